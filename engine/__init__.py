@@ -1,0 +1,1 @@
+"""Every game rule and every die, as pure functions over immutable values."""

@@ -1,0 +1,69 @@
+"""A grid of squares. A diagonal step counts as one, and diagonal squares are adjacent."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+MAX_SIDE = 100
+_STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
+
+
+class Square(NamedTuple):
+    """Column and row, from 1 at the top left. Stored as the text `column,row`."""
+
+    x: int
+    y: int
+
+    @classmethod
+    def read(cls, written: str) -> "Square | None":
+        found = re.fullmatch(r"\s*(\d{1,4})\s*,\s*(\d{1,4})\s*", written, re.ASCII)
+        return cls(int(found[1]), int(found[2])) if found else None
+
+    def __str__(self) -> str:
+        return f"{self.x},{self.y}"
+
+    def steps_to(self, other: "Square") -> int:
+        return max(abs(self.x - other.x), abs(self.y - other.y))
+
+
+class Board(Struct, frozen=True, forbid_unknown_fields=True):
+    width: int
+    height: int
+    metres: int = 1
+    # Terrain keys by square; a square that is not listed is open ground.
+    terrain: dict[str, str] = {}
+
+    def holds(self, square: Square) -> bool:
+        return 1 <= square.x <= self.width and 1 <= square.y <= self.height
+
+    def metres_between(self, one: Square, other: Square) -> int:
+        return one.steps_to(other) * self.metres
+
+    def around(self, square: Square) -> Iterator[Square]:
+        return (near for dx, dy in _STEPS if self.holds(near := Square(square.x + dx, square.y + dy)))
+
+    def route(
+        self, start: Square, goal: Square, passable: Callable[[Square], bool], within: int = 0
+    ) -> tuple[Square, ...]:
+        """The shortest walk to `within` steps of the goal, or as near as one can get. It leaves out the start."""
+
+        def remoteness(square: Square) -> tuple[int, int]:
+            return square.steps_to(goal), (square.x - goal.x) ** 2 + (square.y - goal.y) ** 2
+
+        came_from, frontier, best = {start: start}, deque([start]), start
+        while frontier and best.steps_to(goal) > within:
+            square = frontier.popleft()
+            for near in sorted(self.around(square), key=remoteness):
+                if near not in came_from and passable(near):
+                    came_from[near] = square
+                    frontier.append(near)
+                    if near.steps_to(goal) < best.steps_to(goal):
+                        best = near
+        path = []
+        while best != start:
+            path.append(best)
+            best = came_from[best]
+        return tuple(reversed(path))

@@ -1,0 +1,30 @@
+"""Catalogues are tables of house rules: the standard rows come from a data file, and a GM can edit them."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from engine.fields import Choice, Field
+from engine.values import Row, row_name, word
+from engine.words import Text, text
+
+
+def catalogue(key: str, label: Text, path: Path, *columns: Field, rule: str = "") -> Field:
+    """A table whose rows have a key, a name in each language and `columns`, starting as `key` in the file."""
+    naming = (
+        Field("key", text("field.name"), "key"),
+        Field("name_en", text("field.name-en"), "text"),
+        Field("name_es", text("field.name-es"), "text"),
+    )
+    return Field(key, label, "table", default=_read(path)[key], columns=(*naming, *columns), rule=rule)
+
+
+def row_choices(table: tuple[Row, ...]) -> tuple[Choice, ...]:
+    return tuple(Choice(word(row, "key"), row_name(row)) for row in table)
+
+
+@cache
+def _read(path: Path) -> dict[str, tuple[Row, ...]]:
+    return msgspec.convert(tomllib.loads(path.read_text("utf-8")), dict[str, tuple[Row, ...]])

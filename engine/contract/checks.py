@@ -1,0 +1,75 @@
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from engine.dice import Dice, Modifier, Roll, Term
+from engine.fields import Field, Problem, field_problems, problem
+from engine.values import Values
+from engine.words import Text
+
+
+class Difficulty(Struct, frozen=True):
+    label: Text
+    value: int
+
+
+class Check(Struct, frozen=True):
+    key: str
+    label: Text
+    group: Text
+    difficulties: tuple[Difficulty, ...] = ()
+
+
+class Attempt(Struct, frozen=True):
+    """One try at a check. `parameters` answer `CheckRules.fields`, and may leave any of them out."""
+
+    check: str
+    difficulty: int | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    parameters: Values = {}
+    opposed: bool = False
+
+
+class Checked(Struct, frozen=True):
+    """The roll, and the sheet values that making it changed (a token spent, say)."""
+
+    roll: Roll
+    changes: Values = {}
+
+
+class CheckRules(ABC):
+    @abstractmethod
+    def checks(self) -> tuple[Check, ...]: ...
+
+    @abstractmethod
+    def terms(self, sheet: Values) -> tuple[Term, ...]:
+        """The names that a typed roll may use."""
+
+    @abstractmethod
+    def roll(self, sheet: Values, attempt: Attempt, dice: Dice) -> Checked:
+        """Make an attempt that has no problems. It never refuses, so no refusal can depend on a die."""
+
+    def fields(self) -> tuple[Field, ...]:
+        """Choices that go with a check. When the GM asks for one, those with `editor="gm"` are the GM's to make."""
+        return ()
+
+    def penalties(self, sheet: Values) -> tuple[Modifier, ...]:
+        """What is added to a typed roll that uses the sheet: wounds and the like."""
+        return ()
+
+    def refusals(self, sheet: Values, attempt: Attempt) -> Iterable[Problem]:
+        return ()
+
+    def winners(self, rolls: Sequence[Roll]) -> tuple[int, ...]:
+        """The indexes of the best of opposed rolls: several for a tie, none if nobody reached the difficulty."""
+        standing = {index: roll.total for index, roll in enumerate(rolls) if roll.outcome not in ("failure", "fumble")}
+        return tuple(index for index, total in standing.items() if total == max(standing.values()))
+
+    def find(self, key: str) -> Check | None:
+        return next((check for check in self.checks() if check.key == key), None)
+
+    def problems(self, sheet: Values, attempt: Attempt) -> list[Problem]:
+        if self.find(attempt.check) is None:
+            return [problem("check", "", "check.unknown")]
+        return list(field_problems(self.fields(), attempt.parameters)) or list(self.refusals(sheet, attempt))

@@ -1,0 +1,52 @@
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from engine.dice import RoundDice
+from engine.fields import Field, Problem, field_problems, with_defaults
+from engine.rounds import loop
+from engine.rounds.audience import EVERYONE
+from engine.rounds.inputs import Inputs
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.values import Values
+
+
+class Plan(Struct, frozen=True):
+    """How time passes: choices for the whole party, and for each member by piece id."""
+
+    party: Values = {}
+    members: dict[str, Values] = {}
+
+
+class DowntimeRules(ABC):
+    """Rest and healing between fights. The party is a state whose pieces have sheets and no marks."""
+
+    @abstractmethod
+    def party_fields(self) -> tuple[Field, ...]: ...
+
+    @abstractmethod
+    def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]: ...
+
+    @abstractmethod
+    def play(self, table: Table, plan: Plan) -> None: ...
+
+    def refusals(self, party: State, plan: Plan) -> Iterable[Problem]:
+        """A member's fields are named `<piece id>.<key>`."""
+        return ()
+
+    def problems(self, party: State, plan: Plan) -> list[Problem]:
+        found = list(field_problems(self.party_fields(), plan.party))
+        for member in party.pieces:
+            own = field_problems(self.member_fields(party, member), plan.members.get(member.id, {}))
+            found += (Problem(f"{member.id}.{each.field}", each.rule, each.message) for each in own)
+        return found or list(self.refusals(party, self._filled(party, plan)))
+
+    def pass_time(self, party: State, plan: Plan, dice: RoundDice) -> loop.Resolution:
+        table = Table(party, Inputs(), dice, lambda piece: EVERYONE)
+        return loop.play(table, lambda table: self.play(table, self._filled(party, plan)))
+
+    def _filled(self, party: State, plan: Plan) -> Plan:
+        members = {m.id: with_defaults(self.member_fields(party, m), plan.members.get(m.id, {})) for m in party.pieces}
+        return Plan(with_defaults(self.party_fields(), plan.party), members)

@@ -1,0 +1,110 @@
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from engine.dice import Dice, Roll
+from engine.fields import Field, Group, Problem, field_problems, fields_of, problem, with_defaults
+from engine.values import Readable, Values, changed_keys
+from engine.words import Text, text
+
+
+class Budget(Struct, frozen=True):
+    key: str
+    label: Text
+    spent: int
+    total: int
+
+    @property
+    def left(self) -> int:
+        return self.total - self.spent
+
+
+class Derived(Struct, frozen=True):
+    key: str
+    label: Text
+    value: int | str | Text
+    rule: str = ""
+
+
+class Review(Struct, frozen=True):
+    """A sheet as the rules would have it saved (experience charged, say), and what they make of it."""
+
+    values: Values
+    problems: tuple[Problem, ...] = ()
+    budgets: tuple[Budget, ...] = ()
+    derived: tuple[Derived, ...] = ()
+    needs_approval: bool = False
+
+
+class Bar(Struct, frozen=True):
+    key: str
+    label: Text
+    value: int
+    maximum: int
+
+
+class Vitals(Struct, frozen=True):
+    """`state` is all that an enemy learns; the bars and conditions are for those who know the numbers."""
+
+    state: Text
+    bars: tuple[Bar, ...] = ()
+    conditions: tuple[Text, ...] = ()
+
+
+class SheetRules(ABC):
+    # The number that the GM raises to award experience, and how much is usual. Empty if the system has none.
+    award_field = ""
+    usual_award = 1
+    award_limits: tuple[int, int] = (1, 1000)
+    # What can pass between characters: number fields by amount, and tables by row.
+    tradable: tuple[str, ...] = ()
+
+    @abstractmethod
+    def groups(self) -> tuple[Group, ...]:
+        """The form, standing orders included."""
+
+    @abstractmethod
+    def judge(self, values: Values, approved: Values | None) -> Review:
+        """Weigh well-formed `values`: as a new character, or as a change to the `approved` sheet.
+
+        With `values` equal to `approved`, the problems are those of the sheet as it stands.
+        """
+
+    @abstractmethod
+    def vitals(self, values: Values) -> Vitals: ...
+
+    def enter_play(self, values: Values, dice: Dice) -> tuple[Values, tuple[Roll, ...]]:
+        """Once, on approval: fill life, roll starting money."""
+        return values, ()
+
+    def fields(self) -> tuple[Field, ...]:
+        return fields_of(self.groups())
+
+    def filled(self, values: Readable) -> Values:
+        return with_defaults(self.fields(), values)
+
+    def review(self, values: Readable, approved: Readable | None = None) -> Review:
+        """Every problem with a sheet that a player wants to save."""
+        sheet, before = self.filled(values), None if approved is None else self.filled(approved)
+        problems = tuple(field_problems(self.fields(), sheet))
+        if any(found.message.key == "field.wrong-type" for found in problems):
+            return Review(sheet, problems)
+        verdict = self.judge(sheet, before)
+        problems += (*self._locked(sheet, before), *verdict.problems)
+        return Review(verdict.values, problems, verdict.budgets, verdict.derived, verdict.needs_approval)
+
+    def _locked(self, sheet: Values, approved: Values | None) -> Iterator[Problem]:
+        changed = changed_keys(approved or sheet, sheet)
+        for field in self.fields():
+            if field.key in changed and field.editor != "player":
+                yield problem(field.key, field.rule, "sheet.locked", field=field.label)
+
+
+def state_in_words(value: int, maximum: int) -> Text:
+    """How hurt someone still standing looks."""
+    if value >= maximum:
+        return text("sheet.unhurt")
+    if value * 4 <= maximum:
+        return text("sheet.badly-hurt")
+    return text("sheet.scratched" if value * 4 > maximum * 3 else "sheet.hurt")

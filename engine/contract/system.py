@@ -1,0 +1,76 @@
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import ClassVar
+
+from engine.contract.checks import CheckRules
+from engine.contract.conflict import ConflictRules
+from engine.contract.downtime import DowntimeRules
+from engine.contract.sheets import SheetRules
+from engine.dice import DiceError, RoundDice, parse
+from engine.fields import Field, Group, Problem, field_problems, fields_of, problem, with_defaults
+from engine.rounds.state import State
+from engine.values import Readable, Values, row_name, rows, word
+from engine.words import Text, fold
+
+FIGHT = "fight"
+# Rules outside sheets, checks and rounds, for scenario files to call by name. They return named results.
+Calculation = Callable[[State, Values, RoundDice], Values]
+
+
+class System(ABC):
+    """A rule system under one campaign's house rules. A system's folder exposes its subclass as `SYSTEM`."""
+
+    name: ClassVar[Text]
+    summary: ClassVar[Text]
+    credit: ClassVar[Text]
+
+    sheets: SheetRules
+    checks: CheckRules
+    # By kind; every system has a FIGHT.
+    conflicts: Mapping[str, ConflictRules]
+    downtime: DowntimeRules | None = None
+    calculations: Mapping[str, Calculation] = {}
+
+    def __init__(self, house_rules: Readable) -> None:
+        """`house_rules` hold what differs from the standard, and have no problems."""
+        self.house_rules = with_defaults(fields_of(self.house_rule_groups()), house_rules)
+
+    @classmethod
+    @abstractmethod
+    def house_rule_groups(cls) -> tuple[Group, ...]:
+        """Options, and catalogues as table fields."""
+
+    @classmethod
+    def house_rule_refusals(cls, house_rules: Values) -> Iterable[Problem]:
+        """What only this system knows to be wrong with well-formed house rules."""
+        return ()
+
+    @classmethod
+    def house_rule_problems(cls, house_rules: Readable) -> list[Problem]:
+        fields = fields_of(cls.house_rule_groups())
+        filled = with_defaults(fields, house_rules)
+        found = list(field_problems(fields, filled)) or [p for f in fields for p in _naming_problems(f, filled)]
+        return found or list(cls.house_rule_refusals(filled))
+
+
+def dice_column_problems(house_rules: Values, table: str, column: str, rule: str) -> Iterator[Problem]:
+    """For a catalogue column that holds a number or dice, such as a weapon's damage."""
+    for row in rows(house_rules, table):
+        try:
+            parse(word(row, column), needs_dice=False)
+        except DiceError as error:
+            yield problem(table, rule, "field.bad-dice", name=row_name(row), reason=error.message.as_text())
+
+
+def _naming_problems(field: Field, house_rules: Values) -> Iterator[Problem]:
+    if not any(column.key == "name_en" for column in field.columns):
+        return
+    taken: set[tuple[str, str]] = set()
+    for row in rows(house_rules, field.key):
+        name = row_name(row)
+        marks = {("key", word(row, "key")), ("en", fold(name.en)), ("es", fold(name.es))}
+        if not name.en.strip() or not word(row, "key"):
+            yield problem(field.key, field.rule, "field.unnamed-row", field=field.label)
+        elif marks & taken:
+            yield problem(field.key, field.rule, "field.repeated-row", field=field.label, name=name)
+        taken |= marks

@@ -1,0 +1,126 @@
+"""Rolls an expression. The systems build their own rolls from the same throws."""
+
+from msgspec.structs import replace
+
+from engine.dice.results import Die, Modifier, Roll, sum_of
+from engine.dice.sources import Dice
+from engine.dice.tree import Expression, Handful, Node, Number, Pool, Product, Quotient, Rank, Selector, Sum, TargetDie
+from engine.words import Text, text
+
+# Explosions and rerolls stop, without an error, once a roll has drawn this many extra dice.
+MAX_EXTRA_DICE = 1_000
+_RANK_INDEX = {"low": 0, "middle": 1, "high": 2}
+
+
+def roll(expression: Expression, dice: Dice, modifiers: tuple[Modifier, ...] = (), label: Text | None = None) -> Roll:
+    """Roll the dice as written, and add `modifiers` on top. `label` serves if the expression has none."""
+    throw = _Throw(dice)
+    total = throw.value(expression.tree) + sum_of(modifiers)
+    success = degrees = None
+    if expression.target is not None:
+        success = total >= expression.target and not throw.empty_pool
+        degrees = degrees_of(total - expression.target) if throw.pools and success else None
+    label = Text.plain(expression.label) if expression.label else label
+    named = (*throw.modifiers, *modifiers)
+    return Roll(
+        expression.notation, total, tuple(throw.dice), named, label, expression.target, success, degrees=degrees
+    )
+
+
+def degrees_of(margin: int) -> int:
+    """A pool's degrees of success: one, and one more for each 5 past the difficulty, up to four."""
+    return 0 if margin < 0 else min(4, 1 + margin // 5)
+
+
+def throw_pool(pool: Pool, dice: Dice) -> tuple[Die, ...]:
+    faces = [dice.draw(1, 6) for _ in range(pool.test + pool.bonus)]
+    kept = _selected(faces, "kh", max(0, pool.test - pool.penalty))
+    return tuple(Die(6, face, index in kept) for index, face in enumerate(faces))
+
+
+def throw_target_die(sides: int, rank: Rank, dice: Dice, *, explodes: bool = True) -> tuple[Die, ...]:
+    thrown: list[Die] = []
+    while True:
+        faces = [dice.draw(1, sides) for _ in range(3)]
+        pick = sorted(range(3), key=faces.__getitem__)[_RANK_INDEX[rank]]
+        again = explodes and faces[pick] == sides and len(thrown) < MAX_EXTRA_DICE
+        thrown += (Die(sides, face, index == pick, again and index == pick) for index, face in enumerate(faces))
+        if not again:
+            return tuple(thrown)
+
+
+def kept_total(dice: tuple[Die, ...]) -> int:
+    return sum(-die.face if die.subtracted else die.face for die in dice if die.kept)
+
+
+def _selected(faces: list[int], selector: Selector, amount: int) -> set[int]:
+    ascending = sorted(range(len(faces)), key=faces.__getitem__)
+    spare = len(faces) - amount
+    start, stop = {
+        "kh": (spare, len(faces)),
+        "kl": (0, amount),
+        "km": (spare // 2, spare // 2 + amount),
+        "dl": (amount, len(faces)),
+        "dh": (0, spare),
+    }[selector]
+    return set(ascending[start:stop])
+
+
+class _Throw:
+    def __init__(self, source: Dice) -> None:
+        self.source = source
+        self.dice: list[Die] = []
+        self.modifiers: list[Modifier] = []
+        self.extra = 0
+        self.pools = self.empty_pool = False
+
+    def value(self, node: Node, sign: int = 1, added: bool = True) -> int:
+        """`added` is false inside a product, where a bare number is no modifier of the total."""
+        match node:
+            case Number():
+                if node.label or added:
+                    self.modifiers.append(Modifier(node.label or text("dice.modifier"), sign * node.value))
+                return node.value
+            case Handful():
+                return self.handful(node, sign)
+            case Sum():
+                return sum(own * self.value(term, sign * own, added) for own, term in node.terms)
+            case Product():
+                return self.value(node.left, sign, False) * self.value(node.right, 1, False)
+            case Quotient():
+                return self.value(node.dividend, sign, False) // node.divisor
+            case TargetDie():
+                thrown = throw_target_die(node.sides, node.rank, self.source)
+            case Pool():
+                thrown = throw_pool(node, self.source)
+                self.pools, self.empty_pool = True, self.empty_pool or node.penalty >= node.test
+        self.dice += (replace(die, subtracted=sign < 0) for die in thrown)
+        return kept_total(thrown)
+
+    def handful(self, handful: Handful, sign: int) -> int:
+        sides, minus = handful.high if handful.low == 1 else 0, sign < 0
+        thrown: list[Die] = []
+        for _ in range(handful.count):
+            while True:
+                face = self.source.draw(handful.low, handful.high)
+                again = handful.reroll + handful.reroll_once
+                while again and any(face in span for span in again) and self.may_draw_extra():
+                    thrown.append(Die(sides, face, False, False, minus))
+                    face, again = self.source.draw(handful.low, handful.high), handful.reroll
+                exploded = handful.explodes and face == handful.high and self.may_draw_extra()
+                thrown.append(Die(sides, face, True, exploded, minus))
+                if not exploded:
+                    break
+        if handful.select:
+            standing = [index for index, die in enumerate(thrown) if die.kept]
+            kept = _selected([thrown[index].face for index in standing], *handful.select)
+            for place, index in enumerate(standing):
+                if place not in kept:
+                    thrown[index] = replace(thrown[index], kept=False)
+        self.dice += thrown
+        faces = [die.face for die in thrown if die.kept]
+        return sum(faces) if handful.successes is None else sum(face in handful.successes for face in faces)
+
+    def may_draw_extra(self) -> bool:
+        self.extra += 1
+        return self.extra <= MAX_EXTRA_DICE

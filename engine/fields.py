@@ -1,0 +1,128 @@
+"""How a system describes its forms, and the checks that every form shares."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.values import Readable, Value, Values
+from engine.words import Argument, Message, Text, text
+
+Kind = Literal["number", "text", "long_text", "choice", "flag", "table", "square", "key"]
+# Who may change a sheet field besides the GM: its player at any time, its player until approval, or nobody.
+Editor = Literal["player", "creation", "gm"]
+
+NUMBER_LIMIT = 1_000_000_000
+TEXT_LIMITS = {"text": 200, "long_text": 20_000, "key": 80, "square": 12, "choice": 200}
+ROW_LIMIT = 200
+
+
+class Choice(Struct, frozen=True):
+    value: str
+    label: Text
+
+
+class Field(Struct, frozen=True):
+    """One input. A `key` column is never shown: it keeps a table row's identity when the row is renamed."""
+
+    key: str
+    label: Text
+    kind: Kind = "number"
+    default: Value | None = None
+    minimum: int | None = None
+    maximum: int | None = None
+    choices: tuple[Choice, ...] = ()
+    columns: tuple["Field", ...] = ()
+    help: Text | None = None
+    editor: Editor = "player"
+    check: str = ""
+    rule: str = ""
+    # Drawn on the same line as the field before it, such as a skill's specialisation.
+    beside: bool = False
+
+    @property
+    def initial(self) -> Value:
+        if self.default is not None:
+            return self.default
+        match self.kind:
+            case "number":
+                return max(0, self.minimum or 0)
+            case "flag":
+                return False
+            case "table":
+                return ()
+            case "choice" if self.choices:
+                return self.choices[0].value
+        return ""
+
+
+class Group(Struct, frozen=True):
+    key: str
+    label: Text
+    fields: tuple[Field, ...]
+    help: Text | None = None
+
+
+class Problem(Struct, frozen=True):
+    """Why something is refused. `field` is empty when no one field is to blame."""
+
+    field: str
+    rule: str
+    message: Message
+
+
+def problem(field: str, rule: str, key: str, /, **arguments: Argument) -> Problem:
+    return Problem(field, rule, Message(key, arguments))
+
+
+def choices(prefix: str, *values: str) -> tuple[Choice, ...]:
+    """Choices whose labels are the phrases `<prefix><value>`."""
+    return tuple(Choice(value, text(prefix + value)) for value in values)
+
+
+def fields_of(groups: Iterable[Group]) -> tuple[Field, ...]:
+    return tuple(field for group in groups for field in group.fields)
+
+
+def with_defaults(fields: Iterable[Field], values: Readable) -> Values:
+    """Fill in what is missing. Values that no field describes any more are kept."""
+    filled: Values = dict(values)
+    for field in fields:
+        value = filled.setdefault(field.key, field.initial)
+        if isinstance(value, tuple):
+            blank = {c.key: initial for c in field.columns if not isinstance(initial := c.initial, tuple)}
+            filled[field.key] = tuple(blank | row for row in value)
+    return filled
+
+
+def field_problems(fields: Iterable[Field], values: Readable) -> Iterator[Problem]:
+    """Wrong types, numbers out of range and unknown choices."""
+    for field in fields:
+        if field.key in values:
+            yield from _value_problems(field, values[field.key], field.key)
+
+
+def _value_problems(field: Field, value: Value, key: str) -> Iterator[Problem]:
+    def refuse(phrase: str, **arguments: Argument) -> Problem:
+        return problem(key, field.rule, f"field.{phrase}", field=field.label, **arguments)
+
+    if type(value) is not type(field.initial):
+        yield refuse("wrong-type")
+    elif isinstance(value, tuple):
+        if len(value) > (most := field.maximum or ROW_LIMIT):
+            yield refuse("too-many-rows", limit=most)
+        for row in value:
+            for column in field.columns:
+                if column.key in row:
+                    yield from _value_problems(column, row[column.key], key)
+    elif isinstance(value, str):
+        if field.kind == "choice" and all(choice.value != value for choice in field.choices):
+            yield refuse("not-a-choice")
+        elif len(value) > TEXT_LIMITS[field.kind]:
+            yield refuse("too-long", limit=TEXT_LIMITS[field.kind])
+        elif "\x00" in value:
+            yield refuse("wrong-type")
+    elif value < (least := -NUMBER_LIMIT if field.minimum is None else field.minimum):
+        yield refuse("too-low", limit=least)
+    elif value > (most := NUMBER_LIMIT if field.maximum is None else field.maximum):
+        yield refuse("too-high", limit=most)

@@ -1,0 +1,45 @@
+"""Who may see a fact. An audience is a set of badges, any one of which lets its holder in."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+Audience = frozenset[str]
+
+EVERYONE: Audience = frozenset({"everyone"})
+GM_ONLY: Audience = frozenset()
+
+
+def side(key: str) -> Audience:
+    return frozenset({f"side:{key}"})
+
+
+def commander_of(piece_id: str) -> Audience:
+    return frozenset({f"commands:{piece_id}"})
+
+
+def knows_numbers_of(piece_id: str) -> Audience:
+    return frozenset({f"numbers:{piece_id}"})
+
+
+def narrowed(one: Audience, other: Audience) -> Audience:
+    """Those sure to be in both."""
+    return other if one == EVERYONE else one if other == EVERYONE else one & other
+
+
+class Onlooker(Struct, frozen=True):
+    badges: frozenset[str] = EVERYONE
+    is_gm: bool = False
+
+    @classmethod
+    def of(cls, commands: Iterable[str] = (), sides: Iterable[str] = (), numbers: Iterable[str] = ()) -> "Onlooker":
+        """Someone who commands some pieces, stands with some sides and may also read some other pieces' numbers."""
+        own = tuple(commands)
+        return cls(EVERYONE.union(*map(commander_of, own), *map(side, sides), *map(knows_numbers_of, (*own, *numbers))))
+
+    def sees(self, audience: Audience) -> bool:
+        return self.is_gm or not self.badges.isdisjoint(audience)
+
+
+GM = Onlooker(is_gm=True)
+PUBLIC = Onlooker()

@@ -1,0 +1,68 @@
+"""What a piece may declare. All of it is worked out from what that piece can see, so no refusal gives anything away."""
+
+from msgspec.structs import replace
+
+from engine.contract.conflict import ConflictRules
+from engine.fields import Field, Problem, field_problems, problem, with_defaults
+from engine.rounds.audience import Onlooker
+from engine.rounds.inputs import SOMETHING_ELSE, Action, Declaration, Order, Slot
+from engine.rounds.state import Piece, State
+from engine.values import word
+from engine.words import text
+
+
+def visible_to(rules: ConflictRules, state: State, onlooker: Onlooker) -> State:
+    return replace(state, pieces=tuple(piece for piece in state.pieces if onlooker.sees(rules.who_sees(piece))))
+
+
+def known_to(rules: ConflictRules, state: State, piece: Piece) -> State:
+    return visible_to(rules, state, Onlooker.of([piece.id], [piece.side]))
+
+
+def offer(rules: ConflictRules, state: State, piece: Piece) -> tuple[Slot, ...]:
+    """The system's slots, with "something else" added to the first."""
+    slots = rules.slots(known_to(rules, state, piece), piece)
+    if not slots:
+        return ()
+    what = Field("text", text("round.what"), "long_text")
+    other = Action(SOMETHING_ELSE, text("round.something-else"), (what,), "round.something-else")
+    return (replace(slots[0], actions=(*slots[0].actions, other)), *slots[1:])
+
+
+def complete(rules: ConflictRules, state: State, piece: Piece, orders: Declaration) -> Declaration:
+    """Give every parameter that was left out its default."""
+    completed = list(orders)
+    for index, (slot, order) in enumerate(zip(rules.slots(state, piece), orders, strict=False)):
+        if action := find_action(slot, order):
+            completed[index] = Order(order.action, with_defaults(action.fields, order.parameters))
+    return tuple(completed)
+
+
+def declaration_problems(rules: ConflictRules, state: State, piece: Piece, orders: Declaration) -> list[Problem]:
+    """Each problem's field is `<slot index>.<parameter>`, or `<slot index>.action`."""
+    slots = offer(rules, state, piece)
+    if len(orders) > len(slots):
+        return [problem("", "round.declaring", "round.too-many-orders", limit=len(slots))]
+    problems = [
+        replace(found, field=f"{index}.{found.field}")
+        for index, slot in enumerate(slots)
+        for found in _order_problems(slot, orders[index] if index < len(orders) else Order(""))
+    ]
+    known = known_to(rules, state, piece)
+    return problems or list(rules.problems(known, piece, complete(rules, known, piece, orders)))
+
+
+def find_action(slot: Slot, order: Order) -> Action | None:
+    return next((action for action in slot.actions if action.key == order.action), None)
+
+
+def _order_problems(slot: Slot, order: Order) -> list[Problem]:
+    if slot.optional and not order.action:
+        return []
+    if (action := find_action(slot, order)) is None:
+        return [problem("action", "round.declaring", "round.not-on-offer")]
+    if unknown := sorted(order.parameters.keys() - {field.key for field in action.fields}):
+        return [problem("action", "round.declaring", "round.unknown-parameter", name=unknown[0])]
+    if order.action == SOMETHING_ELSE and not word(order.parameters, "text").strip():
+        return [problem("text", "round.something-else", "round.say-what")]
+    return list(field_problems(action.fields, order.parameters))

@@ -1,0 +1,105 @@
+"""The state of a fight or a battle between rounds."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.board import Board, Square
+from engine.values import Row, Values, flag, number, row_name, rows, word
+from engine.words import Text
+
+FORMAT = 1
+
+
+class Effect(Struct, frozen=True):
+    """A condition. It ends with round `until`, or lasts until lifted when that is 0."""
+
+    key: str
+    name: Text
+    until: int = 0
+    modifier: int = 0
+    stops: bool = False
+
+    def as_row(self) -> Row:
+        names: Row = {"key": self.key, "name_en": self.name.en, "name_es": self.name.es}
+        return names | {"until": self.until, "modifier": self.modifier, "stops": self.stops}
+
+
+class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A combatant or a unit. `sheet` outlives the fight; `marks` hold what matters only while it lasts."""
+
+    id: str
+    name: str
+    side: str
+    sheet: Values = {}
+    marks: Values = {}
+    # The piece whose declaration gives this one its orders, where it does not declare for itself.
+    commander: str = ""
+
+    @property
+    def hidden(self) -> bool:
+        return flag(self.marks, "hidden")
+
+    @property
+    def surprised(self) -> bool:
+        return flag(self.marks, "surprised")
+
+    @property
+    def gone(self) -> bool:
+        """It has fled, yielded or been taken out of the fight."""
+        return flag(self.marks, "gone")
+
+    @property
+    def square(self) -> Square | None:
+        return Square.read(word(self.marks, "square"))
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        return tuple(
+            Effect(word(row, "key"), row_name(row), number(row, "until"), number(row, "modifier"), flag(row, "stops"))
+            for row in rows(self.marks, "effects")
+        )
+
+    def effect(self, key: str) -> Effect | None:
+        return next((effect for effect in self.effects if effect.key == key), None)
+
+
+class State(Struct, frozen=True):
+    """`round` is the one about to be played. `marks` hold the GM's settings, the phase and the winner."""
+
+    pieces: tuple[Piece, ...] = ()
+    round: int = 1
+    marks: Values = {}
+    board: Board | None = None
+    format: int = FORMAT
+
+    @property
+    def phase(self) -> str:
+        return word(self.marks, "phase")
+
+    @property
+    def decided(self) -> bool:
+        return flag(self.marks, "decided")
+
+    def find(self, piece_id: str) -> Piece | None:
+        return next((piece for piece in self.pieces if piece.id == piece_id), None)
+
+    def piece(self, piece_id: str) -> Piece:
+        if (piece := self.find(piece_id)) is None:
+            raise KeyError(piece_id)
+        return piece
+
+    def with_piece(self, piece: Piece) -> "State":
+        """Replace the piece of that id, or add it."""
+        if self.find(piece.id) is None:
+            return replace(self, pieces=(*self.pieces, piece))
+        return replace(self, pieces=tuple(piece if old.id == piece.id else old for old in self.pieces))
+
+    def metres_between(self, one: Piece, other: Piece) -> int | None:
+        """None where positions do not say: there is no board, or one of the two is not on it."""
+        if self.board and one.square and other.square:
+            return self.board.metres_between(one.square, other.square)
+        return None
+
+    def in_reach(self, one: Piece, other: Piece) -> bool:
+        """Without positions, everyone is."""
+        return not (self.board and one.square and other.square) or one.square.steps_to(other.square) <= 1

@@ -1,0 +1,72 @@
+"""Choosing whom to act on, and whom instead when they are gone."""
+
+from collections.abc import Callable, Iterable
+
+from engine.contract.conflict import ConflictRules
+from engine.fields import Choice, Field, choices
+from engine.rounds.events import Arrow
+from engine.rounds.inputs import Order
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.values import word
+from engine.words import Text, text
+
+
+def foes(rules: ConflictRules, state: State, piece: Piece) -> list[Piece]:
+    """Enemies still standing and in sight, nearest first; without a board, in the order they joined."""
+    standing = [p for p in state.pieces if p.side != piece.side and not p.hidden and rules.is_active(p)]
+    return sorted(standing, key=lambda foe: state.metres_between(piece, foe) or 0)
+
+
+def piece_choices(pieces: Iterable[Piece]) -> tuple[Choice, ...]:
+    return tuple(Choice(piece.id, Text.plain(piece.name)) for piece in pieces)
+
+
+def target_choices(rules: ConflictRules, state: State, piece: Piece) -> tuple[Choice, ...]:
+    """Standing foes first, then anyone else who is present: a fallen enemy, or a friend one turns on."""
+    first = foes(rules, state, piece)
+    listed = {piece.id, *(foe.id for foe in first)}
+    return piece_choices([*first, *(other for other in state.pieces if other.id not in listed and not other.gone)])
+
+
+def target_fields(rules: ConflictRules, state: State, piece: Piece, fallback: str = "nearest") -> tuple[Field, Field]:
+    instead = (*choices("round.fallback-", "nearest", "none", "same"), *piece_choices(foes(rules, state, piece)))
+    return (
+        Field("target", text("round.target"), "choice", choices=target_choices(rules, state, piece)),
+        Field("fallback", text("round.fallback"), "choice", fallback, choices=instead, rule="round.fallback"),
+    )
+
+
+def aim(
+    rules: ConflictRules,
+    table: Table,
+    piece: Piece,
+    order: Order,
+    possible: Callable[[Piece], bool] = lambda target: True,
+) -> Piece | None:
+    """The declared target if it still can be attacked, or else the fallback. An event says why when it is neither."""
+    state, fallback = table.state, word(order.parameters, "fallback", "nearest")
+    target = state.find(word(order.parameters, "target"))
+    present = target is not None and not target.gone and not target.hidden
+    if target and present and possible(target) and (rules.is_active(target) or fallback == "same"):
+        return target
+    others = [foe for foe in foes(rules, state, piece) if fallback in ("nearest", foe.id) and possible(foe)]
+    if others:
+        table.tell("round.fallback", "round.falls-back", piece=piece, target=others[0])
+        return others[0]
+    out_of_reach = target and present and rules.is_active(target)
+    table.tell("round.fallback", "round.out-of-reach" if out_of_reach else "round.no-target", piece=piece)
+    return None
+
+
+def break_cover(table: Table, piece: Piece) -> None:
+    """Call before a piece acts on another, so that its victim reads what happened."""
+    if table.piece(piece.id).hidden:
+        table.set_mark(piece, "hidden", None)
+        table.tell("round.hidden", "round.appears", piece=piece)
+
+
+def attack_arrow(attacker: Piece, target: Piece) -> Arrow | None:
+    if attacker.square and target.square:
+        return Arrow("attack", str(attacker.square), str(target.square), attacker.side)
+    return None

@@ -1,0 +1,51 @@
+"""Moving a combatant across the board."""
+
+from collections.abc import Iterator
+
+from engine.board import Square
+from engine.contract.conflict import ConflictRules
+from engine.fields import Field, Problem, problem
+from engine.rounds.inputs import Order
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.values import word
+from engine.words import text
+
+
+def destination_fields(state: State, piece: Piece) -> tuple[Field, ...]:
+    """A square to go to, when the piece is on a board."""
+    return (Field("square", text("round.destination"), "square"),) if state.board and piece.square else ()
+
+
+def destination_problems(state: State, piece: Piece, order: Order, field: str) -> Iterator[Problem]:
+    square = Square.read(word(order.parameters, "square"))
+    if state.board and piece.square and not (square and state.board.holds(square)):
+        yield problem(field, "round.board", "round.off-the-board")
+
+
+def path_towards(
+    rules: ConflictRules, state: State, piece: Piece, goal: Square, metres: float, within: int = 0
+) -> tuple[Square, ...]:
+    """The squares walked, going round enemies and through friends, and stopping on a free one.
+
+    Anyone can take one step, however large the squares.
+    """
+    if not (state.board and piece.square and metres > 0):
+        return ()
+    others = {p.square: p for p in state.pieces if p.id != piece.id and rules.is_active(p)}
+    blocked = {square for square, other in others.items() if other.side != piece.side and not other.hidden}
+    seen = {square for square, other in others.items() if not other.hidden}
+
+    def passable(square: Square) -> bool:
+        return square not in blocked and not (square in seen and square.steps_to(goal) <= within)
+
+    path = state.board.route(piece.square, goal, passable, within)[: max(1, int(metres // state.board.metres))]
+    while path and path[-1] in others:
+        path = path[:-1]
+    return path
+
+
+def walk(table: Table, piece: Piece, path: tuple[Square, ...], rule: str) -> None:
+    if path and table.state.board:
+        metres = len(path) * table.state.board.metres
+        table.tell(rule, "round.moves", piece=piece, metres=metres, arrow=table.move(piece, path[-1]))

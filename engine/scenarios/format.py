@@ -1,0 +1,145 @@
+"""The shape of a scenario file."""
+
+import codecs
+import tomllib
+
+import msgspec
+from msgspec import Struct
+
+from engine import systems
+from engine.board import MAX_SIDE, Board
+from engine.contract.system import FIGHT
+from engine.rounds.inputs import Override, Ruling
+from engine.values import Cell, Row, Values
+
+FORMAT = 1
+MAX_STEPS = 1_000
+Fact = Cell | tuple[Cell | Row, ...]
+
+
+class ScenarioError(ValueError):
+    pass
+
+
+class Entrant(Struct, forbid_unknown_fields=True):
+    """A piece. Its sheet starts as that of `like`, if given, and enters play as an approved one does."""
+
+    id: str
+    name: str = ""
+    side: str = ""
+    like: str = ""
+    commander: str = ""
+    sheet: Values = {}
+    marks: Values = {}
+
+
+class BaseStep(Struct, tag_field="do", forbid_unknown_fields=True, kw_only=True):
+    note: str = ""
+    expect: dict[str, Fact] = {}
+
+
+class Scripted(BaseStep, kw_only=True):
+    # Faces by roll address. A roll that is not listed takes the seed's dice.
+    dice: dict[str, tuple[int, ...]] = {}
+
+
+class RoundStep(Scripted, tag="round"):
+    """Each of `declare` has an `actor`, an `action` and that action's parameters; an actor's come in slot order."""
+
+    declare: tuple[Values, ...] = ()
+    overrides: tuple[Override, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+    answers: dict[str, str] = {}
+
+
+class CheckStep(BaseStep, tag="check"):
+    """With `against`, an opposed check; `dice` then holds the faces of both, in that order."""
+
+    actor: str
+    check: str
+    against: str = ""
+    against_check: str = ""
+    difficulty: int | None = None
+    modifier: int = 0
+    parameters: Values = {}
+    dice: tuple[int, ...] | None = None
+
+
+class SheetStep(BaseStep, tag="sheet"):
+    """A player saves `changes`: to their approved sheet, or with `new` to a blank one that then enters play."""
+
+    actor: str
+    changes: Values = {}
+    new: bool = False
+    dice: tuple[int, ...] | None = None
+
+
+class SetStep(BaseStep, tag="set"):
+    """The GM sets values outright: a piece's, or with no actor the fight's `marks`."""
+
+    actor: str = ""
+    sheet: Values = {}
+    marks: Values = {}
+
+
+class JoinStep(BaseStep, tag="join"):
+    piece: Entrant
+
+
+class DowntimeStep(Scripted, tag="downtime"):
+    party: Values = {}
+    members: dict[str, Values] = {}
+
+
+class CalculateStep(Scripted, tag="calculate"):
+    name: str
+    given: Values = {}
+
+
+class EndStep(BaseStep, tag="end"):
+    pass
+
+
+Step = RoundStep | CheckStep | SheetStep | SetStep | JoinStep | DowntimeStep | CalculateStep | EndStep
+
+
+class Scenario(Struct, forbid_unknown_fields=True):
+    system: str
+    format: int = FORMAT
+    title: str = ""
+    conflict: str = FIGHT
+    rules: tuple[str, ...] = ()
+    house_rules: Values = {}
+    marks: Values = {}
+    board: Board | None = None
+    pieces: tuple[Entrant, ...] = ()
+    steps: tuple[Step, ...] = ()
+
+
+def read_scenario(content: bytes) -> Scenario:
+    try:
+        document = tomllib.loads(_decoded(content))
+        if isinstance(version := document.get("format"), int) and version > FORMAT:
+            raise ScenarioError(f"The file is in format {version}, and this version reads up to {FORMAT}.")
+        scenario = msgspec.convert(document, Scenario, str_keys=True)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ScenarioError(f"The file is not valid TOML: {error}") from error
+    except msgspec.ValidationError as error:
+        raise ScenarioError(str(error).replace("$.", "")) from error
+    if scenario.system not in systems.discover():
+        raise ScenarioError(f"There is no system “{scenario.system}”. Choose from {', '.join(systems.discover())}.")
+    if len(scenario.steps) > MAX_STEPS:
+        raise ScenarioError(f"A scenario can have {MAX_STEPS} steps at most.")
+    board = scenario.board
+    if board and not (0 < board.width <= MAX_SIDE and 0 < board.height <= MAX_SIDE and board.metres > 0):
+        raise ScenarioError(f"A board has 1 to {MAX_SIDE} squares a side, each at least 1 metre across.")
+    return scenario
+
+
+def _decoded(content: bytes) -> str:
+    """Windows editors add a byte order mark, or save as UTF-16."""
+    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise ScenarioError(f"The file is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error

@@ -1,0 +1,230 @@
+"""Plays a scenario's steps in order."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine import systems
+from engine.contract.checks import Attempt
+from engine.contract.downtime import Plan
+from engine.dice import Dice, DiceError, KeyedDice, Modifier, Roll, ScriptedDice
+from engine.fields import Problem, field_problems
+from engine.rounds import loop
+from engine.rounds.declaring import declaration_problems
+from engine.rounds.events import Event
+from engine.rounds.inputs import Declaration, Inputs, Order, Question
+from engine.rounds.state import Piece, State
+from engine.scenarios import facts
+from engine.scenarios import format as steps
+from engine.scenarios.facts import Facts
+from engine.scenarios.format import Entrant, Scenario, ScenarioError, Step
+from engine.values import Values, word
+from engine.words import text
+
+
+class Outcome(Struct, omit_defaults=True):
+    step: str
+    round: int
+    events: tuple[Event, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    results: Facts = {}
+    problems: tuple[Problem, ...] = ()
+    question: Question | None = None
+
+
+class Played(Struct):
+    steps: tuple[Outcome, ...]
+    state: State
+
+
+def play_scenario(scenario: Scenario, seed: int = 0) -> Played:
+    """Raises `ScenarioError` for a refusal that the file does not expect, or an expectation that does not hold."""
+    game = _Game(scenario, seed)
+    outcomes = []
+    for number, step in enumerate(scenario.steps, 1):
+        try:
+            outcomes.append(game.play(number, step))
+        except (ScenarioError, DiceError) as error:
+            raise ScenarioError(f"Step {number}{f' ({step.note})' if step.note else ''}: {error}") from error
+    return Played(tuple(outcomes), game.state)
+
+
+class _PartlyScripted:
+    """The faces that a step lists, and the seed's for every other roll."""
+
+    def __init__(self, scripts: Mapping[str, tuple[int, ...]], seeded: KeyedDice) -> None:
+        self.waiting = {name if name.count("/") == 3 else f"{name}/1": faces for name, faces in scripts.items()}
+        self.seeded = seeded
+        self.started: dict[str, ScriptedDice] = {}
+        self.asked: list[str] = []
+
+    def at(self, address: str) -> Dice:
+        self.asked.append(address)
+        if address not in self.waiting:
+            return self.seeded.at(address)
+        return self.started.setdefault(address, ScriptedDice(self.waiting.pop(address)))
+
+    def check_all_used(self) -> None:
+        if self.waiting:
+            raise ScenarioError(f"No roll has the address {min(self.waiting)}. The rolls are: {', '.join(self.asked)}.")
+        for script in self.started.values():
+            script.check_all_used()
+
+
+def _refuse(problems: Iterable[Problem], subject: str = "") -> None:
+    if said := [f"{each.message.say('en')} [{each.field or each.rule}]" for each in problems]:
+        raise ScenarioError(subject + " ".join(said))
+
+
+class _Game:
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        _refuse(systems.discover()[scenario.system].house_rule_problems(scenario.house_rules), "House rules: ")
+        self.system, self.seed = systems.load(scenario.system, scenario.house_rules), seed
+        if unknown := scenario.house_rules.keys() - systems.load(scenario.system).house_rules.keys():
+            raise ScenarioError(f"There is no house rule “{min(unknown)}”.")
+        if scenario.conflict not in self.system.conflicts:
+            raise ScenarioError(f"`conflict` must be one of: {', '.join(self.system.conflicts)}.")
+        self.rules = self.system.conflicts[scenario.conflict]
+        _refuse(field_problems(self.rules.settings(), scenario.marks))
+        self.state = State(marks=scenario.marks, board=scenario.board)
+        self.written: dict[str, Values] = {}
+        self.seeded = KeyedDice(f"{seed}/start".encode())
+        self.found: Facts = {}
+        for entrant in scenario.pieces:
+            self.join(entrant)
+
+    def play(self, number: int, step: Step) -> Outcome:
+        self.seeded, self.found = KeyedDice(f"{self.seed}/{number}".encode()), {}
+        outcome = self.outcome(Outcome(str(step.__struct_config__.tag), self.state.round), step)
+        if "refused" not in step.expect:
+            _refuse(outcome.problems)
+        if outcome.question and "question" not in step.expect:
+            asked = outcome.question
+            options = ", ".join(choice.value for choice in asked.choices)
+            raise ScenarioError(f"{asked.message.say('en')} Add `answers` for “{asked.address}”: one of {options}.")
+        known = facts.of_state(self.rules, self.state) | facts.of_problems(outcome.problems) | self.found
+        if wrong := facts.disagreements(step.expect, known | outcome.results):
+            raise ScenarioError("; ".join(wrong) + ".")
+        return outcome
+
+    def outcome(self, blank: Outcome, step: Step) -> Outcome:
+        match step:
+            case steps.RoundStep():
+                return self.round(blank, step)
+            case steps.CheckStep():
+                return self.check(blank, step)
+            case steps.SheetStep():
+                return self.sheet(blank, step)
+            case steps.DowntimeStep():
+                return self.downtime(blank, step)
+            case steps.CalculateStep():
+                return self.calculate(blank, step)
+            case steps.EndStep():
+                return self.resolved(blank, loop.conclude(self.rules, self.state))
+            case steps.JoinStep():
+                self.join(step.piece)
+            case steps.SetStep(actor=""):
+                self.state = replace(self.state, marks=self.state.marks | step.marks)
+            case steps.SetStep():
+                piece = self.piece(step.actor)
+                self.put(replace(piece, sheet=piece.sheet | step.sheet, marks=piece.marks | step.marks))
+        return blank
+
+    def piece(self, piece_id: str) -> Piece:
+        if (piece := self.state.find(piece_id)) is None:
+            raise ScenarioError(f"There is no piece “{piece_id}”.")
+        return piece
+
+    def put(self, piece: Piece) -> None:
+        self.state = self.state.with_piece(piece)
+
+    def join(self, entrant: Entrant) -> None:
+        if self.state.find(entrant.id) or not entrant.id or "/" in entrant.id:
+            raise ScenarioError(f"Each piece needs an id of its own, with no slash in it: “{entrant.id}”.")
+        written = (self.written[self.piece(entrant.like).id] if entrant.like else {}) | entrant.sheet
+        self.written[entrant.id] = written
+        piece = Piece(entrant.id, entrant.name or entrant.id, entrant.side or entrant.id, {}, entrant.marks)
+        piece = replace(piece, commander=entrant.commander)
+        sheets = self.rules.sheet_rules(piece) or self.system.sheets
+        if unknown := written.keys() - sheets.filled({}).keys():
+            raise ScenarioError(f"{entrant.id}: a sheet has no field “{min(unknown)}”.")
+        _refuse(field_problems(sheets.fields(), written), f"{entrant.id}: ")
+        _refuse(field_problems(self.rules.piece_settings(), entrant.marks), f"{entrant.id}: ")
+        sheet, _ = sheets.enter_play(sheets.filled(written), self.seeded.at(entrant.id))
+        # What the file states outright, such as wounds already taken, stands.
+        stated = {key: value for key, value in written.items() if not isinstance(value, tuple)}
+        self.put(replace(piece, sheet=sheet | stated))
+
+    def round(self, blank: Outcome, step: steps.RoundStep) -> Outcome:
+        declarations: dict[str, Declaration] = {}
+        for line in step.declare:
+            order = Order(word(line, "action"), {k: v for k, v in line.items() if k not in ("actor", "action")})
+            actor = self.piece(word(line, "actor")).id
+            declarations[actor] = (*declarations.get(actor, ()), order)
+        problems = tuple(
+            found
+            for actor, orders in declarations.items()
+            for found in declaration_problems(self.rules, self.state, self.piece(actor), orders)
+        )
+        if problems:
+            return replace(blank, problems=problems)
+        dice = _PartlyScripted(step.dice, self.seeded)
+        inputs = Inputs(declarations, step.overrides, step.rulings, step.answers)
+        resolution = loop.resolve(self.rules, self.state, inputs, dice)
+        if not resolution.question:
+            dice.check_all_used()
+        return self.resolved(blank, resolution)
+
+    def resolved(self, blank: Outcome, resolution: loop.Resolution) -> Outcome:
+        self.state, self.found = resolution.state or self.state, facts.of_resolution(resolution)
+        return replace(blank, events=resolution.events, question=resolution.question)
+
+    def check(self, blank: Outcome, step: steps.CheckStep) -> Outcome:
+        modifiers = (Modifier(text("dice.modifier"), step.modifier),) if step.modifier else ()
+        tries = {step.actor: Attempt(step.check, step.difficulty, modifiers, step.parameters, bool(step.against))}
+        if step.against:
+            tries[step.against] = Attempt(step.against_check or step.check, step.difficulty, opposed=True)
+        checks = self.system.checks
+        if problems := tuple(p for who, one in tries.items() for p in checks.problems(self.piece(who).sheet, one)):
+            return replace(blank, problems=problems)
+        dice, rolls = self.seeded if step.dice is None else ScriptedDice(step.dice), []
+        for name, (who, attempt) in zip(("roll", "against"), tries.items(), strict=False):
+            checked = checks.roll(self.piece(who).sheet, attempt, dice)
+            self.put(replace(self.piece(who), sheet=self.piece(who).sheet | checked.changes))
+            self.found |= facts.of_roll(name, checked.roll)
+            rolls.append(checked.roll)
+        if isinstance(dice, ScriptedDice):
+            dice.check_all_used()
+        winners: Facts = {"winners": tuple(list(tries)[index] for index in checks.winners(rolls))}
+        return replace(blank, rolls=tuple(rolls), results=winners if step.against else {})
+
+    def sheet(self, blank: Outcome, step: steps.SheetStep) -> Outcome:
+        piece = self.piece(step.actor)
+        sheets, approved = self.rules.sheet_rules(piece) or self.system.sheets, None if step.new else piece.sheet
+        review = sheets.review((approved or {}) | step.changes, approved)
+        blank = replace(blank, results=facts.of_review(review), problems=review.problems)
+        if review.problems:
+            return blank
+        dice = self.seeded if step.dice is None else ScriptedDice(step.dice)
+        sheet, rolls = sheets.enter_play(review.values, dice) if step.new else (review.values, ())
+        self.put(replace(piece, sheet=sheet))
+        return replace(blank, rolls=rolls)
+
+    def downtime(self, blank: Outcome, step: steps.DowntimeStep) -> Outcome:
+        if (downtime := self.system.downtime) is None:
+            raise ScenarioError("This system has no downtime.")
+        plan, dice = Plan(step.party, step.members), _PartlyScripted(step.dice, self.seeded)
+        if problems := downtime.problems(self.state, plan):
+            return replace(blank, problems=tuple(problems))
+        resolution = downtime.pass_time(self.state, plan, dice)
+        dice.check_all_used()
+        return self.resolved(blank, resolution)
+
+    def calculate(self, blank: Outcome, step: steps.CalculateStep) -> Outcome:
+        if (calculation := self.system.calculations.get(step.name)) is None:
+            raise ScenarioError(f"This system has no calculation “{step.name}”.")
+        dice = _PartlyScripted(step.dice, self.seeded)
+        results: Facts = {**calculation(self.state, step.given, dice)}
+        dice.check_all_used()
+        return replace(blank, results=results)

@@ -1,0 +1,104 @@
+"""Blows and shots."""
+
+from engine.contract.conflict import ConflictRules
+from engine.dice import Modifier
+from engine.rounds.inputs import Order
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.targets import aim, attack_arrow, break_cover
+from engine.rounds.walking import path_towards, walk
+from engine.systems.ryf import character
+from engine.systems.ryf.healing import change_life, roll_amount, tell_if_fallen
+from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
+from engine.systems.ryf.rolls import Test, roll_at_table
+from engine.values import flag, number, word
+from engine.words import text
+
+RANGE_DIFFICULTIES = (15, 20, 25)
+
+
+def at_hand(rules: HouseRules, piece: Piece) -> list[Weapon]:
+    """What the piece carries, less what it has thrown in this fight."""
+    weapons = character.carried(rules, piece.sheet)
+    left = [w for i, w in enumerate(weapons) if weapons[: i + 1].count(w) > number(piece.marks, f"thrown_{w.key}")]
+    return list(dict.fromkeys(left))
+
+
+def range_difficulty(weapon: Weapon, metres: int) -> int | None:
+    """None beyond long range."""
+    bands = zip(weapon.ranges, RANGE_DIFFICULTIES, strict=True)
+    return next((difficulty for limit, difficulty in bands if metres <= limit), None)
+
+
+def distance(state: State, piece: Piece, target: Piece, order: Order) -> int:
+    measured = state.metres_between(piece, target)
+    return number(order.parameters, "distance") if measured is None else measured
+
+
+class Attacks:
+    def __init__(self, rules: HouseRules, fight: ConflictRules) -> None:
+        self.rules, self.fight = rules, fight
+
+    def can_close(self, state: State, piece: Piece, target: Piece) -> bool:
+        if state.in_reach(piece, target) or not target.square:
+            return True
+        path = path_towards(self.fight, state, piece, target.square, number(piece.sheet, "dexterity"), within=1)
+        return bool(path) and path[-1].steps_to(target.square) <= 1
+
+    def close_in(self, table: Table, piece: Piece, target: Piece) -> None:
+        if target.square:
+            metres = number(piece.sheet, "dexterity")
+            walk(table, piece, path_towards(self.fight, table.state, piece, target.square, metres, 1), "ryf.movement")
+
+    def melee(self, table: Table, piece: Piece, order: Order) -> None:
+        weapon = self._weapon(piece, order) or UNARMED
+        target = aim(self.fight, table, piece, order, lambda foe: self.can_close(table.state, piece, foe))
+        if target:
+            self.close_in(table, piece, target)
+            skill = "brawl" if weapon is UNARMED else "body_weapons"
+            test = self._test(order, weapon, "strength", skill, self._defence(target))
+            self._strike(table, piece, target, weapon, test, "ryf.melee")
+
+    def shoot(self, table: Table, piece: Piece, order: Order) -> None:
+        if (weapon := self._weapon(piece, order)) is None:
+            table.tell("ryf.ranged", "ryf.weapon-gone", piece=piece)
+            return
+
+        def difficulty(foe: Piece) -> int | None:
+            return range_difficulty(weapon, distance(table.state, piece, foe, order))
+
+        if target := aim(self.fight, table, piece, order, lambda foe: difficulty(foe) is not None):
+            needed = max(difficulty(target) or 0, self._defence(target) if self.rules.defence_against_shots else 0)
+            if weapon.melee:
+                table.set_mark(piece, f"thrown_{weapon.key}", number(piece.marks, f"thrown_{weapon.key}") + 1)
+            test = self._test(order, weapon, "dexterity", "range_weapons", needed)
+            self._strike(table, piece, target, weapon, test, "ryf.ranged")
+
+    def _weapon(self, piece: Piece, order: Order) -> Weapon | None:
+        return next((w for w in at_hand(self.rules, piece) if w.key == word(order.parameters, "weapon")), None)
+
+    def _defence(self, target: Piece) -> int:
+        return character.defence(target.sheet, character.in_hand(target.sheet, at_hand(self.rules, target)))
+
+    def _test(self, order: Order, weapon: Weapon, attribute: str, skill: str, difficulty: int) -> Test:
+        precision = (Modifier(text("ryf.precision"), weapon.precision),) if weapon.precision else ()
+        token, single_die = flag(order.parameters, "token"), not self.rules.three_dice_in_combat
+        return Test(attribute, self.rules.skill(skill, attribute), difficulty, precision, token, single_die=single_die)
+
+    def _strike(self, table: Table, piece: Piece, target: Piece, weapon: Weapon, test: Test, rule: str) -> None:
+        break_cover(table, piece)
+        table.did(piece, "attacks")
+        if weapon is not UNARMED:
+            table.set_sheet(piece, "in_hand", weapon.key, None)
+        shows_defence = rule == "ryf.melee" or self.rules.defence_against_shots
+        roll = roll_at_table(self.rules, table, piece, test, target if shows_defence else None)
+        arrow = attack_arrow(table.piece(piece.id), target)
+        if not roll.success:
+            rule, phrase = ("ryf.fumble", "ryf.fumbles") if roll.fumble else (rule, "ryf.misses")
+            table.tell(rule, phrase, piece=piece, target=target, weapon=weapon.name, arrow=arrow)
+            return
+        damage = roll_amount(table, piece, weapon.damage, text("ryf.damage")) * (2 if roll.critical else 1)
+        change_life(table, target, -damage)
+        rule, phrase = ("ryf.critical", "ryf.hits-hard") if roll.critical else (rule, "ryf.hits")
+        table.tell(rule, phrase, piece=piece, target=target, weapon=weapon.name, damage=damage, arrow=arrow)
+        tell_if_fallen(table, target)

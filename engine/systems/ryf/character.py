@@ -1,0 +1,63 @@
+"""What the rules read off a sheet."""
+
+from engine.contract.sheets import Bar, Vitals, state_in_words
+from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
+from engine.values import Values, flag, number, rows, word
+from engine.words import text
+
+DEAD_AT = -20
+
+
+def level(sheet: Values, skill: str) -> int:
+    return number(sheet, f"skill_{skill}")
+
+
+def maximum_life(sheet: Values) -> int:
+    return 4 * number(sheet, "resistance")
+
+
+def life(sheet: Values) -> int:
+    return number(sheet, "life")
+
+
+def is_conscious(sheet: Values) -> bool:
+    return life(sheet) > 0
+
+
+def is_dead(sheet: Values) -> bool:
+    return life(sheet) <= DEAD_AT
+
+
+def is_badly_wounded(sheet: Values) -> bool:
+    return life(sheet) <= number(sheet, "resistance")
+
+
+def needs_treatment(sheet: Values) -> bool:
+    return not is_dead(sheet) and life(sheet) < maximum_life(sheet) and not flag(sheet, "treated_today")
+
+
+def quickness(sheet: Values) -> int:
+    return number(sheet, "dexterity") + number(sheet, "perception")
+
+
+def carried(rules: HouseRules, sheet: Values) -> list[Weapon]:
+    keys = (word(row, "weapon") for row in rows(sheet, "weapons"))
+    return [rules.weapons[key] for key in keys if key in rules.weapons]
+
+
+def in_hand(sheet: Values, weapons: list[Weapon]) -> Weapon:
+    return next((weapon for weapon in weapons if weapon.key == word(sheet, "in_hand")), UNARMED)
+
+
+def defence(sheet: Values, held: Weapon) -> int:
+    parry = level(sheet, "body_weapons") if held.melee and held is not UNARMED else 0
+    return number(sheet, "dexterity") + 5 + max(level(sheet, "brawl"), parry)
+
+
+def vitals(sheet: Values) -> Vitals:
+    if not is_conscious(sheet):
+        state = text("sheet.dead" if is_dead(sheet) else "sheet.unconscious")
+    else:
+        state = state_in_words(life(sheet), maximum_life(sheet))
+    token = (text("ryf.token"),) if flag(sheet, "token") else ()
+    return Vitals(state, (Bar("life", text("ryf.life"), life(sheet), maximum_life(sheet)),), token)

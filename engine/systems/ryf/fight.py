@@ -1,0 +1,150 @@
+"""A RyF fight: what can be declared, what the absent do, and one action a turn."""
+
+from collections.abc import Iterator, Mapping
+
+from engine.board import Square
+from engine.contract.conflict import ConflictRules
+from engine.contract.sheets import Vitals
+from engine.fields import Choice, Field, Problem, problem
+from engine.rounds.inputs import Action, Declaration, Order, Slot
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.targets import break_cover, foes, piece_choices, target_fields
+from engine.rounds.turns import take_turns, trigger_field
+from engine.rounds.walking import destination_fields, destination_problems, path_towards, walk
+from engine.systems.ryf import character
+from engine.systems.ryf.attacks import Attacks, at_hand, distance
+from engine.systems.ryf.checks import SPEND_TOKEN
+from engine.systems.ryf.healing import change_life, tell_if_fallen, treat
+from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
+from engine.systems.ryf.initiative import turn_order
+from engine.values import Values, flag, number, word
+from engine.words import text
+
+USUAL_DISTANCE = 10
+
+
+class RyfFight(ConflictRules):
+    def __init__(self, rules: HouseRules) -> None:
+        self.rules = rules
+        self.attacks = Attacks(rules, self)
+
+    def is_active(self, piece: Piece) -> bool:
+        return not piece.gone and character.is_conscious(piece.sheet)
+
+    def vitals(self, piece: Piece) -> Vitals:
+        return character.vitals(piece.sheet)
+
+    def stride(self, state: State, piece: Piece) -> int:
+        return 2 * number(piece.sheet, "dexterity")
+
+    def attack_range(self, state: State, piece: Piece) -> int:
+        return max((weapon.reach for weapon in at_hand(self.rules, piece)), default=0)
+
+    def harm(self, table: Table, piece: Piece, amount: int, track: str) -> None:
+        change_life(table, piece, -amount)
+        table.tell("ryf.life", "ryf.life-changes", piece=piece, minor=True)
+        tell_if_fallen(table, piece)
+
+    def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
+        return (Slot(text("round.action"), tuple(self._actions(state, piece))),)
+
+    def _actions(self, state: State, piece: Piece) -> Iterator[Action]:
+        when = trigger_field(self, state, piece)
+        last = (SPEND_TOKEN, when) if flag(piece.sheet, "token") else (when,)
+        target, fallback = target_fields(self, state, piece, word(piece.sheet, "order_fallback", "nearest"))
+        weapons = self._favourites(piece)
+        if target.choices:
+            melee = _weapon_field([*(weapon for weapon in weapons if weapon.melee), UNARMED])
+            yield Action("melee", text("ryf.action-melee"), (target, melee, fallback, *last), "ryf.melee")
+            if ranged := [weapon for weapon in weapons if weapon.reach]:
+                far = Field("distance", text("ryf.distance"), "number", min(USUAL_DISTANCE, ranged[0].reach), 0, 10_000)
+                measured = state.board and all(other.square for other in state.pieces if not other.gone)
+                fields = (target, _weapon_field(ranged), *(() if measured else (far,)), fallback, *last)
+                yield Action("ranged", text("ryf.action-ranged"), fields, "ryf.ranged")
+        friends = (other for other in state.pieces if other.side == piece.side and not other.gone)
+        patient = Field("patient", text("ryf.patient"), "choice", choices=piece_choices(friends))
+        yield Action("first_aid", text("ryf.action-first-aid"), (patient, *last), "ryf.life")
+        if destination := destination_fields(state, piece):
+            yield Action("move", text("ryf.action-move"), (*destination, when), "ryf.movement")
+        yield Action("hold", text("ryf.action-hold"))
+        yield Action("flee", text("ryf.action-flee"), (when,), "ryf.movement")
+
+    def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Problem]:
+        order = orders[0]
+        target = state.find(word(order.parameters, "target"))
+        # Someone who waits for a trigger may be waiting for the target to come nearer.
+        may_come_nearer = state.board and word(order.parameters, "trigger")
+        if order.action == "move":
+            yield from destination_problems(state, piece, order, "0.square")
+        elif not target or may_come_nearer:
+            return
+        elif order.action == "melee" and not self.attacks.can_close(state, piece, target):
+            yield problem("0.target", "ryf.movement", "ryf.too-far-to-close", target=target.name)
+        elif order.action == "ranged":
+            weapon = self.rules.weapons[word(order.parameters, "weapon")]
+            if distance(state, piece, target, order) > weapon.reach:
+                field = "0.distance" if "distance" in order.parameters else "0.target"
+                yield problem(field, "ryf.ranged", "ryf.beyond-range", weapon=weapon.name, metres=weapon.reach)
+
+    def standing_order(self, state: State, piece: Piece) -> Declaration:
+        absent = word(piece.sheet, "order_absent", "fight")
+        if absent == "flee" or (absent == "careful" and character.is_badly_wounded(piece.sheet)):
+            return (Order("flee"),)
+        foe = next(iter(foes(self, state, piece)), None)
+        # Someone in hiding stays there until told otherwise.
+        if absent == "hold" or foe is None or piece.hidden:
+            return (Order("hold"),)
+        metres = state.metres_between(piece, foe)
+        for weapon in (*self._favourites(piece), UNARMED):
+            parameters: Values = {"target": foe.id, "weapon": weapon.key}
+            if weapon.melee and self.attacks.can_close(state, piece, foe):
+                return (Order("melee", parameters),)
+            if not weapon.melee and (metres or 0) <= weapon.reach:
+                return (Order("ranged", parameters),)
+        return (Order("move", {"square": str(foe.square)}),)
+
+    def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
+        order = turn_order(self.rules, table, list(declarations))
+        take_turns(self, table, order, declarations, lambda piece, orders: self._act(table, piece, orders[0]))
+
+    def _act(self, table: Table, piece: Piece, order: Order) -> None:
+        match order.action:
+            case "melee":
+                self.attacks.melee(table, piece, order)
+            case "ranged":
+                self.attacks.shoot(table, piece, order)
+            case "first_aid":
+                self._first_aid(table, piece, order)
+            case "move":
+                goal = Square.read(word(order.parameters, "square"))
+                path = path_towards(self, table.state, piece, goal, self.stride(table.state, piece)) if goal else ()
+                if not path:
+                    table.tell("ryf.movement", "ryf.holds", piece=piece)
+                walk(table, piece, path, "ryf.movement")
+            case "flee":
+                table.set_mark(piece, "gone", True)
+                table.did(piece, "moves")
+                table.tell("ryf.movement", "ryf.flees", piece=piece)
+            case "hold":
+                table.tell("ryf.initiative", "ryf.holds", piece=piece)
+
+    def _first_aid(self, table: Table, piece: Piece, order: Order) -> None:
+        patient = table.state.find(word(order.parameters, "patient"))
+        if not patient or patient.gone or not self.attacks.can_close(table.state, piece, patient):
+            table.tell("ryf.life", "round.out-of-reach", piece=piece)
+        elif not character.needs_treatment(patient.sheet):
+            table.tell("ryf.life", "ryf.cannot-treat", piece=piece, patient=patient)
+        else:
+            if patient.id != piece.id:
+                break_cover(table, piece)
+            self.attacks.close_in(table, piece, patient)
+            treat(self.rules, table, piece, patient, flag(order.parameters, "token"))
+
+    def _favourites(self, piece: Piece) -> list[Weapon]:
+        """The weapon in hand comes first."""
+        return sorted(at_hand(self.rules, piece), key=lambda weapon: weapon.key != word(piece.sheet, "in_hand"))
+
+
+def _weapon_field(weapons: list[Weapon]) -> Field:
+    return Field("weapon", text("ryf.weapon"), "choice", choices=tuple(Choice(w.key, w.name) for w in weapons))

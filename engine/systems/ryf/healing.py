@@ -1,0 +1,91 @@
+"""Losing life and getting it back: wounds, first aid and rest."""
+
+from engine import dice
+from engine.contract.downtime import DowntimeRules, Plan
+from engine.fields import Choice, Field
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.targets import piece_choices
+from engine.systems.ryf import character
+from engine.systems.ryf.house_rules import HouseRules
+from engine.systems.ryf.rolls import Test, roll_at_table
+from engine.values import flag, number, word
+from engine.words import Text, text
+
+MEDICINE_DIFFICULTY = 15
+
+
+def change_life(table: Table, piece: Piece, amount: int) -> int:
+    """Returns the change made: healing stops at full life, and does nothing for the dead."""
+    sheet = table.piece(piece.id).sheet
+    if amount > 0:
+        missing = 0 if character.is_dead(sheet) else character.maximum_life(sheet) - character.life(sheet)
+        amount = max(0, min(amount, missing))
+    life = max(-1000, character.life(sheet) + amount)
+    table.set_sheet(piece, "life", life, text("ryf.life"))
+    return amount
+
+
+def tell_if_fallen(table: Table, before: Piece) -> None:
+    now = table.piece(before.id).sheet
+    if character.is_dead(now) and not character.is_dead(before.sheet):
+        table.tell("ryf.life", "ryf.dies", piece=before)
+    elif character.is_conscious(now) != character.is_conscious(before.sheet):
+        table.tell("ryf.life", "ryf.wakes" if character.is_conscious(now) else "ryf.falls", piece=before)
+
+
+def roll_amount(table: Table, piece: Piece, notation: str, label: Text) -> int:
+    """Damage or healing."""
+    expression = dice.parse(notation, needs_dice=False)
+    return max(0, table.roll(piece, "effect", lambda d, extra: dice.roll(expression, d, extra, label)).total)
+
+
+def treat(rules: HouseRules, table: Table, medic: Piece, patient: Piece, spends_token: bool = False) -> None:
+    """A failed try uses up the day's treatment too, or it could be repeated until it worked."""
+    medicine = rules.skill("medicine", "intelligence")
+    test = Test(medicine.attribute, medicine, MEDICINE_DIFFICULTY, spends_token=spends_token)
+    success = roll_at_table(rules, table, medic, test).success
+    table.set_sheet(patient, "treated_today", True, None)
+    if not success:
+        table.tell("ryf.life", "ryf.treatment-fails", piece=medic, patient=patient)
+        return
+    amount = roll_amount(table, medic, "1d6", text("ryf.healing"))
+    change_life(table, patient, amount)
+    table.tell("ryf.life", "ryf.treats", piece=medic, patient=patient, amount=amount)
+    tell_if_fallen(table, patient)
+
+
+class RyfDowntime(DowntimeRules):
+    def __init__(self, rules: HouseRules) -> None:
+        self.rules = rules
+
+    def party_fields(self) -> tuple[Field, ...]:
+        return (
+            Field("nights", text("ryf.nights"), "number", 1, 0, 90, help=text("ryf.nights-help"), rule="ryf.life"),
+            Field("comfort", text("ryf.comfort"), "flag", rule="ryf.life"),
+        )
+
+    def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:
+        medics = piece_choices(piece for piece in party.pieces if not character.is_dead(piece.sheet))
+        return (
+            Field("medic", text("ryf.treated-by"), "choice", choices=(Choice("", text("ryf.nobody")), *medics)),
+            Field("sleepless", text("ryf.sleepless"), "flag"),
+        )
+
+    def play(self, table: Table, plan: Plan) -> None:
+        nights = number(plan.party, "nights")
+        for _ in range(max(1, nights)):
+            for patient_id, care in plan.members.items():
+                patient, medic = table.piece(patient_id), table.state.find(word(care, "medic"))
+                if medic and character.is_conscious(medic.sheet) and character.needs_treatment(patient.sheet):
+                    with table.turn_of(patient_id):
+                        treat(self.rules, table, medic, patient)
+            for member_id, care in plan.members.items() if nights else ():
+                rest = 0 if flag(care, "sleepless") else 2 if flag(plan.party, "comfort") else 1
+                self._sleep(table, table.piece(member_id), rest)
+
+    def _sleep(self, table: Table, member: Piece, rest: int) -> None:
+        table.set_sheet(member, "treated_today", False, None)
+        if healed := change_life(table, member, rest):
+            table.tell("ryf.life", "ryf.rests", piece=member, amount=healed, minor=True)
+            tell_if_fallen(table, member)

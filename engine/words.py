@@ -1,0 +1,70 @@
+"""English and Spanish text. Each folder of the engine keeps its own in a `words.toml`."""
+
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+LANGUAGES = ("en", "es")
+
+
+class Text(Struct, frozen=True, array_like=True):
+    en: str
+    es: str
+
+    @classmethod
+    def plain(cls, text: str) -> "Text":
+        """Something a person typed, which reads the same in every language."""
+        return cls(text, text)
+
+    def say(self, language: str) -> str:
+        return self.es if language.startswith("es") else self.en
+
+
+Argument = str | int | Text
+
+
+class Message(Struct, frozen=True):
+    """A sentence kept as a key and arguments, so that each reader gets it in their language."""
+
+    key: str
+    arguments: dict[str, Argument] = {}
+
+    def say(self, language: str) -> str:
+        said = {name: a.say(language) if isinstance(a, Text) else a for name, a in self.arguments.items()}
+        return text(self.key).say(language).format_map(said)
+
+    def as_text(self) -> Text:
+        return Text(self.say("en"), self.say("es"))
+
+
+def message(key: str, /, **arguments: Argument) -> Message:
+    return Message(key, arguments)
+
+
+def text(key: str) -> Text:
+    return phrasebook()[key]
+
+
+@cache
+def phrasebook() -> Mapping[str, Text]:
+    from engine import systems
+
+    folders = {Path(__file__).parent, *map(Path, systems.__path__)}
+    return {
+        f"{section}.{name}": Text(*pair)
+        for folder in folders
+        for path in folder.rglob("words.toml")
+        for section, phrases in tomllib.loads(path.read_text("utf-8")).items()
+        for name, pair in phrases.items()
+    }
+
+
+def fold(name: str) -> str:
+    """Drop case and accents, one character for one, so that positions in the result still hold."""
+    if name.isascii():
+        return name.lower()
+    return "".join(unicodedata.normalize("NFD", character)[0].lower()[0] for character in name)

@@ -1,0 +1,19 @@
+from string import Formatter
+
+from engine.words import fold, phrasebook
+
+
+def placeholders(phrase):
+    return {name for _, name, _, _ in Formatter().parse(phrase) if name}
+
+
+def test_every_phrase_takes_the_same_arguments_in_both_languages():
+    assert [key for key, text in phrasebook().items() if placeholders(text.en) != placeholders(text.es)] == []
+
+
+def test_no_phrase_is_empty():
+    assert all(text.en and text.es for text in phrasebook().values())
+
+
+def test_folding_keeps_positions():
+    assert fold("Percepción İÑ") == "percepcion in"

@@ -1,0 +1,1 @@
+"""The site itself: settings, root URLs, ASGI and the command line."""

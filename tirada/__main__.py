@@ -1,0 +1,3 @@
+from tirada.cli import main
+
+raise SystemExit(main())
