@@ -1,5 +1,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from msgspec import Struct
 
@@ -36,6 +37,22 @@ class Checked(Struct, frozen=True):
 
     roll: Roll
     changes: Values = {}
+
+
+class Progress(Struct, frozen=True):
+    """How an extended check stands: it needs some successes, perhaps within a number of tries."""
+
+    successes: int
+    used: int
+    outcome: Literal["success", "failure"] | None
+
+    @classmethod
+    def of(cls, rolls: Sequence[Roll], needed: int, tries: int | None = None) -> "Progress":
+        successes = sum(bool(roll.success) for roll in rolls)
+        if successes >= needed:
+            return cls(successes, len(rolls), "success")
+        hopeless = tries is not None and successes + tries - len(rolls) < needed
+        return cls(successes, len(rolls), "failure" if hopeless else None)
 
 
 class CheckRules(ABC):

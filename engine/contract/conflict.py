@@ -8,6 +8,7 @@ from engine.rounds.audience import Audience
 from engine.rounds.inputs import Declaration, Slot
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
+from engine.words import Text, message
 
 
 class ConflictRules(ABC):
@@ -39,6 +40,14 @@ class ConflictRules(ABC):
     def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterable[Problem]:
         """Why well-formed orders are impossible. Fields are named `<slot index>.<parameter>`."""
         return ()
+
+    def remarks(self, state: State, piece: Piece, orders: Declaration) -> Iterable[Text]:
+        """What to show under well-formed orders while they are being chosen, such as their cost."""
+        return ()
+
+    def round_title(self, state: State) -> Text:
+        """What to call the round that `state` is about to play."""
+        return message("round.title", number=state.round).as_text()
 
     def sheet_rules(self, piece: Piece) -> SheetRules | None:
         """For a piece that is not a character, such as a unit, the rules that its sheet follows."""
