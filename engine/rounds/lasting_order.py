@@ -1,0 +1,46 @@
+"""An order of play that is rolled once and holds for the whole fight."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from engine.dice import Roll
+from engine.rounds.audience import knows_numbers_of
+from engine.rounds.state import Piece
+from engine.rounds.table import Table
+from engine.rounds.turns import roll_off
+from engine.values import number
+
+
+def lasting_order(
+    table: Table,
+    fighting: Sequence[str],
+    roll: Callable[[Piece], Roll],
+    *,
+    rule: str,
+    phrase: str,
+    roll_off_sides: int,
+    tie_breakers: Callable[[Piece], tuple[int, ...]] = lambda piece: (),
+) -> list[str]:
+    """Each piece rolls in the round it joins. `phrase` takes `piece` and `total`, and has a veiled twin."""
+    newcomers = [piece_id for piece_id in fighting if "initiative" not in table.piece(piece_id).marks]
+    for piece in map(table.piece, newcomers):
+        total = roll(piece).total
+        table.set_mark(piece, "initiative", total)
+        table.tell(rule, phrase, piece=piece, total=total, secrets={"total": knows_numbers_of(piece.id)}, minor=True)
+
+    def standing(piece: Piece) -> tuple[int, ...]:
+        return number(piece.marks, "initiative"), *tie_breakers(piece)
+
+    rolled = [piece for piece in table.state.pieces if "initiative" in piece.marks]
+    order: list[str] = []
+    for _, group in groupby(sorted(rolled, key=standing, reverse=True), standing):
+        tied = sorted(group, key=lambda piece: number(piece.marks, "tie"))
+        if len(tied) > 1 and any(piece.id in newcomers for piece in tied):
+            # Those who were already fighting keep their order among themselves.
+            old = iter([piece for piece in tied if piece.id not in newcomers])
+            tied = [p if p.id in newcomers else next(old) for p in roll_off(table, tied, rule, roll_off_sides)]
+            for place, piece in enumerate(tied):
+                table.set_mark(piece, "tie", place)
+        order += (piece.id for piece in tied)
+    table.settle()
+    return order

@@ -1,0 +1,172 @@
+"""Blows and shots: the test, the reach and the damage."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine import dice
+from engine.contract.conflict import ConflictRules
+from engine.dice import Modifier
+from engine.dice.results import sum_of
+from engine.dice.tree import constant
+from engine.rounds.audience import knows_numbers_of
+from engine.rounds.inputs import Order
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.targets import aim, attack_arrow, break_cover
+from engine.rounds.walking import path_towards, walk
+from engine.systems.d6 import character, combatant
+from engine.systems.d6.abilities import rank
+from engine.systems.d6.house_rules import HouseRules, Weapon
+from engine.systems.d6.hurts import take_hit
+from engine.systems.d6.rolls import Shift, Test, degrees, modifiers_for, notation, pool_for
+from engine.values import Values, flag, number, word
+from engine.words import Text, message, text
+
+
+class Style(NamedTuple):
+    test: int = 0
+    penalty: int = 0
+    guard: int = 0
+    damage: int = 0
+
+
+STYLES = {
+    "attack": Style(),
+    "cautious_attack": Style(penalty=1, guard=3),
+    "reckless_attack": Style(test=1, guard=-5),
+    "charge": Style(penalty=1, damage=2),
+    "divided_attack": Style(),
+}
+FURTHER_TARGETS = ("second", "third")
+
+
+def range_penalty(weapon: Weapon, metres: int) -> int:
+    """A die for each stretch of the weapon's range, or part of one, after the first."""
+    return max(0, metres - 1) // weapon.range if weapon.ranged else 0
+
+
+def longest_shot(sheet: Values, weapon: Weapon) -> int:
+    """Any further, and the range would take every die."""
+    return weapon.range * rank(sheet, weapon.specialty)
+
+
+def damage_dealt(base: int, degrees_reached: int, rating: int, piercing: int) -> int:
+    return max(0, base * degrees_reached - max(0, rating - piercing))
+
+
+def fixed_damage(sheet: Values, weapon: Weapon) -> int | None:
+    """None for a weapon whose damage has dice in it."""
+    added = constant(dice.parse(weapon.damage, needs_dice=False).tree)
+    return None if added is None else max(1, _might(sheet, weapon) + added)
+
+
+def attack_summary(sheet: Values, weapon: Weapon, test: Test | None = None, extra_damage: int = 0) -> Text:
+    test = test or Test(weapon.specialty)
+    flat = sum_of(modifiers_for(sheet, test))
+    pool = notation(pool_for(sheet, test)[0]) + (f"{flat:+}" if flat else "")
+    if (fixed := fixed_damage(sheet, weapon)) is None:
+        damage = f"{weapon.damage}{added:+}" if (added := _might(sheet, weapon) + extra_damage) else weapon.damage
+    else:
+        damage = str(fixed + extra_damage)
+    return message("d6.attack-summary", pool=pool, damage=damage).as_text()
+
+
+def shares(sheet: Values, weapon: Weapon, order: Order) -> list[tuple[str, int]]:
+    """Each target's id and test dice. The first has those that the others leave."""
+    further = [
+        (target, number(order.parameters, f"{place}_dice"))
+        for place in FURTHER_TARGETS
+        if (target := word(order.parameters, f"{place}_target"))
+    ]
+    left = rank(sheet, weapon.specialty) - sum(count for _, count in further)
+    return [(word(order.parameters, "target"), left), *further]
+
+
+def distance(state: State, piece: Piece, target: Piece, order: Order) -> int:
+    measured = state.metres_between(piece, target)
+    return number(order.parameters, "distance") if measured is None else measured
+
+
+def attack_test(state: State, piece: Piece, target: Piece, weapon: Weapon, order: Order, share: int) -> Test:
+    """The attacker's side of it: the difficulty is left out."""
+    style, lying = STYLES[order.action], combatant.is_prone(target)
+    shifts = (
+        Shift(text(f"d6.action-{order.action}"), test=style.test, penalty=style.penalty),
+        Shift(text("d6.action-aim"), bonus=int(flag(piece.marks, "aimed"))),
+        Shift(text("d6.long-shot"), penalty=range_penalty(weapon, distance(state, piece, target, order))),
+        Shift(text("d6.target-prone"), test=int(lying and not weapon.ranged), penalty=int(lying and weapon.ranged)),
+    )
+    return Test(weapon.specialty, shifts=shifts, share=share)
+
+
+def _might(sheet: Values, weapon: Weapon) -> int:
+    return rank(sheet, weapon.ability) if weapon.ability else 0
+
+
+class Attacks:
+    def __init__(self, rules: HouseRules, fight: ConflictRules) -> None:
+        self.rules, self.fight = rules, fight
+
+    def can_close(self, state: State, piece: Piece, target: Piece, moves: int) -> bool:
+        if state.in_reach(piece, target) or not target.square:
+            return True
+        metres = moves * character.movement(self.rules, piece.sheet)
+        path = path_towards(self.fight, state, piece, target.square, metres, within=1)
+        return bool(path) and path[-1].steps_to(target.square) <= 1
+
+    def reaches(self, state: State, piece: Piece, target: Piece, weapon: Weapon, order: Order) -> bool:
+        if weapon.ranged:
+            return distance(state, piece, target, order) <= longest_shot(piece.sheet, weapon)
+        return self.can_close(state, piece, target, 2 if order.action == "charge" else 0)
+
+    def play(self, table: Table, piece: Piece, weapon: Weapon, order: Order) -> None:
+        def reachable(foe: Piece) -> bool:
+            return self.reaches(table.state, table.piece(piece.id), foe, weapon, order)
+
+        for target_id, share in shares(piece.sheet, weapon, order):
+            target = aim(
+                self.fight, table, piece, Order(order.action, order.parameters | {"target": target_id}), reachable
+            )
+            if target is None:
+                continue
+            break_cover(table, piece)
+            if order.action != "attack":
+                table.tell("d6.actions", f"d6.makes-{order.action}", piece=piece, target=target)
+            if order.action == "charge" and target.square and not table.state.in_reach(piece, target):
+                metres = 2 * character.movement(self.rules, piece.sheet)
+                walk(table, piece, path_towards(self.fight, table.state, piece, target.square, metres, 1), "d6.actions")
+            self._strike(table, table.piece(piece.id), target, weapon, order, max(0, share))
+
+    def _strike(self, table: Table, piece: Piece, target: Piece, weapon: Weapon, order: Order, share: int) -> None:
+        style = STYLES[order.action]
+        table.did(piece, "attacks")
+        if style.guard:
+            combatant.take_stance(table, piece, "guard", style.guard)
+        if weapon.defensive:
+            combatant.take_stance(table, piece, "lowered", weapon.key)
+        for mark, value in {**combatant.after_using(piece, weapon), "aimed": None}.items():
+            table.set_mark(piece, mark, value)
+        test = attack_test(table.state, piece, target, weapon, order, share)
+        test = replace(test, difficulty=combatant.defence(self.rules, target))
+        reached = degrees(combatant.roll_at_table(table, piece, test, target))
+        phrase = f"d6.hits-{reached}" if reached else "d6.misses"
+        table.tell(
+            "d6.attack", phrase, piece=piece, target=target, weapon=weapon.name, arrow=attack_arrow(piece, target)
+        )
+        if not reached:
+            return
+        base, own = self._base_damage(table, piece, weapon) + style.damage, knows_numbers_of(piece.id)
+        table.tell("d6.damage", "d6.damage-sum", to=own, minor=True, base=base, degrees=reached, total=base * reached)
+        damage = damage_dealt(base, reached, character.armour(self.rules, target.sheet).rating, weapon.piercing)
+        if not damage:
+            table.tell("d6.damage", "d6.armour-holds", piece=target)
+        take_hit(table, target, damage, piece if weapon.lethal else None)
+
+    def _base_damage(self, table: Table, piece: Piece, weapon: Weapon) -> int:
+        if (fixed := fixed_damage(piece.sheet, weapon)) is not None:
+            return fixed
+        expression = dice.parse(weapon.damage)
+        might = (Modifier(text(f"d6.{weapon.ability}"), _might(piece.sheet, weapon)),) if weapon.ability else ()
+        roll = table.roll(piece, "effect", lambda d, extra: dice.roll(expression, d, might + extra, text("d6.damage")))
+        return max(1, roll.total)

@@ -1,0 +1,109 @@
+"""A character in a fight: what is in their hands, how they stand, and what helps their next test."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from engine.dice import Modifier, Roll
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.turns import effect_modifiers
+from engine.systems.d6 import character
+from engine.systems.d6.abilities import rank
+from engine.systems.d6.house_rules import HouseRules, Weapon
+from engine.systems.d6.rolls import Shift, Test, roll_test
+from engine.values import Cell, Values, flag, number, rows, word
+from engine.words import text
+
+# The marks that last until a piece's next turn.
+_STANCE = ("guard", "dodge", "lowered", "stance_round")
+
+
+def at_hand(rules: HouseRules, piece: Piece) -> list[Weapon]:
+    """What the piece carries, less what it has thrown in this fight."""
+    weapons = character.carried(rules, piece.sheet)
+    return [w for i, w in enumerate(weapons) if weapons[: i + 1].count(w) > number(piece.marks, f"thrown_{w.key}")]
+
+
+def hands(rules: HouseRules, piece: Piece) -> dict[str, Weapon]:
+    return character.held(piece.sheet, at_hand(rules, piece))
+
+
+def is_loaded(piece: Piece, weapon: Weapon) -> bool:
+    return not (weapon.reload and flag(piece.marks, f"spent_{weapon.key}"))
+
+
+def ready(rules: HouseRules, piece: Piece) -> list[Weapon]:
+    """What it can attack with at once."""
+    return [weapon for weapon in dict.fromkeys((*hands(rules, piece).values(), rules.fist)) if is_loaded(piece, weapon)]
+
+
+def to_reload(rules: HouseRules, piece: Piece, cost: str) -> Weapon | None:
+    return next((w for w in hands(rules, piece).values() if w.reload == cost and not is_loaded(piece, w)), None)
+
+
+def after_drawing(rules: HouseRules, piece: Piece, weapon: Weapon, hand: str) -> Values:
+    """What each hand holds then. Whatever is in the way is put away."""
+    hand = "in_hand" if weapon.two_handed else hand
+    other = "off_hand" if hand == "in_hand" else "in_hand"
+    kept = hands(rules, piece).get(other)
+    same_one = kept == weapon and at_hand(rules, piece).count(weapon) == 1
+    return {
+        hand: weapon.key,
+        other: kept.key if kept and not (same_one or kept.two_handed or weapon.two_handed) else "",
+    }
+
+
+def after_using(piece: Piece, weapon: Weapon) -> Values:
+    """The marks that an attack leaves on its weapon."""
+    if weapon.thrown:
+        return {f"thrown_{weapon.key}": number(piece.marks, f"thrown_{weapon.key}") + 1}
+    return {f"spent_{weapon.key}": True} if weapon.reload else {}
+
+
+def is_prone(piece: Piece) -> bool:
+    return flag(piece.marks, "prone")
+
+
+def defence(rules: HouseRules, piece: Piece) -> int:
+    guarding = list(hands(rules, piece).values())
+    if (lowered := rules.weapon(word(piece.marks, "lowered"))) and lowered in guarding:
+        guarding.remove(lowered)
+    bonus = character.defensive_bonus(guarding) + number(piece.marks, "guard")
+    if "dodge" in piece.marks:
+        return max(1, number(piece.marks, "dodge") + bonus)
+    return character.defence(rules, piece.sheet, bonus)
+
+
+def take_stance(table: Table, piece: Piece, mark: str, value: Cell) -> None:
+    table.set_mark(piece, mark, value)
+    table.set_mark(piece, "stance_round", table.state.round)
+
+
+def drop_stance(table: Table, piece: Piece) -> None:
+    for mark in _STANCE:
+        table.set_mark(piece, mark, None)
+
+
+def in_the_fight(state: State, piece: Piece, test: Test) -> Test:
+    """The test with the light, the piece's conditions, and whatever it has saved up or been lent."""
+    helpers = (state.find(word(row, "piece")) for row in rows(piece.marks, "helpers"))
+    lent = (Modifier(text("d6.assisted"), max(1, rank(h.sheet, test.skill) // 2)) for h in helpers if h)
+    saved = Shift(text("d6.action-pass"), bonus=2 * flag(piece.marks, "passed"))
+    return replace(
+        test,
+        modifiers=(*test.modifiers, *effect_modifiers(piece), *lent),
+        shifts=(*test.shifts, saved),
+        light=word(state.marks, "light", "bright"),
+    )
+
+
+def roll_at_table(
+    table: Table, piece: Piece, test: Test, against: Piece | None = None, purpose: str = "action"
+) -> Roll:
+    """Every action's roll has the same purpose, so that declaring another action brings the same dice."""
+    piece = table.piece(piece.id)
+    throw = partial(roll_test, piece.sheet, in_the_fight(table.state, piece, test))
+    table.set_mark(piece, "helpers", None)
+    table.set_mark(piece, "passed", None)
+    return table.roll(piece, purpose, throw, against=against)

@@ -1,0 +1,166 @@
+"""A D6 fight: initiative rolled once, and then each turn's actions in order."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from engine.contract.conflict import ConflictRules
+from engine.contract.sheets import Vitals
+from engine.fields import Choice, Field, Problem, choices
+from engine.rounds.audience import commander_of, knows_numbers_of
+from engine.rounds.inputs import Declaration, Order, Slot
+from engine.rounds.lasting_order import lasting_order
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.turns import take_turns
+from engine.rounds.walking import walk
+from engine.systems.d6 import character, combatant, hurts
+from engine.systems.d6.abilities import rank
+from engine.systems.d6.attacks import STYLES, longest_shot
+from engine.systems.d6.house_rules import HouseRules
+from engine.systems.d6.offers import Offers
+from engine.systems.d6.plans import Plans
+from engine.systems.d6.rolls import LIGHT, Test, degrees
+from engine.values import flag, number, rows, word
+from engine.words import Text, message, text
+
+_SHOWN_MARKS = {"prone": "d6.prone", "aimed": "d6.aiming", "passed": "d6.poised", "helpers": "d6.assisted"}
+
+
+class D6Fight(ConflictRules):
+    def __init__(self, rules: HouseRules) -> None:
+        self.rules = rules
+        self.plans = Plans(rules, self)
+
+    def is_active(self, piece: Piece) -> bool:
+        return not piece.gone and character.is_standing(piece.sheet)
+
+    def vitals(self, piece: Piece) -> Vitals:
+        vitals = character.vitals(piece.sheet)
+        passing = [text(phrase) for mark, phrase in _SHOWN_MARKS.items() if flag(piece.marks, mark)]
+        if "stance_round" in piece.marks:
+            defence = combatant.defence(self.rules, piece)
+            passing.append(message("d6.count", name=text("d6.defence"), count=defence).as_text())
+        return replace(vitals, conditions=(*vitals.conditions, *passing))
+
+    def settings(self) -> tuple[Field, ...]:
+        return (LIGHT,)
+
+    def piece_settings(self) -> tuple[Field, ...]:
+        return (Field("prone", text("d6.prone"), "flag", rule="d6.actions"),)
+
+    def tracks(self) -> tuple[Choice, ...]:
+        return choices("d6.", "health", "injuries", "wounds", "fatigue")
+
+    def stride(self, state: State, piece: Piece) -> int:
+        move = character.movement(self.rules, piece.sheet)
+        return move if combatant.is_prone(piece) else max(2 * move, character.sprint(self.rules, piece.sheet))
+
+    def attack_range(self, state: State, piece: Piece) -> int:
+        return max((longest_shot(piece.sheet, weapon) for weapon in combatant.at_hand(self.rules, piece)), default=0)
+
+    def harm(self, table: Table, piece: Piece, amount: int, track: str) -> None:
+        hurts.decree(table, piece, amount, track)
+
+    def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
+        return Offers(self.rules, self, state, piece).slots()
+
+    def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Problem]:
+        return self.plans.problems(state, piece, orders)
+
+    def remarks(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Text]:
+        return self.plans.remarks(state, piece, orders)
+
+    def standing_order(self, state: State, piece: Piece) -> Declaration:
+        return self.plans.standing_order(state, piece)
+
+    def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
+        order = lasting_order(
+            table,
+            list(declarations),
+            lambda piece: combatant.roll_at_table(table, piece, Test("agility_quickness"), purpose="initiative"),
+            rule="d6.initiative",
+            phrase="d6.rolls-initiative",
+            roll_off_sides=6,
+            tie_breakers=lambda piece: (rank(piece.sheet, "agility"), number(piece.sheet, "agility_quickness")),
+        )
+        take_turns(self, table, order, declarations, lambda piece, orders: self._turn(table, piece, orders))
+        # A stance does not outlast a turn that its owner lost.
+        for piece in table.state.pieces:
+            if number(piece.marks, "stance_round") < table.state.round:
+                combatant.drop_stance(table, piece)
+        table.settle()
+
+    def conclude(self, table: Table) -> None:
+        for piece in table.state.pieces:
+            if hurts.recover(table, piece):
+                table.tell("d6.defeat", "d6.health-returns", piece=piece)
+
+    def _turn(self, table: Table, piece: Piece, orders: Declaration) -> None:
+        combatant.drop_stance(table, piece)
+        for order in orders:
+            piece = table.piece(piece.id)
+            if obstacle := self.plans.obstacle(piece, order):
+                why = {"reason": commander_of(piece.id)}
+                table.tell("d6.actions", "d6.loses-action", piece=piece, reason=text(obstacle), secrets=why)
+            else:
+                self._act(table, piece, order)
+
+    def _act(self, table: Table, piece: Piece, order: Order) -> None:
+        own = knows_numbers_of(piece.id)
+        match order.action:
+            case action if action in STYLES:
+                self.plans.attacks.play(table, piece, self.plans.weapon(order), order)
+            case "move" | "approach" | "sprint":
+                self._move(table, piece, order)
+            case "assist":
+                self._assist(table, piece, order)
+            case "dodge":
+                total = combatant.roll_at_table(table, piece, Test("agility_dodge")).total
+                combatant.take_stance(table, piece, "dodge", total)
+                defence = combatant.defence(self.rules, table.piece(piece.id))
+                table.tell("d6.actions", "d6.dodges", piece=piece, defence=defence, secrets={"defence": own})
+            case "catch_breath":
+                gain = hurts.recover(table, piece, degrees(combatant.roll_at_table(table, piece, Test("endurance", 0))))
+                table.tell("d6.actions", "d6.catches-breath", piece=piece, amount=gain, secrets={"amount": own})
+            case "interact":
+                what = word(order.parameters, "text", "…")
+                table.tell(
+                    "d6.actions", "d6.interacts", piece=piece, text=what, secrets={"text": commander_of(piece.id)}
+                )
+            case "flee" | "yield":
+                table.set_mark(piece, "gone", True)
+                if order.action == "flee":
+                    table.did(piece, "moves")
+                table.tell("d6.defeat", f"d6.does-{order.action}", piece=piece)
+            case "draw" | "reload" | "slow_reload" | "stand" | "drop" | "aim" | "pass":
+                self._prepare(table, piece, order)
+
+    def _prepare(self, table: Table, piece: Piece, order: Order) -> None:
+        sheet, marks = self.plans.changes(piece, order)
+        for key, value in sheet.items():
+            table.set_sheet(piece, key, value, None)
+        for key, value in marks.items():
+            table.set_mark(piece, key, value or None)
+        if order.action == "draw":
+            table.tell("d6.actions", "d6.does-draw", piece=piece, weapon=self.plans.weapon(order).name)
+        else:
+            table.tell("d6.actions", f"d6.does-{order.action.removeprefix('slow_')}", piece=piece)
+
+    def _move(self, table: Table, piece: Piece, order: Order) -> None:
+        if not (table.state.board and piece.square):
+            table.did(piece, "moves")
+            table.tell("d6.actions", "d6.does-sprint" if order.action == "sprint" else "d6.does-move", piece=piece)
+        elif path := self.plans.path(table.state, piece, order):
+            walk(table, piece, path, "d6.actions")
+        else:
+            table.tell("d6.actions", "d6.stays", piece=piece, minor=True)
+
+    def _assist(self, table: Table, piece: Piece, order: Order) -> None:
+        ally = table.state.find(word(order.parameters, "ally"))
+        if not (ally and self.is_active(ally) and table.state.in_reach(piece, ally)):
+            table.tell("d6.actions", "round.out-of-reach", piece=piece)
+            return
+        others = (row for row in rows(ally.marks, "helpers") if row["piece"] != piece.id)
+        table.set_mark(ally, "helpers", (*others, {"piece": piece.id}))
+        table.tell("d6.actions", "d6.assists", piece=piece, ally=ally)

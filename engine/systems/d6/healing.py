@@ -1,0 +1,93 @@
+"""Mending injuries and wounds at the start of a campaign turn, alone or under a healer."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from engine.contract.downtime import DowntimeRules, Plan
+from engine.dice import Modifier, Roll
+from engine.fields import Choice, Field, Problem, choices, problem
+from engine.rounds.audience import knows_numbers_of
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.targets import piece_choices
+from engine.systems.d6 import character
+from engine.systems.d6.abilities import TOP_RANK
+from engine.systems.d6.hurts import adjust, recover
+from engine.systems.d6.rolls import Test, degrees, roll_test
+from engine.values import Values, number, word
+from engine.words import text
+
+DIFFICULTIES = {"injuries": {"rest": 6, "half": 9, "full": 12}, "wounds": {"rest": 9, "half": 15, "full": 21}}
+# No piece's id has a slash in it.
+HIRED = "/hired"
+
+
+def mended(hurt: str, degrees_reached: int) -> int:
+    return degrees_reached if hurt == "injuries" else 1 + degrees_reached // 2
+
+
+class D6Downtime(DowntimeRules):
+    def party_fields(self) -> tuple[Field, ...]:
+        paces = choices("d6.pace-", "rest", "half", "full")
+        return (
+            Field("pace", text("d6.pace"), "choice", choices=paces, rule="d6.healing"),
+            Field("hired_rank", text("d6.hired-rank"), "number", 3, 1, TOP_RANK, rule="d6.healer"),
+            Field("hired_dice", text("d6.hired-dice"), "number", 1, 0, TOP_RANK, rule="d6.healer"),
+            Field("hired_bonus", text("d6.hired-bonus"), "number", 0, 0, 30, rule="d6.healer"),
+        )
+
+    def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:
+        friends = piece_choices(p for p in party.pieces if p.id != member.id and not character.is_dead(p.sheet))
+        healers = (Choice("", text("d6.nobody")), *friends, Choice(HIRED, text("d6.hired-healer")))
+        return (Field("healer", text("d6.treated-by"), "choice", choices=healers, rule="d6.healer"),)
+
+    def refusals(self, party: State, plan: Plan) -> Iterator[Problem]:
+        for patient, care in plan.members.items():
+            if word(care, "healer") and word(plan.party, "pace") == "full":
+                yield problem(f"{patient}.healer", "d6.healer", "d6.too-fast-for-a-healer")
+
+    def play(self, table: Table, plan: Plan) -> None:
+        for patient in table.state.pieces:
+            if character.is_dead(patient.sheet):
+                continue
+            healer = word(plan.members[patient.id], "healer")
+            hurts = [hurt for hurt in DIFFICULTIES if number(patient.sheet, hurt)]
+            with table.turn_of(patient.id):
+                for hurt in hurts:
+                    _apply(table, patient, hurt, _roll(table, plan, patient, healer, hurt), tended=bool(healer))
+                if recover(table, patient):
+                    table.tell("d6.defeat", "d6.health-returns", piece=patient, minor=bool(hurts))
+
+
+def _roll(table: Table, plan: Plan, patient: Piece, healer_id: str, hurt: str) -> Roll:
+    difficulty = DIFFICULTIES[hurt][word(plan.party, "pace")]
+    if not healer_id:
+        test = Test("endurance_resilience", difficulty, ignores_hurts=True)
+        return table.roll(patient, hurt, partial(roll_test, patient.sheet, test))
+    healer = table.state.find(healer_id)
+    sheet = healer.sheet if healer else _hired_sheet(plan.party)
+    bonus = number(sheet, "healer_bonus")
+    modifiers = (Modifier(text("d6.healer_bonus"), bonus),) if bonus else ()
+    test = Test("healing_treat_injury", difficulty, modifiers, ignores_hurts=True)
+    return table.roll(healer or patient, hurt, partial(roll_test, sheet, test))
+
+
+def _hired_sheet(party: Values) -> Values:
+    keys = {"healing": "hired_rank", "healing_treat_injury": "hired_dice", "healer_bonus": "hired_bonus"}
+    return {key: number(party, source) for key, source in keys.items()}
+
+
+def _apply(table: Table, patient: Piece, hurt: str, roll: Roll, *, tended: bool) -> None:
+    rule, sheet = "d6.healer" if tended else "d6.healing", table.piece(patient.id).sheet
+    worsens = roll.fumble and not tended
+    if roll.success:
+        count = -adjust(table, patient, hurt, -mended(hurt, degrees(roll)))
+        table.tell(rule, f"d6.{hurt}-mend", piece=patient, count=count, secrets={"count": knows_numbers_of(patient.id)})
+    elif worsens and hurt == "injuries" and character.room_for_injuries(sheet):
+        adjust(table, patient, "injuries", 1)
+        table.tell(rule, "d6.worsens-to-injury", piece=patient)
+    elif worsens and character.survives_a_wound(sheet):
+        adjust(table, patient, "wounds", 1)
+        table.tell(rule, "d6.worsens-to-wound", piece=patient)
+    else:
+        table.tell(rule, f"d6.{hurt}-stay", piece=patient)

@@ -1,0 +1,105 @@
+"""The one roll that every test is made with."""
+
+from msgspec import Struct
+
+from engine.dice import Dice, Modifier, Roll
+from engine.dice.results import sum_of
+from engine.dice.rolling import degrees_of, kept_total, throw_pool
+from engine.dice.tree import Pool
+from engine.fields import Field, choices
+from engine.systems.d6.abilities import ABILITY_OF, bonus_dice, rank, skill_name
+from engine.values import Values, number
+from engine.words import Text, message, text
+
+CRITICAL_FAILURE_MARGIN = 5
+_DIM_LIGHT_PENALTIES = {"agility": 1, "awareness": 1, "fighting": 1, "marksmanship": 2}
+_GLOOM = {"bright": 0, "dim": 1, "dark": 2}
+LIGHT = Field("light", text("d6.light"), "choice", choices=choices("d6.light-", *_GLOOM), rule="d6.conditions")
+
+
+class Shift(Struct, frozen=True):
+    """Dice that something adds to a pool, and why."""
+
+    reason: Text
+    test: int = 0
+    bonus: int = 0
+    penalty: int = 0
+
+    def note(self) -> Text:
+        parts = ((self.test, "D"), (self.bonus, "B"), (-self.penalty, "D"))
+        dice = " ".join(f"{count:+}{kind}" for count, kind in parts if count)
+        return message("d6.count", name=self.reason, count=dice).as_text()
+
+
+class Test(Struct, frozen=True):
+    skill: str
+    difficulty: int | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    shifts: tuple[Shift, ...] = ()
+    light: str = "bright"
+    # The test dice, where they are a share of the rank.
+    share: int | None = None
+    ignores_hurts: bool = False
+
+
+def pool_for(sheet: Values, test: Test) -> tuple[Pool, tuple[Shift, ...]]:
+    """The dice to roll, and everything that changed them."""
+    shifts = [
+        *test.shifts,
+        Shift(text("d6.wounds"), penalty=0 if test.ignores_hurts else number(sheet, "wounds")),
+        Shift(text("d6.fatigue"), penalty=number(sheet, "fatigue")),
+    ]
+    dice = (rank(sheet, test.skill) if test.share is None else test.share) + sum(shift.test for shift in shifts)
+    bonus = min(dice, bonus_dice(sheet, test.skill) + sum(shift.bonus for shift in shifts))
+    penalty = sum(shift.penalty for shift in shifts)
+    gloom = _GLOOM.get(test.light, 0) * _DIM_LIGHT_PENALTIES.get(ABILITY_OF[test.skill], 0)
+    if gloom := min(gloom, max(0, dice - penalty - 1)):
+        shifts.append(Shift(text(f"d6.light-{test.light}"), penalty=gloom))
+    return Pool(dice, bonus, penalty + gloom), tuple(s for s in shifts if s.test or s.bonus or s.penalty)
+
+
+def injury_modifiers(sheet: Values) -> tuple[Modifier, ...]:
+    injuries = number(sheet, "injuries")
+    return (Modifier(text("d6.injuries"), -injuries),) if injuries else ()
+
+
+def modifiers_for(sheet: Values, test: Test) -> tuple[Modifier, ...]:
+    return (*(() if test.ignores_hurts else injury_modifiers(sheet)), *test.modifiers)
+
+
+def notation(pool: Pool) -> str:
+    return f"{pool.test}D" + f"+{pool.bonus}B" * bool(pool.bonus) + f"-{pool.penalty}D" * bool(pool.penalty)
+
+
+def succeeds(pool: Pool, total: int, difficulty: int | None) -> bool | None:
+    if pool.penalty >= pool.test:
+        return False
+    return None if difficulty is None else total >= difficulty
+
+
+def is_critical_failure(total: int, difficulty: int | None) -> bool:
+    return difficulty is not None and difficulty - total >= CRITICAL_FAILURE_MARGIN
+
+
+def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...] = ()) -> Roll:
+    pool, shifts = pool_for(sheet, test)
+    thrown, modifiers = throw_pool(pool, dice), (*modifiers_for(sheet, test), *extra)
+    total = kept_total(thrown) + sum_of(modifiers)
+    success = succeeds(pool, total, test.difficulty)
+    return Roll(
+        notation(pool),
+        total,
+        thrown,
+        modifiers,
+        skill_name(test.skill),
+        test.difficulty,
+        success,
+        fumble=is_critical_failure(total, test.difficulty),
+        degrees=degrees_of(total - (test.difficulty or 0)) if success else None,
+        notes=tuple(shift.note() for shift in shifts),
+    )
+
+
+def degrees(roll: Roll) -> int:
+    """A failure that the GM has turned into a success counts as one degree."""
+    return (roll.degrees or 1) if roll.success else 0
