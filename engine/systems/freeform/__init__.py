@@ -1,0 +1,37 @@
+"""For any other game: the GM designs the sheet and judges, and the site keeps the books and rolls the dice."""
+
+from collections.abc import Iterable
+
+from engine.contract.system import FIGHT, System
+from engine.fields import Group, Problem
+from engine.systems.freeform.checks import FreeformChecks
+from engine.systems.freeform.design import Design
+from engine.systems.freeform.fight import FreeformFight
+from engine.systems.freeform.house_rules import design_problems, house_rule_groups
+from engine.systems.freeform.sheet import FreeformSheets
+from engine.values import Readable, Values
+from engine.words import text
+
+
+class Freeform(System):
+    name = text("freeform.name")
+    summary = text("freeform.summary")
+    credit = text("freeform.credit")
+
+    def __init__(self, house_rules: Readable) -> None:
+        super().__init__(house_rules)
+        design = Design(self.house_rules)
+        self.sheets = FreeformSheets(design)
+        self.checks = FreeformChecks(design)
+        self.conflicts = {FIGHT: FreeformFight(design)}
+
+    @classmethod
+    def house_rule_groups(cls) -> tuple[Group, ...]:
+        return house_rule_groups()
+
+    @classmethod
+    def house_rule_refusals(cls, house_rules: Values) -> Iterable[Problem]:
+        return design_problems(house_rules)
+
+
+SYSTEM = Freeform

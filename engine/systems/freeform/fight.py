@@ -1,0 +1,179 @@
+"""A freeform round: each says what they do and rolls for it, in initiative order, and the GM rules on the rest."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine import dice
+from engine.board import Square
+from engine.contract.conflict import ConflictRules
+from engine.contract.sheets import Vitals
+from engine.dice import DiceError, Expression, Modifier, Roll
+from engine.dice.tree import constant
+from engine.fields import Choice, Field, Problem, problem
+from engine.rounds.audience import knows_numbers_of
+from engine.rounds.inputs import Action, Declaration, Order, Slot
+from engine.rounds.lasting_order import lasting_order
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
+from engine.rounds.walking import destination_fields, destination_problems, path_towards, walk
+from engine.systems.freeform.checks import FreeformChecks
+from engine.systems.freeform.design import Design
+from engine.systems.freeform.sheet import roll_choices, vitals
+from engine.values import flag, number, row_name, word
+from engine.words import Text, message, text
+
+ROLLS_A_TURN = 3
+_ROLL_ACTIONS = ("named_roll", "typed_roll")
+
+
+class Throw(NamedTuple):
+    expression: Expression
+    label: Text
+    modifier: int = 0
+
+
+class FreeformFight(ConflictRules):
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.checks = FreeformChecks(design)
+
+    def is_active(self, piece: Piece) -> bool:
+        return not piece.gone and not self.design.is_out(piece.sheet)
+
+    def vitals(self, piece: Piece) -> Vitals:
+        return vitals(self.design, piece.sheet)
+
+    def tracks(self) -> tuple[Choice, ...]:
+        """Those that take one out come first, and the first is what a ruling harms unless it names another."""
+        keys = dict.fromkeys((*self.design.vital_tracks, *self.design.tracks))
+        return tuple(Choice(key, self.design.names[key]) for key in keys)
+
+    def stride(self, state: State, piece: Piece) -> int:
+        return max(0, self.design.movement.value(self.design.work_out(piece.sheet).values) or 0)
+
+    def harm(self, table: Table, piece: Piece, amount: int, track: str) -> None:
+        chosen = next((choice for choice in self.tracks() if track in ("", choice.value)), None)
+        if chosen is None:
+            return
+        sheet = table.piece(piece.id).sheet
+        worked = self.design.work_out(sheet)
+        most = worked.maxima[chosen.value]
+        value = max(0, min(worked.values[chosen.value] - amount, most))
+        table.set_sheet(piece, chosen.value, value, chosen.label)
+        table.tell(
+            "freeform.tracks",
+            "freeform.track-changes",
+            piece=piece,
+            track=chosen.label,
+            value=f"{value}/{most}",
+            secrets={"value": knows_numbers_of(piece.id)},
+            minor=True,
+        )
+        if (out := self.design.is_out(table.piece(piece.id).sheet)) != self.design.is_out(sheet):
+            table.tell("freeform.tracks", "freeform.falls" if out else "freeform.rises", piece=piece)
+
+    def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
+        what = Field("text", text("freeform.what"), "long_text", help=text("freeform.what-help"))
+        when = trigger_field(self, state, piece)
+        deeds = (_action("act", what, *destination_fields(state, piece), when), _action("wait"), _action("flee", when))
+        rolls = [_action("typed_roll", Field("dice", text("freeform.dice"), "text", help=text("freeform.dice-help")))]
+        if named := roll_choices(self.design):
+            modifier = Field("modifier", text("dice.modifier"), minimum=-1000, maximum=1000, beside=True)
+            rolls.insert(
+                0, _action("named_roll", Field("roll", text("freeform.roll"), "choice", choices=named), modifier)
+            )
+        labels = (message("freeform.roll-number", number=n + 1).as_text() for n in range(ROLLS_A_TURN))
+        return Slot(text("round.action"), deeds), *(Slot(label, tuple(rolls), optional=True) for label in labels)
+
+    def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Problem]:
+        if orders[0].action == "act" and not word(orders[0].parameters, "text").strip():
+            yield problem("0.text", "freeform.turns", "round.say-what")
+        if word(orders[0].parameters, "square"):
+            yield from destination_problems(state, piece, orders[0], "0.square")
+        for slot, order in enumerate(orders):
+            if order.action in _ROLL_ACTIONS and isinstance(why := self._throw(piece, order), Text):
+                field = "roll" if order.action == "named_roll" else "dice"
+                yield problem(f"{slot}.{field}", "freeform.rolls", "freeform.bad-roll", reason=why)
+
+    def standing_order(self, state: State, piece: Piece) -> Declaration:
+        absent, what = word(piece.sheet, "order_absent"), word(piece.sheet, "order_text").strip()
+        if absent != "usual" or not what:
+            return (Order("flee" if absent == "flee" else "wait"),)
+        act, roll = Order("act", {"text": what}), Order("named_roll", {"roll": word(piece.sheet, "order_roll")})
+        return (act, roll) if isinstance(self._throw(piece, roll), Throw) else (act,)
+
+    def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
+        for piece in table.state.pieces if flag(self.design.house_rules, "initiative_each_round") else ():
+            table.set_mark(piece, "initiative", None)
+        order = lasting_order(
+            table,
+            list(declarations),
+            lambda piece: self._roll(table, piece, "initiative", self._initiative(piece)),
+            rule="freeform.initiative",
+            phrase="freeform.rolls-initiative",
+            roll_off_sides=20,
+        )
+        take_turns(self, table, order, declarations, lambda piece, orders: self._turn(table, piece, orders))
+
+    def _turn(self, table: Table, piece: Piece, orders: Declaration) -> None:
+        first, own = orders[0], knows_numbers_of(piece.id)
+        if first.action == "act":
+            table.tell("freeform.turns", "freeform.acts", piece=piece, text=word(first.parameters, "text"))
+            if goal := Square.read(word(first.parameters, "square")):
+                path = path_towards(self, table.state, piece, goal, self.stride(table.state, piece))
+                walk(table, piece, path, "freeform.turns")
+        elif first.action == "flee":
+            table.set_mark(piece, "gone", True)
+            table.did(piece, "moves")
+            table.tell("freeform.turns", "freeform.flees", piece=piece)
+        elif first.action == "wait":
+            table.tell("freeform.turns", "freeform.waits", piece=piece)
+        for throw in (self._throw(piece, order) for order in orders if order.action in _ROLL_ACTIONS):
+            if isinstance(throw, Text):
+                table.tell("freeform.rolls", "freeform.cannot-roll", to=own, piece=piece, reason=throw)
+                continue
+            total, secrets = self._roll(table, piece, "action", throw).total, {"roll": own, "total": own}
+            table.tell("freeform.rolls", "freeform.rolled", piece=piece, roll=throw.label, total=total, secrets=secrets)
+            # Only the GM knows which rolls are attacks, so any of them wakes whoever waits for one.
+            if not piece.hidden:
+                table.did(piece, "attacks")
+
+    def _throw(self, piece: Piece, order: Order) -> Throw | Text:
+        """What a roll order comes to with this sheet, or why it cannot be rolled."""
+        key, modifier, target = word(order.parameters, "roll"), number(order.parameters, "modifier"), None
+        try:
+            if order.action == "typed_roll":
+                typed = dice.parse(word(order.parameters, "dice"), self.checks.terms(piece.sheet))
+                if not typed.check:
+                    return Throw(typed, Text.plain(typed.label or typed.notation))
+                key, modifier, target = typed.check, constant(typed.tree) or 0, typed.target
+            if key not in self.design.rolls:
+                return text("check.unknown")
+            named = self.checks.expression(piece.sheet, key)
+        except DiceError as error:
+            return error.message.as_text()
+        return Throw(
+            named if target is None else replace(named, target=target), row_name(self.design.rolls[key]), modifier
+        )
+
+    def _initiative(self, piece: Piece) -> Throw:
+        try:
+            expression = self.design.initiative.on(self.design.work_out(piece.sheet).values)
+        except DiceError:
+            expression = dice.parse("0", needs_dice=False)
+        return Throw(expression, text("freeform.initiative"))
+
+    def _roll(self, table: Table, piece: Piece, purpose: str, throw: Throw) -> Roll:
+        own = (Modifier(text("dice.modifier"), throw.modifier),) if throw.modifier else ()
+        modifiers = (*own, *effect_modifiers(piece))
+        return table.roll(
+            piece, purpose, lambda d, extra: dice.roll(throw.expression, d, modifiers + extra, throw.label)
+        )
+
+
+def _action(key: str, *fields: Field) -> Action:
+    rule = "freeform.rolls" if key in _ROLL_ACTIONS else "freeform.turns"
+    return Action(key, text(f"freeform.action-{key}"), fields, rule)
