@@ -12,7 +12,7 @@ from engine.rounds.state import Piece, State
 from engine.rounds.targets import foes
 from engine.rounds.walking import destination_problems, path_towards
 from engine.systems.d6 import character, combatant
-from engine.systems.d6.attacks import STYLES, Attacks, attack_summary, attack_test, shares
+from engine.systems.d6.attacks import STYLES, Attacks, attack_summary, attack_test, range_penalty, shares
 from engine.systems.d6.house_rules import HouseRules, Weapon
 from engine.systems.d6.offers import MINOR, ON_FOOT
 from engine.values import Values, word
@@ -149,16 +149,20 @@ class Plans:
         hands = combatant.hands(self.rules, piece)
         spare = [weapon for weapon in combatant.at_hand(self.rules, piece) if weapon not in hands.values()]
         if "in_hand" not in hands and spare:
-            drawn = min(spare, key=lambda weapon: weapon.specialty == "fighting_shields")
-            return Order("draw", {"weapon": drawn.key})
-        weapon = next(iter(hands.values()), self.rules.fist)
+            return Order("draw", {"weapon": min(spare, key=_is_shield).key})
+        weapon = min(hands.values(), key=_is_shield, default=self.rules.fist)
         if not combatant.is_loaded(piece, weapon):
             return Order("reload" if weapon.reload == "minor" else "slow_reload")
         attack = Order("attack", {"target": foe.id, "weapon": weapon.key})
-        if self.attacks.reaches(state, piece, foe, weapon, attack):
+        closer_is_better = whole_turn and range_penalty(weapon, state.metres_between(piece, foe) or 0)
+        if self.attacks.reaches(state, piece, foe, weapon, attack) and not closer_is_better:
             return attack
         if not whole_turn or weapon.ranged or self.attacks.can_close(state, piece, foe, 1):
             return Order("approach", {"target": foe.id})
         if self.attacks.can_close(state, piece, foe, 2):
             return Order("charge", attack.parameters)
         return Order("sprint", {"square": str(foe.square)})
+
+
+def _is_shield(weapon: Weapon) -> bool:
+    return weapon.specialty == "fighting_shields"
