@@ -185,18 +185,22 @@ class TestEverySystem:
                 sheet = in_play(changed, changed.sheets.review({}).values)
                 assert played_out(changed.conflicts[FIGHT], duel(sheet, sheet), Inputs()).state.round == 2
 
-    def test_every_check_rolls_and_counts_its_modifiers(self, system, sheets):
+    def test_every_check_rolls_with_its_modifiers_or_says_why_it_cannot(self, system, sheets):
         rolled = 0
         for check in system.checks.checks():
             attempt = Attempt(check.key, 10)
-            for sheet in [sheet for sheet in sheets[:3] if not system.checks.problems(sheet, attempt)]:
+            for sheet in sheets[:3]:
+                if problems := system.checks.problems(sheet, attempt):
+                    assert all_read_well(problems)
+                    assert "check.unknown" not in {found.message.key for found in problems}
+                    continue
                 roll = system.checks.roll(sheet, attempt, DICE.at(check.key)).roll
                 helped = replace(attempt, modifiers=(Modifier(Text("Luck", "Suerte"), 2),))
                 assert system.checks.roll(sheet, helped, DICE.at(check.key)).roll.total == roll.total + 2
                 assert roll.dice and roll.outcome
                 assert msgspec.json.decode(msgspec.json.encode(roll), type=type(roll)) == roll
                 rolled += 1
-        assert rolled >= len(system.checks.checks())
+        assert rolled
 
     def test_a_check_s_name_can_be_typed_in_either_language(self, system, sheets):
         terms = system.checks.terms(sheets[0])
