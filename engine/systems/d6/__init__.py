@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from engine.contract.system import FIGHT, System
 from engine.fields import Group, Problem
+from engine.systems.d6 import war
 from engine.systems.d6.checks import CALCULATIONS, D6Checks
 from engine.systems.d6.fight import D6Fight
 from engine.systems.d6.healing import D6Downtime
@@ -23,17 +24,18 @@ class D6(System):
         rules = HouseRules.read(self.house_rules)
         self.sheets = D6Sheets(rules)
         self.checks = D6Checks()
-        self.conflicts = {FIGHT: D6Fight(rules)}
+        self.conflicts = {FIGHT: D6Fight(rules), "battle": war.Battle(self.house_rules)}
         self.downtime = D6Downtime()
-        self.calculations = {**CALCULATIONS}
+        self.calculations = {**CALCULATIONS, **war.calculations(self.house_rules)}
 
     @classmethod
     def house_rule_groups(cls) -> tuple[Group, ...]:
-        return house_rule_groups()
+        return (*house_rule_groups(), *war.house_rule_groups())
 
     @classmethod
     def house_rule_refusals(cls, house_rules: Values) -> Iterable[Problem]:
         yield from house_rule_refusals(house_rules)
+        yield from war.house_rule_refusals(house_rules)
 
 
 SYSTEM = D6

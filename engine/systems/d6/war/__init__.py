@@ -1,0 +1,122 @@
+"""Houses, armies and mass battles. Everything is immutable, and each struct can be stored with `msgspec.json`.
+
+Start from `battle = Battle(house_rules)`, which is also the D6 system's `conflicts["battle"]`. `battle.catalogues` is
+the `Catalogues` that the functions here take, and `battle.unit_sheets` gives a unit's form and its `review`.
+
+Houses
+    `roll_house` or `set_resources` starts a `House`. `save_unit` (raise, train, equip), `buy_gear`, `add_fort` and
+    `add_domain` each return a `Deal`: the new house and what it paid, or the refusals. `unspent` is what is free.
+
+Setting up
+    Take a `ready_field`, or paint a `Battlefield` from the `terrain_palette`. Check it and two `Army` with
+    `opening_problems`, and `opening_state` gives the first `State`.
+
+Playing
+    `engine.rounds.loop.resolve` plays every phase: `deployment`, `parley` (again while new terms are offered),
+    `volley`, `orders` (again and again) and `over`, in `State.phase`. `round_title` names each. Leaders declare, and
+    only commanders before `orders`. A deployment has a `place` slot for each unit and a `ride` slot for each leader.
+    Parley has `fight`, `offer` and `accept`; `offers` lists the terms. An order has a `unit`, and perhaps a `target`
+    or a `square`. A commander's first slot offers `give_up` in parley and orders. `State.decided` says that the battle
+    is over; `is_stalled` says to ask the GM, who can end it at any time with `loop.conclude`.
+
+Showing
+    Give a side only `seen_by_side(...)`, and events through `seen_by` with an `Onlooker` that stands with that side
+    and knows the numbers of its units. `reach` and `standing_order_in_words` are for a side's own units.
+    `Ground(catalogues, state)` has the field as it now is: `features`, `gate_health`, `forts`, `fort_bonus`, `camps`.
+
+Afterwards
+    `reckon` gives an `Aftermath` to preview and amend, and `settle` applies it to the houses.
+"""
+
+from engine.systems.d6.war.aftermath import Aftermath, Fate, Share, Stakes, reckon, settle
+from engine.systems.d6.war.battle import Battle, is_stalled, round_title
+from engine.systems.d6.war.battlefields import (
+    Battlefield,
+    Position,
+    Stronghold,
+    ready_field,
+    ready_field_choices,
+    terrain_palette,
+)
+from engine.systems.d6.war.calculations import calculations
+from engine.systems.d6.war.ground import Area, Ground
+from engine.systems.d6.war.house_rules import Catalogues, house_rule_groups, house_rule_refusals
+from engine.systems.d6.war.houses import (
+    RESOURCES,
+    Deal,
+    Domain,
+    Holding,
+    House,
+    RosterUnit,
+    add_domain,
+    add_fort,
+    amount_in_words,
+    buy_gear,
+    disband,
+    months_pass,
+    resource_name,
+    roll_house,
+    save_unit,
+    set_resources,
+    unspent,
+)
+from engine.systems.d6.war.mustering import Army, Leader, lieutenants_allowed, opening_problems, opening_state
+from engine.systems.d6.war.orders import GATE
+from engine.systems.d6.war.parley import Offer, offers
+from engine.systems.d6.war.troops import TRAINING, UnitSheets
+from engine.systems.d6.war.views import Reach, reach, seen_by_side, standing_order_in_words
+
+__all__ = [
+    "GATE",
+    "RESOURCES",
+    "TRAINING",
+    "Aftermath",
+    "Area",
+    "Army",
+    "Battle",
+    "Battlefield",
+    "Catalogues",
+    "Deal",
+    "Domain",
+    "Fate",
+    "Ground",
+    "Holding",
+    "House",
+    "Leader",
+    "Offer",
+    "Position",
+    "Reach",
+    "RosterUnit",
+    "Share",
+    "Stakes",
+    "Stronghold",
+    "UnitSheets",
+    "add_domain",
+    "add_fort",
+    "amount_in_words",
+    "buy_gear",
+    "calculations",
+    "disband",
+    "house_rule_groups",
+    "house_rule_refusals",
+    "is_stalled",
+    "lieutenants_allowed",
+    "months_pass",
+    "offers",
+    "opening_problems",
+    "opening_state",
+    "reach",
+    "ready_field",
+    "ready_field_choices",
+    "reckon",
+    "resource_name",
+    "roll_house",
+    "round_title",
+    "save_unit",
+    "seen_by_side",
+    "set_resources",
+    "settle",
+    "standing_order_in_words",
+    "terrain_palette",
+    "unspent",
+]

@@ -1,0 +1,110 @@
+"""The forms for the opening volley and a round's orders, and the GM's settings."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from msgspec.structs import replace
+
+from engine.fields import Choice, Field, choices
+from engine.rounds.inputs import Action, Slot
+from engine.rounds.state import Piece, State
+from engine.systems.d6.abilities import rank
+from engine.systems.d6.rolls import LIGHT
+from engine.systems.d6.war.ground import GATES
+from engine.systems.d6.war.orders import GATE, KINDS
+from engine.systems.d6.war.parley import GIVE_UP
+from engine.systems.d6.war.scene import Scene
+from engine.systems.d6.war.troops import LIQUIDS
+from engine.systems.d6.war.units import FORMATIONS, Unit, is_commander
+from engine.words import Text, message, text
+
+# Ids and names.
+Listing = tuple[tuple[str, str], ...]
+
+
+def orders_allowed(leader: Piece) -> int:
+    return max(1, rank(leader.sheet, "warfare")) if is_commander(leader) else 1
+
+
+def order_slots(state: State, leader: Piece) -> tuple[Slot, ...]:
+    return _order_slots(*_listings(state, leader.side), orders_allowed(leader), is_commander(leader))
+
+
+def crews(scene: Scene, side: str) -> list[Unit]:
+    return [unit for unit in scene.units.values() if unit.side == side and unit.fighting and unit.engines]
+
+
+def volley_slots(scene: Scene, state: State, side: str) -> tuple[Slot, ...]:
+    """One for each crew. An army with none has a slot all the same, so that nobody can tell from who is awaited."""
+    foes, found = _listings(state, side)[1], []
+    for crew in crews(scene, side):
+        fields = _fields(((crew.id, crew.piece.name),), foes)
+        fire = tuple(fields[key] for key in ("unit", *KINDS["bombard"].parameters))
+        actions = (
+            Action("bombard", text("war.action-bombard"), fire, "war.siege-engines"),
+            Action("hold", text("war.action-hold"), (fields["unit"],), "war.siege-engines"),
+        )
+        found.append(Slot(Text.plain(crew.piece.name), actions, optional=True))
+    return tuple(found) or (Slot(text("war.title-volley"), (Action("wait", text("war.action-wait")),), optional=True),)
+
+
+@cache
+def settings() -> tuple[Field, ...]:
+    weather = choices("war.weather-", "clear", "heavy_rain", "snow", "heavy_snow")
+    return (
+        LIGHT,
+        Field("weather", text("war.weather"), "choice", choices=weather, rule="war.field"),
+        *(
+            Field(key, text(f"war.{key}"), "number", usual, int(key == "gate_health"), 500, rule="war.forts")
+            for key, usual in GATES.items()
+        ),
+    )
+
+
+def piece_settings() -> tuple[Field, ...]:
+    return (
+        Field("works", text("war.works"), minimum=0, maximum=2, help=text("war.works-help"), rule="war.field-works"),
+    )
+
+
+def _listings(state: State, side: str) -> tuple[Listing, Listing]:
+    """A side's units on the field, and its foes in sight. A unit that is out of the battle has no square."""
+    placed = [piece for piece in state.pieces if piece.commander and "square" in piece.marks]
+    own = tuple([(piece.id, piece.name) for piece in placed if piece.side == side])
+    return own, tuple([(p.id, p.name) for p in placed if p.side != side and not p.marks.get("hidden")])
+
+
+# Every leader of a side asks for much the same form, in every round.
+@lru_cache(maxsize=32)
+def _order_slots(own: Listing, foes: Listing, count: int, commander: bool) -> tuple[Slot, ...]:
+    actions = tuple(_actions(own, foes, commander)) if own else ()
+    slots = [Slot(message("war.order-number", number=n + 1).as_text(), actions, optional=True) for n in range(count)]
+    if commander:
+        slots[0] = replace(slots[0], actions=(*actions, GIVE_UP))
+    return tuple(slots)
+
+
+def _actions(own: Listing, foes: Listing, commander: bool) -> Iterator[Action]:
+    fields = _fields(own, foes)
+    for key, kind in KINDS.items():
+        if (foes or "target" not in kind.parameters) and (commander or key != "organise"):
+            asked = tuple(fields[name] for name in ("unit", *kind.parameters, "drop"))
+            yield Action(key, text(f"war.action-{key}"), asked, kind.rule)
+
+
+def _fields(own: Listing, foes: Listing) -> dict[str, Field]:
+    def choice(key: str, options: tuple[Choice, ...]) -> Field:
+        return Field(key, text(f"war.{key}"), "choice", choices=options, rule="war.orders")
+
+    targets = tuple(Choice(key, Text.plain(name)) for key, name in foes)
+    return {
+        "unit": choice("unit", tuple(Choice(key, Text.plain(name)) for key, name in own)),
+        "target": choice("target", targets),
+        "mark": choice("target", (*targets, Choice(GATE, text("war.a-gate")))),
+        "watch": choice("watch", (Choice("", text("war.any-foe")), *targets)),
+        "trigger": choice("trigger", choices("war.trigger-", "moves", "attacks")),
+        "formation": choice("formation", choices("war.formation-", *FORMATIONS)),
+        "liquid": choice("liquid", choices("war.liquid-", *LIQUIDS)),
+        "square": Field("square", text("war.square"), "square"),
+        **{key: Field(key, text(f"war.option-{key}"), "flag") for key in ("gear", "fire", "drop")},
+    }

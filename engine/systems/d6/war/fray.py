@@ -1,0 +1,99 @@
+"""A scene with a round being played on it. Every change goes through here, so that the indexes stay true."""
+
+from collections import Counter
+
+from engine.board import Square
+from engine.rounds import audience
+from engine.rounds.audience import EVERYONE
+from engine.rounds.events import Arrow
+from engine.rounds.inputs import Order
+from engine.rounds.state import Piece
+from engine.rounds.table import Table
+from engine.systems.d6.war.ground import Ground
+from engine.systems.d6.war.house_rules import Catalogues
+from engine.systems.d6.war.routes import Routes
+from engine.systems.d6.war.scene import Scene
+from engine.systems.d6.war.units import NOWHERE, Unit
+from engine.values import Row, Value
+from engine.words import Argument, Text
+
+
+class Fray(Scene):
+    def __init__(self, catalogues: Catalogues, table: Table) -> None:
+        super().__init__(catalogues, table.state)
+        self.table = table
+        self.orders_to: Counter[str] = Counter()
+        # Ids of the units that have, this round:
+        self.obeyed: set[str] = set()
+        self.moved: set[str] = set()
+        self.attacked: set[str] = set()
+        self.repelled: set[str] = set()
+        self.oiled: set[str] = set()
+        self.scorched: set[str] = set()
+        self.waiting = {unit.id: unit for unit in self.units.values() if unit.order.action == "ready"}
+
+    def refresh(self) -> None:
+        """After something else has changed the table."""
+        for unit in self.units.values():
+            unit.piece = self.table.piece(unit.id)
+            unit.square = unit.piece.square or NOWHERE
+        self.leaders = {key: self.table.piece(key) for key in self.leaders}
+        self.index_squares()
+
+    def mark(self, unit: Unit, key: str, value: Value | None, label: Text | None = None) -> None:
+        self.table.set_mark(unit.piece, key, value, label)
+        unit.piece = self.table.piece(unit.id)
+
+    def mark_leader(self, leader: Piece, key: str, value: Value | None) -> None:
+        self.table.set_mark(leader, key, value)
+        self.leaders[leader.id] = self.table.piece(leader.id)
+
+    def alter_ground(self, key: str, value: Value) -> None:
+        self.table.set_state(key, value)
+        self.ground = Ground(self.catalogues, self.table.state)
+        self.routes = Routes(self.ground)
+
+    def lose_gear(self, unit: Unit, key: str) -> None:
+        gear = self.catalogues.gear[key]
+        self.table.set_sheet(unit.piece, gear.field, unit.count(key) - 1, gear.name)
+        unit.piece = self.table.piece(unit.id)
+
+    def place(self, unit: Unit, square: Square | None) -> None:
+        if self.squares.get(unit.square) is unit:
+            del self.squares[unit.square]
+        self.mark(unit, "square", str(square) if square else None)
+        unit.square = square or NOWHERE
+        if square:
+            self.squares[square] = unit
+
+    def stand_by(self, unit: Unit, order: Order | None) -> None:
+        """Set what it goes on doing in later rounds."""
+        row: Row = {"action": order.action} if order else {}
+        for key, value in order.parameters.items() if order else ():
+            if value and key not in ("unit", "drop") and not isinstance(value, tuple):
+                row[key] = value
+        self.mark(unit, "order", (row,) if order else None)
+        if order and order.action == "ready":
+            self.waiting[unit.id] = unit
+
+    def reveal(self, unit: Unit) -> None:
+        if unit.piece.hidden:
+            self.mark(unit, "hidden", None)
+            self.tell("war.hidden", "appears", unit=unit)
+
+    def tell(self, rule: str, phrase: str, /, arrow: Arrow | None = None, **arguments: Argument | Unit | Piece) -> None:
+        """An event for all who can see the pieces in it."""
+        self.table.tell(rule, f"war.{phrase}", to=EVERYONE, secrets=None, arrow=arrow, minor=False, **_named(arguments))
+
+    def whisper(self, side: str, rule: str, phrase: str, /, **arguments: Argument | Unit | Piece) -> None:
+        """An event for one side alone."""
+        to = audience.side(side)
+        self.table.tell(rule, f"war.{phrase}", to=to, secrets=None, arrow=None, minor=False, **_named(arguments))
+
+
+def arrow_at(unit: Unit, square: Square) -> Arrow:
+    return Arrow("attack", str(unit.square), str(square), unit.side)
+
+
+def _named(arguments: dict[str, Argument | Unit | Piece]) -> dict[str, Argument | Piece]:
+    return {name: value.piece if isinstance(value, Unit) else value for name, value in arguments.items()}

@@ -1,0 +1,160 @@
+"""The field: terrain, gates, forts, and each side's edge and deployment zone.
+
+Terrain is in `Board.terrain`. The rest is in `State.marks`: the tables `sides` and `forts`, and what the battle has
+done to them in `gate:<square>` (damage taken), `sapped:<fort>` and `ladders:<square>`.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from engine.board import Board, Square
+from engine.rounds.state import State
+from engine.systems.d6.war.house_rules import Catalogues, FortKind, Terrain
+from engine.values import Readable, Row, Values, number, rows, word
+from engine.words import text
+
+EDGES = ("south", "north", "west", "east")
+GATES = {"gate_defence": 9, "gate_armour": 5, "gate_health": 20, "wall_difficulty": 12}
+OPEN = Terrain("", *astuple(text("war.open-ground")))
+BREACH = Terrain("breach", *astuple(text("war.breach")))
+_USUAL_BOARD = Board(30, 30, 10)
+
+
+class Area(Struct, frozen=True):
+    """A rectangle, from its top left square to its bottom right one."""
+
+    first: Square
+    last: Square
+
+    @classmethod
+    def read(cls, row: Readable) -> "Area | None":
+        one, other = Square.read(word(row, "first")), Square.read(word(row, "last"))
+        if not one or not other:
+            return None
+        return cls(Square(*map(min, one, other)), Square(*map(max, one, other)))
+
+    def as_row(self) -> Row:
+        return {"first": str(self.first), "last": str(self.last)}
+
+    def steps_to(self, square: Square) -> int:
+        first, last = self.first, self.last
+        return max(0, first.x - square.x, square.x - last.x, first.y - square.y, square.y - last.y)
+
+    def holds(self, square: Square) -> bool:
+        return not self.steps_to(square)
+
+    def squares(self, margin: int = 0) -> Iterator[Square]:
+        for y in range(self.first.y - margin, self.last.y + margin + 1):
+            for x in range(self.first.x - margin, self.last.x + margin + 1):
+                yield Square(x, y)
+
+
+class Camp(Struct, frozen=True):
+    """A side's place on the field."""
+
+    side: str
+    name: str
+    edge: str
+    zone: Area
+
+
+class Fort(Struct, frozen=True):
+    """`area` is the ground inside its walls, and `side` holds it."""
+
+    key: str
+    kind: FortKind
+    side: str
+    area: Area
+
+
+def strip_along(board: Board, edge: str, depth: int) -> Area:
+    width, height = board.width, board.height
+    first = Square(width - depth + 1 if edge == "east" else 1, height - depth + 1 if edge == "south" else 1)
+    return Area(first, Square(depth if edge == "west" else width, depth if edge == "north" else height))
+
+
+class Ground:
+    """Everything here is public. Build a new one when the state's marks change."""
+
+    def __init__(self, catalogues: Catalogues, state: State) -> None:
+        self.catalogues, self._state = catalogues, state
+        self.board = state.board or _USUAL_BOARD
+        self.marks: Values = state.marks
+        self.forts = tuple(
+            Fort(word(row, "key"), kind, word(row, "side"), area)
+            for row in rows(state.marks, "forts")
+            if (area := Area.read(row)) and (kind := catalogues.forts.get(word(row, "kind")))
+        )
+
+    @cached_property
+    def camps(self) -> dict[str, Camp]:
+        """A side that the GM has not placed gets the next edge, and the third of the field along it."""
+        listed = {word(row, "key"): row for row in rows(self.marks, "sides")}
+        # Leaders come first because every side sees them, and so works out the same order.
+        camps, pieces = {}, sorted(self._state.pieces, key=lambda piece: bool(piece.commander))
+        for index, side in enumerate(dict.fromkeys((*listed, *(piece.side for piece in pieces)))):
+            row = listed.get(side, {})
+            edge = word(row, "edge", EDGES[index % len(EDGES)])
+            across = self.board.height if edge in ("north", "south") else self.board.width
+            zone = Area.read(row) or strip_along(self.board, edge, max(1, across // 3))
+            camps[side] = Camp(side, word(row, "name", side), edge, zone)
+        return camps
+
+    @cached_property
+    def features(self) -> dict[Square, Terrain]:
+        """Every square that is not open ground, with broken gates and fallen walls as `BREACH`."""
+        known, features = self.catalogues.terrain, {}
+        for written, key in self.board.terrain.items():
+            if key in known and (square := Square.read(written)) and self.board.holds(square):
+                features[square] = known[key]
+        fallen = [fort.area for fort in self.forts if not self.fort_bonus(fort)]
+        for square, terrain in features.items():
+            broken = terrain.passage == "gate" and not self.gate_health(square)
+            if broken or (fallen and terrain.is_barrier and any(area.steps_to(square) <= 1 for area in fallen)):
+                features[square] = BREACH
+        return features
+
+    @cached_property
+    def rougher(self) -> dict[int, frozenset[Square]]:
+        """For each loss of movement that some ground causes, from none up, the squares that are slower still."""
+        slow = {square: terrain.slows for square, terrain in self.features.items() if terrain.slows}
+        return {least: frozenset(at for at in slow if slow[at] > least) for least in sorted({0, *slow.values()})}
+
+    def at(self, square: Square) -> Terrain:
+        return self.features.get(square, OPEN)
+
+    def admits(self, square: Square, moves: str) -> bool:
+        return self.features.get(square, OPEN).admits(moves) and self.board.holds(square)
+
+    def figure(self, key: str) -> int:
+        """One of the GM's figures for gates and walls."""
+        return number(self.marks, key, GATES[key])
+
+    def gate_health(self, square: Square) -> int:
+        return max(0, self.figure("gate_health") - number(self.marks, f"gate:{square}"))
+
+    def fort_bonus(self, fort: Fort) -> int:
+        return max(0, fort.kind.defence - number(self.marks, f"sapped:{fort.key}"))
+
+    def fort_at(self, square: Square) -> Fort | None:
+        return next((fort for fort in self.forts if fort.area.holds(square) and self.fort_bonus(fort)), None)
+
+    def touching(self, one: Square, other: Square) -> bool:
+        """Adjacent, and not across the corner where two stretches of wall meet."""
+        if one.steps_to(other) != 1:
+            return False
+        return not (self.at(Square(one.x, other.y)).is_barrier and self.at(Square(other.x, one.y)).is_barrier)
+
+    def barriers_beside(self, square: Square) -> list[Square]:
+        return [near for near in self.board.around(square) if self.at(near).is_barrier]
+
+    def shelter(self, square: Square, threat: Square) -> int:
+        """What a wall gives to a unit right behind it."""
+        dx, dy = threat.x - square.x, threat.y - square.y
+        if (steps := square.steps_to(threat)) <= 1:
+            return 0
+        between = self.at(Square(square.x + round(dx / steps), square.y + round(dy / steps)))
+        return between.defence if between.is_barrier else 0

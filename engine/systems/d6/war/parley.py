@@ -1,0 +1,100 @@
+"""Parley between commanders, and the ways a battle ends."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from engine.fields import Field, Problem, choices, problem
+from engine.rounds.inputs import Action, Declaration, Slot
+from engine.rounds.state import State
+from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.scene import OVER
+from engine.values import Row, rows, word
+from engine.words import Text, text
+
+RULE = "war.parley"
+GIVE_UP = Action("give_up", text("war.action-give_up"), rule="war.standing-orders")
+
+
+class Offer(Struct, frozen=True):
+    """Terms on the table. `outcome` is `truce`, `we_yield` or `you_yield`, as `side` would say it."""
+
+    side: str
+    outcome: str
+    terms: str
+
+    @property
+    def label(self) -> Text:
+        return text(f"war.outcome-{self.outcome}")
+
+    def winner(self, accepted_by: str) -> str:
+        return {"we_yield": accepted_by, "you_yield": self.side}.get(self.outcome, "")
+
+
+def offers(state: State) -> tuple[Offer, ...]:
+    """Those awaiting an answer or, once the battle has ended by agreement, those that were accepted."""
+    return tuple(Offer(word(r, "side"), word(r, "outcome"), word(r, "terms")) for r in rows(state.marks, "offers"))
+
+
+def slots(state: State, side: str) -> tuple[Slot, ...]:
+    outcomes = choices("war.outcome-", "truce", "you_yield", "we_yield")
+    outcome = Field("outcome", text("war.outcome"), "choice", choices=outcomes)
+    actions = [
+        Action("fight", text("war.action-fight"), rule=RULE),
+        Action("offer", text("war.action-offer"), (outcome, Field("terms", text("war.terms"), "long_text")), RULE),
+    ]
+    if any(offer.side != side for offer in offers(state)):
+        actions.append(Action("accept", text("war.action-accept"), rule=RULE))
+    return (Slot(text("war.title-parley"), (*actions, GIVE_UP)),)
+
+
+def problems(orders: Declaration) -> Iterator[Problem]:
+    if orders[0].action == "offer" and not word(orders[0].parameters, "terms").strip():
+        yield problem("0.terms", RULE, "war.say-the-terms")
+
+
+def play(fray: Fray, declarations: Mapping[str, Declaration]) -> bool:
+    """True when the talking is over. It goes on while there are new terms and nobody has refused the last ones."""
+    standing, refused = offers(fray.table.state), False
+    made: list[Offer] = []
+    accepted: dict[str, Offer] = {}
+    for leader_id, orders in declarations.items():
+        leader, order = fray.leaders[leader_id], orders[0]
+        theirs = next((offer for offer in standing if offer.side != leader.side), None)
+        if order.action == "offer":
+            made.append(offer := Offer(leader.side, word(order.parameters, "outcome"), word(order.parameters, "terms")))
+            fray.tell(RULE, f"offers-{offer.outcome}", leader=leader, terms=offer.terms)
+        elif order.action == "accept" and theirs:
+            accepted[leader.side] = theirs
+            fray.tell(RULE, "accepts", leader=leader)
+        elif order.action == "fight":
+            refused = refused or theirs is not None
+            fray.tell(RULE, "refuses" if theirs else "offers-nothing", leader=leader)
+    kept = accepted.values() or (() if refused else made)
+    written: tuple[Row, ...] = tuple({"side": o.side, "outcome": o.outcome, "terms": o.terms} for o in kept)
+    fray.table.set_state("offers", written or None)
+    if accepted:
+        winners = {offer.winner(side) for side, offer in accepted.items()}
+        finish(fray, winners.pop() if len(winners) == 1 else "", RULE)
+    return bool(accepted) or not kept
+
+
+def give_up(fray: Fray, declarations: Mapping[str, Declaration]) -> bool:
+    """True if a commander did, which ends the battle before anything else happens."""
+    yielding = [fray.leaders[key] for key, orders in declarations.items() if orders and orders[0].action == GIVE_UP.key]
+    for leader in yielding:
+        fray.tell(GIVE_UP.rule, "gives-up", leader=leader)
+    if yielding:
+        left = fray.ground.camps.keys() - {leader.side for leader in yielding}
+        finish(fray, left.pop() if len(left) == 1 else "", GIVE_UP.rule)
+    return bool(yielding)
+
+
+def finish(fray: Fray, winner: str, rule: str) -> None:
+    fray.table.set_state("phase", OVER)
+    fray.table.set_state("decided", True)
+    fray.table.set_state("winner", winner or None)
+    if winner:
+        fray.tell(rule, "won", side=fray.ground.camps[winner].name)
+    else:
+        fray.tell(rule, "drawn")

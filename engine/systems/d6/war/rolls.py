@@ -1,0 +1,44 @@
+"""The tests of units and leaders, under the day's light and weather."""
+
+from engine.dice import Modifier, Roll, parse, roll
+from engine.rounds.state import Piece
+from engine.rounds.turns import effect_modifiers
+from engine.systems.d6.rolls import Shift, Test, roll_test
+from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.units import Unit
+from engine.values import word
+from engine.words import Text, text
+
+WEATHER_PENALTY = -2
+
+
+def unit_test(
+    fray: Fray,
+    unit: Unit,
+    ability: str,
+    difficulty: int | None,
+    *shifts: Shift,
+    purpose: str = "action",
+    against: Unit | None = None,
+    rank: int | None = None,
+    attack: bool = False,
+) -> Roll:
+    """`rank` takes the place of the unit's own, as a ram's or an engine's does."""
+    weather, modifiers = word(fray.ground.marks, "weather", "clear"), effect_modifiers(unit.piece)
+    if attack and weather != "clear":
+        modifiers += (Modifier(text(f"war.weather-{weather}"), WEATHER_PENALTY),)
+    light = "dark" if weather == "heavy_snow" else word(fray.ground.marks, "light", "bright")
+    shaken = Shift(text("war.shift-shaken"), penalty=unit.shaken)
+    test = Test(ability, difficulty, modifiers, (*shifts, shaken), light, rank or unit.troops.rank(ability))
+    opponent = against.piece if against else None
+    return fray.table.roll(unit.piece, purpose, lambda dice, extra: roll_test({}, test, dice, extra), against=opponent)
+
+
+def leader_test(fray: Fray, leader: Piece, purpose: str, specialty: str, difficulty: int | None) -> Roll:
+    test = Test(f"warfare_{specialty}", difficulty, effect_modifiers(leader))
+    return fray.table.roll(leader, purpose, lambda dice, extra: roll_test(leader.sheet, test, dice, extra))
+
+
+def roll_die(fray: Fray, unit: Unit, purpose: str, label: Text) -> Roll:
+    with fray.table.turn_of(unit.id):
+        return fray.table.roll(unit.piece, purpose, lambda dice, extra: roll(parse("1d6"), dice, extra, label))
