@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import zip_longest
 
 from engine.rounds.inputs import Declaration, Order
+from engine.rounds.lasting_order import lasting_order
 from engine.rounds.state import Piece
 from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.morale import burn, rout
@@ -21,23 +22,25 @@ AfterTurn = Callable[[str], None]
 
 
 def initiative_order(fray: Fray) -> list[Piece]:
-    """Whoever has not rolled does so now. Ties go to Warfare, then Strategy, then whoever joined first."""
-    for leader in list(fray.leaders.values()):
-        if "initiative" not in leader.marks and is_present(leader):
-            total = leader_test(fray, leader, "initiative", "strategy", None).total
-            fray.mark_leader(leader, "initiative", total)
-            fray.tell("war.initiative", "rolls-initiative", leader=leader, total=total)
-
-    def standing(leader: Piece) -> tuple[int, ...]:
-        return number(leader.marks, "initiative"), *(number(leader.sheet, k) for k in ("warfare", "warfare_strategy"))
-
-    return sorted(fray.leaders.values(), key=standing, reverse=True)
+    order = lasting_order(
+        fray.table,
+        [leader.id for leader in fray.leaders.values() if is_present(leader)],
+        lambda leader: leader_test(fray, leader, "initiative", "strategy", None),
+        rule="war.initiative",
+        phrase="war.rolls-initiative",
+        roll_off_sides=6,
+        tie_breakers=lambda leader: (number(leader.sheet, "warfare"), number(leader.sheet, "warfare_strategy")),
+    )
+    fray.leaders = {key: fray.table.piece(key) for key in fray.leaders}
+    return [fray.leaders[key] for key in order if key in fray.leaders]
 
 
 def play_volley(fray: Fray, declarations: Mapping[str, Declaration], after_turn: AfterTurn) -> None:
     """Every crew fires without an order roll: at the nearest foe, unless it is hidden or told otherwise."""
     told = {word(order.parameters, "unit"): order for orders in declarations.values() for order in orders}
-    for unit in _in_turn(fray, initiative_order(fray)):
+    if leaders := initiative_order(fray):
+        fray.tell("war.initiative", "has-initiative", leader=leaders[0])
+    for unit in _in_turn(fray, leaders):
         order = told.get(unit.id, Order("hold" if unit.piece.hidden else "bombard"))
         if unit.fighting and unit.engines and order.action == "bombard" and not (unit.hands_full or unit.stopped):
             with fray.table.turn_of(unit.id):
