@@ -1,0 +1,139 @@
+"""The ways in which a character can strike, with skill and wear worked in."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.dice import Modifier
+from engine.systems.d10 import maths
+from engine.systems.d10.character import Character, keyed_rows, modifiers
+from engine.systems.d10.house_rules import Weapon
+from engine.values import Row, flag, number, word
+from engine.words import Text, message, text
+
+QUALITIES = {"poor": 50, "normal": 75, "good": 100, "excellent": 125}
+UNARMED = "unarmed"
+MARTIAL_DICE = (2, 4, 6, 8, 8, 10)
+
+
+class Arm(Struct, frozen=True):
+    """`key` is the weapon's row, and empty for bare hands. One that can be swung or thrown has an arm for each."""
+
+    id: str
+    key: str
+    name: Text
+    die: int
+    attribute: Modifier
+    mastery: tuple[Modifier, ...]
+    damage: tuple[Modifier, ...]
+    hardness: int
+    wear: int
+    threshold: int
+    weapon: Weapon | None = None
+    range: int = 0
+    # None where it never runs out.
+    shots_left: int | None = None
+
+    @property
+    def to_hit(self) -> tuple[Modifier, ...]:
+        return (self.attribute, *self.mastery)
+
+
+def hardness_of(row: Row) -> int:
+    return QUALITIES.get(word(row, "quality"), QUALITIES["normal"])
+
+
+def weapons(character: Character) -> list[Arm]:
+    """Those that are whole, within the character's training and not thrown away, loaded or not."""
+    found: list[Arm] = []
+    for key, row in keyed_rows(character.sheet, "weapons").items():
+        weapon = character.rules.weapons.get(word(row, "item"))
+        if weapon and weapon.level <= number(character.sheet, "weapons_level") and not flag(row, "broken"):
+            found += _uses(character, key, row, weapon)
+    return found
+
+
+def held(character: Character) -> Arm | None:
+    """The sheet says what is in hand when a fight begins; after that, drawing and dropping do."""
+    if "held" in character.marks:
+        keys = {word(character.marks, "held")}
+    else:
+        keys = {key for key, row in keyed_rows(character.sheet, "weapons").items() if flag(row, "ready")}
+    return next((arm for arm in weapons(character) if arm.key in keys), None)
+
+
+def usable(character: Character) -> list[Arm]:
+    """What can strike now: the weapon in hand first, and bare hands last."""
+    loaded = [arm for arm in weapons(character) if arm.shots_left != 0]
+    ordered = sorted(loaded, key=lambda arm: must_draw(character, arm))
+    return ordered if flag(character.sheet, "limb_broken") else [*ordered, _bare_hands(character)]
+
+
+def find(character: Character, arm_id: str) -> Arm | None:
+    return next((arm for arm in usable(character) if arm.id == arm_id), None)
+
+
+def must_draw(character: Character, arm: Arm) -> bool:
+    in_hand = held(character)
+    return bool(arm.key) and (in_hand is None or in_hand.key != arm.key)
+
+
+def is_armed(character: Character) -> bool:
+    return "martial_arts" in character.skills or held(character) is not None
+
+
+def reloadable(character: Character) -> Arm | None:
+    arm = held(character)
+    fired = arm and arm.weapon and arm.weapon.use == "shot" and number(character.marks, f"fired_{arm.key}")
+    return arm if fired else None
+
+
+def _threshold(character: Character, kind: str) -> int:
+    favourite = word(character.sheet, "favourite_weapon") == kind
+    return maths.critical_threshold(character.level("improved_critical") if favourite else 0)
+
+
+def _uses(character: Character, key: str, row: Row, weapon: Weapon) -> list[Arm]:
+    level, hardness, wear = number(character.sheet, "weapons_level"), hardness_of(row), number(row, "wear")
+    shots = max(1, weapon.shots) if weapon.use in ("both", "thrown") else weapon.shots
+    left = max(0, shots - number(character.marks, f"fired_{key}")) if shots else None
+    if left == 0 and weapon.use != "shot":
+        return []
+    finesse = "finesse_fighter" in character.skills and weapon.level <= character.level("finesse_fighter")
+    mastery = modifiers(("weapons", int(level >= 4)))
+    vigor = 0 if weapon.use == "shot" else character.attribute("vigor")
+    swung = Arm(
+        key,
+        key,
+        weapon.name,
+        maths.stepped(weapon.die, (level >= 5) - maths.overstrain(hardness, wear)),
+        character.bonus("vigor", "dexterity") if finesse else character.bonus("vigor"),
+        mastery,
+        modifiers(("vigor", vigor), ("wear", -maths.is_worn_down(hardness, wear))) + mastery,
+        hardness,
+        wear,
+        _threshold(character, weapon.key),
+        weapon,
+    )
+    loosed = replace(swung, attribute=character.bonus("dexterity"), range=weapon.range, shots_left=left)
+    if weapon.use == "both":
+        name = message("d10.thrown", weapon=weapon.name).as_text()
+        return [swung, replace(loosed, id=f"{key}:thrown", name=name)]
+    return [swung if weapon.use == "melee" else loosed]
+
+
+def _bare_hands(character: Character) -> Arm:
+    level, trained = maths.clamp(character.level("martial_arts"), 0, 5), "martial_arts" in character.skills
+    hardness, wear = character.maximum_life, number(character.sheet, "limb_wear")
+    mastery = modifiers(("martial-arts", int(level >= 4)))
+    return Arm(
+        UNARMED,
+        "",
+        text("d10.unarmed"),
+        maths.stepped(MARTIAL_DICE[level], -maths.is_worn_down(hardness, wear) - (wear > hardness)),
+        character.bonus("vigor", "dexterity") if trained else character.bonus("vigor"),
+        mastery,
+        modifiers(("vigor", character.attribute("vigor"))) + mastery,
+        hardness,
+        wear,
+        _threshold(character, UNARMED),
+    )

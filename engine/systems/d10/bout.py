@@ -1,0 +1,120 @@
+"""One round under way: what lasts only until it ends, and the hero point that each may spend in it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from engine.contract.conflict import ConflictRules
+from engine.dice import Roll
+from engine.fields import choices
+from engine.rounds.inputs import Declaration
+from engine.rounds.state import Piece
+from engine.rounds.table import Table
+from engine.systems.d10 import maths
+from engine.systems.d10.character import Character
+from engine.systems.d10.house_rules import HouseRules
+from engine.systems.d10.rolls import Test
+from engine.values import Values, number, word
+from engine.words import message, text
+
+Occasion = Literal["attack", "defence"]
+
+
+class Stance(NamedTuple):
+    """How someone meets this round: as declared, or else as their standing orders say."""
+
+    split: tuple[int, ...]
+    guard: int
+    hero: Mapping[Occasion, str]
+
+    @classmethod
+    def of(cls, character: Character, orders: Declaration) -> "Stance":
+        standing = {k.removeprefix("order_"): v for k, v in character.sheet.items() if k.startswith("order_")}
+        chosen: Values = standing | (orders[0].parameters if orders else {})
+        return cls(
+            maths.defence_split(character.defence_pool, number(chosen, "second"), number(chosen, "third")),
+            maths.clamp(number(chosen, "guard"), 0, character.level("defensive_fighter")),
+            {"attack": word(chosen, "hero_attack"), "defence": word(chosen, "hero_defence")},
+        )
+
+
+class Bout:
+    def __init__(
+        self, rules: HouseRules, fight: ConflictRules, table: Table, declarations: Mapping[str, Declaration]
+    ) -> None:
+        self.rules, self.fight, self.table, self.declarations = rules, fight, table, declarations
+        self.stances = {p.id: Stance.of(self.now(p), declarations.get(p.id, ())) for p in table.state.pieces}
+        self.attacks_faced: Counter[str] = Counter()
+        self.crowds: defaultdict[str, set[str]] = defaultdict(set)
+        self.fumbled: set[str] = set()
+        self.ambushing: set[str] = set()
+        self.running: set[str] = set()
+        # An extra action has first claim on the round's one hero point.
+        self.heroic = {piece for piece, orders in declarations.items() if any(o.action for o in orders[1:])}
+
+    def now(self, piece: Piece) -> Character:
+        return Character(self.rules, self.table.piece(piece.id))
+
+    def is_able(self, piece: Piece) -> bool:
+        piece = self.table.piece(piece.id)
+        return self.fight.is_active(piece) and not piece.surprised and not any(e.stops for e in piece.effects)
+
+    def can_go_on(self, piece: Piece) -> bool:
+        return self.is_able(piece) and piece.id not in self.fumbled
+
+    def spend_hero_point(self, piece: Piece, phrase: str) -> None:
+        self.heroic.add(piece.id)
+        spent = number(self.now(piece).sheet, "hero_spent") + 1
+        self.table.set_sheet(piece, "hero_spent", spent, text("d10.hero-spent"))
+        self.table.tell("d10.hero-points", phrase, piece=piece)
+
+    def attempt(self, piece: Piece, purpose: str, test: Test, occasion: Occasion, against: Piece | None = None) -> Roll:
+        roll = self.table.roll(piece, purpose, test.throw, against=against)
+        return self.second_chance(piece, roll, test, occasion, against)
+
+    def second_chance(self, piece: Piece, roll: Roll, test: Test, occasion: Occasion, against: Piece | None) -> Roll:
+        if roll.success is not False or not self._wants_another(piece, roll, occasion):
+            return roll
+        self.spend_hero_point(piece, "d10.tries-again")
+        for attempt in range(1 + self.now(piece).lucky_tries):
+            if attempt:
+                self.table.tell("d10.lucky", "d10.gets-lucky", piece=piece, minor=True)
+            if (roll := self.table.roll(piece, "reroll", test.throw, against=against)).success:
+                break
+        return roll
+
+    def oppose(self, piece: Piece, purpose: str, test: Test, target: Piece, defence: Test) -> Roll:
+        """The attacker's roll, which must beat the defender's. Either may spend a hero point."""
+        parry = self.table.roll(target, "defence", defence.throw)
+        test = replace(test, target=parry.total + 1)
+        if parry.success is not None:
+            # Only the GM gives a defence an outcome of its own, and that settles the matter.
+            roll = self.table.roll(piece, purpose, test.throw, against=target)
+            return replace(roll, success=not parry.success, fumble=roll.fumble and parry.success)
+        roll = self.attempt(piece, purpose, test, "attack", target)
+        if roll.success and not roll.critical and roll.total > parry.total:
+            beaten, again = replace(parry, success=False), replace(defence, target=roll.total)
+            if self.second_chance(target, beaten, again, "defence", piece).success:
+                return replace(roll, success=False)
+        return roll
+
+    def _wants_another(self, piece: Piece, roll: Roll, occasion: Occasion) -> bool:
+        hero = self.now(piece)
+        if piece.id in self.heroic or not hero.hero_points:
+            return False
+        match self.stances[piece.id].hero[occasion]:
+            case "ask":
+                phrase = "d10.ask-fumble" if roll.fumble else "d10.ask-hero"
+                asked = message(
+                    phrase, piece=piece.name, roll=roll.label or "", total=roll.total, left=hero.hero_points
+                )
+                answers = choices("d10.answer-", "spend", "keep")
+                return self.table.ask(piece, "hero", "d10.hero-points", asked, answers) == "spend"
+            case "fumble":
+                return roll.fumble
+            case "hurt":
+                return hero.life * 2 <= hero.maximum_life
+            case policy:
+                return policy == "always"

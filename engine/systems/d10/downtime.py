@@ -1,0 +1,119 @@
+"""Hours and days between fights: food, healing and power points."""
+
+from collections.abc import Iterable
+
+from engine.contract.downtime import DowntimeRules, Plan
+from engine.fields import Choice, Field, Problem, choices, problem
+from engine.rounds.audience import knows_numbers_of
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.rounds.targets import piece_choices
+from engine.systems.d10 import maths
+from engine.systems.d10.character import Character
+from engine.systems.d10.checks import check_test, open_checks
+from engine.systems.d10.house_rules import HouseRules
+from engine.systems.d10.wounds import change_life, tell_if_fallen
+from engine.values import Values, flag, number, word
+from engine.words import text
+
+LEAST_HELPFUL, MOST_HELPFUL = 11, 21
+
+
+class D10Downtime(DowntimeRules):
+    def __init__(self, rules: HouseRules) -> None:
+        self.rules = rules
+
+    def party_fields(self) -> tuple[Field, ...]:
+        return (
+            Field("days", text("d10.days"), "number", 1, 0, 365, help=text("d10.days-help"), rule="d10.recovery"),
+            Field("hours", text("d10.hours"), "number", 0, 0, 23, rule="d10.recovery", beside=True),
+        )
+
+    def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:
+        activities = choices("d10.activity-", "rest", "care", "exertion")
+        food = choices("d10.food-", "provided", "rations", "none")
+        medics = (Choice("", text("d10.nobody")), *piece_choices(p for p in party.pieces if self._healing_skill(p)))
+        return (
+            Field("activity", text("d10.activity"), "choice", choices=activities, rule="d10.recovery"),
+            Field("food", text("d10.food"), "choice", choices=food, rule="d10.hunger"),
+            Field("medic", text("d10.treated-by"), "choice", choices=medics, rule="d10.recovery"),
+        )
+
+    def refusals(self, party: State, plan: Plan) -> Iterable[Problem]:
+        if not number(plan.party, "days") and not number(plan.party, "hours"):
+            yield problem("days", "d10.recovery", "d10.no-time")
+
+    def play(self, table: Table, plan: Plan) -> None:
+        days, hours = number(plan.party, "days"), number(plan.party, "hours")
+        party = table.state
+        for member in party.pieces:
+            if Character(self.rules, member).dead:
+                continue
+            care = plan.members[member.id]
+            with table.turn_of(member.id):
+                treatment = self._treatment(table, party.find(word(care, "medic")), member, care) if days else 0
+                for span in [24] * days + [hours] * bool(hours):
+                    if not self._eat(table, member.id, span, word(care, "food")):
+                        break
+                    if word(care, "activity") != "exertion":
+                        self._rest(table, member.id, span, word(care, "activity") == "care", treatment)
+                self._report(table, member)
+
+    def _healing_skill(self, piece: Piece) -> str:
+        """The better of the two checks that speed healing, or nothing."""
+        medic = Character(self.rules, piece)
+        tests = {c: check_test(medic, c, None) for c in ("skill_healing", "skill_medicine") if c in open_checks(medic)}
+        worth = {check: 2 * test.modifiers[0].value + test.bonus_die for check, test in tests.items()}
+        return max(worth, key=worth.__getitem__, default="") if medic.conscious else ""
+
+    def _treatment(self, table: Table, medic: Piece | None, patient: Piece, care: Values) -> int:
+        """One check serves for the whole stay."""
+        if medic is None or word(care, "activity") == "exertion" or not (check := self._healing_skill(medic)):
+            return 0
+        roll = table.roll(medic, "action", check_test(Character(self.rules, medic), check, LEAST_HELPFUL).throw)
+        table.tell("d10.recovery", "d10.treats" if roll.success else "d10.treats-in-vain", piece=medic, target=patient)
+        return max(roll.total, MOST_HELPFUL if roll.critical else LEAST_HELPFUL) if roll.success else 0
+
+    def _eat(self, table: Table, piece_id: str, hours: int, food: str) -> bool:
+        """False for someone who starves to death."""
+        piece = table.piece(piece_id)
+        eater, rations = Character(self.rules, piece), number(piece.sheet, "rations")
+        appetite = 2 + maths.clamp(eater.size, -1, 1)
+        if food == "provided" or (food == "rations" and rations >= appetite):
+            if hours == 24:
+                table.set_sheet(piece, "hunger_hours", 0, text("d10.hunger-hours"))
+                table.set_sheet(piece, "rations", rations - appetite * (food == "rations"), text("d10.rations"))
+            return True
+        table.set_sheet(piece, "hunger_hours", eater.hunger + hours, text("d10.hunger-hours"))
+        if maths.hunger_loss(eater.hunger + hours) < max(1, number(piece.sheet, "constitution")):
+            return True
+        table.set_sheet(piece, "life", maths.DEAD_AT, text("d10.life"))
+        return False
+
+    def _rest(self, table: Table, piece_id: str, hours: int, cared_for: bool, treatment: int) -> None:
+        sleeper = Character(self.rules, piece := table.piece(piece_id))
+        hourly = max([1, *(sleeper.attribute(power.attribute) for power in sleeper.powers)])
+        regained = maths.clamp(sleeper.maximum_power_points - sleeper.power_points, 0, hourly * hours)
+        table.set_sheet(piece, "power_points", sleeper.power_points + regained, text("d10.power-points"))
+        if hours == 24:
+            healing = maths.daily_healing(sleeper.attribute("constitution"), cared_for, treatment)
+            change_life(table, sleeper, healing)
+            wear = max(0, number(piece.sheet, "limb_wear") - healing)
+            table.set_sheet(piece, "limb_wear", wear, text("d10.limb-wear"))
+            table.set_sheet(piece, "limb_broken", flag(piece.sheet, "limb_broken") and wear > 0, None)
+
+    def _report(self, table: Table, member: Piece) -> None:
+        before, now = Character(self.rules, member), Character(self.rules, table.piece(member.id))
+        if now.dead:
+            table.tell("d10.hunger", "d10.starves", piece=member)
+            return
+        life, points = now.life - before.life, now.power_points - before.power_points
+        if life or points:
+            private = dict.fromkeys(("life", "points"), knows_numbers_of(member.id))
+            phrase = "d10.recovers-both" if points else "d10.recovers"
+            table.tell("d10.recovery", phrase, piece=member, life=life, points=points, secrets=private)
+        else:
+            table.tell("d10.recovery", "d10.passes-time", piece=member)
+        if now.hunger >= 24:
+            table.tell("d10.hunger", "d10.goes-hungry", piece=member)
+        tell_if_fallen(table, before)

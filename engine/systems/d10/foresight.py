@@ -1,0 +1,185 @@
+"""Reading a declaration before it is played: why it is impossible, and what it will cost and roll."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from engine.contract.conflict import ConflictRules
+from engine.dice.results import sum_of
+from engine.fields import Problem, problem
+from engine.rounds.inputs import Declaration, Order
+from engine.rounds.state import State
+from engine.rounds.walking import destination_problems, path_towards
+from engine.systems.d10 import arms, maths, movement
+from engine.systems.d10.arms import Arm
+from engine.systems.d10.bout import Stance
+from engine.systems.d10.casting import casting_of, charged_strike, named_targets, power_strike
+from engine.systems.d10.character import Character
+from engine.systems.d10.manoeuvres import blows, called_multiplier, chosen_arm
+from engine.systems.d10.powers import Casting, casting_problems
+from engine.systems.d10.sheet import defence_problems, describe_split
+from engine.systems.d10.strikes import Strike
+from engine.values import Values, flag, number, rows, word
+from engine.words import Message, message
+
+WEAPON_ACTIONS = ("attack", "multiple", "called", "disarm", "grapple", "trip", "weapon_power", "joint")
+HARMLESS = ("disarm", "grapple", "power_control")
+
+
+class Foresight:
+    """One order, as things will stand when it comes if nobody interferes."""
+
+    def __init__(self, fight: ConflictRules, state: State, character: Character, order: Order) -> None:
+        self.fight, self.state, self.character, self.order = fight, state, character, order
+        self.arm = chosen_arm(character, order) if order.action in WEAPON_ACTIONS else None
+        self.step = movement.free_step(character, self.arm) if order.action == "attack" else 0
+        self.moved = character.piece
+        goal = movement.destination(order)
+        if goal and (path := path_towards(fight, state, character.piece, goal, self._stride())):
+            self.moved, self.step = replace(self.moved, marks=character.marks | {"square": str(path[-1])}), 0
+        self.casting = casting_of(state, Character(character.rules, self.moved), order, named_targets(state, order))
+
+    def _stride(self) -> float:
+        character = self.character
+        if self.order.action == "move":
+            return movement.STEP if character.prone else movement.RUN
+        if self.order.action == "draw":
+            return 0 if character.prone else movement.stride_after_drawing(character.level("quick_draw"))
+        return movement.free_step(character, self.arm)
+
+    def afterwards(self) -> Character:
+        given, piece = self.order.parameters, self.moved
+        marks: Values = {}
+        if self.order.action == "draw" or (self.arm and self.arm.key):
+            marks["held"] = self.arm.key if self.arm else word(given, "weapon")
+        if self.arm and self.arm.shots_left is not None:
+            fired = f"fired_{self.arm.key}"
+            marks[fired] = number(piece.marks, fired) + max(1, len(rows(given, "strikes")))
+        if self.order.action == "reload" and (loaded := arms.reloadable(self.character)):
+            marks[f"fired_{loaded.key}"] = 0
+        if self.order.action == "move" or flag(given, "stand"):
+            marks["posture"] = "standing"
+        target = self.state.find(word(given, "target"))
+        closing = target and self.arm and not self.arm.range
+        if target and closing and (path := movement.approach(self.fight, self.state, piece, target, self.step)):
+            marks["square"] = str(path[-1])
+        paid = self.casting.payment(self.character) if self.casting else {}
+        return Character(self.character.rules, replace(piece, sheet=piece.sheet | paid, marks=piece.marks | marks))
+
+    def problems(self, waits: bool) -> Iterator[Problem]:
+        """One who `waits` for a trigger may count on the enemy coming closer."""
+        order, given = self.order, self.order.parameters
+        if word(given, "square") or (order.action == "move" and not self.character.prone):
+            yield from destination_problems(self.state, self.character.piece, order, "square")
+        if word(given, "square") and movement.slowed_by_drawing(self.character, self.arm):
+            yield problem("square", "d10.quick-draw", "d10.no-step-after-drawing")
+        if self.arm:
+            yield from self._weapon_problems(self.arm, waits)
+        elif order.action in WEAPON_ACTIONS:
+            yield problem("weapon", "d10.weapons", "d10.weapon-spent")
+        if self.casting:
+            yield from self._power_problems(self.casting)
+        if order.action == "joint" and word(given, "partner") == word(given, "target"):
+            yield problem("target", "d10.joint-attack", "d10.partner-as-target")
+
+    def _weapon_problems(self, arm: Arm, waits: bool) -> Iterator[Problem]:
+        order, strikes = self.order, rows(self.order.parameters, "strikes")
+        if not movement.fits_after_drawing(self.character, arm, order.action, blows(order)):
+            yield problem("weapon", "d10.quick-draw", "d10.draw-first", weapon=arm.name)
+        if order.action == "multiple":
+            whole = arm.attribute
+            if len(strikes) < 2 or sum(number(row, "bonus") for row in strikes) > whole.value:
+                yield problem("strikes", "d10.multiple-attack", "d10.bad-split", name=whole.label, points=whole.value)
+            elif arm.shots_left is not None and arm.shots_left < len(strikes):
+                yield problem("strikes", "d10.weapons", "d10.too-few-shots", weapon=arm.name, shots=arm.shots_left)
+        field = "strikes" if strikes else "target"
+        for target_id in dict.fromkeys(word(row, "target") for row in strikes or (order.parameters,)):
+            target = self.state.find(target_id)
+            if not target or (waits and self.state.metres_between(self.moved, target) is not None):
+                continue
+            if movement.can_strike(self.fight, self.state, self.moved, target, arm, order, self.step):
+                continue
+            if arm.range:
+                at = "metres" if "metres" in order.parameters else field
+                yield problem(at, "d10.weapons", "d10.beyond-range", weapon=arm.name, metres=arm.range)
+            else:
+                yield problem(
+                    field, "d10.actions", "d10.too-far" if self.step else "d10.not-alongside", name=target.name
+                )
+
+    def _power_problems(self, casting: Casting) -> Iterator[Problem]:
+        given = self.order.parameters
+        yield from casting_problems(self.character, casting)
+        named = rows(given, "targets")
+        if not named and self.order.action not in ("power_control", "weapon_power"):
+            yield problem("targets", "d10.powers", "d10.name-a-target")
+        elif len(named) > len(named_targets(self.state, self.order)):
+            yield problem("targets", "d10.power-attack", "d10.target-twice")
+        if casting.power.long and word(given, "square"):
+            yield problem("square", "d10.actions", "d10.long-power", name=casting.power.name)
+
+    def remarks(self, guard: int) -> Iterator[Message]:
+        character, casting, action = self.character, self.casting, self.order.action
+        if casting:
+            cost = casting.cost
+            phrase = "d10.remark-cost-life" if casting.life else "d10.remark-cost"
+            yield message(
+                phrase,
+                total=cost.total,
+                range=cost.range,
+                extent=cost.extent,
+                level=cost.level,
+                life=casting.life,
+                left=character.power_points,
+            )
+            if action not in ("power_harm", "weapon_power"):
+                yield message("d10.remark-lasts", die=casting.die, rounds=casting.rounds(character))
+        if strike := self._strike():
+            gloom, chance = maths.poor_sight(word(self.state.marks, "visibility"), character.level("blind_fighting"))
+            bonus = sum_of(strike.to_hit + character.penalties) + gloom
+            shares = [number(row, "bonus") - strike.to_hit[0].value for row in rows(self.order.parameters, "strikes")]
+            hit = describe_split(tuple(bonus + share for share in shares or [0]))
+            damage = "+".join(f"1d{die}" for die in strike.dice) + f"{sum_of(strike.damage) - guard:+}"
+            damage = f"({damage})×{strike.called}" if strike.called > 1 else damage
+            yield message("d10.remark-hit" if action in HARMLESS else "d10.remark-strike", hit=hit, damage=damage)
+            if chance:
+                yield message("d10.remark-gloom", chance=chance)
+        if self.arm and not self.arm.key and "martial_arts" not in character.skills:
+            yield message("d10.remark-unarmed")
+        if self.arm and self.arm.shots_left is not None:
+            yield message("d10.remark-shots", shots=self.arm.shots_left)
+        opening = action in ("move", "flee", "talk") or (action == "reload" and arms.reloadable(character))
+        if opening and movement.engaged_with(self.fight, self.state, character.piece):
+            yield message("d10.remark-opening")
+
+    def _strike(self) -> Strike | None:
+        if self.arm and self.casting:
+            return charged_strike(self.character, self.casting, self.arm)
+        if self.arm:
+            return Strike.of(self.arm, called=called_multiplier(self.order))
+        hostile = self.order.action in ("power_harm", "power_control")
+        return power_strike(self.character, self.casting) if self.casting and hostile else None
+
+
+def _foreseen(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Foresight]:
+    for order in orders:
+        yield (foresight := Foresight(fight, state.with_piece(character.piece), character, order))
+        character = foresight.afterwards()
+
+
+def problems(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Problem]:
+    first = orders[0].parameters if orders else {}
+    yield from (replace(found, field=f"0.{found.field}") for found in defence_problems(character, first, ""))
+    for index, foresight in enumerate(_foreseen(fight, state, character, orders)):
+        for found in foresight.problems(waits=bool(word(first, "trigger"))):
+            yield replace(found, field=f"{index}.{found.field}")
+
+
+def remarks(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Message]:
+    stance = Stance.of(character, orders)
+    for foresight in _foreseen(fight, state, character, orders):
+        yield from foresight.remarks(stance.guard)
+    if any(order.action for order in orders[1:]):
+        yield message("d10.remark-extra", left=character.hero_points)
+    defences = tuple(maths.defence_bonus(stance.split, faced) + stance.guard for faced in range(len(stance.split) + 2))
+    yield message("d10.remark-defence", defences=describe_split(defences))

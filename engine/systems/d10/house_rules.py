@@ -1,0 +1,186 @@
+"""Sistema D10's options and catalogues, as a form and as the typed values that the rules read."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from engine.catalogues import catalogue
+from engine.fields import Choice, Field, Group, Problem, choices, problem
+from engine.systems.d10.maths import DIE_STEPS
+from engine.values import Row, Values, flag, number, row_name, rows, word
+from engine.words import Text, text
+
+ATTRIBUTES = ("vigor", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+SKILL_GROUPS = ("soldier", "stealth", "hunter", "knowledge", "nature", "trickster")
+MOST_DEVELOPMENT = 130
+_CATALOGUES = Path(__file__).with_name("catalogues.toml")
+
+
+class Skill(Struct, frozen=True):
+    """One with no attribute is never rolled: it changes other rules."""
+
+    key: str
+    name: Text
+    group: str
+    attribute: str
+    untrained: bool
+    hindered: bool
+    sight: bool
+
+
+class Weapon(Struct, frozen=True):
+    key: str
+    name: Text
+    level: int
+    die: int
+    use: str
+    range: int
+    shots: int
+    two_handed: bool
+    single_use: bool
+    price: int
+
+
+class Protection(Struct, frozen=True):
+    """Armour rolls a die; a shield has a fixed reduction. `weight` runs from 1, light, to 3, heavy."""
+
+    key: str
+    name: Text
+    is_shield: bool
+    weight: int
+    die: int
+    reduction: int
+    hardness: int
+    price: int
+
+    @property
+    def level(self) -> int:
+        return 0 if self.is_shield else self.weight
+
+
+class Power(Struct, frozen=True):
+    key: str
+    name: Text
+    attribute: str
+    mental: bool
+    takes_life: bool
+    long: bool
+    rounds: int
+
+
+class HouseRules(Struct, frozen=True):
+    starting_development: int
+    flat_skill_cost: bool
+    currency: Text
+    skills: dict[str, Skill]
+    weapons: dict[str, Weapon]
+    armours: dict[str, Protection]
+    shields: dict[str, Protection]
+    powers: dict[str, Power]
+    prices: tuple[tuple[Text, int], ...]
+
+    @classmethod
+    def read(cls, values: Values) -> "HouseRules":
+        currency = word(values, "currency").strip()
+        return cls(
+            number(values, "starting_development"),
+            flag(values, "flat_skill_cost"),
+            Text.plain(currency) if currency else text("d10.credits"),
+            {word(row, "key"): _skill(row) for row in rows(values, "skills")},
+            {word(row, "key"): _weapon(row) for row in rows(values, "weapons")},
+            {word(row, "key"): _protection(row, False) for row in rows(values, "armours")},
+            {word(row, "key"): _protection(row, True) for row in rows(values, "shields")},
+            {word(row, "key"): _power(row) for row in rows(values, "powers")},
+            tuple((row_name(row), number(row, "price")) for row in rows(values, "prices")),
+        )
+
+
+def _skill(row: Row) -> Skill:
+    marks = (flag(row, key) for key in ("untrained", "hindered", "sight"))
+    return Skill(word(row, "key"), row_name(row), word(row, "group"), word(row, "attribute"), *marks)
+
+
+def _sides(row: Row) -> int:
+    return int(word(row, "die", "d2")[1:])
+
+
+def _weapon(row: Row) -> Weapon:
+    return Weapon(
+        word(row, "key"),
+        row_name(row),
+        number(row, "level"),
+        _sides(row),
+        word(row, "use"),
+        number(row, "range"),
+        number(row, "shots"),
+        flag(row, "two_handed"),
+        flag(row, "single_use"),
+        number(row, "price"),
+    )
+
+
+def _protection(row: Row, is_shield: bool) -> Protection:
+    figures = (number(row, key) for key in ("reduction", "hardness", "price"))
+    return Protection(word(row, "key"), row_name(row), is_shield, number(row, "weight"), _sides(row), *figures)
+
+
+def _power(row: Row) -> Power:
+    mental, takes_life, long = (flag(row, key) for key in ("mental", "takes_life", "long"))
+    return Power(
+        word(row, "key"), row_name(row), word(row, "attribute"), mental, takes_life, long, number(row, "rounds")
+    )
+
+
+def _count(key: str, least: int, most: int | None) -> Field:
+    return Field(key, text(f"d10.column-{key}"), minimum=least, maximum=most)
+
+
+def _flags(*keys: str) -> Iterator[Field]:
+    return (Field(key, text(f"d10.column-{key}"), "flag") for key in keys)
+
+
+@cache
+def house_rule_groups() -> tuple[Group, ...]:
+    start = text("d10.starting-development")
+    options = (
+        Field("starting_development", start, "number", 30, 0, MOST_DEVELOPMENT, rule="d10.development"),
+        Field("flat_skill_cost", text("d10.flat-skill-cost"), "flag", rule="d10.skills"),
+        Field("currency", text("d10.currency"), "text", help=text("d10.currency-help"), rule="d10.money"),
+    )
+    attributes, dice = choices("d10.", *ATTRIBUTES), tuple(Choice(f"d{n}", Text.plain(f"d{n}")) for n in DIE_STEPS)
+    die, price = Field("die", text("d10.die"), "choice", "d6", choices=dice), _count("price", 0, None)
+    weight, hardness = _count("weight", 1, 3), _count("hardness", 1, 1000)
+    columns = {
+        ("skills", "d10.skills"): (
+            Field("group", text("d10.group"), "choice", choices=choices("d10.group-", *SKILL_GROUPS)),
+            Field("attribute", text("d10.attribute"), "choice", choices=(*attributes, Choice("", text("d10.no-roll")))),
+            *_flags("untrained", "hindered", "sight"),
+        ),
+        ("weapons", "d10.weapons"): (
+            _count("level", 0, 3),
+            die,
+            Field("use", text("d10.use"), "choice", choices=choices("d10.use-", "melee", "both", "thrown", "shot")),
+            _count("range", 0, 10_000),
+            _count("shots", 0, 1000),
+            *_flags("two_handed", "single_use"),
+            price,
+        ),
+        ("armours", "d10.armour"): (weight, die, hardness, price),
+        ("shields", "d10.armour"): (weight, _count("reduction", 0, 100), hardness, price),
+        ("powers", "d10.powers"): (
+            Field("attribute", text("d10.attribute"), "choice", "charisma", choices=attributes),
+            *_flags("mental", "takes_life", "long"),
+            _count("rounds", 0, 1000),
+        ),
+        ("prices", "d10.money"): (price,),
+    }
+    tables = (catalogue(key, text(f"d10.{key}"), _CATALOGUES, *own, rule=rule) for (key, rule), own in columns.items())
+    return (Group("options", text("d10.options"), options), *(Group(t.key, t.label, (t,)) for t in tables))
+
+
+def weapon_problems(rules: HouseRules) -> Iterator[Problem]:
+    for weapon in rules.weapons.values():
+        if weapon.use != "melee" and not weapon.range:
+            yield problem("weapons", "d10.weapons", "d10.needs-range", weapon=weapon.name)

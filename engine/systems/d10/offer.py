@@ -1,0 +1,204 @@
+"""What a combatant can declare now."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from engine.contract.conflict import ConflictRules
+from engine.fields import Choice, Field, choices
+from engine.rounds.inputs import Action, Slot
+from engine.rounds.state import Piece, State
+from engine.rounds.targets import piece_choices, target_fields
+from engine.rounds.turns import trigger_field
+from engine.rounds.walking import destination_fields
+from engine.systems.d10 import arms, maths, movement
+from engine.systems.d10.arms import Arm
+from engine.systems.d10.bout import Stance
+from engine.systems.d10.character import Character
+from engine.systems.d10.checks import open_checks
+from engine.systems.d10.deeds import FREE_ITEM, items_at_hand
+from engine.systems.d10.house_rules import ATTRIBUTES, Power
+from engine.systems.d10.sheet_form import HERO_ATTACK, HERO_DEFENCE
+from engine.values import Row, word
+from engine.words import Text, message, text
+
+USUAL_DISTANCE = 10
+MOST_TARGETS = 12
+CHEAPEST_POWER = maths.power_cost(0, 0).total
+
+
+def _action(key: str, rule: str, *fields: Field) -> Action:
+    return Action(key, text(f"d10.action-{key}"), fields, f"d10.{rule}", text(f"d10.help-{key}"))
+
+
+class Offer:
+    def __init__(self, fight: ConflictRules, state: State, character: Character) -> None:
+        self.fight, self.state, self.character, self.piece = fight, state, character, character.piece
+        self.arms = arms.usable(character)
+        fallback = word(character.sheet, "order_fallback", "nearest")
+        self.target, self.fallback = target_fields(fight, state, self.piece, fallback)
+        self.square = destination_fields(state, self.piece)
+        self.measured = bool(state.board) and all(other.square for other in state.pieces if not other.gone)
+
+    def slots(self) -> tuple[Slot, ...]:
+        shared = (*self._round_fields(), trigger_field(self.fight, self.state, self.piece))
+        first = tuple(replace(a, fields=(*a.fields, *self._free_item(a), *shared)) for a in self._actions(False))
+        if not self.character.hero_points:
+            return (Slot(text("round.action"), first),)
+        extra = tuple(action for action in self._actions(True) if action.key not in ("joint", "hold"))
+        return Slot(text("round.action"), first), Slot(text("d10.extra-action"), extra, optional=True)
+
+    def _actions(self, extra: bool) -> Iterator[Action]:
+        if self.target.choices:
+            yield from self._attacks(extra)
+        yield from self._powers()
+        yield from self._deeds(extra)
+
+    def _attacks(self, extra: bool) -> Iterator[Action]:
+        character, target, fallback = self.character, self.target, self.fallback
+
+        # By the time of an extra action, the first may have drawn any weapon, or reloaded the one in hand.
+        empty = arms.reloadable(character) if extra else None
+        options = [*self.arms, empty] if empty and empty.shots_left == 0 else self.arms
+
+        def suited(action: str) -> list[Arm]:
+            return [arm for arm in options if extra or movement.fits_after_drawing(character, arm, action)]
+
+        def multiplier(*times: str) -> Field:
+            return Field("multiplier", text("d10.action-called"), "choice", choices=choices("d10.times-", *times))
+
+        if options:
+            yield _action("attack", "attack", target, *self._weapon(options), *self._step(), fallback)
+        if split := [a for a in suited("multiple") if a.attribute.value >= 2 and a.shots_left != 1]:
+            yield _action("multiple", "multiple-attack", *self._weapon(split), self._strikes(split), fallback)
+        if aimed := suited("called"):
+            yield _action("called", "called-shot", target, *self._weapon(aimed), multiplier("2", "3"), fallback)
+        ready = suited("special")
+        close = [arm for arm in ready if not arm.range]
+        holders = {p.id for p in self.state.pieces if arms.held(Character(character.rules, p))}
+        if close and (armed := tuple(choice for choice in target.choices if choice.value in holders)):
+            yield _action("disarm", "disarm", replace(target, choices=armed), *self._weapon(close), fallback)
+        if any(not arm.key for arm in close):
+            yield _action("grapple", "grapple", target, fallback)
+        if close:
+            yield _action("trip", "trip", target, *self._weapon(close), fallback)
+        if ready and (physical := [power for power in self._affordable() if not power.mental]):
+            fields = (target, *self._weapon(ready), *self._power(physical, area=True), fallback)
+            yield _action("weapon_power", "weapon-and-power", *fields)
+        if ready and (allies := [ally for ally in self._friends()[1:] if self.fight.is_active(ally)]):
+            partner = Field("partner", text("d10.partner"), "choice", choices=piece_choices(allies))
+            lead = Field("lead", text("d10.lead"), "flag", help=text("d10.lead-help"))
+            fields = (partner, target, *self._weapon(ready), multiplier("1", "2", "3"), lead, fallback)
+            yield _action("joint", "joint-attack", *fields)
+
+    def _powers(self) -> Iterator[Action]:
+        if not (powers := self._affordable()):
+            return
+        step, far = self._step(), self._metres(USUAL_DISTANCE)
+        if self.target.choices:
+            fields = (*self._power(powers, area=True), self._targets(self.target), *far, *step, self.fallback)
+            yield _action("power_harm", "power-attack", *fields)
+        friends = self._targets(replace(self.target, choices=piece_choices(self._friends())))
+        helping = (*self._power(powers, area=False), friends, *self._metres(0), *step)
+        yield _action("power_shield", "powers", *helping)
+        attributes = (Choice("", text("d10.own-attribute")), *choices("d10.", *ATTRIBUTES))
+        yield _action(
+            "power_boost", "powers", Field("attribute", text("d10.attribute"), "choice", choices=attributes), *helping
+        )
+        kilos = Field("kilos", text("d10.kilos"), "number", 0, 0, 100_000, rule="d10.power-cost")
+        # An object has no token, so its distance is declared even on a board.
+        metres = Field("metres", text("d10.metres-to-object"), "number", 0, 0, 10_000) if self.measured else far[0]
+        swayed = (self._targets(self.target), self.fallback) if self.target.choices else ()
+        yield _action("power_control", "powers", *self._power(powers, area=True), kilos, metres, *swayed, *step)
+
+    def _deeds(self, extra: bool) -> Iterator[Action]:
+        character = self.character
+        yield _action("move", "actions", *self.square)
+        carried = [arm for arm in arms.weapons(character) if arm.id == arm.key]
+        if stowed := [arm for arm in carried if arms.must_draw(character, arm)]:
+            yield _action("draw", "quick-draw", self._weapon(stowed)[0], *self.square)
+        has_magazine = any(arm.weapon and arm.weapon.use == "shot" and arm.weapon.shots for arm in carried)
+        if arms.reloadable(character) or (extra and has_magazine):
+            yield _action("reload", "opportunity")
+        checks = tuple(Choice(key, name) for key, name in open_checks(character).items())
+        difficulty = Field("difficulty", text("d10.difficulty"), "number", 0, 0, 100, help=text("d10.difficulty-help"))
+        yield _action("skill", "skill-check", Field("check", text("d10.skill"), "choice", choices=checks), difficulty)
+        if items_at_hand(character):
+            yield _action("item", "inventory", *self._item(text("d10.item")))
+        yield _action("talk", "opportunity")
+        yield _action("hold", "actions")
+        yield _action("flee", "opportunity")
+
+    def _round_fields(self) -> Iterator[Field]:
+        """The standing orders that can be changed for one round."""
+        character, stance = self.character, Stance.of(self.character, ())
+        _, second, third = (*stance.split, 0, 0, 0)[:3]
+        pool, split = character.defence_pool, "d10.split-defence"
+        if pool >= 2:
+            yield Field("second", text("d10.second"), "number", second, 0, pool - 1, rule=split)
+        if pool >= 3:
+            yield Field("third", text("d10.third"), "number", third, 0, pool - 2, rule=split, beside=True)
+        if level := character.level("defensive_fighter"):
+            yield Field("guard", text("d10.guard"), "number", stance.guard, 0, level, rule="d10.defensive-fighter")
+        if character.hero_points:
+            for occasion, policy in stance.hero.items():
+                options = HERO_ATTACK if occasion == "attack" else HERO_DEFENCE
+                label = text(f"d10.hero-{occasion}")
+                yield Field(
+                    f"hero_{occasion}", label, "choice", policy or None, choices=options, rule="d10.hero-points"
+                )
+
+    def _free_item(self, action: Action) -> tuple[Field, ...]:
+        quick = self.character.level("quick_draw") >= FREE_ITEM and items_at_hand(self.character)
+        return self._item(text("d10.also-use"), Choice("", text("d10.none"))) if quick and action.key != "item" else ()
+
+    def _item(self, label: Text, *first: Choice) -> tuple[Field, ...]:
+        items = (Choice(key, Text.plain(word(row, "item"))) for key, row in items_at_hand(self.character).items())
+        uses_up = Field("uses_up", text("d10.uses-up"), "flag", beside=True)
+        return Field("item", label, "choice", choices=(*first, *items)), uses_up
+
+    def _weapon(self, options: list[Arm]) -> tuple[Field, ...]:
+        def choice(arm: Arm) -> Choice:
+            stowed = arms.must_draw(self.character, arm)
+            return Choice(arm.id, message("d10.stowed", weapon=arm.name).as_text() if stowed else arm.name)
+
+        weapon = Field("weapon", text("d10.weapon"), "choice", choices=tuple(map(choice, options)), rule="d10.weapons")
+        ranges = [arm.range for arm in options if arm.range]
+        return (weapon, *self._metres(min(USUAL_DISTANCE, *ranges))) if ranges else (weapon,)
+
+    def _metres(self, usual: int) -> tuple[Field, ...]:
+        return () if self.measured else (Field("metres", text("d10.metres"), "number", usual, 0, 10_000),)
+
+    def _step(self) -> tuple[Field, ...]:
+        if self.character.prone:
+            return (Field("stand", text("d10.stand"), "flag", True, rule="d10.trip"),)
+        return tuple(replace(f, label=text("d10.step-first"), help=text("d10.step-help")) for f in self.square)
+
+    def _strikes(self, options: list[Arm]) -> Field:
+        whole, most = options[0].attribute.value, max(arm.attribute.value for arm in options)
+        bonus = Field("bonus", text("d10.share"), "number", 1, 1, most - 1)
+        foe = self.target.choices[0].value
+        halves: tuple[Row, ...] = tuple({"target": foe, "bonus": part} for part in (whole - whole // 2, whole // 2))
+        return Field("strikes", text("d10.strikes"), "table", halves, maximum=3, columns=(self.target, bonus))
+
+    def _targets(self, column: Field) -> Field:
+        first = column.choices[0].value
+        return Field("targets", text("d10.targets"), "table", ({"target": first},), None, MOST_TARGETS, (), (column,))
+
+    def _friends(self) -> list[Piece]:
+        others = (p for p in self.state.pieces if p.side == self.piece.side and p.id != self.piece.id and not p.gone)
+        return [self.piece, *others]
+
+    def _affordable(self) -> list[Power]:
+        points, life = self.character.power_points, self.character.life - 1
+        return [power for power in self.character.powers if points + life * power.takes_life >= CHEAPEST_POWER]
+
+    def _power(self, powers: list[Power], *, area: bool) -> Iterator[Field]:
+        levels = [self.character.powers[power] for power in powers]
+        yield Field("power", text("d10.power"), "choice", choices=tuple(Choice(p.key, p.name) for p in powers))
+        yield Field("level", text("d10.level"), "number", levels[0], 0, max(levels), rule="d10.powers", beside=True)
+        if area:
+            hint = text("d10.volume-help")
+            yield Field("volume", text("d10.volume"), "number", 0, 0, 1000, help=hint, rule="d10.power-cost")
+        if any(power.takes_life for power in powers):
+            yield Field("life", text("d10.life-paid"), "number", 0, 0, 1000, rule="d10.life-for-power")

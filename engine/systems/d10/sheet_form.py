@@ -1,0 +1,152 @@
+"""The fields of a Sistema D10 sheet."""
+
+from engine.fields import Choice, Field, Group, choices
+from engine.systems.d10.arms import QUALITIES, UNARMED
+from engine.systems.d10.character import SIZES
+from engine.systems.d10.house_rules import ATTRIBUTES, MOST_DEVELOPMENT, SKILL_GROUPS, HouseRules, Protection, Weapon
+from engine.words import Text, message, text
+
+# In quarters of a slot.
+BULKS = {"tiny": 1, "small": 4, "medium": 8, "large": 12, "extra_large": 16}
+HERO_ATTACK = choices("d10.hero-", "never", "ask", "fumble", "always")
+HERO_DEFENCE = choices("d10.hero-", "never", "ask", "hurt", "always")
+_KEY = Field("key", text("field.name"), "key")
+
+
+def sheet_groups(rules: HouseRules) -> tuple[Group, ...]:
+    return (_about(), _attributes(), _skills(rules), _powers(rules), _equipment(rules), _condition(rules), _orders())
+
+
+def _about() -> Group:
+    fields = (
+        Field("concept", text("d10.concept"), "text"),
+        Field("size", text("d10.size"), "choice", "human", choices=choices("d10.size-", *SIZES), editor="gm"),
+        Field("biography", text("d10.biography"), "long_text"),
+    )
+    return Group("about", text("d10.about"), fields)
+
+
+def _attributes() -> Group:
+    fields = tuple(
+        Field(
+            key, text(f"d10.{key}"), "number", 0, 0, 10, help=text(f"d10.{key}-help"), check=key, rule="d10.attributes"
+        )
+        for key in ATTRIBUTES
+    )
+    return Group("attributes", text("d10.attributes"), fields, text("d10.attributes-help"))
+
+
+def _skills(rules: HouseRules) -> Group:
+    listed = tuple(
+        Choice(s.key, message("d10.skill-of", skill=s.name, group=text(f"d10.group-{s.group}")).as_text())
+        for s in rules.skills.values()
+    )
+    bought = (
+        Choice("single", text("d10.bought-single")),
+        *(Choice(g, message("d10.bought-in", group=text(f"d10.group-{g}")).as_text()) for g in SKILL_GROUPS),
+    )
+    columns = (
+        Field("skill", text("d10.skill"), "choice", choices=listed, rule="d10.skills"),
+        Field("bought", text("d10.bought"), "choice", choices=bought, rule="d10.skills"),
+        Field("level", text("d10.level"), "number", 0, 0, 6, rule="d10.skills"),
+    )
+    favourites = (
+        Choice("", text("d10.none")),
+        Choice(UNARMED, text("d10.unarmed")),
+        *(Choice(weapon.key, weapon.name) for weapon in rules.weapons.values()),
+    )
+    fields = (
+        Field("weapons_level", text("d10.weapons-level"), "number", 0, 0, 5, rule="d10.weapons"),
+        Field("armour_level", text("d10.armour-level"), "number", 0, 0, 5, rule="d10.armour", beside=True),
+        Field("skills", text("d10.skills"), "table", columns=columns, rule="d10.skills"),
+        Field("favourite_weapon", text("d10.favourite"), "choice", choices=favourites, rule="d10.improved-critical"),
+    )
+    cost = text("d10.levels-flat" if rules.flat_skill_cost else "d10.levels-rising")
+    return Group("skills", text("d10.skills"), fields, message("d10.skills-help", cost=cost).as_text())
+
+
+def _powers(rules: HouseRules) -> Group:
+    listed = (Choice("", text("d10.none")), *(Choice(power.key, power.name) for power in rules.powers.values()))
+    columns = (
+        _KEY,
+        Field("power", text("d10.power"), "choice", choices=listed, editor="gm", rule="d10.powers"),
+        Field("level", text("d10.level"), "number", 0, 0, 5, rule="d10.powers"),
+    )
+    table = Field("powers", text("d10.powers"), "table", maximum=13, columns=columns, rule="d10.powers")
+    return Group("powers", table.label, (table,), text("d10.powers-help"))
+
+
+def _priced(rules: HouseRules, name: Text, price: int) -> Text:
+    return message("d10.priced", name=name, price=price, currency=rules.currency).as_text() if price else name
+
+
+def _on_sale(rules: HouseRules, item: Weapon | Protection) -> Choice:
+    if isinstance(item, Protection) and item.is_shield:
+        facts = message("d10.shield-facts", name=item.name, reduction=item.reduction)
+    else:
+        facts = message("d10.gear-facts", name=item.name, die=item.die, level=item.level)
+    return Choice(item.key, _priced(rules, facts.as_text(), item.price))
+
+
+def _equipment(rules: HouseRules) -> Group:
+    def table(key: str, rule: str, stock: list[Weapon] | list[Protection], ready: str, *more: Field) -> Field:
+        item = Field("item", text("d10.item"), "choice", choices=tuple(_on_sale(rules, each) for each in stock))
+        wear = Field("wear", text("d10.wear"), minimum=0, editor="gm", rule=rule)
+        columns = (_KEY, item, Field("ready", text(ready), "flag"), wear, *more)
+        return Field(key, text(f"d10.{key}"), "table", maximum=20, columns=columns, rule=rule)
+
+    qualities = choices("d10.quality-", *QUALITIES)
+    quality = Field("quality", text("d10.quality"), "choice", "normal", choices=qualities, editor="gm")
+    broken = Field("broken", text("d10.broken"), "flag", editor="gm")
+    gear = (
+        _KEY,
+        Field("item", text("d10.item"), "text"),
+        Field("bulk", text("d10.bulk"), "choice", "small", choices=choices("d10.bulk-", *BULKS)),
+        Field("quantity", text("d10.quantity"), "number", 1, 0, 10_000),
+    )
+    prices = [_priced(rules, name, price) for name, price in rules.prices]
+    price_list = Text("; ".join(p.en for p in prices), "; ".join(p.es for p in prices)) if prices else None
+    fields = (
+        table("weapons", "d10.weapon-wear", [*rules.weapons.values()], "d10.in-hand", quality, broken),
+        table("armours", "d10.armour", [*rules.armours.values()], "d10.worn"),
+        table("shields", "d10.armour", [*rules.shields.values()], "d10.worn"),
+        Field("gear", text("d10.gear"), "table", columns=gear, help=price_list, rule="d10.inventory"),
+        Field("money", rules.currency, minimum=0, help=text("d10.money-help"), rule="d10.money"),
+        Field("rations", text("d10.rations"), minimum=0, rule="d10.hunger", beside=True),
+    )
+    return Group("equipment", text("d10.equipment"), fields, text("d10.equipment-help"))
+
+
+def _condition(rules: HouseRules) -> Group:
+    def score(key: str, rule: str, least: int = 0, most: int = 100_000, start: int = 0, beside: bool = False) -> Field:
+        label = text(f"d10.{key.replace('_', '-')}")
+        return Field(key, label, "number", start, least, most, editor="gm", rule=f"d10.{rule}", beside=beside)
+
+    fields = (
+        score("development", "development", 0, MOST_DEVELOPMENT, rules.starting_development),
+        score("alignment", "alignment", -1000, 1000, beside=True),
+        score("life", "life", -1000, 1000, 10),
+        score("power_points", "powers", 0, 1000, 10, beside=True),
+        score("hero_awarded", "hero-points"),
+        score("hero_spent", "hero-points", beside=True),
+        score("limb_wear", "unarmed"),
+        Field("limb_broken", text("d10.limb-broken"), "flag", editor="gm", rule="d10.unarmed", beside=True),
+        score("hunger_hours", "hunger"),
+    )
+    return Group("condition", text("d10.condition"), fields)
+
+
+def _orders() -> Group:
+    absent = choices("d10.absent-", "fight", "cast", "careful", "hold", "flee")
+    fallbacks = choices("round.fallback-", "nearest", "none")
+    split = "d10.split-defence"
+    fields = (
+        Field("order_second", text("d10.second"), "number", 0, 0, 40, help=text("d10.split-help"), rule=split),
+        Field("order_third", text("d10.third"), "number", 0, 0, 40, rule=split, beside=True),
+        Field("order_guard", text("d10.guard"), "number", 0, 0, 6, rule="d10.defensive-fighter"),
+        Field("order_hero_attack", text("d10.hero-attack"), "choice", choices=HERO_ATTACK, rule="d10.hero-points"),
+        Field("order_hero_defence", text("d10.hero-defence"), "choice", choices=HERO_DEFENCE, rule="d10.hero-points"),
+        Field("order_fallback", text("round.fallback"), "choice", choices=fallbacks, rule="round.fallback"),
+        Field("order_absent", text("d10.when-absent"), "choice", choices=absent, rule="round.declaring"),
+    )
+    return Group("orders", text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))

@@ -1,0 +1,58 @@
+"""What the site's forms get from Sistema D10."""
+
+import pytest
+from msgspec.structs import replace
+
+from engine import systems
+from engine.dice import ScriptedDice, parse, roll
+from engine.rounds.declaring import complete, offer
+from engine.rounds.inputs import Order
+from engine.scenarios import read_scenario
+from tests.engine.random_play import EXAMPLES, opening
+
+SYSTEM = systems.load("d10")
+OWN_EXAMPLES = {path.stem: path for path in EXAMPLES if path.stem.startswith("d10-")}
+
+
+def test_the_remarks_give_the_cost_and_the_bonus_of_a_fireball():
+    fight, state = opening(OWN_EXAMPLES["d10-bridge"])
+    state = state.with_piece(teo := replace(state.piece("teo"), marks={}))
+    orders = complete(fight, state, teo, (Order("power_harm", {"level": 2, "volume": 4, "metres": 35}),))
+    assert [remark.en for remark in fight.remarks(state, teo, orders)][:2] == [
+        "Costs 12 PP (range 4 + extent 4 + level 4). You have 40.",
+        "+6 to hit, before circumstances; damage 1d8+4.",
+    ]
+
+
+def test_only_what_a_character_can_do_is_offered():
+    fight, state = opening(OWN_EXAMPLES["d10-dockside"])
+    offered = {action.key for action in offer(fight, state, state.piece("deckhand"))[0].actions}
+    assert offered >= {"attack", "called", "joint"}
+    assert offered.isdisjoint({"multiple", "power_harm", "weapon_power", "reload", "draw", "item"})
+
+
+@pytest.mark.parametrize("written", ["D10+Destreza", "d10 + dexterity", "d10+Des"])
+def test_a_typed_roll_reads_the_sheet_and_its_wounds(written):
+    sheet = SYSTEM.sheets.filled({"dexterity": 3, "life": 2})
+    expression = parse(written, SYSTEM.checks.terms(sheet))
+    assert roll(expression, ScriptedDice([5]), SYSTEM.checks.penalties(sheet)).total == 7
+
+
+@pytest.mark.parametrize("name", OWN_EXAMPLES)
+def test_the_characters_in_the_examples_are_legal(name):
+    for piece in read_scenario(OWN_EXAMPLES[name].read_bytes()).pieces:
+        assert SYSTEM.sheets.review(piece.sheet).problems == ()
+
+
+@pytest.mark.parametrize("figure", [-(10**9), 10**9])
+def test_a_sheet_with_absurd_numbers_is_refused_in_words(figure):
+    values = {field.key: figure for field in SYSTEM.sheets.fields() if field.kind == "number"}
+    values |= {"skills": ({"skill": "martial_arts", "level": figure},), "weapons": ({"item": "gone", "wear": figure},)}
+    problems = SYSTEM.sheets.review(values, {}).problems
+    assert problems
+    assert all(found.message.say("es") for found in problems)
+
+
+def test_a_weapon_that_is_shot_needs_a_range():
+    sling = {"key": "sling", "name_en": "Sling", "use": "shot"}
+    assert [found.message.key for found in SYSTEM.house_rule_problems({"weapons": (sling,)})] == ["d10.needs-range"]
