@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.contract.odds import Odds
 from engine.dice import Dice, Modifier, Roll, Term
 from engine.fields import Field, Problem, field_problems, problem
 from engine.values import Values
@@ -66,6 +67,13 @@ class CheckRules(ABC):
     @abstractmethod
     def roll(self, sheet: Values, attempt: Attempt, dice: Dice) -> Checked:
         """Make an attempt that has no problems. It never refuses, so no refusal can depend on a die."""
+
+    def odds(self, sheet: Values, attempt: Attempt) -> Odds | None:
+        """The exact odds of an attempt that has no problems. Leave out a difficulty that the reader may not know.
+
+        Raises `DiceError` if there are too many dice to work out.
+        """
+        return None
 
     def fields(self) -> tuple[Field, ...]:
         """Choices that go with a check. When the GM asks for one, those with `editor="gm"` are the GM's to make."""

@@ -1,10 +1,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
+from engine.contract.odds import Odds
 from engine.contract.sheets import SheetRules, Vitals
 from engine.fields import Choice, Field, Problem
 from engine.rounds import audience
-from engine.rounds.audience import Audience
+from engine.rounds.audience import Audience, Onlooker
 from engine.rounds.inputs import Declaration, Slot
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
@@ -13,6 +16,9 @@ from engine.words import Text, message
 
 class ConflictRules(ABC):
     """A fight or a battle. `slots`, `problems` and `standing_order` get a state without what the piece cannot see."""
+
+    # False where the harm done is left to the GM, so that playing on without one decides nothing.
+    can_be_forecast = True
 
     @abstractmethod
     def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
@@ -44,6 +50,28 @@ class ConflictRules(ABC):
     def remarks(self, state: State, piece: Piece, orders: Declaration) -> Iterable[Text]:
         """What to show under well-formed orders while they are being chosen, such as their cost."""
         return ()
+
+    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...] | None:
+        """The exact odds of each roll that possible orders call for, as things stand. Call it through `engine.odds`.
+
+        They must not depend on any number of another piece that `onlooker` does not know.
+        """
+        return None
+
+    def likely_order(self, state: State, piece: Piece) -> Declaration:
+        """What a forecast has it do: its standing order, except that it does not stay in hiding for ever."""
+        return self.standing_order(state, replace(piece, marks=piece.marks | {"hidden": False}))
+
+    def has_fallen(self, piece: Piece) -> bool:
+        """Beaten, dead or alive, and not merely gone."""
+        return not piece.gone and not self.is_active(piece)
+
+    def is_dead(self, piece: Piece) -> bool:
+        return False
+
+    def is_preliminary(self, state: State) -> bool:
+        """The round about to be played, such as a deployment, does not count towards the fight's length."""
+        return False
 
     def round_title(self, state: State) -> Text:
         """What to call the round that `state` is about to play."""

@@ -53,17 +53,22 @@ def kept_total(dice: tuple[Die, ...]) -> int:
     return sum(-die.face if die.subtracted else die.face for die in dice if die.kept)
 
 
-def _selected(faces: list[int], selector: Selector, amount: int) -> set[int]:
-    ascending = sorted(range(len(faces)), key=faces.__getitem__)
-    spare = len(faces) - amount
+def kept_places(count: int, selector: Selector, amount: int) -> range:
+    """Which of `count` dice are kept, counting from the lowest."""
+    spare = count - amount
     start, stop = {
-        "kh": (spare, len(faces)),
+        "kh": (spare, count),
         "kl": (0, amount),
         "km": (spare // 2, spare // 2 + amount),
-        "dl": (amount, len(faces)),
+        "dl": (amount, count),
         "dh": (0, spare),
     }[selector]
-    return set(ascending[start:stop])
+    return range(start, stop)
+
+
+def _selected(faces: list[int], selector: Selector, amount: int) -> set[int]:
+    ascending, places = sorted(range(len(faces)), key=faces.__getitem__), kept_places(len(faces), selector, amount)
+    return set(ascending[places.start : places.stop])
 
 
 class _Throw:

@@ -40,6 +40,9 @@ class Onlooker(Struct, frozen=True):
     def sees(self, audience: Audience) -> bool:
         return self.is_gm or not self.badges.isdisjoint(audience)
 
+    def knows_numbers_of(self, piece_id: str) -> bool:
+        return self.sees(knows_numbers_of(piece_id))
+
 
 GM = Onlooker(is_gm=True)
 PUBLIC = Onlooker()

@@ -1,5 +1,7 @@
 """What a piece may declare. All of it is worked out from what that piece can see, so no refusal gives anything away."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
@@ -17,6 +19,17 @@ def visible_to(rules: ConflictRules, state: State, onlooker: Onlooker) -> State:
 
 def known_to(rules: ConflictRules, state: State, piece: Piece) -> State:
     return visible_to(rules, state, Onlooker.of([piece.id], [piece.side]))
+
+
+def declarers_views(rules: ConflictRules, state: State) -> Iterator[tuple[Piece, State]]:
+    """Each declarer with the state known to it. Those who hold the same telling badges share one."""
+    telling = {badge for piece in state.pieces for badge in rules.who_sees(piece)}
+    views: dict[frozenset[str], State] = {}
+    for piece in rules.declarers(state):
+        badges = Onlooker.of([piece.id], [piece.side]).badges & telling
+        if badges not in views:
+            views[badges] = visible_to(rules, state, Onlooker(badges))
+        yield piece, views[badges]
 
 
 def offer(rules: ConflictRules, state: State, piece: Piece) -> tuple[Slot, ...]:

@@ -70,6 +70,8 @@ class Question(Struct, frozen=True):
     rule: str
     message: Message
     choices: tuple[Choice, ...]
+    # What a forecast answers, where that is not the first choice.
+    usual: str = ""
 
 
 class Inputs(Struct, frozen=True):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
 from engine.dice import KeyedDice, RoundDice
-from engine.rounds.declaring import complete, known_to
+from engine.rounds.declaring import complete, declarers_views
 from engine.rounds.events import Event
 from engine.rounds.inputs import Inputs, Override, Question, Ruling
 from engine.rounds.rulings import apply_rulings
@@ -28,8 +28,7 @@ class Resolution(Struct, frozen=True):
 def resolve(rules: ConflictRules, state: State, inputs: Inputs, dice: RoundDice) -> Resolution:
     """Play a round. Whoever has not declared follows their standing order."""
     declarations = {}
-    for piece in rules.declarers(state):
-        known = known_to(rules, state, piece)
+    for piece, known in declarers_views(rules, state):
         orders = inputs.declarations.get(piece.id) or rules.standing_order(known, piece)
         declarations[piece.id] = complete(rules, known, piece, orders)
 

@@ -79,12 +79,14 @@ class Table:
         self._rolls.append(EventRoll(address, roller.name, roll, readers, target_readers))
         return roll
 
-    def ask(self, piece: Piece, purpose: str, rule: str, message: Message, choices: tuple[Choice, ...]) -> str:
+    def ask(
+        self, piece: Piece, purpose: str, rule: str, message: Message, choices: tuple[Choice, ...], usual: str = ""
+    ) -> str:
         """The answer to a question. Without one the round pauses, to be played again from the start once it comes."""
         address = self._address(piece, purpose)
         answer = self.inputs.answers.get(address, "")
         if all(choice.value != answer for choice in choices):
-            raise Paused(Question(address, piece.id, rule, message, choices))
+            raise Paused(Question(address, piece.id, rule, message, choices, usual))
         return answer
 
     def set_sheet(self, piece: Piece, key: str, value: Value, label: Text | None) -> None:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from engine.contract.checks import Attempt, Check, Checked, CheckRules, Difficulty
+from engine.contract.odds import Odds
 from engine.dice import Dice, Modifier, Roll, Term
 from engine.fields import Field, Problem, choices, problem
 from engine.systems.d10 import maths
 from engine.systems.d10.character import Character, modifiers
 from engine.systems.d10.house_rules import ATTRIBUTES, HouseRules, Power
+from engine.systems.d10.odds import odds_of
 from engine.systems.d10.powers import Casting, casting_problems
 from engine.systems.d10.rolls import Test
 from engine.values import Values, flag, number, word
@@ -102,15 +104,9 @@ class D10Checks(CheckRules):
 
     def roll(self, sheet: Values, attempt: Attempt, dice: Dice) -> Checked:
         character, given = Character(self.rules, sheet), attempt.parameters
-        changes: Values = {}
-        if power := self._power(attempt):
-            casting = Casting.read(power, given)
-            changes = casting.payment(character)
-            test = Test(power.name, casting.to_hit(character) + character.penalties, attempt.difficulty, casting.die)
-        else:
-            test = check_test(character, attempt.check, attempt.difficulty, word(given, "visibility"))
-        notes: tuple[Text, ...] = (text("d10.resists"),) if attempt.opposed and flag(given, "resisting") else ()
-        test = replace(test, open_ended=not notes)
+        power, test = self._power(attempt), self._test(character, attempt)
+        changes = Casting.read(power, given).payment(character) if power else {}
+        notes: tuple[Text, ...] = () if test.open_ended else (text("d10.resists"),)
         roll = test.throw(dice, attempt.modifiers)
         for _ in range(1 + character.lucky_tries if flag(given, "hero") else 0):
             if roll.success is False:
@@ -120,6 +116,12 @@ class D10Checks(CheckRules):
         notes += (text("d10.hero-point"),) if "hero_spent" in changes else ()
         return Checked(replace(roll, notes=notes), changes)
 
+    def odds(self, sheet: Values, attempt: Attempt) -> Odds:
+        character = Character(self.rules, sheet)
+        test = self._test(character, attempt)
+        odds = odds_of(replace(test, modifiers=test.modifiers + attempt.modifiers))
+        return odds.with_retries(1 + character.lucky_tries) if flag(attempt.parameters, "hero") else odds
+
     def winners(self, rolls: Sequence[Roll]) -> tuple[int, ...]:
         """A critical wins outright, and a tie goes to whoever is resisting."""
         ranks = {
@@ -128,6 +130,15 @@ class D10Checks(CheckRules):
             if roll.success is not False
         }
         return tuple(index for index, rank in ranks.items() if rank == max(ranks.values()))
+
+    def _test(self, character: Character, attempt: Attempt) -> Test:
+        given = attempt.parameters
+        if power := self._power(attempt):
+            casting = Casting.read(power, given)
+            test = Test(power.name, casting.to_hit(character) + character.penalties, attempt.difficulty, casting.die)
+        else:
+            test = check_test(character, attempt.check, attempt.difficulty, word(given, "visibility"))
+        return replace(test, open_ended=not (attempt.opposed and flag(given, "resisting")))
 
     def _power(self, attempt: Attempt) -> Power | None:
         return self.rules.powers[attempt.check.removeprefix("power_")] if attempt.check.startswith("power_") else None

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from engine.contract.conflict import ConflictRules
+from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
 from engine.fields import Choice, Field, Problem, choices
+from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Declaration, Order, Slot
 from engine.rounds.state import Effect, Piece, State
 from engine.rounds.table import Table
@@ -17,6 +19,7 @@ from engine.systems.d10.checks import VISIBILITY
 from engine.systems.d10.house_rules import HouseRules
 from engine.systems.d10.initiative import turn_order
 from engine.systems.d10.offer import Offer
+from engine.systems.d10.prospects import Prospects
 from engine.systems.d10.strikes import COVERS, HEIGHTS, POSTURES
 from engine.systems.d10.wounds import change_life, tell_if_fallen
 from engine.values import Values, flag, word
@@ -48,6 +51,9 @@ class D10Fight(ConflictRules):
 
     def is_active(self, piece: Piece) -> bool:
         return not piece.gone and Character(self.rules, piece).conscious
+
+    def is_dead(self, piece: Piece) -> bool:
+        return Character(self.rules, piece).dead
 
     def vitals(self, piece: Piece) -> Vitals:
         return Character(self.rules, piece).vitals()
@@ -98,6 +104,9 @@ class D10Fight(ConflictRules):
 
     def remarks(self, state: State, piece: Piece, orders: Declaration) -> Iterable[Text]:
         return [remark.as_text() for remark in foresight.remarks(self, state, Character(self.rules, piece), orders)]
+
+    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
+        return tuple(Prospects(self, state, onlooker).of(Character(self.rules, piece), orders))
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         character, absent = Character(self.rules, piece), word(piece.sheet, "order_absent", "fight")

@@ -134,7 +134,7 @@ class Foresight:
             )
             if action not in ("power_harm", "weapon_power"):
                 yield message("d10.remark-lasts", die=casting.die, rounds=casting.rounds(character))
-        if strike := self._strike():
+        if strike := self.strike():
             gloom, chance = maths.poor_sight(word(self.state.marks, "visibility"), character.level("blind_fighting"))
             bonus = sum_of(strike.to_hit + character.penalties) + gloom
             shares = [number(row, "bonus") - strike.to_hit[0].value for row in rows(self.order.parameters, "strikes")]
@@ -152,7 +152,7 @@ class Foresight:
         if opening and movement.engaged_with(self.fight, self.state, character.piece):
             yield message("d10.remark-opening")
 
-    def _strike(self) -> Strike | None:
+    def strike(self) -> Strike | None:
         if self.arm and self.casting:
             return charged_strike(self.character, self.casting, self.arm)
         if self.arm:
@@ -161,7 +161,7 @@ class Foresight:
         return power_strike(self.character, self.casting) if self.casting and hostile else None
 
 
-def _foreseen(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Foresight]:
+def foreseen(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Foresight]:
     for order in orders:
         yield (foresight := Foresight(fight, state.with_piece(character.piece), character, order))
         character = foresight.afterwards()
@@ -170,14 +170,14 @@ def _foreseen(fight: ConflictRules, state: State, character: Character, orders: 
 def problems(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Problem]:
     first = orders[0].parameters if orders else {}
     yield from (replace(found, field=f"0.{found.field}") for found in defence_problems(character, first, ""))
-    for index, foresight in enumerate(_foreseen(fight, state, character, orders)):
+    for index, foresight in enumerate(foreseen(fight, state, character, orders)):
         for found in foresight.problems(waits=bool(word(first, "trigger"))):
             yield replace(found, field=f"{index}.{found.field}")
 
 
 def remarks(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Message]:
     stance = Stance.of(character, orders)
-    for foresight in _foreseen(fight, state, character, orders):
+    for foresight in foreseen(fight, state, character, orders):
         yield from foresight.remarks(stance.guard)
     if any(order.action for order in orders[1:]):
         yield message("d10.remark-extra", left=character.hero_points)

@@ -13,6 +13,7 @@ from engine.systems.d10 import arms, maths, movement
 from engine.systems.d10.arms import UNARMED, Arm
 from engine.systems.d10.bout import Bout
 from engine.systems.d10.character import Character, modifiers
+from engine.systems.d10.house_rules import Weapon
 from engine.systems.d10.rolls import Test
 from engine.systems.d10.strikes import Strike, commit, deliver, is_outmatched, land, provoke, reveal, roll_damage
 from engine.values import flag, number, rows, word
@@ -123,6 +124,10 @@ def called(bout: Bout, piece: Piece, order: Order) -> None:
         deliver(bout, piece, target, Strike.of(arm, "d10.called-shot", called_multiplier(order)))
 
 
+def grip(weapon: Weapon) -> tuple[Modifier, ...]:
+    return modifiers(("grip", 10 if weapon.two_handed else 5))
+
+
 def disarm(bout: Bout, piece: Piece, order: Order) -> None:
     arm = ready(bout, piece, order)
     target = arm and engage(bout, piece, order, arm, suits=lambda foe: arms.held(bout.now(foe)) is not None)
@@ -131,8 +136,7 @@ def disarm(bout: Bout, piece: Piece, order: Order) -> None:
     if not ((theirs := arms.held(bout.now(target))) and theirs.weapon):
         bout.table.tell("d10.disarm", "round.no-target", piece=piece)
         return
-    grip = modifiers(("grip", 10 if theirs.weapon.two_handed else 5))
-    if land(bout, piece, target, replace(Strike.of(arm, "d10.disarm"), resistance=grip)):
+    if land(bout, piece, target, replace(Strike.of(arm, "d10.disarm"), resistance=grip(theirs.weapon))):
         bout.table.set_mark(target, "held", "")
         _tell(bout, "d10.disarm", "d10.disarms", piece, target, weapon=theirs.weapon.name)
 

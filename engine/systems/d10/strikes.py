@@ -9,7 +9,7 @@ from engine.rounds.state import Effect, Piece
 from engine.rounds.targets import attack_arrow, break_cover
 from engine.systems.d10 import arms, maths
 from engine.systems.d10.arms import Arm
-from engine.systems.d10.bout import Bout
+from engine.systems.d10.bout import Bout, Stance
 from engine.systems.d10.character import Character, modifiers
 from engine.systems.d10.rolls import Amount, Risk, Test, backfires
 from engine.systems.d10.wounds import ruin, wear_down, wound
@@ -88,19 +88,15 @@ def land(bout: Bout, piece: Piece, target: Piece, strike: Strike) -> int:
     if not defender.conscious:
         return strike.called
     arrow = attack_arrow(attacker.piece, defender.piece)
-    gloom, chance = maths.poor_sight(word(table.state.marks, "visibility"), attacker.level("blind_fighting"))
+    visibility = word(table.state.marks, "visibility")
+    _, chance = maths.poor_sight(visibility, attacker.level("blind_fighting"))
     if chance and not table.roll(piece, "sight", Risk(text("d10.visibility"), chance).throw).success:
         table.tell("d10.visibility", "d10.strikes-blind", piece=piece, target=target, arrow=arrow)
         return 0
-    to_hit = (
-        *strike.to_hit,
-        *modifiers(("visibility", gloom), ("unarmed", -is_outmatched(attacker, defender, strike.arm))),
-        *circumstances(attacker, defender, piece.id in bout.ambushing, target.id in bout.running),
-        *attacker.penalties,
-    )
-    threshold = strike.arm.threshold if strike.arm else 10
-    test = Test(text("d10.attack"), to_hit, None, strike.bonus_die, True, threshold, dangerous=bool(strike.dice))
-    roll = bout.oppose(piece, "action", test, target, _defence(bout, defender, strike))
+    test = attack_test(attacker, defender, strike, visibility, piece.id in bout.ambushing, target.id in bout.running)
+    defence = defence_test(defender, bout.stances[target.id], strike, bout.attacks_faced[target.id])
+    bout.attacks_faced[target.id] += not strike.mental
+    roll = bout.oppose(piece, "action", test, target, defence)
     if roll.success:
         return maths.multiplier(strike.called, roll.critical)
     rule, phrase = ("d10.fumble", "d10.fumbles") if roll.fumble else (strike.rule, "d10.misses")
@@ -114,15 +110,26 @@ def land(bout: Bout, piece: Piece, target: Piece, strike: Strike) -> int:
     return 0
 
 
-def _defence(bout: Bout, defender: Character, strike: Strike) -> Test:
-    piece_id = defender.piece.id
-    stance = bout.stances[piece_id]
+def attack_test(
+    attacker: Character, defender: Character, strike: Strike, visibility: str, unseen: bool, running: bool
+) -> Test:
+    gloom, _ = maths.poor_sight(visibility, attacker.level("blind_fighting"))
+    to_hit = (
+        *strike.to_hit,
+        *modifiers(("visibility", gloom), ("unarmed", -is_outmatched(attacker, defender, strike.arm))),
+        *circumstances(attacker, defender, unseen, running),
+        *attacker.penalties,
+    )
+    threshold = strike.arm.threshold if strike.arm else 10
+    return Test(text("d10.attack"), to_hit, None, strike.bonus_die, True, threshold, dangerous=bool(strike.dice))
+
+
+def defence_test(defender: Character, stance: Stance, strike: Strike, attacks_faced: int) -> Test:
     if strike.mental:
         base: tuple[Modifier, ...] = (defender.bonus("wisdom", "intelligence"),)
     else:
-        dodge = Modifier(text("d10.dexterity"), maths.defence_bonus(stance.split, bout.attacks_faced[piece_id]))
+        dodge = Modifier(text("d10.dexterity"), maths.defence_bonus(stance.split, attacks_faced))
         base = (dodge, *modifiers(("cover", COVERS.get(word(defender.marks, "cover"), 0))))
-        bout.attacks_faced[piece_id] += 1
     named = (*base, *modifiers(("defensive-fighter", stance.guard)), *strike.resistance, *defender.penalties)
     return Test(text("d10.defence"), named, open_ended=False)
 

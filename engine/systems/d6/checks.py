@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from functools import cache
 
 from engine.contract.checks import Attempt, Check, Checked, CheckRules, Difficulty, Progress
+from engine.contract.odds import Odds
 from engine.contract.system import Calculation
 from engine.dice import Dice, Modifier, Roll, RoundDice, Term
 from engine.fields import Field
 from engine.rounds.state import State
 from engine.systems.d6.abilities import ABILITY_OF, SPECIALTIES, bonus_dice, rank, skill_name
+from engine.systems.d6.odds import odds_of
 from engine.systems.d6.rolls import LIGHT, Shift, Test, injury_modifiers, roll_test
 from engine.values import Values, number, word
 from engine.words import text
@@ -41,11 +43,16 @@ class D6Checks(CheckRules):
         return injury_modifiers(sheet)
 
     def roll(self, sheet: Values, attempt: Attempt, dice: Dice) -> Checked:
-        shift = Shift(text("d6.circumstances"), *(number(attempt.parameters, key) for key in _EXTRA_DICE))
-        light = word(attempt.parameters, "light", "bright")
-        return Checked(
-            roll_test(sheet, Test(attempt.check, attempt.difficulty, attempt.modifiers, (shift,), light), dice)
-        )
+        return Checked(roll_test(sheet, _test(attempt), dice))
+
+    def odds(self, sheet: Values, attempt: Attempt) -> Odds:
+        return odds_of(sheet, _test(attempt))
+
+
+def _test(attempt: Attempt) -> Test:
+    shift = Shift(text("d6.circumstances"), *(number(attempt.parameters, key) for key in _EXTRA_DICE))
+    light = word(attempt.parameters, "light", "bright")
+    return Test(attempt.check, attempt.difficulty, attempt.modifiers, (shift,), light)
 
 
 @cache

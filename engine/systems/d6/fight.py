@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
+from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
 from engine.fields import Choice, Field, Problem, choices
-from engine.rounds.audience import commander_of, knows_numbers_of
+from engine.rounds.audience import Onlooker, commander_of, knows_numbers_of
 from engine.rounds.inputs import Declaration, Order, Slot
 from engine.rounds.lasting_order import lasting_order
 from engine.rounds.state import Piece, State
@@ -34,6 +35,9 @@ class D6Fight(ConflictRules):
 
     def is_active(self, piece: Piece) -> bool:
         return not piece.gone and character.is_standing(piece.sheet)
+
+    def is_dead(self, piece: Piece) -> bool:
+        return character.is_dead(piece.sheet)
 
     def vitals(self, piece: Piece) -> Vitals:
         vitals = character.vitals(piece.sheet)
@@ -70,6 +74,9 @@ class D6Fight(ConflictRules):
 
     def remarks(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Text]:
         return self.plans.remarks(state, piece, orders)
+
+    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
+        return tuple(self.plans.odds(state, piece, orders, onlooker))
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         return self.plans.standing_order(state, piece)

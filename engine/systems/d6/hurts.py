@@ -128,7 +128,7 @@ def _choose_soak(table: Table, piece: Piece, damage: int) -> Soak:
         endurance=character.endurance(sheet),
     )
     listed = tuple(Choice(key, _describe(soak, sheet, damage)) for key, soak in options.items())
-    return options[table.ask(piece, "soak", "d6.injury", asked, listed)]
+    return options[table.ask(piece, "soak", "d6.injury", asked, listed, standing_soak(sheet, damage).key)]
 
 
 def _describe(soak: Soak, sheet: Values, damage: int) -> Text:

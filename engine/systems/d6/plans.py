@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from engine.board import Square
 from engine.contract.conflict import ConflictRules
+from engine.contract.odds import Odds
 from engine.fields import Problem, problem
+from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Declaration, Order
 from engine.rounds.state import Piece, State
 from engine.rounds.targets import foes
@@ -14,7 +16,9 @@ from engine.rounds.walking import destination_problems, path_towards
 from engine.systems.d6 import character, combatant
 from engine.systems.d6.attacks import STYLES, Attacks, attack_summary, attack_test, range_penalty, shares
 from engine.systems.d6.house_rules import HouseRules, Weapon
+from engine.systems.d6.odds import odds_of
 from engine.systems.d6.offers import MINOR, ON_FOOT
+from engine.systems.d6.rolls import Test
 from engine.values import Values, word
 from engine.words import Text, message, text
 
@@ -124,6 +128,24 @@ class Plans:
         if len(chosen) == 1:
             yield text("d6.one-action-left" if chosen[0].action in MINOR else "d6.whole-turn")
 
+    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> Iterator[Odds]:
+        for slot, order in enumerate(orders):
+            weapon = self.weapon(order)
+            if order.action == "dodge":
+                test = combatant.in_the_fight(state, piece, Test("agility_dodge"))
+                yield replace(odds_of(piece.sheet, test), slot=slot)
+            elif order.action == "catch_breath":
+                piece = _used_up(piece, "helpers", "passed")
+            for target_id, share in shares(piece.sheet, weapon, order) if order.action in STYLES else ():
+                if target := state.find(target_id):
+                    test = combatant.in_the_fight(state, piece, attack_test(state, piece, target, weapon, order, share))
+                    if onlooker.knows_numbers_of(target.id):
+                        test = replace(test, difficulty=combatant.defence(self.rules, target))
+                    label = message("odds.against", name=weapon.name, target=target.name).as_text()
+                    yield replace(odds_of(piece.sheet, test), label=label, slot=slot)
+                    piece = _used_up(piece, "helpers", "passed", "aimed")
+            piece = self.after(state, piece, order)
+
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         absent = word(piece.sheet, "order_absent", "fight")
         if absent == "careful" and character.is_badly_hurt(piece.sheet):
@@ -162,6 +184,10 @@ class Plans:
         if self.attacks.can_close(state, piece, foe, 2):
             return Order("charge", attack.parameters)
         return Order("sprint", {"square": str(foe.square)})
+
+
+def _used_up(piece: Piece, *marks: str) -> Piece:
+    return replace(piece, marks={key: value for key, value in piece.marks.items() if key not in marks})
 
 
 def _is_shield(weapon: Weapon) -> bool:

@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from engine import dice as rolling
 from engine.contract.checks import Attempt, Check, Checked, CheckRules
+from engine.contract.odds import Odds, expression_odds
 from engine.dice import Dice, DiceError, Expression, Term
+from engine.dice.results import sum_of
 from engine.dice.tree import Sum, constant
 from engine.fields import Problem, problem
 from engine.systems.freeform.design import Design, group_of
@@ -53,7 +55,13 @@ class FreeformChecks(CheckRules):
             yield problem("check", "freeform.formulas", "field.bad-dice", name=name, reason=error.message.as_text())
 
     def roll(self, sheet: Values, attempt: Attempt, dice: Dice) -> Checked:
+        name = row_name(self.design.rolls[attempt.check])
+        return Checked(rolling.roll(self._attempted(sheet, attempt), dice, attempt.modifiers, name))
+
+    def odds(self, sheet: Values, attempt: Attempt) -> Odds:
+        name = row_name(self.design.rolls[attempt.check])
+        return expression_odds(self._attempted(sheet, attempt), sum_of(attempt.modifiers), name)
+
+    def _attempted(self, sheet: Values, attempt: Attempt) -> Expression:
         expression = self.expression(sheet, attempt.check)
-        if attempt.difficulty is not None:
-            expression = replace(expression, target=attempt.difficulty)
-        return Checked(rolling.roll(expression, dice, attempt.modifiers, row_name(self.design.rolls[attempt.check])))
+        return expression if attempt.difficulty is None else replace(expression, target=attempt.difficulty)

@@ -8,11 +8,14 @@ from msgspec.structs import replace
 from engine import dice
 from engine.board import Square
 from engine.contract.conflict import ConflictRules
+from engine.contract.odds import Odds, expression_odds
 from engine.contract.sheets import Vitals
 from engine.dice import DiceError, Expression, Modifier, Roll
+from engine.dice.odds_cost import is_affordable
+from engine.dice.results import sum_of
 from engine.dice.tree import constant
 from engine.fields import Choice, Field, Problem, problem
-from engine.rounds.audience import knows_numbers_of
+from engine.rounds.audience import Onlooker, knows_numbers_of
 from engine.rounds.inputs import Action, Declaration, Order, Slot
 from engine.rounds.lasting_order import lasting_order
 from engine.rounds.state import Piece, State
@@ -36,6 +39,8 @@ class Throw(NamedTuple):
 
 
 class FreeformFight(ConflictRules):
+    can_be_forecast = False
+
     def __init__(self, design: Design) -> None:
         self.design = design
         self.checks = FreeformChecks(design)
@@ -97,6 +102,15 @@ class FreeformFight(ConflictRules):
             if order.action in _ROLL_ACTIONS and isinstance(why := self._throw(piece, order), Text):
                 field = "roll" if order.action == "named_roll" else "dice"
                 yield problem(f"{slot}.{field}", "freeform.rolls", "freeform.bad-roll", reason=why)
+
+    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
+        throws = {slot: self._throw(piece, order) for slot, order in enumerate(orders) if order.action in _ROLL_ACTIONS}
+        conditions = sum_of(effect_modifiers(piece))
+        return tuple(
+            replace(expression_odds(throw.expression, throw.modifier + conditions, throw.label), slot=slot)
+            for slot, throw in throws.items()
+            if isinstance(throw, Throw) and is_affordable(throw.expression.tree)
+        )
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         absent, what = word(piece.sheet, "order_absent"), word(piece.sheet, "order_text").strip()

@@ -1,18 +1,24 @@
 """Blows and shots."""
 
+from msgspec.structs import replace
+
 from engine.contract.conflict import ConflictRules
+from engine.contract.odds import Odds
 from engine.dice import Modifier
+from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import aim, attack_arrow, break_cover
+from engine.rounds.turns import effect_modifiers
 from engine.rounds.walking import path_towards, walk
 from engine.systems.ryf import character
 from engine.systems.ryf.healing import change_life, roll_amount, tell_if_fallen
 from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
+from engine.systems.ryf.odds import odds_of
 from engine.systems.ryf.rolls import Test, roll_at_table
 from engine.values import flag, number, word
-from engine.words import text
+from engine.words import message, text
 
 RANGE_DIFFICULTIES = (15, 20, 25)
 
@@ -55,9 +61,7 @@ class Attacks:
         target = aim(self.fight, table, piece, order, lambda foe: self.can_close(table.state, piece, foe))
         if target:
             self.close_in(table, piece, target)
-            skill = "brawl" if weapon is UNARMED else "body_weapons"
-            test = self._test(order, weapon, "strength", skill, self._defence(target))
-            self._strike(table, piece, target, weapon, test, "ryf.melee")
+            self._strike(table, piece, target, weapon, self._blow(order, weapon, target), "ryf.melee")
 
     def shoot(self, table: Table, piece: Piece, order: Order) -> None:
         if (weapon := self._weapon(piece, order)) is None:
@@ -68,11 +72,33 @@ class Attacks:
             return range_difficulty(weapon, distance(table.state, piece, foe, order))
 
         if target := aim(self.fight, table, piece, order, lambda foe: difficulty(foe) is not None):
-            needed = max(difficulty(target) or 0, self._defence(target) if self.rules.defence_against_shots else 0)
             if weapon.melee:
                 table.set_mark(piece, f"thrown_{weapon.key}", number(piece.marks, f"thrown_{weapon.key}") + 1)
-            test = self._test(order, weapon, "dexterity", "range_weapons", needed)
+            test = self._shot(order, weapon, target, difficulty(target) or 0)
             self._strike(table, piece, target, weapon, test, "ryf.ranged")
+
+    def odds(self, state: State, piece: Piece, order: Order, onlooker: Onlooker) -> Odds | None:
+        weapon, target = self._weapon(piece, order) or UNARMED, state.find(word(order.parameters, "target"))
+        if target is None:
+            return None
+        if order.action == "melee":
+            test = self._blow(order, weapon, target)
+        elif for_range := range_difficulty(weapon, distance(state, piece, target, order)):
+            test = self._shot(order, weapon, target, for_range)
+        else:
+            return None
+        if (order.action == "melee" or self.rules.defence_against_shots) and not onlooker.knows_numbers_of(target.id):
+            test = replace(test, difficulty=None)
+        label = message("odds.against", name=weapon.name, target=target.name).as_text()
+        return replace(odds_of(piece.sheet, test, effect_modifiers(piece)), label=label)
+
+    def _blow(self, order: Order, weapon: Weapon, target: Piece) -> Test:
+        skill = "brawl" if weapon is UNARMED else "body_weapons"
+        return self._test(order, weapon, "strength", skill, self._defence(target))
+
+    def _shot(self, order: Order, weapon: Weapon, target: Piece, for_range: int) -> Test:
+        needed = max(for_range, self._defence(target) if self.rules.defence_against_shots else 0)
+        return self._test(order, weapon, "dexterity", "range_weapons", needed)
 
     def _weapon(self, piece: Piece, order: Order) -> Weapon | None:
         return next((w for w in at_hand(self.rules, piece) if w.key == word(order.parameters, "weapon")), None)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 
 from engine.contract.checks import Attempt, Check, Checked, CheckRules, Difficulty
+from engine.contract.odds import Odds
 from engine.dice import Dice, Term
 from engine.fields import Choice, Field, Problem, choices, problem
 from engine.systems.ryf import character
 from engine.systems.ryf.house_rules import ATTRIBUTES, HouseRules
+from engine.systems.ryf.odds import odds_of
 from engine.systems.ryf.rolls import Test, roll_test, token_changes
 from engine.values import Values, flag, number, word
 from engine.words import text
@@ -50,8 +52,14 @@ class RyfChecks(CheckRules):
             yield problem("token", "ryf.die-shift", "ryf.no-token")
 
     def roll(self, sheet: Values, attempt: Attempt, dice: Dice) -> Checked:
+        test = self._test(attempt)
+        return Checked(roll_test(sheet, test, dice), token_changes(self.rules, sheet, test))
+
+    def odds(self, sheet: Values, attempt: Attempt) -> Odds:
+        return odds_of(sheet, self._test(attempt))
+
+    def _test(self, attempt: Attempt) -> Test:
         skill = None if attempt.check in ATTRIBUTES else self.rules.skills[attempt.check.removeprefix("skill_")]
         attribute = word(attempt.parameters, "attribute", skill.attribute) if skill else attempt.check
         token = flag(attempt.parameters, "token")
-        test = Test(attribute, skill, attempt.difficulty, attempt.modifiers, token, attempt.opposed)
-        return Checked(roll_test(sheet, test, dice), token_changes(self.rules, sheet, test))
+        return Test(attribute, skill, attempt.difficulty, attempt.modifiers, token, attempt.opposed)

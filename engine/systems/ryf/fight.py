@@ -4,20 +4,23 @@ from collections.abc import Iterator, Mapping
 
 from engine.board import Square
 from engine.contract.conflict import ConflictRules
+from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
 from engine.fields import Choice, Field, Problem, problem
+from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Action, Declaration, Order, Slot
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import break_cover, foes, piece_choices, target_fields
-from engine.rounds.turns import take_turns, trigger_field
+from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
 from engine.rounds.walking import destination_fields, destination_problems, path_towards, walk
 from engine.systems.ryf import character
 from engine.systems.ryf.attacks import Attacks, at_hand, distance
 from engine.systems.ryf.checks import SPEND_TOKEN
-from engine.systems.ryf.healing import change_life, tell_if_fallen, treat
+from engine.systems.ryf.healing import change_life, medicine_test, tell_if_fallen, treat
 from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
 from engine.systems.ryf.initiative import turn_order
+from engine.systems.ryf.odds import odds_of
 from engine.values import Values, flag, number, word
 from engine.words import text
 
@@ -31,6 +34,9 @@ class RyfFight(ConflictRules):
 
     def is_active(self, piece: Piece) -> bool:
         return not piece.gone and character.is_conscious(piece.sheet)
+
+    def is_dead(self, piece: Piece) -> bool:
+        return character.is_dead(piece.sheet)
 
     def vitals(self, piece: Piece) -> Vitals:
         return character.vitals(piece.sheet)
@@ -86,6 +92,14 @@ class RyfFight(ConflictRules):
             if distance(state, piece, target, order) > weapon.reach:
                 field = "0.distance" if "distance" in order.parameters else "0.target"
                 yield problem(field, "ryf.ranged", "ryf.beyond-range", weapon=weapon.name, metres=weapon.reach)
+
+    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
+        order = orders[0]
+        if order.action == "first_aid":
+            test = medicine_test(self.rules, flag(order.parameters, "token"))
+            return (odds_of(piece.sheet, test, effect_modifiers(piece)),)
+        odds = self.attacks.odds(state, piece, order, onlooker) if order.action in ("melee", "ranged") else None
+        return (odds,) if odds else ()
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         absent = word(piece.sheet, "order_absent", "fight")

@@ -40,11 +40,14 @@ def roll_amount(table: Table, piece: Piece, notation: str, label: Text) -> int:
     return max(0, table.roll(piece, "effect", lambda d, extra: dice.roll(expression, d, extra, label)).total)
 
 
+def medicine_test(rules: HouseRules, spends_token: bool) -> Test:
+    medicine = rules.skill("medicine", "intelligence")
+    return Test(medicine.attribute, medicine, MEDICINE_DIFFICULTY, spends_token=spends_token)
+
+
 def treat(rules: HouseRules, table: Table, medic: Piece, patient: Piece, spends_token: bool = False) -> None:
     """A failed try uses up the day's treatment too, or it could be repeated until it worked."""
-    medicine = rules.skill("medicine", "intelligence")
-    test = Test(medicine.attribute, medicine, MEDICINE_DIFFICULTY, spends_token=spends_token)
-    success = roll_at_table(rules, table, medic, test).success
+    success = roll_at_table(rules, table, medic, medicine_test(rules, spends_token)).success
     table.set_sheet(patient, "treated_today", True, None)
     if not success:
         table.tell("ryf.life", "ryf.treatment-fails", piece=medic, patient=patient)

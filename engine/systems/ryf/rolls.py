@@ -29,18 +29,28 @@ class Test(Struct, frozen=True):
     opposed: bool = False
     single_die: bool = False
 
+    @property
+    def open_ended(self) -> bool:
+        return self.skill is not None or self.opposed
+
+
+def rank_for(sheet: Values, test: Test) -> Rank:
+    net = sum(step for step, _ in die_shifts(sheet, test))
+    return "high" if net > 0 else "low" if net < 0 else "middle"
+
+
+def modifiers_for(sheet: Values, test: Test) -> tuple[Modifier, ...]:
+    attribute = Modifier(text(f"ryf.{test.attribute}"), number(sheet, test.attribute))
+    skill = (Modifier(test.skill.name, character.level(sheet, test.skill.key)),) if test.skill else ()
+    return (attribute, *skill, *test.modifiers)
+
 
 def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...] = ()) -> Roll:
-    shifts = die_shifts(sheet, test)
-    net = sum(step for step, _ in shifts)
-    rank: Rank = "high" if net > 0 else "low" if net < 0 else "middle"
-    open_ended, single = test.skill is not None or test.opposed, test.single_die and rank == "middle"
+    rank = rank_for(sheet, test)
+    open_ended, single = test.open_ended, test.single_die and rank == "middle"
     thrown = _exploding_d10(dice) if single else throw_target_die(10, rank, dice, explodes=open_ended)
 
-    modifiers: tuple[Modifier, ...] = (Modifier(text(f"ryf.{test.attribute}"), number(sheet, test.attribute)),)
-    if test.skill:
-        modifiers += (Modifier(test.skill.name, character.level(sheet, test.skill.key)),)
-    modifiers += (*test.modifiers, *extra)
+    modifiers = (*modifiers_for(sheet, test), *extra)
     total = kept_total(thrown) + sum_of(modifiers)
 
     fumble = False
@@ -58,7 +68,7 @@ def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...]
         success,
         critical=open_ended and total > CRITICAL_ABOVE and success is not False,
         fumble=fumble,
-        notes=tuple(reason for _, reason in shifts),
+        notes=tuple(reason for _, reason in die_shifts(sheet, test)),
     )
 
 

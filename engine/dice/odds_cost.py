@@ -1,0 +1,181 @@
+"""What working out an expression's odds would take, reckoned from its shape alone before any of it is done."""
+
+from math import ceil, comb, exp, log
+from typing import NamedTuple
+
+from engine.dice.rolling import MAX_EXTRA_DICE, kept_places
+from engine.dice.tree import Handful, Node, Number, Pool, Product, Quotient, Sum, TargetDie
+
+# Explosions are followed until the chance of a longer run is below this.
+NEGLIGIBLE = 1e-12
+# A step is about one multiplication of two weights; `docs/odds.md` says what this limit comes to.
+MAX_STEPS = 1_200_000
+_STEPS_AN_OUTCOME = 8
+_STEPS_A_POOL_MOVE = 8
+
+
+class Cost(NamedTuple):
+    """Steps taken; how many totals come out, and over what span; and the size of their weights in bits."""
+
+    steps: float
+    totals: int
+    low: int
+    high: int
+    bits: float
+
+
+def is_affordable(node: Node) -> bool:
+    handfuls = [each for each in _handfuls(node) if each.explodes or each.reroll or each.reroll_once]
+    unlimited = all(_chance_of_running_out(each, MAX_EXTRA_DICE // len(handfuls)) < NEGLIGIBLE for each in handfuls)
+    return unlimited and _cost(node).steps <= MAX_STEPS
+
+
+def explosion_depth(chance: float, dice: int = 1) -> int:
+    """How many explosions in a row to follow, when each has this chance."""
+    return ceil(log(NEGLIGIBLE / dice) / log(chance)) if chance else 0
+
+
+def top_chance(handful: Handful) -> float:
+    """The chance that a die explodes once its rerolls are done."""
+    if not handful.explodes or _covers(handful.reroll, handful.high):
+        return 0
+    sides, again = handful.high - handful.low + 1, handful.reroll + handful.reroll_once
+    at_once = not _covers(again, handful.high)
+    return (at_once + _covered(handful, again) / (sides - _covered(handful, handful.reroll))) / sides
+
+
+def most_explosions(handful: Handful) -> int:
+    """How many explosions to follow among all the dice together."""
+    chance, count, explosions = top_chance(handful), handful.count, 0
+    while chance and explosions < MAX_EXTRA_DICE:
+        onward = chance * (count + explosions + 1) / (explosions + 2)
+        following = log(comb(count + explosions, explosions + 1)) + (explosions + 1) * log(chance)
+        if onward < 1 and following + count * log(1 - chance) < log(NEGLIGIBLE * (1 - onward)):
+            break
+        explosions += 1
+    return explosions
+
+
+def target_die_top_chance(die: TargetDie) -> float:
+    one = 1 / die.sides
+    return {"high": 1 - (1 - one) ** 3, "middle": one**2 * (3 - 2 * one), "low": one**3}[die.rank]
+
+
+def _covers(spans: tuple[range, ...], face: int) -> bool:
+    return any(face in span for span in spans)
+
+
+def _covered(handful: Handful, spans: tuple[range, ...]) -> int:
+    count, reached = 0, handful.low
+    for span in sorted(spans, key=lambda span: span.start):
+        start, stop = max(reached, span.start), min(handful.high + 1, span.stop)
+        count, reached = count + max(0, stop - start), max(reached, stop)
+    return count
+
+
+def _handfuls(node: Node) -> list[Handful]:
+    match node:
+        case Handful():
+            return [node]
+        case Sum():
+            return [handful for _, term in node.terms for handful in _handfuls(term)]
+        case Product():
+            return _handfuls(node.left) + _handfuls(node.right)
+        case Quotient():
+            return _handfuls(node.dividend)
+    return []
+
+
+def _chance_of_running_out(handful: Handful, allowed: int) -> float:
+    """A bound (Chernoff's) on the chance that the roller stops drawing extra dice, which the odds do not model."""
+    top = (range(handful.high, handful.high + 1),) if handful.explodes else ()
+    ends = 1 - _covered(handful, handful.reroll + top) / (handful.high - handful.low + 1)
+    draws = (allowed + handful.count) // (2 if handful.reroll_once else 1)
+    if not draws or (needed := handful.count / draws) > ends or (needed == ends < 1):
+        return 1
+    if ends == 1:
+        return 0
+    return exp(-draws * (needed * log(needed / ends) + (1 - needed) * log((1 - needed) / (1 - ends))))
+
+
+def _cost(node: Node) -> Cost:
+    match node:
+        case Number():
+            return Cost(1, 1, node.value, node.value, 0)
+        case Handful():
+            return _handful(node)
+        case Pool():
+            count = node.test + node.bonus
+            return _kept(count, range(min(count, node.bonus + node.penalty), count), 1, 6, log(6, 2))
+        case TargetDie():
+            return _exploded(_plain(1, node.sides, 3 * log(node.sides, 2)), target_die_top_chance(node), 1)
+        case Quotient():
+            whole = _cost(node.dividend)
+            low, high = sorted((whole.low // node.divisor, whole.high // node.divisor))
+            return _combined(whole, Cost(0, 1, 1, 1, 0), low, high)
+        case Product():
+            left, right = _cost(node.left), _cost(node.right)
+            corners = [one * other for one in (left.low, left.high) for other in (right.low, right.high)]
+            return _combined(left, right, min(corners), max(corners))
+        case Sum():
+            total = Cost(0, 1, 0, 0, 0)
+            for sign, term in node.terms:
+                part = _cost(term)
+                low, high = sorted((sign * part.low, sign * part.high))
+                total = _combined(total, part, total.low + low, total.high + high)
+            return total
+
+
+def _plain(low: int, high: int, bits: float) -> Cost:
+    return Cost(4 * _STEPS_AN_OUTCOME * (high - low + 1), high - low + 1, low, high, bits)
+
+
+def _combined(one: Cost, other: Cost, low: int, high: int) -> Cost:
+    pairs, bits = one.totals * other.totals, one.bits + other.bits
+    totals = min(pairs, high - low + 1)
+    work = pairs * (1 + one.bits * other.bits / 200_000) + totals * _STEPS_AN_OUTCOME * (1 + bits / 2_000)
+    return Cost(one.steps + other.steps + work, totals, low, high, bits)
+
+
+def _exploded(die: Cost, chance: float, dice: int) -> Cost:
+    runs = explosion_depth(chance, dice) + 1
+    low, high = min(die.low, die.low * runs), die.high * runs
+    return Cost(die.steps + _STEPS_AN_OUTCOME * die.totals * runs, high - low + 1, low, high, die.bits * runs)
+
+
+def _kept(count: int, places: range, low: int, high: int, bits: float) -> Cost:
+    """Dice are dealt out face by face from one end, so those dropped on the way there have to be counted too."""
+    sides, kept = high - low + 1, len(places)
+    passed = min(places.start, count - places.stop)
+    totals = kept * (sides - 1) + 1
+    moves = sides * (count + 1) * ((kept + 2) / 2 * max(1, totals / 6) + passed * totals)
+    steps = _STEPS_A_POOL_MOVE * (moves + sides * count**2 / 8) * (1 + count * bits / 2_000)
+    return Cost(steps, totals, kept * low, kept * high, count * bits)
+
+
+def _handful(handful: Handful) -> Cost:
+    sides, count = handful.high - handful.low + 1, handful.count
+    bits = log(sides, 2) * (2 if handful.reroll or handful.reroll_once else 1)
+    die = _plain(handful.low, handful.high, bits)
+    die = die._replace(steps=die.steps + sides * len(handful.reroll + handful.reroll_once))
+    if handful.select:
+        extra = most_explosions(handful)
+        places = [kept_places(count + more, *handful.select) for more in range(extra + 1)]
+        spans = {(min(count, each.start), min(count, each.stop)) for each in places}
+        pools = [_kept(count, range(start, stop), handful.low, handful.high, bits) for start, stop in spans]
+        most = max(map(len, places))
+        low, high = min(0, most * handful.low), most * handful.high
+        mixing = _STEPS_AN_OUTCOME * len(places) * max(pool.totals for pool in pools)
+        steps = die.steps + sum(pool.steps for pool in pools) + mixing
+        return Cost(steps, high - low + 1, low, high, (count + extra) * bits)
+    if handful.successes is not None:
+        die = die._replace(totals=2, low=0, high=1)
+    return _summed(_exploded(die, top_chance(handful), count), count)
+
+
+def _summed(die: Cost, count: int) -> Cost:
+    if count == 1:
+        return die
+    half = _summed(die, count // 2)
+    whole = _combined(half, half._replace(steps=0), 2 * half.low, 2 * half.high)
+    return _combined(whole, die._replace(steps=0), whole.low + die.low, whole.high + die.high) if count % 2 else whole

@@ -1,0 +1,137 @@
+"""Plays a fight or a battle many times over, with nobody declaring, to see how it tends to go."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from math import sqrt
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.contract.conflict import ConflictRules
+from engine.dice import KeyedDice
+from engine.rounds.declaring import declarers_views
+from engine.rounds.inputs import Inputs
+from engine.rounds.loop import Resolution, resolve
+from engine.rounds.state import State
+from engine.values import word
+
+MAX_ROUNDS = 40
+# A fight in which nobody rolls and nothing changes for this many rounds is going nowhere.
+IDLE_ROUNDS = 3
+# Margins of error are at 95% confidence.
+_Z = 1.96
+_Key = TypeVar("_Key")
+
+
+class Estimate(Struct, frozen=True):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return max(self.value - self.low, self.high - self.value)
+
+
+class Tally(Struct, frozen=True):
+    """Counts over some runs; tallies of different runs add up.
+
+    `wins` go by side. A run that nobody wins is `drawn` if it ended and `unfinished` if not. `lengths` count the runs
+    that ended, by their rounds. `falls` and `deaths` go by piece: the dead have fallen too; those who fled have not.
+    """
+
+    runs: int = 0
+    wins: dict[str, int] = {}
+    drawn: int = 0
+    unfinished: int = 0
+    lengths: dict[int, int] = {}
+    falls: dict[str, int] = {}
+    deaths: dict[str, int] = {}
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.runs + other.runs,
+            _merged(self.wins, other.wins),
+            self.drawn + other.drawn,
+            self.unfinished + other.unfinished,
+            _merged(self.lengths, other.lengths),
+            _merged(self.falls, other.falls),
+            _merged(self.deaths, other.deaths),
+        )
+
+    def chance(self, count: int) -> Estimate:
+        """Of something that happened in `count` runs, with Wilson's interval, which holds near 0 and 1 too."""
+        if not self.runs:
+            return Estimate(0, 0, 1)
+        share, pull = count / self.runs, _Z**2 / self.runs
+        centre = (share + pull / 2) / (1 + pull)
+        reach = _Z * sqrt(share * (1 - share) / self.runs + pull / (4 * self.runs)) / (1 + pull)
+        return Estimate(share, max(0, min(share, centre - reach)), min(1, max(share, centre + reach)))
+
+    @property
+    def length(self) -> Estimate | None:
+        """The mean rounds of the runs that ended; None until two have."""
+        if (ended := sum(self.lengths.values())) < 2:
+            return None
+        mean = sum(rounds * runs for rounds, runs in self.lengths.items()) / ended
+        variance = sum((rounds - mean) ** 2 * runs for rounds, runs in self.lengths.items()) / (ended - 1)
+        reach = _Z * sqrt(variance / ended)
+        return Estimate(mean, max(0, mean - reach), mean + reach)
+
+
+class Run(Struct, frozen=True):
+    """One playing of the fight, which can be put down between rounds. `number` alone decides its dice."""
+
+    number: int
+    state: State
+    played: int = 0
+    counted: int = 0
+    idle: int = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.state.decided or self.played >= MAX_ROUNDS or self.idle >= IDLE_ROUNDS
+
+    def next_round(self, rules: ConflictRules) -> "Run":
+        # The key is public and owes nothing to any round's secret, so a forecast tells nothing of the real dice.
+        resolution = _play_round(rules, self.state, KeyedDice(f"forecast/{self.number}/{self.played}".encode()))
+        assert resolution.state
+        busy = any(event.rolls or event.changes for event in resolution.events)
+        counted = self.counted + (not rules.is_preliminary(self.state))
+        return Run(self.number, resolution.state, self.played + 1, counted, 0 if busy else self.idle + 1)
+
+    def tally(self, rules: ConflictRules) -> Tally:
+        state, winner = self.state, word(self.state.marks, "winner")
+        return Tally(
+            1,
+            {winner: 1} if state.decided and winner else {},
+            int(state.decided and not winner),
+            int(not state.decided),
+            {self.counted: 1} if state.decided else {},
+            {piece.id: 1 for piece in state.pieces if rules.has_fallen(piece)},
+            {piece.id: 1 for piece in state.pieces if rules.is_dead(piece)},
+        )
+
+
+def forecast(rules: ConflictRules, state: State, numbers: Iterable[int]) -> Tally:
+    """Play the runs that have these numbers."""
+    tally = Tally()
+    for number in numbers:
+        run = Run(number, state)
+        while not run.is_over:
+            run = run.next_round(rules)
+        tally += run.tally(rules)
+    return tally
+
+
+def _play_round(rules: ConflictRules, state: State, dice: KeyedDice) -> Resolution:
+    inputs = Inputs({piece.id: rules.likely_order(known, piece) for piece, known in declarers_views(rules, state)})
+    while question := (resolution := resolve(rules, state, inputs, dice)).question:
+        answer = question.usual or question.choices[0].value
+        inputs = replace(inputs, answers=inputs.answers | {question.address: answer})
+    return resolution
+
+
+def _merged(one: Mapping[_Key, int], other: Mapping[_Key, int]) -> dict[_Key, int]:
+    return dict(Counter(one) + Counter(other))

@@ -1,0 +1,37 @@
+"""The chances of a d10 roll, alone or against a defence."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from engine.contract.odds import Odds, added_up
+from engine.dice.odds import distribution
+from engine.dice.results import sum_of
+from engine.dice.tree import Handful
+from engine.systems.d10.rolls import Test
+
+_FACES = range(1, 11)
+
+
+def odds_of(test: Test) -> Odds:
+    totals: dict[int, float] = defaultdict(float)
+    criticals = fumbles = 0
+    for first in _FACES:
+        rises, sinks = test.open_ended and first >= test.threshold, test.open_ended and first == 1
+        for second in _FACES:
+            if rises and second == 10:
+                criticals += 1
+            elif sinks and second == 1:
+                fumbles += 1
+            else:
+                totals[first + second * (rises - sinks)] += 1 / 100
+    if test.bonus_die:
+        totals = added_up(totals, distribution(Handful(1, 1, test.bonus_die)).chances)
+    odds = Odds.of(test.label, totals, test.target, added=sum_of(test.modifiers), certain=criticals / 100)
+    return replace(odds, critical=criticals / 100, fumble=fumbles / 100)
+
+
+def opposed_odds(test: Test, defence: Test) -> Odds:
+    """The attack must beat a plain d10 and its modifiers."""
+    beaten = (odds_of(replace(test, target=face + sum_of(defence.modifiers) + 1)).success or 0 for face in _FACES)
+    return replace(odds_of(test), success=sum(beaten) / len(_FACES))

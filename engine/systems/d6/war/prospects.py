@@ -1,0 +1,98 @@
+"""A battle's outlook: the odds of a list of orders, and the orders that a forecast has each leader give."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from engine.contract.odds import Odds
+from engine.dice import Roll, parse
+from engine.dice.results import sum_of
+from engine.dice.tree import Pool
+from engine.rounds.audience import Onlooker
+from engine.rounds.inputs import Declaration, Inputs, Order
+from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
+from engine.systems.d6.odds import pool_odds
+from engine.systems.d6.war.battle import Battle
+from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.obeying import is_spent, obey
+from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name
+from engine.systems.d6.war.plain_orders import plain_orders
+from engine.systems.d6.war.rolls import leader_test
+from engine.systems.d6.war.scene import ORDERS, VOLLEY, Scene
+from engine.systems.d6.war.siege import bombard
+from engine.systems.d6.war.units import Unit, is_commander, is_present, is_unit
+from engine.systems.d6.war.views import seen_by_side
+from engine.values import word
+from engine.words import Text, message, text
+
+
+class BattleWithProspects(Battle):
+    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
+        """The orders are walked through on a spare table, from which only each test's pool and difficulty are read."""
+        outward = seen_by_side(self, state, piece.side).pieces
+        known = tuple(state.piece(each.id) if onlooker.knows_numbers_of(each.id) else each for each in outward)
+        fray = Fray(self.catalogues, Table(replace(state, pieces=known), Inputs(), _Ones(), self.who_sees))
+        found: list[Odds] = []
+        for slot, order in enumerate(orders if state.phase in (VOLLEY, ORDERS) else ()):
+            unit = fray.units.get(word(order.parameters, "unit"))
+            if order.action in KINDS and unit and onlooker.knows_numbers_of(unit.id):
+                found += (replace(odds, slot=slot) for odds in _walk_through(fray, piece, unit, order, onlooker))
+        return tuple(found)
+
+    def likely_order(self, state: State, piece: Piece) -> Declaration:
+        if state.phase != ORDERS:
+            return self.standing_order(state, piece)
+        return plain_orders(Scene(self.catalogues, state), piece, len(self.slots(state, piece)))
+
+    def is_preliminary(self, state: State) -> bool:
+        return state.phase != ORDERS
+
+    def has_fallen(self, piece: Piece) -> bool:
+        return self.is_dead(piece) or (is_unit(piece) and (piece.gone or word(piece.marks, "morale") == "routed"))
+
+    def is_dead(self, piece: Piece) -> bool:
+        return not is_present(replace(piece, marks=piece.marks | {"gone": False}))
+
+
+class _Ones:
+    """Dice that hit nobody, so that the field stays as the leader sees it."""
+
+    def at(self, address: str) -> "_Ones":
+        return self
+
+    def draw(self, low: int, high: int) -> int:
+        return low
+
+
+def _walk_through(fray: Fray, leader: Piece, unit: Unit, order: Order, onlooker: Onlooker) -> Iterator[Odds]:
+    table, name = fray.table, order_name(order)
+    if is_spent(fray, unit, order):
+        return
+    given = None
+    if table.state.phase == ORDERS:
+        if any(obstacles(fray, unit, order, from_commander=is_commander(leader))):
+            return
+        given = leader_test(fray, leader, "order", "command", difficulty(fray, unit, order, fray.orders_to[unit.id]))
+        fray.orders_to[unit.id] += 1
+        yield from _odds_of(given, message("odds.order", unit=unit.piece.name, order=name).as_text(), given.target)
+    table.settle()
+    earlier = len(table.events)
+    with table.turn_of(unit.id):
+        if given:
+            obey(fray, unit, order, given)
+        else:
+            bombard(fray, unit, order)
+    table.settle()
+    rolls = (shown for event in table.events[earlier:] for shown in event.rolls)
+    if own := next((shown for shown in rolls if shown.address.startswith(f"{unit.id}/{unit.id}/action/")), None):
+        label = message("odds.unit-test", unit=unit.piece.name, test=own.roll.label or name).as_text()
+        target = own.roll.target if onlooker.sees(own.target_audience) else None
+        notes = (text("odds.if-obeyed"),) if given else ()
+        yield from (replace(odds, notes=notes) for odds in _odds_of(own.roll, label, target))
+
+
+def _odds_of(roll: Roll, label: Text, target: int | None) -> Iterator[Odds]:
+    pool = parse(roll.notation).tree if roll.dice else Pool(0)
+    if isinstance(pool, Pool):
+        yield pool_odds(label, pool, sum_of(roll.modifiers), target)
