@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,9 @@ from tirada.commands import BadInput
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Names and dice signs reach past ASCII, and JSON is UTF-8 whatever the locale says.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     parser = argparse.ArgumentParser(prog="tirada", description="Play tabletop RPG campaigns by post.")
     parser.add_argument("--version", action="version", version=f"tirada {version('tirada')}")
     subcommands = parser.add_subparsers(title="commands", dest="command", required=True)

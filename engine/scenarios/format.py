@@ -1,6 +1,7 @@
 """The shape of a scenario file."""
 
 import codecs
+import re
 import tomllib
 
 import msgspec
@@ -14,6 +15,11 @@ from engine.values import Cell, Row, Values
 
 FORMAT = 1
 MAX_STEPS = 1_000
+_PASTED = {
+    "\u00a0\u2007\u2009\u202f": "a non-breaking space: type a plain one",
+    "`": "a Markdown fence: remove it",
+    "“”‘’": "curly quotes: type straight ones",
+}
 Fact = Cell | tuple[Cell | Row, ...]
 
 
@@ -117,13 +123,16 @@ class Scenario(Struct, forbid_unknown_fields=True):
 
 
 def read_scenario(content: bytes) -> Scenario:
+    written = re.sub(r"\r\n?", "\n", _decoded(content))
+    if not written.strip():
+        raise ScenarioError("The file is empty.")
     try:
-        document = tomllib.loads(_decoded(content))
+        document = tomllib.loads(written)
         if isinstance(version := document.get("format"), int) and version > FORMAT:
             raise ScenarioError(f"The file is in format {version}, and this version reads up to {FORMAT}.")
         scenario = msgspec.convert(document, Scenario, str_keys=True)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ScenarioError(f"The file is not valid TOML: {error}") from error
+        raise ScenarioError(f"The file is not valid TOML: {error}{_likely_cause(written, str(error))}") from error
     except msgspec.ValidationError as error:
         raise ScenarioError(str(error).replace("$.", "")) from error
     if scenario.system not in systems.discover():
@@ -134,6 +143,13 @@ def read_scenario(content: bytes) -> Scenario:
     if board and not (0 < board.width <= MAX_SIDE and 0 < board.height <= MAX_SIDE and board.metres > 0):
         raise ScenarioError(f"A board has 1 to {MAX_SIDE} squares a side, each at least 1 metre across.")
     return scenario
+
+
+def _likely_cause(written: str, complaint: str) -> str:
+    """Text pasted from a page or a chat brings characters that look right and are not."""
+    place = re.search(r"at line (\d+)", complaint)
+    line = written.split("\n")[int(place[1]) - 1] if place else ""
+    return next((f". That line has {cause}." for marks, cause in _PASTED.items() if set(marks) & set(line)), "")
 
 
 def _decoded(content: bytes) -> str:
