@@ -1,0 +1,1 @@
+"""Campaigns, members, personas, scenes, posts and rolls. Reads go through `access`, writes through `actions`."""

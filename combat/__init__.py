@@ -1,0 +1,1 @@
+"""Encounters, and the round workflow that fights and battles share."""

@@ -20,8 +20,8 @@ class Text(Struct, frozen=True, array_like=True):
         """Something a person typed, which reads the same in every language."""
         return cls(text, text)
 
-    def say(self, language: str) -> str:
-        return self.es if language.startswith("es") else self.en
+    def say(self, language: str | None) -> str:
+        return self.es if language and language.startswith("es") else self.en
 
 
 Argument = str | int | Text
@@ -33,7 +33,7 @@ class Message(Struct, frozen=True):
     key: str
     arguments: dict[str, Argument] = {}
 
-    def say(self, language: str) -> str:
+    def say(self, language: str | None) -> str:
         said = {name: a.say(language) if isinstance(a, Text) else a for name, a in self.arguments.items()}
         return text(self.key).say(language).format_map(said)
 

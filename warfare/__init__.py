@@ -1,0 +1,1 @@
+"""Houses, armies and mass battles."""

@@ -1,6 +1,7 @@
 """Each module has a `register(subcommands)`, and imports Django only when its command runs."""
 
 import argparse
+import os
 from typing import TypeAlias
 
 import msgspec
@@ -14,3 +15,14 @@ class BadInput(Exception):
 
 def print_json(value: object) -> None:
     print(msgspec.json.format(msgspec.json.encode(value, order="deterministic")).decode())
+
+
+def start_django() -> None:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tirada.settings")
+    try:
+        django.setup()
+    except (ImproperlyConfigured, OSError) as error:
+        raise BadInput(f"The site's settings are wrong: {error}") from error

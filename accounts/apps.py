@@ -1,0 +1,6 @@
+from accounts.discovery import DiscoveringConfig
+
+
+class AccountsConfig(DiscoveringConfig):
+    default = True
+    name = "accounts"

@@ -1,0 +1,4 @@
+from accounts.models.ids import Identified, random_id
+from accounts.models.users import User
+
+__all__ = ["Identified", "User", "random_id"]

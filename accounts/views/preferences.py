@@ -1,0 +1,27 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.i18n import set_language
+
+from accounts.forms import PreferencesForm
+from accounts.pages import form_page, posted, signed_in
+
+
+def preferences(request: HttpRequest) -> HttpResponse:
+    form = PreferencesForm(posted(request), instance=signed_in(request))
+
+    def save(data: object) -> str:
+        form.save()
+        messages.success(request, _("Saved."))
+        return "preferences"
+
+    return form_page(request, form, save, template="accounts/preferences.html", title=gettext_lazy("Your account"))
+
+
+urlpatterns = [
+    path("preferences/", preferences, name="preferences"),
+    path("language/", login_not_required(set_language), name="set-language"),
+]

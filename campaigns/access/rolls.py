@@ -1,0 +1,41 @@
+"""Which rolls a viewer sees, and how much of each."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from msgspec.structs import replace
+
+from campaigns.access.scenes import readable
+from campaigns.access.viewers import Viewer
+from campaigns.models import LoggedRoll, Scene
+from engine.dice import Roll
+
+
+def addressed_rolls(viewer: Viewer) -> QuerySet[LoggedRoll]:
+    """Rolls whose audience takes in the viewer. The caller has already settled that they read the post or scene."""
+    rolls = LoggedRoll.objects.order_by("position")
+    if viewer.is_gm:
+        return rolls
+    readers = LoggedRoll.readers.through.objects.filter(loggedroll=OuterRef("id"), persona__in=viewer.persona_ids)
+    return rolls.filter(Q(public=True) | Q(author=viewer.user) | Exists(readers))
+
+
+def visible_rolls(viewer: Viewer) -> QuerySet[LoggedRoll]:
+    """The log. Moving a post can show its rolls to more people, but never takes them from those who saw them."""
+    where = Q(scene=None) | readable(viewer) | readable(viewer, "post__scene", "post__position")
+    return addressed_rolls(viewer).filter(where, campaign=viewer.campaign)
+
+
+def waiting_rolls(viewer: Viewer, scene: Scene) -> list[LoggedRoll]:
+    """Those made first, which will show on the viewer's next post in the scene."""
+    if not viewer.can_play:
+        return []
+    return list(LoggedRoll.objects.filter(scene=scene, author=viewer.user, post=None).order_by("position"))
+
+
+def result_for(viewer: Viewer, logged: LoggedRoll) -> Roll | None:
+    """None for a blind roll."""
+    if viewer.is_gm:
+        return logged.roll
+    if logged.blind:
+        return None
+    # Degrees measure the distance to the difficulty, and would give it away.
+    return replace(logged.roll, target=None, degrees=None) if logged.target_hidden else logged.roll

@@ -1,0 +1,86 @@
+from collections.abc import Sequence
+from typing import cast
+
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaigns.access.personas import knows
+from campaigns.access.viewers import Viewer, viewer_for
+from campaigns.models import CastMember, Persona, Post, ReadMark, Scene
+
+
+def _parts(viewer: Viewer) -> dict[str, int]:
+    """The scenes whose cast the viewer is in, each with the position after which they read it."""
+    if "parts" not in viewer.memo:
+        parts = CastMember.objects.filter(persona__in=viewer.persona_ids).order_by("-reads_after")
+        viewer.memo["parts"] = dict(parts.values_list("scene_id", "reads_after"))
+    return cast(dict[str, int], viewer.memo["parts"])
+
+
+def reads_after(viewer: Viewer, scene: Scene) -> int | None:
+    """None if the viewer cannot read the scene at all."""
+    return 0 if viewer.is_gm or not scene.private else _parts(viewer).get(scene.id)
+
+
+def can_read(viewer: Viewer, scene: Scene) -> bool:
+    return scene.campaign_id == viewer.campaign.id and reads_after(viewer, scene) is not None
+
+
+def readable(viewer: Viewer, scene: str = "scene", position: str = "position") -> Q:
+    """For anything with a scene and a position: it is in a stretch of a scene that the viewer reads."""
+    rule = Q(**{f"{scene}__campaign": viewer.campaign})
+    if viewer.is_gm:
+        return rule
+    stretches = Q(**{f"{scene}__private": False})
+    for scene_id, after in _parts(viewer).items():
+        stretches |= Q(**{scene: scene_id, f"{position}__gt": after})
+    return rule & stretches
+
+
+def visible_scenes(viewer: Viewer) -> QuerySet[Scene]:
+    scenes = Scene.objects.filter(campaign=viewer.campaign)
+    return scenes if viewer.is_gm else scenes.filter(Q(private=False) | Q(id__in=_parts(viewer)))
+
+
+def open_scene(request: HttpRequest, scene_id: str) -> tuple[Viewer, Scene]:
+    scene = get_object_or_404(Scene.objects.select_related("campaign"), id=scene_id)
+    viewer = viewer_for(request, scene.campaign)
+    if not can_read(viewer, scene):
+        raise Http404
+    return viewer, scene
+
+
+def cast_of(viewer: Viewer, scene: Scene) -> list[Persona]:
+    """Those of a private scene's cast that the viewer knows; in an open scene, everyone who has a player."""
+    if scene.private:
+        members = {member.persona_id for member in scene.cast.all()}
+    else:
+        members = {persona.id for persona in viewer.all_personas.values() if persona.player_id}
+    return [p for p in viewer.all_personas.values() if p.id in members and not p.retired and knows(viewer, p)]
+
+
+def scenes_with_unread(viewers: Sequence[Viewer]) -> list[tuple[Scene, int]]:
+    """One user's scenes in several campaigns, each with its count of unread posts, in a fixed number of queries."""
+    if not viewers:
+        return []
+    user = viewers[0].user
+    own = [persona for viewer in viewers for persona in viewer.persona_ids]
+    run = [viewer.campaign.id for viewer in viewers if viewer.is_gm]
+    part = CastMember.objects.filter(scene=OuterRef("id"), persona__in=own).order_by("reads_after")
+    mark = ReadMark.objects.filter(scene=OuterRef("id"), user=user)
+    after = Post.objects.filter(scene=OuterRef("id"), position__gt=OuterRef("read"), deleted=False).exclude(author=user)
+    addressed = Post.readers.through.objects.filter(persona__in=own).values("post")
+    theirs = after.filter(Q(public=True) | Q(id__in=addressed), position__gt=OuterRef("start"))
+
+    def counted(scenes: QuerySet[Scene], posts: QuerySet[Post]) -> list[tuple[Scene, int]]:
+        count = Subquery(posts.order_by().values("scene").annotate(count=Count("*")).values("count"))
+        rows = scenes.annotate(read=Coalesce(Subquery(mark.values("position")), 0)).annotate(unread=count)
+        return [(scene, scene.unread or 0) for scene in rows.defer("description", "gm_notes")]
+
+    played = Scene.objects.filter(campaign__in=[viewer.campaign.id for viewer in viewers if not viewer.is_gm])
+    played = played.annotate(joined=Subquery(part.values("reads_after")[:1]), start=Coalesce(F("joined"), 0))
+    return counted(Scene.objects.filter(campaign__in=run), after) + counted(
+        played.filter(Q(private=False) | Q(joined__isnull=False)), theirs
+    )

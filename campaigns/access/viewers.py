@@ -1,0 +1,102 @@
+"""Who is looking. Every read and write starts from a `Viewer`, and forbidden answers 404 just as missing does."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.pages import signed_in
+from accounts.refusals import Refusal
+from campaigns.models import Campaign, Membership, Persona, Role
+
+VIEW_AS = "view_as"
+
+
+@dataclass(frozen=True, eq=False)
+class Viewer:
+    user: User
+    campaign: Campaign
+    role: str
+    # The GM is looking through this player's eyes: read-only, and without their drafts and private notes.
+    borrowed: bool = False
+    # Answers that several parts of one request need.
+    memo: dict[str, object] = field(default_factory=dict, repr=False)
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role in (Role.GM, Role.CO_GM)
+
+    @property
+    def can_play(self) -> bool:
+        return self.is_gm or (self.role == Role.PLAYER and not self.borrowed and not self.campaign.ended)
+
+    @cached_property
+    def all_personas(self) -> dict[str, Persona]:
+        """Unfiltered, for access rules and for naming the speaker of something already found to be visible."""
+        return {persona.id: persona for persona in Persona.objects.filter(campaign=self.campaign)}
+
+    @cached_property
+    def persona_ids(self) -> frozenset[str]:
+        return frozenset(persona.id for persona in self.all_personas.values() if persona.player_id == self.user.id)
+
+    def require_gm(self) -> None:
+        if not self.is_gm:
+            raise Http404
+
+    def require_play(self) -> None:
+        if self.borrowed:
+            raise Refusal(_("You are viewing as a player, which is read-only."))
+        if self.role == Role.PLAYER and self.campaign.ended:
+            raise Refusal(_("This campaign has ended."))
+        if not self.can_play:
+            raise Http404
+
+
+def viewer_of(user: User, campaign: Campaign) -> Viewer:
+    return Viewer(user, campaign, get_object_or_404(Membership, campaign=campaign, user=user).role)
+
+
+def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
+    """The signed-in member, or the player that a GM has chosen to view as."""
+    return borrowing(request, viewer_of(signed_in(request), campaign))
+
+
+def borrowing(request: HttpRequest, viewer: Viewer) -> Viewer:
+    if viewer.is_gm and (borrowed := request.session.get(VIEW_AS, {}).get(viewer.campaign.id)):
+        lenders = viewer.campaign.memberships.filter(id=borrowed, role__in=(Role.PLAYER, Role.SPECTATOR))
+        if lender := lenders.select_related("user").first():
+            return Viewer(lender.user, viewer.campaign, lender.role, borrowed=True)
+    return viewer
+
+
+def campaign_viewer(request: HttpRequest, campaign_id: str) -> Viewer:
+    return viewer_for(request, get_object_or_404(Campaign, id=campaign_id))
+
+
+def gm_viewer(request: HttpRequest, campaign_id: str) -> Viewer:
+    viewer = campaign_viewer(request, campaign_id)
+    viewer.require_gm()
+    return viewer
+
+
+def everyone_in(campaign: Campaign) -> list[Viewer]:
+    viewers = [
+        Viewer(m.user, campaign, m.role) for m in campaign.memberships.select_related("user").order_by("joined_at")
+    ]
+    for viewer in viewers[1:]:
+        vars(viewer)["all_personas"] = viewers[0].all_personas
+    return viewers
+
+
+def viewers_of(user: User) -> list[Viewer]:
+    """The user in each of their campaigns, in two queries however many there are."""
+    memberships = user.memberships.select_related("campaign").order_by("campaign__ended", "campaign__name")
+    viewers = {m.campaign_id: Viewer(user, m.campaign, m.role) for m in memberships}
+    for viewer in viewers.values():
+        vars(viewer)["all_personas"] = {}
+    for persona in Persona.objects.filter(campaign__in=viewers).defer("description", "gm_notes"):
+        viewers[persona.campaign_id].all_personas[persona.id] = persona
+    return list(viewers.values())

@@ -1,0 +1,59 @@
+from typing import TypedDict, Unpack
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.refusals import Refusal
+from campaigns import live
+from campaigns.access.viewers import Viewer
+from campaigns.actions.locking import lock
+from campaigns.models import Campaign, Membership, Role
+from campaigns.stored import dump, load_values
+from engine import systems
+from engine.values import Values
+
+
+class CampaignSettings(TypedDict, total=False):
+    name: str
+    description: str
+    gm_notes: str
+    language: str
+    open_sheets: bool
+    open_declarations: bool
+    show_amendments: bool
+    ended: bool
+
+
+@transaction.atomic
+def create_campaign(user: User, system: str, **settings: Unpack[CampaignSettings]) -> Campaign:
+    if system not in systems.discover():
+        raise Refusal(_("There is no such rule system."), "system")
+    campaign = Campaign.objects.create(system=system, **settings)
+    Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
+    return campaign
+
+
+@transaction.atomic
+def update_campaign(viewer: Viewer, **settings: Unpack[CampaignSettings]) -> Campaign:
+    viewer.require_gm()
+    Campaign.objects.filter(id=viewer.campaign.id).update(**settings)
+    viewer.campaign.refresh_from_db()
+    return viewer.campaign
+
+
+@transaction.atomic
+def set_house_rules(viewer: Viewer, changes: Values) -> None:
+    """Sheets are left as they are: one that the change makes illegal shows its problems when read."""
+    viewer.require_gm()
+    campaign = viewer.campaign
+    lock(campaign)
+    campaign.refresh_from_db()
+    standard = systems.load(campaign.system).house_rules
+    if unknown := sorted(changes.keys() - standard.keys()):
+        raise Refusal(_("There is no such house rule."), unknown[0])
+    wanted = load_values(campaign.house_rules) | changes
+    Refusal.check(campaign.rules.house_rule_problems(wanted))
+    campaign.house_rules = dump({key: value for key, value in wanted.items() if value != standard.get(key)})
+    campaign.save(update_fields=["house_rules"])
+    live.announce(campaign)

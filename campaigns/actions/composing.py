@@ -1,0 +1,108 @@
+"""Checks a post whole, before anything is written or any die is rolled."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Refusal
+from campaigns.access.personas import find_by_name, visible_personas
+from campaigns.access.pictures import sees_picture
+from campaigns.access.viewers import Viewer
+from campaigns.actions.rolling import Readers, ReadRoll, Roller, RollOrder
+from campaigns.markup.fiction import PICTURE
+from campaigns.markup.segments import MAX_ROLLS, Document, Segment, Splitter, tidy
+from campaigns.markup.tags import MarkupError
+from campaigns.models import LoggedRoll, Persona, Picture, Post
+
+# "[[@2]]" puts the second waiting roll at that point of the text.
+_WAITING = re.compile(r"@([0-9]{1,3})")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`speaker` is a persona's id, "narrator" or "self". `recipients` are persona ids, or None for everyone."""
+
+    body: str = ""
+    notes: str = ""
+    speaker: str = "self"
+    recipients: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class Composition:
+    body: str
+    notes: str
+    recipients: list[str] | None
+    document: Document
+    # For each roll segment: the roll that it already has or the one to make, and who will read it.
+    rolls: list[tuple[LoggedRoll | ReadRoll, Readers]]
+    pictures: list[Picture]
+    roller: Roller
+
+
+def compose(
+    viewer: Viewer,
+    draft: Draft,
+    persona: Persona | None,
+    waiting: Sequence[LoggedRoll] = (),
+    previous: Post | None = None,
+) -> Composition:
+    """With `previous`, an edit: tags that read as before keep their rolls, and names keep their personas."""
+    old = previous.document if previous else Document()
+    named = {name: persona_id for segment in old.walk() for name, persona_id in segment.readers.items()}
+    splitter = Splitter(lambda name: named.get(name) or find_by_name(viewer, name))
+    recipients = _recipients(viewer, draft.recipients, (previous and previous.recipients) or ())
+    roller, unused = Roller(viewer, persona), _placed_rolls(previous, old)
+    sources, parts, rolls = {"body": tidy(draft.body), "notes": tidy(draft.notes)}, [], []
+    for field, source in sources.items():
+        try:
+            parts.append(splitter.split(source))
+            for segment, readers in _roll_segments(parts[-1], recipients):
+                kept = unused.get((segment.text, segment.label))
+                rolls.append((kept.pop(0) if kept else _new_roll(roller, segment, waiting), readers))
+        except (MarkupError, Refusal) as error:
+            raise Refusal(str(error), field) from error
+    made = previous.rolls.count() if previous else len(waiting)
+    if made + sum(isinstance(roll, ReadRoll) for roll, _ in rolls) > MAX_ROLLS:
+        raise Refusal(_("A post can have 100 rolls at most."), "body")
+    pictures = _pictures(viewer, "\n".join(sources.values()))
+    return Composition(sources["body"], sources["notes"], recipients, Document(*parts), rolls, pictures, roller)  # type: ignore[arg-type]
+
+
+def _recipients(viewer: Viewer, wanted: Sequence[str] | None, already: Collection[str]) -> list[str] | None:
+    if wanted is not None and set(wanted) - {persona.id for persona in visible_personas(viewer)} - set(already):
+        raise Refusal(_("One of those characters is not in this campaign."), "recipients")
+    return None if wanted is None else list(dict.fromkeys(wanted))
+
+
+def _placed_rolls(post: Post | None, document: Document) -> dict[tuple[str, str], list[LoggedRoll]]:
+    logged = {roll.id: roll for roll in post.rolls.all()} if post else {}
+    placed: dict[tuple[str, str], list[LoggedRoll]] = {}
+    for segment in (segment for segment in document.walk() if segment.kind == "roll"):
+        placed.setdefault((segment.text, segment.label), []).append(logged[document.roll_ids[segment.number]])
+    return placed
+
+
+def _roll_segments(segments: tuple[Segment, ...], readers: Readers) -> Iterator[tuple[Segment, Readers]]:
+    for segment in segments:
+        if segment.kind == "roll":
+            yield segment, readers
+        elif segment.kind == "secret":
+            named = set(segment.readers.values())
+            yield from _roll_segments(segment.children, named if readers is None else named & set(readers))
+
+
+def _new_roll(roller: Roller, segment: Segment, waiting: Sequence[LoggedRoll]) -> LoggedRoll | ReadRoll:
+    if not (found := _WAITING.fullmatch(segment.text)):
+        return roller.read(RollOrder(segment.text, reason=segment.label))
+    if not 0 < int(found[1]) <= len(waiting):
+        raise Refusal(_("There is no waiting roll number %(number)s.") % {"number": found[1]})
+    return waiting[int(found[1]) - 1]
+
+
+def _pictures(viewer: Viewer, text: str) -> list[Picture]:
+    """Only those that the author can see: knowing an address must not be a way to get at a picture."""
+    named = Picture.objects.filter(campaign=viewer.campaign, id__in=PICTURE.findall(text)[:200])
+    return [picture for picture in named if sees_picture(viewer, picture)]

@@ -1,0 +1,18 @@
+from django.db.models import F
+
+from campaigns.models import Campaign
+
+
+def lock(campaign: Campaign) -> None:
+    """Wait for the campaign's other writers. Call it first in a transaction, and read what matters after it.
+
+    It is a write, because SQLite ignores `select_for_update`.
+    """
+    Campaign.objects.filter(id=campaign.id).update(clock=F("clock"))
+
+
+def next_position(campaign: Campaign) -> int:
+    """Holding the lock until commit makes positions appear in order, which read marks rely on."""
+    row = Campaign.objects.filter(id=campaign.id)
+    row.update(clock=F("clock") + 1)
+    return row.values_list("clock", flat=True).get()

@@ -1,0 +1,88 @@
+from django.urls import path
+from django.utils.translation import get_language
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from campaigns.access.rolls import visible_rolls
+from campaigns.access.viewers import campaign_viewer
+from campaigns.api.base import CURSOR, Shape, fields_of, list_of, listing
+from campaigns.display.chips import RollView
+from campaigns.display.rolls import log_page
+from engine import dice
+
+
+class Die(Shape):
+    sides = s.IntegerField()
+    face = s.IntegerField()
+    kept = s.BooleanField()
+    exploded = s.BooleanField()
+    subtracted = s.BooleanField()
+
+
+class Modifier(Shape):
+    name = s.CharField()
+    value = s.IntegerField()
+
+
+class RollResult(Shape):
+    total = s.IntegerField(allow_null=True, help_text="Null for a blind roll.")
+    label = s.CharField(allow_null=True)  # type: ignore[assignment]
+    notation = s.CharField(allow_null=True)
+    target = s.IntegerField(allow_null=True)
+    success = s.BooleanField(allow_null=True)
+    outcome = s.CharField(allow_null=True)
+    degrees = s.IntegerField(allow_null=True)
+    dice = Die(many=True)
+    modifiers = Modifier(many=True)
+
+
+class Roll(RollResult):
+    id = s.CharField()
+    secret = s.BooleanField()
+    blind = s.BooleanField()
+    added_later = s.BooleanField()
+
+
+class LoggedRoll(Roll):
+    author = s.CharField()
+    persona = s.CharField(allow_blank=True)
+    scene = s.CharField(allow_null=True)
+    post = s.CharField(allow_null=True)
+    created_at = s.DateTimeField()
+
+
+def describe_result(roll: dice.Roll | None) -> dict[str, object]:
+    if roll is None:
+        return {"dice": [], "modifiers": []}
+    language = get_language()
+    return {
+        **fields_of(roll, "total", "notation", "target", "success", "outcome", "degrees", "dice"),
+        "label": roll.label.say(language) if roll.label else None,
+        "modifiers": [{"name": m.label.say(language), "value": m.value} for m in roll.modifiers],
+    }
+
+
+def describe(view: RollView) -> dict[str, object]:
+    marks = fields_of(view, "id", "secret", "blind", "added_later")
+    return describe_result(view.roll) | marks | {"label": view.label or None}
+
+
+class RollLog(APIView):
+    @extend_schema(parameters=[CURSOR], responses=list_of(LoggedRoll))
+    def get(self, request: Request, campaign_id: str) -> Response:
+        """Newest first."""
+        viewer = campaign_viewer(request, campaign_id)
+        entries, older = log_page(viewer, visible_rolls(viewer), request.query_params.get("cursor", ""))
+        results = [
+            describe(entry.view)
+            | fields_of(entry, "author", "persona", "created_at")
+            | {"scene": entry.scene and entry.scene.id, "post": entry.post_id}
+            for entry in entries
+        ]
+        return listing(request, LoggedRoll, results, older)
+
+
+urlpatterns = [path("campaigns/<slug:campaign_id>/rolls/", RollLog.as_view(), name="rolls")]

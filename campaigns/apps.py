@@ -1,0 +1,6 @@
+from accounts.discovery import DiscoveringConfig
+
+
+class CampaignsConfig(DiscoveringConfig):
+    default = True
+    name = "campaigns"

@@ -1,0 +1,68 @@
+"""A system's values, and changes to them, in words."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from engine.fields import Field
+from engine.values import Row, Value, row_name
+
+
+def in_words(described: Field | None, value: Value | None) -> str:
+    language = get_language()
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if isinstance(value, tuple):
+        return "; ".join(row_in_words(described, row) for row in value) or "—"
+    if described and described.kind == "choice":
+        labels = (choice.label.say(language) for choice in described.choices if choice.value == value)
+        return next(labels, _("(no longer on the list)") if value else "—")
+    return "—" if value in (None, "") else str(value)
+
+
+def row_in_words(table: Field | None, row: Row) -> str:
+    """Its name, and whatever else in it is not the usual."""
+    language = get_language()
+    columns = [column for column in (table.columns if table else ()) if column.kind != "key"]
+    parts = [row_name(row).say(language)] if "name_en" in row else []
+    for column in (column for column in columns if column.key not in ("name_en", "name_es")):
+        value, label = row.get(column.key, column.initial), column.label.say(language)
+        if not parts:
+            parts.append(in_words(column, value))
+        elif value is True:
+            parts.append(label)
+        elif value not in (False, "") and (value != column.initial or "name_en" in row):
+            parts.append(f"{label}: {in_words(column, value)}")
+    return " · ".join(parts)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One field's change, in words."""
+
+    label: str
+    before: str
+    after: str
+
+
+def change_line(label: str, field: Field | None, before: Value | None, after: Value | None) -> Line:
+    """For a table, only the rows that differ."""
+    if isinstance(before, tuple) and isinstance(after, tuple):
+        sides = ((before, after), (after, before))
+        old, new = ("; ".join(row_in_words(field, row) for row in one if row not in other) for one, other in sides)
+        if not (old or new):
+            old, new = in_words(field, before), in_words(field, after)
+        return Line(label, old or "—", new or "—")
+    return Line(label, in_words(field, before), in_words(field, after))
+
+
+def lines(fields: Iterable[Field], differences: Mapping[str, tuple[Value | None, Value | None]]) -> list[Line]:
+    language, said, owner = get_language(), [], ""
+    for field in fields:
+        label = f"{owner}: {field.label.say(language)}" if field.beside else field.label.say(language)
+        owner = owner if field.beside else label
+        if field.key in differences:
+            said.append(change_line(label, field, *differences[field.key]))
+    return said

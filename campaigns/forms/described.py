@@ -1,0 +1,139 @@
+"""Forms drawn from a system's own description of its fields."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts.models import random_id
+from campaigns.display.values import in_words, row_in_words
+from engine.fields import ROW_LIMIT, Field
+from engine.values import Cell, Readable, Row, Value, Values, rows
+
+Editable = Callable[[Field], bool]
+
+
+@dataclasses.dataclass
+class Control:
+    """A field ready for `described/control.html`."""
+
+    field: Field
+    name: str
+    value: Value
+    editable: bool
+    errors: Sequence[str] = ()
+    beside: list["Control"] = dataclasses.field(default_factory=list)
+    rows: list["ControlRow"] = dataclasses.field(default_factory=list)
+    blank_row: "ControlRow | None" = None
+
+    @property
+    def options(self) -> list[tuple[str, str]]:
+        """A value that the catalogue has lost stays on offer, so that saving the form does not destroy it."""
+        listed = [(choice.value, choice.label.say(get_language())) for choice in self.field.choices]
+        lost = all(value != self.value for value, label in listed)
+        return [(str(self.value), _("(no longer on the list)")), *listed] if lost else listed
+
+    @property
+    def shown(self) -> str:
+        return in_words(self.field, self.value)
+
+    @property
+    def shown_rows(self) -> list[str]:
+        return [row_in_words(self.field, row) for row in self.value] if isinstance(self.value, tuple) else []
+
+
+@dataclasses.dataclass
+class ControlRow:
+    name: str
+    # Its index in the table as the form found it; blank for a row that has just been added.
+    origin: str
+    key: str
+    cells: list[Control]
+
+
+def controls(
+    fields: Iterable[Field],
+    values: Readable,
+    errors: Mapping[str, Sequence[str]] | None = None,
+    prefix: str = "",
+    editable: Editable = lambda described: True,
+    originals: Readable | None = None,
+) -> list[Control]:
+    """`originals` are the values that `read_values` will be given, where the form shows others."""
+    drawn: list[Control] = []
+    for described in (described for described in fields if described.kind != "key"):
+        name, may_edit = prefix + described.key, editable(described)
+        value = values.get(described.key, described.initial)
+        control = Control(described, name, value, may_edit, (errors or {}).get(described.key, ()))
+        if isinstance(value, tuple) and may_edit:
+            _draw_table(control, value, rows(values if originals is None else originals, described.key), editable)
+        (drawn[-1].beside if described.beside and drawn else drawn).append(control)
+    return drawn
+
+
+def _draw_table(control: Control, table: tuple[Row, ...], originals: tuple[Row, ...], editable: Editable) -> None:
+    def draw(index: object, origin: object, row: Row) -> ControlRow:
+        name = f"{control.name}.{index}"
+        cells = controls(control.field.columns, row, None, f"{name}.", editable)
+        return ControlRow(name, str(origin), str(row.get(key_column, "")), cells)
+
+    key_column = next((column.key for column in control.field.columns if column.kind == "key"), "")
+    for index, row in enumerate(table):
+        twins = (
+            i
+            for i, old in enumerate(originals)
+            if old == row or (key_column and old.get(key_column) == row.get(key_column))
+        )
+        origin = index if originals[index : index + 1] == (row,) else next(twins, "")
+        control.rows.append(draw(index, origin, row))
+    control.blank_row = draw("__row__", "", {})
+
+
+def read_values(
+    fields: Iterable[Field],
+    data: Mapping[str, object],
+    prefix: str = "",
+    editable: Editable = lambda described: True,
+    originals: Readable | None = None,
+) -> Values:
+    """The values that the form sent. A number that is not one stays text, for the engine to refuse by name."""
+    values: Values = {}
+    for described in fields:
+        name = prefix + described.key
+        if editable(described) and name in data and described.kind != "key":
+            if described.kind == "table":
+                values[described.key] = _read_table(
+                    described, data, name, editable, rows(originals or {}, described.key)
+                )
+            else:
+                values[described.key] = _read_cell(described, str(data[name]))
+    return values
+
+
+def _read_cell(described: Field, typed: str) -> Cell:
+    if described.kind == "flag":
+        return typed == "1"
+    if described.kind != "number":
+        return typed.replace("\r\n", "\n").strip()
+    try:
+        return int(typed.replace("−", "-").strip() or 0)
+    except ValueError:
+        return typed
+
+
+def _read_table(
+    table: Field, data: Mapping[str, object], name: str, editable: Editable, originals: tuple[Row, ...]
+) -> tuple[Row, ...]:
+    """A row starts from its original, so cells that the form does not show, or may not change, carry over."""
+    unclaimed = {str(index): row for index, row in enumerate(originals)}
+    blank: Values = {column.key: column.initial for column in table.columns}
+    read = []
+    for index in range(2 * ROW_LIMIT):
+        row_name = f"{name}.{index}"
+        if row_name in data:
+            keys = {c.key: str(data.get(f"{row_name}:key") or random_id()) for c in table.columns if c.kind == "key"}
+            start = unclaimed.pop(str(data[row_name]), None) or blank | keys
+            row = {**start, **read_values(table.columns, data, f"{row_name}.", editable)}
+            read.append({key: cell for key, cell in row.items() if not isinstance(cell, tuple)})
+    return tuple(read)

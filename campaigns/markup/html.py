@@ -1,0 +1,158 @@
+"""Sets segments as HTML. Rolls and the labels of secrets are left as empty marks, to be filled for each reader."""
+
+import re
+from collections.abc import Callable, Collection
+from functools import lru_cache
+
+import nh3
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from campaigns.markup import fiction, tags
+from campaigns.markup.segments import Segment, tidy
+
+MARK = re.compile(r'<span data-(roll|secret)="([0-9]+)"></span>')
+_INLINE = {"b": "strong", "i": "em", "u": "u", "s": "s"}
+_ANCHOR = re.compile(r"</?a\b[^>]*>")
+_BLOCK_START = ("<div", "<blockquote", "<details")
+_CLEANER = nh3.Cleaner(
+    tags={
+        *[
+            "p",
+            "br",
+            "hr",
+            "h3",
+            "ul",
+            "ol",
+            "li",
+            "pre",
+            "code",
+            "blockquote",
+            "cite",
+            "details",
+            "summary",
+            "div",
+            "span",
+            "a",
+            "img",
+        ],
+        *_INLINE.values(),
+    },
+    attributes={
+        "a": {"href"},
+        "img": {"src", "alt", "loading"},
+        "ol": {"start"},
+        "div": {"class"},
+        "span": {"class", "tabindex", "data-roll", "data-secret"},
+    },
+    url_schemes={"http", "https", "mailto"},
+    link_rel="nofollow noopener noreferrer",
+)
+
+
+def render(segments: tuple[Segment, ...], secrets: Collection[int]) -> str:
+    """Only the secrets with these numbers are set; the text closes up over the others."""
+    return _CLEANER.clean(_Setter(secrets).segments(segments))
+
+
+@lru_cache(maxsize=256)
+def prose(text: str) -> SafeString:
+    """Text that has no rolls or secrets, such as a description."""
+    return mark_safe(render((Segment("text", tidy(text)),), ()))
+
+
+def visible_source(segments: tuple[Segment, ...], secrets: Collection[int], stand_in: Callable[[Segment], str]) -> str:
+    """The text, with `stand_in` for each roll and open secret, and no gap where a closed secret was."""
+    text, gap = "", False
+    for segment in segments:
+        if segment.kind == "secret" and segment.number not in secrets:
+            gap = True
+            continue
+        piece = segment.text if segment.kind == "text" else stand_in(segment)
+        if gap:
+            before, after = text[len(text.rstrip()) :], piece[: len(piece) - len(piece.lstrip())]
+            widest = max(before, after, key=lambda space: (space.count("\n"), len(space)))
+            joins_sign = not after and piece[:1] in ".,;:!?)" and "\n" not in before
+            text, piece = text.rstrip() + ("" if joins_sign else widest), piece.lstrip()
+        text, gap = text + piece, False
+    return text.strip()
+
+
+class _Setter:
+    def __init__(self, secrets: Collection[int]) -> None:
+        self.secrets = secrets
+        self.slots: list[str] = []
+
+    def segments(self, segments: tuple[Segment, ...], level: int = 0) -> str:
+        def stand_in(segment: Segment) -> str:
+            mark = f'<span data-{segment.kind}="{segment.number}"></span>'
+            if segment.kind == "roll":
+                return self.keep(mark)
+            return self.keep(_wrapped("secret", self.segments(segment.children, level + 1), mark))
+
+        return self.text(visible_source(segments, self.secrets, stand_in), level)
+
+    def text(self, text: str, level: int) -> str:
+        pieces: list[str] = []
+        at = 0
+        for pair in tags.pairs(text) if level <= tags.MAX_DEPTH else ():
+            if pair.start >= at:
+                inner = text[pair.inner_start : pair.inner_end]
+                pieces += (text[at : pair.start], self.tag(pair, inner, level))
+                at = pair.end
+        source = "".join((*pieces, text[at:]))
+        html = fiction.to_html(source)
+        # Whatever Markdown swallowed (inside a link's title, say) goes at the end rather than vanish.
+        placed = set(fiction.SLOT.findall(html))
+        html += "".join(f"<p>{found[0]}</p>" for found in fiction.SLOT.finditer(source) if found[1] not in placed)
+        html = re.sub("<p>(\ue000([0-9]+)\ue001)</p>", lambda p: p[1] if self.is_block(int(p[2])) else p[0], html)
+        return fiction.SLOT.sub(lambda found: self.slots[int(found[1])], html)
+
+    def tag(self, pair: tags.Pair, inner: str, level: int) -> str:
+        if pair.name == "img":
+            return self.filled(fiction.picture(inner.strip().strip(tags.QUOTES)))
+        before, after = " " * inner[:1].isspace(), " " * inner[-1:].isspace()
+        html, title = self.text(inner.strip(), level + 1), escape(fiction.SLOT.sub("", pair.argument))
+        line = _single_line(html)
+        if pair.name == "quote":
+            return self.keep(f"<blockquote>{f'<cite>{title}</cite>' if title else ''}{html}</blockquote>")
+        if pair.name == "url":
+            address = (pair.argument or inner).strip().strip(tags.QUOTES)
+            if line is not None and fiction.is_link(address) and not fiction.SLOT.search(address):
+                html = f'<a href="{escape(address)}">{_ANCHOR.sub("", line)}</a>'
+            else:
+                html = f"<div>{html}</div>" if line is None else line
+        elif pair.name == "spoiler" and (title or line is None):
+            html = f"<details><summary>{title or 'Spoiler'}</summary>{html}</details>"
+        elif pair.name in _INLINE and line is not None:
+            html = f"<{_INLINE[pair.name]}>{line}</{_INLINE[pair.name]}>"
+        elif pair.name == "spoiler":
+            html = f'<span class="spoiler" tabindex="0">{line}</span>'
+        else:
+            html = _wrapped(f"tag-{pair.name}", html)
+        return before + self.keep(html) + after
+
+    def filled(self, html: str) -> str:
+        return self.keep(fiction.SLOT.sub(lambda found: self.slots[int(found[1])], html))
+
+    def keep(self, html: str) -> str:
+        self.slots.append(html)
+        mark = fiction.slot(len(self.slots) - 1)
+        return f"\n\n{mark}\n\n" if self.is_block(len(self.slots) - 1) else mark
+
+    def is_block(self, number: int) -> bool:
+        return self.slots[number].startswith(_BLOCK_START)
+
+
+def _single_line(html: str) -> str | None:
+    """What is inside a lone paragraph."""
+    if html.startswith("<p>") and html.find("</p>") == len(html) - 4:
+        return html[3:-4]
+    return None if html else ""
+
+
+def _wrapped(style: str, html: str, label: str = "") -> str:
+    line = _single_line(html)
+    return (
+        f'<div class="{style}">{label}{html}</div>' if line is None else f'<span class="{style}">{label}{line}</span>'
+    )

@@ -1,0 +1,85 @@
+import json
+import secrets
+from functools import lru_cache
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Identified, User
+from campaigns.stored import load_values
+from engine import systems
+from engine.contract.system import System
+from engine.words import Text
+
+
+class Campaign(Identified):
+    name = models.CharField(_("Name"), max_length=120)
+    description = models.TextField(_("Description"), max_length=10_000, blank=True)
+    gm_notes = models.TextField(_("GM notes"), max_length=50_000, blank=True)
+    system = models.CharField(_("Rule system"), max_length=40)
+    language = models.CharField(_("Language"), max_length=2, choices=settings.LANGUAGES, default="en")
+    # Only what differs from the system's standard rules.
+    house_rules = models.JSONField(default=dict, blank=True)
+    open_sheets = models.BooleanField(_("Players can read each other's sheets"), default=False)
+    open_declarations = models.BooleanField(_("Allies see each other's declared actions"), default=False)
+    show_amendments = models.BooleanField(_("Players are told when the GM changes a previewed round"), default=True)
+    ended = models.BooleanField(_("The campaign has ended"), default=False)
+    # The last position given to a post or a roll. Positions order things, and are never shown.
+    clock = models.BigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.id])
+
+    @property
+    def system_name(self) -> Text:
+        return systems.discover()[self.system].name
+
+    @property
+    def rules(self) -> System:
+        return rules_for(self.system, self.house_rules)
+
+
+def rules_for(system: str, house_rules: object) -> System:
+    return _rules_for(system, json.dumps(house_rules, sort_keys=True))
+
+
+@lru_cache(maxsize=128)
+def _rules_for(system: str, house_rules: str) -> System:
+    return systems.load(system, load_values(json.loads(house_rules)))
+
+
+class Role(models.TextChoices):
+    GM = "gm", _("GM")
+    CO_GM = "co_gm", _("Co-GM")
+    PLAYER = "player", _("Player")
+    SPECTATOR = "spectator", _("Spectator")
+
+
+class Membership(Identified):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_membership_each")]
+
+
+def invite_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Invite(Identified):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    token = models.CharField(max_length=32, unique=True, default=invite_token)
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
+    # Those removed since this link was made, who would otherwise walk straight back in.
+    barred = models.ManyToManyField(User, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def get_absolute_url(self) -> str:
+        return reverse("invite", args=[self.token])

@@ -1,0 +1,46 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Identified, User
+from campaigns.models.campaigns import Campaign
+from campaigns.models.personas import Persona
+
+
+class Scene(Identified):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
+    title = models.CharField(_("Title"), max_length=120)
+    description = models.TextField(_("Description"), max_length=10_000, blank=True)
+    gm_notes = models.TextField(_("GM notes"), max_length=50_000, blank=True)
+    # A private scene is read only by the players of its cast, and by the GM.
+    private = models.BooleanField(default=False)
+    order = models.PositiveIntegerField(default=0)
+    pinned = models.BooleanField(_("Pinned to the top"), default=False)
+    closed = models.BooleanField(_("Closed to new posts"), default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pinned", "closed", "order", "created_at"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("scene", args=[self.id])
+
+
+class CastMember(models.Model):
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="cast")
+    persona = models.ForeignKey(Persona, models.CASCADE, related_name="parts")
+    # Whatever is at or before this position of the campaign's clock stays unread.
+    reads_after = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "persona"], name="cast_once")]
+
+
+class ReadMark(models.Model):
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="read_marks")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    position = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "scene"], name="one_read_mark")]

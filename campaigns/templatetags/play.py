@@ -1,0 +1,50 @@
+from datetime import datetime
+
+from django import template
+from django.urls import reverse
+from django.utils import formats, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+
+from campaigns.display import chips
+from campaigns.display.posts import Speaker
+from campaigns.markup import html
+from campaigns.models import Persona
+from engine.words import Message, Text
+
+register = template.Library()
+register.filter("prose", html.prose)
+register.filter("breakdown", chips.breakdown)
+
+
+@register.filter
+def say(words: Text | Message | str | int | None) -> str | int:
+    """The engine's words in the reader's language."""
+    return words.say(get_language()) if isinstance(words, Text | Message) else "" if words is None else words
+
+
+@register.filter
+def when(moment: datetime) -> SafeString:
+    local = timezone.localtime(moment)
+    shown = formats.date_format(local, "j M, H:i" if local.year == timezone.now().year else "j M Y, H:i")
+    return format_html('<time datetime="{}">{}</time>', local.isoformat(timespec="seconds"), shown)
+
+
+@register.simple_tag
+def portrait(who: Speaker | Persona) -> SafeString:
+    style = f"portrait colour-{who.colour}"
+    if who.portrait_id:
+        source = reverse("picture", args=[who.portrait_id])
+        return format_html('<img class="{}" src="{}" alt="" width="48" height="48" loading="lazy">', style, source)
+    initials = "".join(word[0] for word in who.name.split()[:2]).upper()
+    return format_html('<span class="{}" aria-hidden="true">{}</span>', style, initials)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, route: str, label: str, *arguments: str) -> SafeString:
+    return tab_link(context["request"].path, reverse(route, args=arguments), label)
+
+
+def tab_link(here: str, url: str, label: str) -> SafeString:
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here == url else "false", label)

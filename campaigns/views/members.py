@@ -1,0 +1,87 @@
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from accounts.pages import confirmed, signed_in
+from campaigns.access.viewers import VIEW_AS, campaign_viewer, viewer_of
+from campaigns.actions import members
+from campaigns.models import Campaign, Role
+
+
+def people(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = campaign_viewer(request, campaign_id)
+    invites = viewer.campaign.invites.order_by("created_at") if viewer.is_gm else ()
+    context = {
+        "viewer": viewer,
+        "members": viewer.campaign.memberships.select_related("user").order_by("joined_at"),
+        "invites": [(invite, request.build_absolute_uri(invite.get_absolute_url())) for invite in invites],
+        "roles": Role.choices,
+    }
+    return render(request, "campaigns/people.html", context)
+
+
+@require_POST
+def new_invite(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    members.create_invite(campaign_viewer(request, campaign_id), request.POST.get("role", Role.PLAYER))
+    return redirect("people", campaign_id)
+
+
+@require_POST
+def revoke_invite(request: HttpRequest, campaign_id: str, invite_id: str) -> HttpResponse:
+    members.revoke_invite(campaign_viewer(request, campaign_id), invite_id)
+    return redirect("people", campaign_id)
+
+
+@login_not_required
+def invite(request: HttpRequest, token: str) -> HttpResponse:
+    user = request.user if isinstance(request.user, User) else None
+    if user and request.method == "POST":
+        return redirect(members.accept_invite(user, token))
+    return render(request, "campaigns/invite.html", {"invite": members.usable_invite(user, token)})
+
+
+@require_POST
+def change_role(request: HttpRequest, campaign_id: str, member_id: str) -> HttpResponse:
+    members.change_role(campaign_viewer(request, campaign_id), member_id, request.POST.get("role", ""))
+    return redirect("people", campaign_id)
+
+
+def remove_member(request: HttpRequest, campaign_id: str, member_id: str) -> HttpResponse:
+    viewer = campaign_viewer(request, campaign_id)
+    member = get_object_or_404(viewer.campaign.memberships, id=member_id)
+    leaving, back = member.user_id == viewer.user.id, reverse("people", args=[campaign_id])
+    if not leaving:
+        viewer.require_gm()
+
+    def remove() -> str:
+        members.remove_member(viewer, member_id)
+        return "home" if leaving else back
+
+    title = _("Leave this campaign?") if leaving else _("Remove %(name)s?") % {"name": member.user.username}
+    lead = _("Access ends at once. The posts stay, and the characters pass to the GM.")
+    return confirmed(
+        request, remove, viewer=viewer, title=title, lead=lead, button=_("Leave") if leaving else _("Remove"), back=back
+    )
+
+
+@require_POST
+def view_as(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """With no member, the GM is themselves again."""
+    viewer_of(signed_in(request), get_object_or_404(Campaign, id=campaign_id)).require_gm()
+    request.session[VIEW_AS] = request.session.get(VIEW_AS, {}) | {campaign_id: request.POST.get("member", "")}
+    return redirect("campaign", campaign_id)
+
+
+urlpatterns = [
+    path("campaigns/<campaign_id>/people/", people, name="people"),
+    path("campaigns/<campaign_id>/invites/", new_invite, name="new-invite"),
+    path("campaigns/<campaign_id>/invites/<invite_id>/revoke/", revoke_invite, name="revoke-invite"),
+    path("campaigns/<campaign_id>/people/<member_id>/role/", change_role, name="change-role"),
+    path("campaigns/<campaign_id>/people/<member_id>/remove/", remove_member, name="remove-member"),
+    path("campaigns/<campaign_id>/view-as/", view_as, name="view-as"),
+    path("invites/<token>/", invite, name="invite"),
+]

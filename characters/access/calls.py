@@ -1,0 +1,82 @@
+"""The checks that the GM has called for, as one reader may know them."""
+
+from dataclasses import dataclass
+
+from django.db.models import Prefetch
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaigns.access.personas import controls, knows
+from campaigns.access.scenes import reads_after
+from campaigns.access.viewers import Viewer, viewer_for
+from campaigns.models import Persona, Scene
+from characters.models import CheckAnswer, CheckCall
+from engine.contract.checks import Progress
+from engine.words import Text
+
+
+@dataclass(frozen=True)
+class Part:
+    id: str
+    persona: Persona
+    check: Text | None
+    done: bool
+    may_roll: bool
+    tries_made: int
+    # None unless the call is extended and the reader sees how its rolls went.
+    progress: Progress | None
+
+
+@dataclass(frozen=True)
+class CallView:
+    id: str
+    kind: str
+    reason: str
+    difficulty: int | None
+    modifier: int
+    seen: str
+    needed: int
+    tries: int | None
+    parts: list[Part]
+
+
+def progress_of(call: CheckCall, answer: CheckAnswer) -> Progress:
+    return Progress.of([logged.roll for logged in answer.rolls.all()], call.needed, call.tries)
+
+
+def view_of(viewer: Viewer, call: CheckCall) -> CallView | None:
+    """None for one who is told of no part in it."""
+    after = reads_after(viewer, call.scene)
+    if after is None or call.position <= after:
+        return None
+    parts = []
+    for answer in call.answers.all():
+        persona = viewer.all_personas[answer.persona_id]
+        if controls(viewer, persona) or (call.seen == "everyone" and knows(viewer, persona)):
+            check = viewer.campaign.rules.checks.find(answer.check_key)
+            progress = progress_of(call, answer)
+            shown = call.kind == CheckCall.Kind.EXTENDED and (viewer.is_gm or call.seen != "blind")
+            may_roll = call.open and not answer.done and viewer.can_play and controls(viewer, persona)
+            label = check.label if check else None
+            parts.append(
+                Part(answer.id, persona, label, answer.done, may_roll, progress.used, progress if shown else None)
+            )
+    difficulty = call.difficulty if call.difficulty_shown or viewer.is_gm else None
+    view = CallView(
+        call.id, call.kind, call.reason, difficulty, call.modifier, call.seen, call.needed, call.tries, parts
+    )
+    return view if parts else None
+
+
+def open_calls(viewer: Viewer, scene: Scene) -> list[CallView]:
+    answers = Prefetch("answers", CheckAnswer.objects.order_by("persona__created_at").prefetch_related("rolls"))
+    calls = scene.check_calls.filter(open=True).order_by("position").prefetch_related(answers)
+    return [view for call in calls if (view := view_of(viewer, call))]
+
+
+def open_call(request: HttpRequest, call_id: str) -> tuple[Viewer, CheckCall]:
+    call = get_object_or_404(CheckCall.objects.select_related("scene__campaign"), id=call_id)
+    viewer = viewer_for(request, call.scene.campaign)
+    if view_of(viewer, call) is None:
+        raise Http404
+    return viewer, call

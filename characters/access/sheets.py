@@ -1,0 +1,63 @@
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+
+from campaigns.access.personas import controls, knows, open_persona
+from campaigns.access.viewers import Viewer
+from campaigns.models import Campaign, Persona
+from characters.models import Sheet
+from engine.fields import Field
+from engine.values import Values
+
+
+def reads_sheet(viewer: Viewer, persona: Persona) -> bool:
+    """Opening the sheets opens the players' own, and never an NPC's."""
+    opened = viewer.campaign.open_sheets and persona.player_id is not None and knows(viewer, persona)
+    return controls(viewer, persona) or opened
+
+
+def sheet_of(persona: Persona) -> Sheet:
+    """A persona that has none yet gets a blank one, unsaved."""
+    sheet = Sheet.objects.filter(persona=persona).first() or Sheet()
+    sheet.persona = persona
+    return sheet
+
+
+def values_of(campaign: Campaign, sheet: Sheet) -> Values:
+    return campaign.rules.sheets.filled(sheet.values)
+
+
+def open_sheet(request: HttpRequest, persona_id: str) -> tuple[Viewer, Sheet]:
+    viewer, persona = open_persona(request, persona_id)
+    if not reads_sheet(viewer, persona):
+        raise Http404
+    return viewer, sheet_of(persona)
+
+
+def open_own_sheet(request: HttpRequest, persona_id: str) -> tuple[Viewer, Sheet]:
+    viewer, sheet = open_sheet(request, persona_id)
+    if not controls(viewer, sheet.persona):
+        raise Http404
+    return viewer, sheet
+
+
+def may_change(viewer: Viewer, sheet: Sheet, field: Field) -> bool:
+    return viewer.is_gm or field.editor == "player" or (field.editor == "creation" and not sheet.in_play)
+
+
+def sheets_in_play(viewer: Viewer) -> QuerySet[Sheet]:
+    """For the GM to pick from."""
+    viewer.require_gm()
+    sheets = Sheet.objects.filter(
+        persona__campaign=viewer.campaign, persona__retired=False, status=Sheet.Status.APPROVED
+    )
+    return sheets.select_related("persona").order_by("persona__created_at")
+
+
+def values_at(campaign: Campaign, sheet: Sheet, version: int) -> Values:
+    """The sheet as it stood, found by walking its history back."""
+    values = sheet.values
+    for change in sheet.changes.filter(version__gt=version) if version < sheet.version else ():
+        for key, (before, _) in change.differences.items():
+            values.pop(key, None)
+            values |= {} if before is None else {key: before}
+    return campaign.rules.sheets.filled(values)

@@ -1,0 +1,93 @@
+"""Sending a sheet to the GM, the GM's answer, and awards."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Refusal
+from campaigns.access.viewers import Viewer
+from campaigns.actions.rolling import log_roll
+from campaigns.models import Persona
+from campaigns.stored import load_values
+from characters.access.sheets import values_of
+from characters.actions.editing import locked_sheet, refuse_clashes, weigh
+from characters.actions.history import write_sheet
+from characters.models import Sheet, SheetChange
+from engine.dice import SecureDice
+from engine.values import number
+
+
+@transaction.atomic
+def submit_sheet(viewer: Viewer, persona: Persona) -> Sheet:
+    sheet = locked_sheet(viewer, persona)
+    if not sheet.in_play and not sheet.awaits_gm:
+        values = values_of(viewer.campaign, sheet)
+        Refusal.check(viewer.campaign.rules.sheets.review(values).problems)
+        sheet.status, sheet.gm_comment = Sheet.Status.SUBMITTED, ""
+        write_sheet(viewer, sheet, values, SheetChange.Kind.SUBMIT)
+    return sheet
+
+
+@transaction.atomic
+def approve_sheet(viewer: Viewer, persona: Persona, version: int | None = None) -> Sheet:
+    """Put a new sheet in play, or accept a change to one. `version` is the one that the GM has read."""
+    viewer.require_gm()
+    sheet = locked_sheet(viewer, persona)
+    if sheet.in_play and sheet.proposal is None:
+        return sheet
+    if version not in (None, sheet.version):
+        raise Refusal(_("The sheet has changed since you opened it. Read it again."), "version")
+    if sheet.in_play:
+        weighed = weigh(viewer, sheet, load_values(sheet.proposal), sheet.proposal_version, as_player=True)
+        refuse_clashes(viewer, sheet, weighed)
+        Refusal.check(weighed.review.problems)
+        values = weighed.review.values
+    else:
+        values, rolls = viewer.campaign.rules.sheets.enter_play(values_of(viewer.campaign, sheet), SecureDice())
+        for roll in rolls:
+            log_roll(viewer, None, persona, roll, [persona.id])
+    sheet.status, sheet.proposal, sheet.gm_comment = Sheet.Status.APPROVED, None, ""
+    write_sheet(viewer, sheet, values, SheetChange.Kind.APPROVE)
+    return sheet
+
+
+@transaction.atomic
+def return_sheet(viewer: Viewer, persona: Persona, comment: str) -> Sheet:
+    viewer.require_gm()
+    sheet = locked_sheet(viewer, persona)
+    if not sheet.awaits_gm:
+        raise Refusal(_("Nothing on this sheet is waiting for the GM."))
+    if not comment.strip():
+        raise Refusal(_("Say what should change."), "comment")
+    sheet.status = sheet.status if sheet.in_play else Sheet.Status.RETURNED
+    sheet.proposal, sheet.gm_comment = None, comment
+    write_sheet(viewer, sheet, values_of(viewer.campaign, sheet), SheetChange.Kind.RETURN, comment)
+    return sheet
+
+
+@transaction.atomic
+def withdraw_proposal(viewer: Viewer, persona: Persona) -> Sheet:
+    sheet = locked_sheet(viewer, persona)
+    if sheet.proposal is not None:
+        sheet.proposal = None
+        write_sheet(viewer, sheet, values_of(viewer.campaign, sheet), SheetChange.Kind.UNDO)
+    return sheet
+
+
+@transaction.atomic
+def award(viewer: Viewer, personas: Iterable[Persona], amount: int, reason: str = "") -> None:
+    viewer.require_gm()
+    rules = viewer.campaign.rules.sheets
+    field = next((field for field in rules.fields() if field.key == rules.award_field), None)
+    low, high = rules.award_limits
+    if field is None or not low <= amount <= high:
+        raise Refusal(_("An award runs from %(low)d to %(high)d.") % {"low": low, "high": high}, "amount")
+    for persona in personas:
+        sheet = locked_sheet(viewer, persona)
+        values = values_of(viewer.campaign, sheet)
+        total = number(values, field.key) + amount
+        if field.maximum is not None and total > field.maximum:
+            said = _("That would take %(name)s past the limit of %(limit)d.")
+            raise Refusal(said % {"name": persona.name, "limit": field.maximum}, "amount")
+        write_sheet(viewer, sheet, values | {field.key: total}, SheetChange.Kind.AWARD, reason)

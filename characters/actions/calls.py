@@ -1,0 +1,160 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Refusal
+from campaigns import live
+from campaigns.access.personas import controls
+from campaigns.access.viewers import Viewer, everyone_in
+from campaigns.actions.composing import Draft
+from campaigns.actions.locking import lock, next_position
+from campaigns.actions.posts import publish
+from campaigns.actions.rolling import Roller, RollOrder, Seen, require_open
+from campaigns.actions.scenes import add_to_cast
+from campaigns.markup.tags import literal
+from campaigns.models import Persona, Post, Role, Scene, Voice
+from campaigns.stored import dump, load_values
+from characters.access.calls import progress_of, view_of
+from characters.models import CheckAnswer, CheckCall
+from engine.values import Values
+
+
+@dataclass(frozen=True)
+class Call:
+    """`checks` are check keys by persona id."""
+
+    checks: Mapping[str, str]
+    kind: str = CheckCall.Kind.SIMPLE
+    reason: str = ""
+    difficulty: int | None = None
+    difficulty_shown: bool = True
+    modifier: int = 0
+    seen: Seen = "everyone"
+    needed: int = 1
+    tries: int | None = None
+    parameters: Values = field(default_factory=dict)
+
+
+@transaction.atomic
+def call_for_check(viewer: Viewer, scene: Scene, wanted: Call, *, roll_now: bool = False) -> CheckCall:
+    """With `roll_now` the GM rolls for everyone at once; a private call then leaves the players unaware of it."""
+    viewer.require_gm()
+    require_open(viewer, scene)
+    _check_call(viewer, wanted)
+    for persona_id in wanted.checks if not roll_now else ():
+        add_to_cast(viewer, scene, persona_id)
+    details = {name: value for name, value in vars(wanted).items() if name not in ("checks", "parameters")}
+    position = next_position(viewer.campaign)
+    call = CheckCall.objects.create(scene=scene, position=position, parameters=dump(wanted.parameters), **details)
+    answers = [
+        CheckAnswer.objects.create(call=call, persona_id=who, check_key=key) for who, key in wanted.checks.items()
+    ]
+    for answer in answers:
+        Roller(viewer, viewer.all_personas[answer.persona_id]).read(_order(viewer, call, answer, {}))
+    for answer in answers if roll_now else ():
+        _roll(viewer, call, answer, {})
+    live.announce(viewer.campaign, lambda other: call.open and view_of(other, call))
+    return call
+
+
+def _check_call(viewer: Viewer, wanted: Call) -> None:
+    if not wanted.checks or wanted.checks.keys() - viewer.all_personas.keys():
+        raise Refusal(_("Choose who rolls."), "personas")
+    if wanted.kind == CheckCall.Kind.OPPOSED and len(wanted.checks) < 2:
+        raise Refusal(_("An opposed check needs at least two characters."), "personas")
+    if wanted.kind == CheckCall.Kind.EXTENDED:
+        if wanted.difficulty is None:
+            raise Refusal(_("An extended check needs a difficulty."), "difficulty")
+        if wanted.tries is not None and wanted.tries < wanted.needed:
+            raise Refusal(_("There must be at least as many tries as successes needed."), "tries")
+
+
+@transaction.atomic
+def answer_call(
+    viewer: Viewer, call: CheckCall, answer_id: str, parameters: Values | None = None, tries_made: int | None = None
+) -> Post:
+    """Roll one part, as its player or as the GM. `tries_made` keeps a double tap from rolling twice."""
+    require_open(viewer, call.scene)
+    lock(viewer.campaign)
+    call.refresh_from_db()
+    answer = get_object_or_404(call.answers, id=answer_id)
+    if not controls(viewer, viewer.all_personas[answer.persona_id]):
+        raise Http404
+    if answer.done or not call.open or tries_made not in (None, answer.rolls.count()):
+        raise Refusal(_("That roll has already been made."))
+    with live.announcing(viewer.campaign, lambda other: call.open and view_of(other, call)):
+        return _roll(viewer, call, answer, parameters or {})
+
+
+@transaction.atomic
+def close_call(viewer: Viewer, call: CheckCall) -> None:
+    viewer.require_gm()
+    with live.announcing(viewer.campaign, lambda other: call.open and view_of(other, call)):
+        call.open = False
+        call.save(update_fields=["open"])
+
+
+def _order(viewer: Viewer, call: CheckCall, answer: CheckAnswer, chosen: Values) -> RollOrder:
+    own = {field.key for field in viewer.campaign.rules.checks.fields() if field.editor != "gm"}
+    parameters = load_values(call.parameters) | {key: value for key, value in chosen.items() if key in own}
+    opposed = call.kind == CheckCall.Kind.OPPOSED
+    return RollOrder("", answer.check_key, call.reason, call.modifier, call.difficulty, parameters, opposed)
+
+
+def _roll(viewer: Viewer, call: CheckCall, answer: CheckAnswer, chosen: Values) -> Post:
+    persona = viewer.all_personas[answer.persona_id]
+    roller, readers = Roller(viewer, persona), _readers(viewer, call, persona)
+    marks = {"blind": call.seen == "blind", "target_hidden": not call.difficulty_shown}
+    logged = roller.make(roller.read(_order(viewer, call, answer, chosen)), call.scene, readers, **marks)
+    answer.rolls.add(logged)
+    progress = progress_of(call, answer)
+    if call.kind != CheckCall.Kind.EXTENDED:
+        answer.done = True
+    else:
+        # Stopping early would tell the player how blind rolls went.
+        answer.done = progress.used == call.tries if call.seen == "blind" else progress.outcome is not None
+    answer.save(update_fields=["done"])
+    post = publish(viewer, call.scene, Draft(recipients=readers), (Voice.PERSONA, persona), [logged], "check")
+    call.open = call.answers.filter(done=False).exists()
+    call.save(update_fields=["open"])
+    with translation.override(viewer.campaign.language):
+        _announce_result(viewer, call, answer, readers)
+    return post
+
+
+def _readers(viewer: Viewer, call: CheckCall, persona: Persona) -> list[str] | None:
+    if persona.hidden or call.seen == "blind":
+        return [persona.id] if persona.hidden and call.seen != "blind" else []
+    return None if call.seen == "everyone" else [persona.id]
+
+
+def _announce_result(viewer: Viewer, call: CheckCall, answer: CheckAnswer, readers: list[str] | None) -> None:
+    if call.kind == CheckCall.Kind.EXTENDED and answer.done:
+        progress = progress_of(call, answer)
+        won = _("%(name)s gets there, with %(successes)d of %(used)d tries.")
+        lost = _("%(name)s falls short, with %(successes)d of %(used)d tries.")
+        name = literal(viewer.all_personas[answer.persona_id].name)
+        said = (won if progress.outcome == "success" else lost) % {
+            "name": name,
+            "successes": progress.successes,
+            "used": progress.used,
+        }
+    elif call.kind == CheckCall.Kind.OPPOSED and not call.open:
+        rivals = [(viewer.all_personas[each.persona_id], each.rolls.get().roll) for each in call.answers.all()]
+        best = viewer.campaign.rules.checks.winners([roll for persona, roll in rivals])
+        names = ", ".join(sorted(literal(rivals[index][0].name) for index in best))
+        said = _("Nobody succeeds.") if not best else _("%(names)s wins.") if len(best) == 1 else _("A tie: %(names)s.")
+        said %= {"names": names}
+        # Naming the winner of a private contest, or a hidden one, is the GM's to do.
+        readers = None if call.seen == "everyone" and not any(persona.hidden for persona, roll in rivals) else []
+    else:
+        return
+    # The narrator is the GM's voice, whoever happened to roll last.
+    gm = next(member for member in everyone_in(viewer.campaign) if member.role == Role.GM)
+    body = f"**{literal(call.reason)}**\n{said}" if call.reason else said
+    publish(gm, call.scene, Draft(body, recipients=readers), (Voice.NARRATOR, None), kind="check")

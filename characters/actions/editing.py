@@ -1,0 +1,119 @@
+"""Changing a sheet. Only what someone changed is written, so a stale form cannot undo a newer change."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from accounts.refusals import Refusal
+from campaigns.access.personas import controls
+from campaigns.access.viewers import Viewer
+from campaigns.actions.locking import lock
+from campaigns.display.values import in_words
+from campaigns.models import Persona
+from campaigns.stored import dump
+from characters.access.sheets import may_change, sheet_of, values_at, values_of
+from characters.actions.history import write_sheet
+from characters.models import Sheet, SheetChange
+from engine.contract.sheets import Review
+from engine.fields import Problem, field_problems
+from engine.values import Values
+
+# The GM may break the rules' limits, but not with numbers so large that a roll could not be made.
+OVERRULE_LIMIT = 100
+
+
+class StaleSheet(Refusal):
+    """Someone else has changed the same field since the form was drawn."""
+
+
+@dataclass(frozen=True)
+class Weighed:
+    changes: Values
+    merged: Values
+    review: Review
+    clashes: list[str]
+
+
+def weigh(viewer: Viewer, sheet: Sheet, sent: Values, version: int | None, *, as_player: bool = False) -> Weighed:
+    """What saving would do. Problems that the sheet had already, such as the GM's own exceptions, are left out."""
+    rules, current = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
+    base = current if version is None else values_at(viewer.campaign, sheet, version)
+    changes = {key: value for key, value in sent.items() if value != base.get(key)}
+    clashes = [key for key, value in changes.items() if current.get(key) not in (base.get(key), value)]
+    merged = current | changes
+    if not sheet.in_play:
+        return Weighed(changes, merged, rules.review(merged), clashes)
+    review = rules.review(merged, merged if viewer.is_gm and not as_player else current)
+    old = rules.review(current, current).problems
+    return Weighed(
+        changes, merged, replace(review, problems=tuple(p for p in review.problems if p not in old)), clashes
+    )
+
+
+def locked_sheet(viewer: Viewer, persona: Persona) -> Sheet:
+    viewer.require_play()
+    if not controls(viewer, persona):
+        raise Http404
+    lock(viewer.campaign)
+    return sheet_of(persona)
+
+
+@transaction.atomic
+def save_sheet(viewer: Viewer, persona: Persona, sent: Values, version: int | None = None, reason: str = "") -> Sheet:
+    """A draft may break the rules until it is sent to the GM, and the GM may always; both go in the history."""
+    sheet = locked_sheet(viewer, persona)
+    weighed = weigh(viewer, sheet, sent, version)
+    _check_changes(viewer, sheet, weighed)
+    review = weighed.review
+    if not weighed.changes:
+        return sheet
+    if viewer.is_gm:
+        kind = SheetChange.Kind.OVERRULE if persona.player_id not in (None, viewer.user.id) else SheetChange.Kind.EDIT
+        write_sheet(viewer, sheet, weighed.merged, kind, reason)
+    elif not sheet.in_play:
+        sheet.status = Sheet.Status.DRAFT if sheet.status == Sheet.Status.SUBMITTED else sheet.status
+        write_sheet(viewer, sheet, weighed.merged, SheetChange.Kind.EDIT, reason)
+    else:
+        Refusal.check(review.problems)
+        if review.needs_approval:
+            if sheet.proposal is not None:
+                raise Refusal(_("An earlier change is still waiting for the GM. Withdraw it or wait for the answer."))
+            sheet.proposal, sheet.proposal_version, sheet.gm_comment = dump(weighed.changes), sheet.version, ""
+            write_sheet(viewer, sheet, values_of(viewer.campaign, sheet), SheetChange.Kind.SUBMIT, reason)
+        else:
+            write_sheet(viewer, sheet, review.values, SheetChange.Kind.EDIT, reason)
+    return sheet
+
+
+def refuse_clashes(viewer: Viewer, sheet: Sheet, weighed: Weighed) -> None:
+    fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
+    for key in (key for key in weighed.clashes if key in fields):
+        now = in_words(fields[key], values_of(viewer.campaign, sheet).get(key))[:200]
+        said = _("%(field)s has changed in the meantime, and is now: %(value)s.")
+        raise StaleSheet(said % {"field": fields[key].label.say(get_language()), "value": now}, key)
+
+
+def _check_changes(viewer: Viewer, sheet: Sheet, weighed: Weighed) -> None:
+    fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
+    for key in weighed.changes:
+        if key not in fields:
+            raise Refusal(_("A sheet has no such field."), key)
+        if not may_change(viewer, sheet, fields[key]):
+            raise Refusal(_("Only the GM can set this."), key)
+    malformed = field_problems(fields.values(), weighed.changes)
+    Refusal.check(found for found in malformed if not _tolerated(viewer, found, weighed.changes))
+    refuse_clashes(viewer, sheet, weighed)
+
+
+def _tolerated(viewer: Viewer, problem: Problem, changes: Values) -> bool:
+    value = changes[problem.field]
+    if problem.message.key == "field.not-a-choice":
+        # A row that a house rule has struck off must not stop the rest of its table being edited.
+        return isinstance(value, tuple)
+    return (
+        viewer.is_gm and problem.message.key == "field.too-high" and isinstance(value, int) and value <= OVERRULE_LIMIT
+    )

@@ -1,0 +1,6 @@
+from accounts.discovery import DiscoveringConfig
+
+
+class CharactersConfig(DiscoveringConfig):
+    default = True
+    name = "characters"

@@ -1,0 +1,64 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.access.viewers import Viewer
+from campaigns.forms import described
+from campaigns.forms.base import personas_field
+from campaigns.forms.composer import check_choices, difficulty_field, difficulty_ladder, modifier_field
+from characters.access.sheets import sheets_in_play
+from characters.actions.calls import Call
+from characters.models import CheckCall
+
+
+class CallForm(forms.Form):
+    check = forms.ChoiceField(label=_("Check"))
+    kind = forms.ChoiceField(label=_("Kind"), choices=CheckCall.Kind.choices)
+    rival_check = forms.ChoiceField(label=_("The rivals' check"), required=False)
+    needed = forms.IntegerField(label=_("Successes needed"), initial=3, min_value=1, max_value=50, required=False)
+    tries = forms.IntegerField(
+        label=_("Tries allowed (blank for no limit)"), min_value=1, max_value=100, required=False
+    )
+    reason = forms.CharField(label=_("Reason"), required=False, max_length=200)
+    difficulty = difficulty_field()
+    difficulty_shown = forms.BooleanField(label=_("Show the difficulty"), initial=True, required=False)
+    modifier = modifier_field()
+    seen = forms.ChoiceField(
+        label=_("Who sees it"),
+        choices=[
+            ("everyone", _("Everyone")),
+            ("private", _("Each player and the GM")),
+            ("blind", _("The GM alone (blind)")),
+        ],
+    )
+
+    def __init__(self, viewer: Viewer, data: Any) -> None:
+        super().__init__(data)
+        checks, personas = viewer.campaign.rules.checks, [sheet.persona for sheet in sheets_in_play(viewer)]
+        self.fields["personas"] = personas_field(_("Who rolls"), personas)
+        self.fields["rivals"] = personas_field(_("Rivals who roll another check"), personas)
+        self.fields["check"].choices = check_choices(checks)  # type: ignore[attr-defined]
+        self.fields["rival_check"].choices = [("", _("The same")), *check_choices(checks)]  # type: ignore[attr-defined]
+        for name, kind in {
+            "rivals": "opposed",
+            "rival_check": "opposed",
+            "needed": "extended",
+            "tries": "extended",
+        }.items():
+            self.fields[name].widget.attrs["data-shown-when"] = f"kind={kind}"
+        self.order_fields(["personas", "check", "kind", "rivals"])
+        fields = [field for field in checks.fields() if field.editor == "gm"]
+        self.parameters = described.read_values(fields, data or {}, "with-")
+        self.parameter_controls = described.controls(fields, self.parameters, prefix="with-")
+        self.ladder = difficulty_ladder(checks)
+
+    def call(self) -> Call:
+        data = self.cleaned_data
+        checks = dict.fromkeys(data["personas"], data["check"])
+        if data["kind"] == CheckCall.Kind.OPPOSED:
+            checks |= dict.fromkeys(data["rivals"], data["rival_check"] or data["check"])
+        details = {name: data[name] for name in ("kind", "reason", "difficulty", "difficulty_shown", "seen", "tries")}
+        return Call(
+            checks, **details, modifier=data["modifier"] or 0, needed=data["needed"] or 1, parameters=self.parameters
+        )

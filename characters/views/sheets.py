@@ -1,0 +1,134 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.pages import form_page, page, posted, whole_number
+from accounts.refusals import Refusal, reasons_by_field
+from campaigns.access.viewers import Viewer, gm_viewer
+from campaigns.display.values import lines
+from campaigns.forms.base import personas_field
+from campaigns.forms.described import read_values
+from characters.access.sheets import may_change, open_own_sheet, open_sheet, sheets_in_play, values_at, values_of
+from characters.actions import approval
+from characters.actions.editing import StaleSheet, save_sheet, weigh
+from characters.display import drawn_groups, sheet_context
+from characters.models import Sheet
+from engine.fields import Field
+from engine.values import Values
+
+
+def sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
+    viewer, sheet = open_sheet(request, persona_id)
+    if not request.headers.get("HX-Target"):
+        return redirect(sheet.persona)
+    return render(request, "characters/sheet.html", sheet_context(viewer, sheet))
+
+
+def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
+    viewer, sheet = open_own_sheet(request, persona_id)
+    viewer.require_play()
+
+    def editable(field: Field) -> bool:
+        return may_change(viewer, sheet, field)
+
+    rules, version = viewer.campaign.rules.sheets, whole_number(request.POST.get("version"), sheet.version)
+    base = values_at(viewer.campaign, sheet, version)
+    sent = read_values(rules.fields(), request.POST, "", editable, base)
+    errors: dict[str, list[str]] = {}
+    if request.method == "POST" and not request.headers.get("HX-Target"):
+        try:
+            _save(request, viewer, sheet, sent, version)
+            return redirect(sheet.persona)
+        except Refusal as refusal:
+            errors = refusal.reasons
+            if isinstance(refusal, StaleSheet):
+                errors = {key: [*said, _("Save again to replace it with yours.")] for key, said in errors.items()}
+    # The form that comes back stands on the sheet as it is now, with this person's changes on top.
+    sheet = open_own_sheet(request, persona_id)[1]
+    weighed, current = weigh(viewer, sheet, sent, version), values_of(viewer.campaign, sheet)
+    problems = (reasons_by_field(weighed.review.problems) if sheet.persona.player_id else {}) | errors
+    context = {
+        "viewer": viewer,
+        "sheet": sheet,
+        "review": weighed.review,
+        "problems": problems,
+        "general_errors": problems.get("", ()),
+        "refused": bool(errors),
+        "reason": request.POST.get("reason", ""),
+        "groups": drawn_groups(rules.groups(), weighed.merged, problems, editable, current),
+        "partials": "sheet-summary",
+    }
+    return page(request, "characters/edit_sheet.html", context, 400 if errors else 200)
+
+
+def _save(request: HttpRequest, viewer: Viewer, sheet: Sheet, sent: Values, version: int) -> None:
+    reason = request.POST.get("reason", "").replace("\x00", "")[:2000]
+    saved = save_sheet(viewer, sheet.persona, sent, version, reason)
+    if request.POST.get("intent") == "submit":
+        saved = (
+            approval.approve_sheet(viewer, sheet.persona)
+            if viewer.is_gm
+            else approval.submit_sheet(viewer, sheet.persona)
+        )
+    messages.success(
+        request, _("Sent to the GM for approval.") if saved.awaits_gm and not viewer.is_gm else _("Saved.")
+    )
+
+
+@require_POST
+def decide(request: HttpRequest, persona_id: str) -> HttpResponse:
+    viewer, sheet = open_own_sheet(request, persona_id)
+    match request.POST.get("intent"):
+        case "submit":
+            approval.submit_sheet(viewer, sheet.persona)
+        case "approve":
+            approval.approve_sheet(viewer, sheet.persona, whole_number(request.POST.get("version"), sheet.version))
+        case "return":
+            approval.return_sheet(viewer, sheet.persona, request.POST.get("comment", "").replace("\x00", "")[:2000])
+        case "withdraw":
+            approval.withdraw_proposal(viewer, sheet.persona)
+    return redirect(sheet.persona)
+
+
+def history(request: HttpRequest, persona_id: str) -> HttpResponse:
+    viewer, sheet = open_own_sheet(request, persona_id)
+    fields = viewer.campaign.rules.sheets.fields()
+    changes = Paginator(sheet.changes.select_related("by"), 50).get_page(request.GET.get("page"))
+    entries = [(change, lines(fields, change.differences)) for change in changes]
+    return render(
+        request, "characters/history.html", {"viewer": viewer, "sheet": sheet, "entries": entries, "changes": changes}
+    )
+
+
+def award(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = gm_viewer(request, campaign_id)
+    personas = {sheet.persona.id: sheet.persona for sheet in sheets_in_play(viewer) if sheet.persona.player_id}
+    form = forms.Form(posted(request))
+    form.fields["personas"] = personas_field(_("To"), personas.values(), initial=list(personas))
+    form.fields["personas"].required = True
+    form.fields["amount"] = forms.IntegerField(label=_("Amount"), initial=viewer.campaign.rules.sheets.usual_award)
+    form.fields["reason"] = forms.CharField(label=_("Reason"), required=False, max_length=200)
+    back = reverse("cast", args=[campaign_id])
+
+    def give(data: Any) -> str:
+        approval.award(viewer, [personas[each] for each in data["personas"]], data["amount"], data["reason"])
+        messages.success(request, _("Saved."))
+        return back
+
+    return form_page(request, form, give, viewer=viewer, title=_("Award experience"), button=_("Give"), back=back)
+
+
+urlpatterns = [
+    path("characters/<persona_id>/sheet/", sheet, name="sheet"),
+    path("characters/<persona_id>/sheet/edit/", edit_sheet, name="edit-sheet"),
+    path("characters/<persona_id>/sheet/decide/", decide, name="decide-sheet"),
+    path("characters/<persona_id>/sheet/history/", history, name="sheet-history"),
+    path("campaigns/<campaign_id>/award/", award, name="award"),
+]

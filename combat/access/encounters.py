@@ -1,0 +1,109 @@
+"""Who may know what about an encounter. A hidden piece leaves no trace for those who cannot see it."""
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaigns.access.posts import visible_posts
+from campaigns.access.scenes import can_read, visible_scenes
+from campaigns.access.viewers import Viewer, viewer_for
+from characters.access.sheets import reads_sheet
+from combat.fight import Fight
+from combat.models import Encounter, RoundResult
+from engine.rounds.audience import GM, Onlooker, knows_numbers_of
+from engine.rounds.declaring import visible_to
+from engine.rounds.inputs import Question
+from engine.rounds.state import Piece, State
+
+
+def visible_encounters(viewer: Viewer) -> QuerySet[Encounter]:
+    return Encounter.objects.filter(scene__in=visible_scenes(viewer)).select_related("scene__campaign")
+
+
+def open_fight(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
+    encounter = get_object_or_404(Encounter.objects.select_related("scene__campaign"), id=encounter_id)
+    viewer = viewer_for(request, encounter.scene.campaign)
+    if not can_read(viewer, encounter.scene):
+        raise Http404
+    return viewer, Fight(encounter)
+
+
+def open_fight_as_gm(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
+    viewer, fight = open_fight(request, encounter_id)
+    viewer.require_gm()
+    return viewer, fight
+
+
+def player_of(viewer: Viewer, fight: Fight, piece: Piece) -> str | None:
+    """The id of the user who declares for a piece; None if the GM does."""
+    combatant = fight.combatants.get(piece.commander or piece.id)
+    return viewer.all_personas[combatant.sheet_id].player_id if combatant and combatant.sheet_id else None
+
+
+def plays_blind(viewer: Viewer, fight: Fight) -> bool:
+    """A GM who commands a side sees only that side's view until their own orders are locked."""
+    return viewer.is_gm and bool(fight.encounter.gm_side) and fight.encounter.running and not fight.round.locked
+
+
+def onlooker_of(viewer: Viewer, fight: Fight) -> Onlooker:
+    pieces = fight.stored.pieces
+    if plays_blind(viewer, fight):
+        own = [piece for piece in pieces if piece.side == fight.encounter.gm_side]
+    elif viewer.is_gm:
+        return GM
+    else:
+        own = [piece for piece in pieces if player_of(viewer, fight, piece) == viewer.user.id]
+    sides = {piece.side for piece in own}
+
+    def numbers_open(piece: Piece) -> bool:
+        combatant = fight.combatants.get(piece.id)
+        if combatant and combatant.sheet_id and not viewer.is_gm:
+            return combatant.numbers_shown or reads_sheet(viewer, viewer.all_personas[combatant.sheet_id])
+        return bool(combatant and combatant.numbers_shown) or (bool(piece.commander) and piece.side in sides)
+
+    return Onlooker.of((piece.id for piece in own), sides, (piece.id for piece in pieces if numbers_open(piece)))
+
+
+def visible_state(viewer: Viewer, fight: Fight, state: State | None = None) -> State:
+    """The pieces that the viewer knows of. Their sheets and marks still need `knows_numbers` before being shown."""
+    return visible_to(fight.rules, state or fight.live_state, onlooker_of(viewer, fight))
+
+
+def knows_numbers(onlooker: Onlooker, piece: Piece) -> bool:
+    return onlooker.sees(knows_numbers_of(piece.id))
+
+
+def commands(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
+    if plays_blind(viewer, fight):
+        return piece.side == fight.encounter.gm_side
+    return viewer.is_gm or player_of(viewer, fight, piece) == viewer.user.id
+
+
+def reads_orders(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
+    """Declarations are sealed: for their own player and the GM, and for allies if the campaign says so."""
+    if commands(viewer, fight, piece):
+        return True
+    own_sides = {p.side for p in fight.stored.pieces if player_of(viewer, fight, p) == viewer.user.id}
+    return viewer.campaign.open_declarations and piece.side in own_sides and bool(player_of(viewer, fight, piece))
+
+
+def commanded_declarer(viewer: Viewer, fight: Fight, piece_id: str) -> Piece:
+    piece = fight.declarers.get(piece_id)
+    if piece is None or not commands(viewer, fight, piece):
+        raise Http404
+    return piece
+
+
+def question_for(viewer: Viewer, fight: Fight) -> Question | None:
+    question = fight.question
+    return question if question and commands(viewer, fight, fight.stored.piece(question.piece)) else None
+
+
+def tells_of_amendments(viewer: Viewer) -> bool:
+    return viewer.is_gm or viewer.campaign.show_amendments
+
+
+def visible_results(viewer: Viewer, encounter: Encounter) -> QuerySet[RoundResult]:
+    """A result is as visible as its post."""
+    results = RoundResult.objects.filter(round__encounter=encounter, post__in=visible_posts(viewer))
+    return results.order_by("created_at")

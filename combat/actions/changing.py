@@ -1,0 +1,77 @@
+"""What every change to a fight goes through: the lock, the record, the pending question and the notices."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Refusal
+from campaigns import live
+from campaigns.access.scenes import can_read
+from campaigns.access.viewers import Viewer, everyone_in
+from campaigns.actions.locking import lock
+from campaigns.stored import dump
+from combat.access.encounters import player_of, question_for, tells_of_amendments, visible_state
+from combat.display.roster import pieces_for
+from combat.display.words import in_both_languages
+from combat.fight import Fight
+from combat.models import Amendment, Encounter
+from engine.rounds.state import State
+
+
+def reloaded(encounter: Encounter) -> Fight:
+    return Fight(Encounter.objects.select_related("scene__campaign").get(id=encounter.id))
+
+
+@contextmanager
+def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, running: bool = True) -> Iterator[Fight]:
+    """Yields the fight as it stands under the lock. Unless the change is `public`, only those who can tell are told."""
+    viewer.require_play()
+    with transaction.atomic():
+        lock(viewer.campaign)
+        fight = reloaded(encounter)
+        if running and not fight.encounter.running:
+            raise Refusal(_("This fight is over."))
+        readers = [other for other in everyone_in(viewer.campaign) if can_read(other, fight.encounter.scene)]
+        before = {} if public else {other.user.id: _view(other, fight) for other in readers if not other.is_gm}
+        yield fight
+        after = reloaded(encounter)
+        _keep_question(viewer, after)
+        told = {o.user.id for o in readers if o.user.id not in before or before[o.user.id] != _view(o, after)}
+        live.announce(viewer.campaign, lambda other: other.user.id in told)
+
+
+def amend(viewer: Viewer, fight: Fight, say: Callable[[], str]) -> None:
+    """Put a change on the record, if the GM has seen this round's dice. `say` is called once for each language."""
+    if fight.round.previewed_at:
+        Amendment.objects.create(round=fight.round, by=viewer.user, stored_text=dump(in_both_languages(say)))
+
+
+def store_state(fight: Fight, state: State) -> None:
+    fight.encounter.stored_state = fight.storable(state)
+    fight.encounter.save(update_fields=["stored_state"])
+
+
+def freeze(fight: Fight) -> None:
+    sheets = {piece: fight.live_state.piece(piece).sheet for piece in fight.sheets}
+    fight.round.frozen = dump({"sheets": sheets, "house_rules": fight.campaign.house_rules})
+    fight.round.save(update_fields=["frozen"])
+
+
+def _keep_question(viewer: Viewer, fight: Fight) -> None:
+    """Stored, so that a player's page can ask it without playing the round."""
+    question = fight.resolution.question if fight.resolution else None
+    if dump(question) != fight.round.question:
+        fight.round.question = dump(question)
+        fight.round.dice_seen |= bool(question and player_of(viewer, fight, fight.stored.piece(question.piece)))
+        fight.round.save(update_fields=["question", "dice_seen"])
+
+
+def _view(viewer: Viewer, fight: Fight) -> object:
+    known, this = visible_state(viewer, fight), fight.round
+    amended = tells_of_amendments(viewer) and this.amendments.exists()
+    setting = [fight.stored.marks.get(field.key) for field in fight.rules.settings()]
+    board = known.board and (known.board, [piece.square for piece in known.pieces])
+    phase = (fight.encounter.name, fight.encounter.running, this.number, this.locked, this.deadline)
+    return pieces_for(viewer, fight), board, phase, amended, setting, question_for(viewer, fight)

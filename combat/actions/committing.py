@@ -1,0 +1,133 @@
+"""Committing a round, undoing it, and ending the fight. Each is one transaction."""
+
+from collections.abc import Sequence
+
+from django.utils import translation
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from accounts.refusals import Refusal
+from campaigns.access.viewers import Viewer
+from campaigns.actions.composing import Draft
+from campaigns.actions.posts import publish
+from campaigns.markup.tags import literal
+from campaigns.models import Post, Voice
+from campaigns.stored import dump
+from characters.actions.history import write_sheet
+from characters.models import SheetChange
+from combat.actions.changing import amend, changing, freeze, reloaded, store_state
+from combat.actions.roster import engage, piece_fields
+from combat.display.timeline import narration
+from combat.extensions import undo_objections
+from combat.fight import Fight
+from combat.models import Encounter, Round, RoundResult
+from engine.rounds.events import Change, ChangedSince, apply, net_changes, reversal
+from engine.rounds.loop import conclude
+from engine.rounds.state import State
+from engine.words import Text
+
+
+def commit_round(
+    viewer: Viewer, encounter: Encounter, digest: str, story: str | None = None, *, end: bool = False
+) -> RoundResult:
+    """`digest` names the preview that the GM read. Without a `story`, the draft is posted as it is."""
+    viewer.require_gm()
+    with changing(viewer, encounter, public=True, running=False) as fight:
+        if done := RoundResult.objects.filter(round__encounter=encounter, digest=digest, retracted=False).first():
+            return done
+        if fight.resolution is None or digest != fight.digest:
+            raise Refusal(_("The round has changed since that preview. Read it again before committing."), "digest")
+        if (after := fight.resolution.state) is None:
+            raise Refusal(_("The round is waiting for an answer."))
+        events = fight.resolution.events + (conclude(fight.rules, after).events if end else ())
+        fight.encounter.running = not end
+        state = _write(viewer, fight, net_changes(events), after.round, SheetChange.Kind.PLAY, fight.title)
+        this = fight.round
+        this.commits, this.dice_seen = this.commits + 1, True
+        this.save(update_fields=["commits", "dice_seen"])
+        Round.objects.get_or_create(encounter=encounter, number=after.round)
+        told = narration(events, viewer.campaign.language) if story is None else story
+        return RoundResult.objects.create(
+            round=this,
+            post=_narrate(viewer, fight, told.strip() or literal(fight.title.say(viewer.campaign.language)), "round"),
+            stored_title=dump(fight.title),
+            stored_events=dump(events),
+            stored_state=dump(state),
+            digest=digest,
+            amended=this.amendments.exists(),
+        )
+
+
+def latest_result(fight: Fight) -> RoundResult | None:
+    results = RoundResult.objects.filter(round__encounter=fight.encounter, retracted=False)
+    return results.filter(round__number=fight.stored.round - 1).select_related("round").first()
+
+
+def undo_round(viewer: Viewer, encounter: Encounter, result_id: str) -> None:
+    """The round goes back to being locked, with its dice. What was declared for the next one is kept."""
+    viewer.require_gm()
+    with changing(viewer, encounter, public=True, running=False) as fight:
+        result = latest_result(fight)
+        if result is None or result.id != result_id:
+            raise Refusal(_("Only the latest round can be undone, and only once."))
+        for objection in undo_objections:
+            objection(fight)
+        # The next round was frozen on sheets that are about to change.
+        Round.objects.filter(id=fight.round.id).update(frozen=None, question=None)
+        fight.encounter.running = True
+        changes = reversal(net_changes(result.events))
+        _write(viewer, fight, changes, result.round.number, SheetChange.Kind.UNDO, result.title)
+        RoundResult.objects.filter(id=result.id).update(retracted=True)
+        Post.objects.filter(id=result.post_id).update(retracted=True)
+        undone = reloaded(encounter)
+        if not undone.round.frozen:
+            freeze(undone)
+        amend(viewer, undone, lambda: _("The round was committed and then undone."))
+
+
+def end_fight(viewer: Viewer, encounter: Encounter) -> None:
+    """Between rounds. If the GM has seen the dice of the round that will now never happen, the players are told."""
+    viewer.require_gm()
+    with changing(viewer, encounter, public=True) as fight:
+        amend(viewer, fight, lambda: _("The fight was ended after this round was previewed."))
+        fight.encounter.running = False
+        events = conclude(fight.rules, fight.live_state).events
+        _write(viewer, fight, net_changes(events), fight.stored.round, SheetChange.Kind.PLAY, None)
+        with translation.override(viewer.campaign.language):
+            said = [
+                _("“%(name)s” is over.") % {"name": literal(fight.encounter.name)},
+                narration(events, get_language()),
+            ]
+            if fight.round.previewed_at and viewer.campaign.show_amendments:
+                said.append("((" + _("The fight was ended after this round was previewed.") + "))")
+        _narrate(viewer, fight, "\n\n".join(said), "")
+
+
+def _narrate(viewer: Viewer, fight: Fight, story: str, kind: str) -> Post:
+    return publish(viewer, fight.encounter.scene, Draft(story), (Voice.NARRATOR, None), kind=kind)
+
+
+def _write(
+    viewer: Viewer, fight: Fight, changes: Sequence[Change], number: int, kind: str, title: Text | None
+) -> State:
+    try:
+        state = replace(apply(fight.live_state, changes), round=number)
+    except ChangedSince as error:
+        raise Refusal(_changed_since(fight, error.change)) from error
+    reason = ", ".join([fight.encounter.name, *([title.say(viewer.campaign.language)] if title else [])])
+    for piece_id, sheet in fight.sheets.items():
+        if (values := state.piece(piece_id).sheet) != fight.live_state.piece(piece_id).sheet:
+            write_sheet(viewer, sheet, values, kind, reason, announce=False)
+    store_state(fight, state)
+    fight.encounter.save(update_fields=["running"])
+    engage(fight, state)
+    return state
+
+
+def _changed_since(fight: Fight, change: Change) -> str:
+    fields = (*fight.campaign.rules.sheets.fields(), *piece_fields(fight), *fight.rules.settings())
+    label = change.label or next((field.label for field in fields if field.key == change.key), None)
+    unlabelled = _("Position") if change.key == "square" else _("Condition")
+    names = {"name": change.owner or fight.encounter.name, "field": label.say(get_language()) if label else unlabelled}
+    return _("%(name)s: “%(field)s” has been changed in the meantime, and going on would overwrite that.") % names

@@ -1,0 +1,138 @@
+"""Declaring actions, and answering the one question that a round may stop for."""
+
+import hashlib
+
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Refusal
+from campaigns.access.viewers import Viewer
+from campaigns.actions.composing import Draft
+from campaigns.actions.posts import edit_post, write_post
+from campaigns.models import Post
+from campaigns.stored import dump
+from combat.access.encounters import commanded_declarer, commands, player_of, question_for
+from combat.actions.changing import amend, changing
+from combat.display.words import orders_in_words, orders_of
+from combat.fight import Fight
+from combat.models import Declaration, Encounter
+from engine.rounds import inputs
+from engine.rounds.declaring import complete, declaration_problems, known_to, offer
+from engine.rounds.state import Piece
+from engine.values import Values
+
+
+def declare(
+    viewer: Viewer,
+    encounter: Encounter,
+    piece_id: str,
+    orders: inputs.Declaration,
+    story: str = "",
+    number: int | None = None,
+) -> Post | None:
+    """`story` is the in-character post that goes with it. `number` is the round that the sender had in mind."""
+    with changing(viewer, encounter) as fight:
+        piece = commanded_declarer(viewer, fight, piece_id)
+        if number not in (None, fight.round.number):
+            raise Refusal(_("That round is over. Read what happened, and declare for the new one."))
+        if fight.round.locked and not viewer.is_gm:
+            raise Refusal(_("The GM is resolving this round, so declarations are locked."))
+        Refusal.check(declaration_problems(fight.rules, fight.state, piece, orders))
+        declaration = _set_orders(viewer, fight, piece, orders)
+        if story.strip():
+            declaration.post = _tell(viewer, fight, piece, story)
+            declaration.save(update_fields=["post"])
+        return declaration.post
+
+
+def own_story(viewer: Viewer, fight: Fight, piece: Piece) -> Post | None:
+    """The post that this viewer sent with the piece's declaration, which declaring again rewrites."""
+    post = fight.declarations[piece.id].post if piece.id in fight.declarations else None
+    return post if post and not post.deleted and post.author_id == viewer.user.id else None
+
+
+def _tell(viewer: Viewer, fight: Fight, piece: Piece, story: str) -> Post:
+    if post := own_story(viewer, fight, piece):
+        return edit_post(viewer, post, Draft(story, post.notes, recipients=post.recipients))
+    combatant = fight.combatants.get(piece.id)
+    ghost_written = viewer.is_gm and player_of(viewer, fight, piece) not in (None, viewer.user.id)
+    speaker = combatant.sheet_id if combatant and combatant.sheet_id and not ghost_written else "narrator"
+    # A post in the open would give away someone in hiding.
+    draft = Draft(story, speaker=speaker, recipients=[] if piece.hidden else None)
+    return write_post(viewer, fight.encounter.scene, draft, "declaration")
+
+
+def _set_orders(viewer: Viewer, fight: Fight, piece: Piece, orders: inputs.Declaration) -> Declaration:
+    orders, old = (
+        complete(fight.rules, known_to(fight.rules, fight.state, piece), piece, orders),
+        orders_of(fight, piece),
+    )
+    if orders != old:
+        amend(
+            viewer,
+            fight,
+            lambda: f"{piece.name}: {orders_in_words(fight, piece, old)} → {orders_in_words(fight, piece, orders)}",
+        )
+    details = {"stored_orders": dump(orders), "declared_at": timezone.now()}
+    return Declaration.objects.update_or_create(round=fight.round, piece=piece.id, defaults=details)[0]
+
+
+def npcs_of(viewer: Viewer, fight: Fight) -> list[Piece]:
+    return [p for p in fight.declarers.values() if not player_of(viewer, fight, p) and commands(viewer, fight, p)]
+
+
+def direct_npcs(viewer: Viewer, encounter: Encounter, action: str, target: str, side: str = "") -> list[str]:
+    """Give every NPC (of one side) an action, a target or both; with neither, their defaults. Returns who could not."""
+    viewer.require_gm()
+    unable = []
+    with changing(viewer, encounter) as fight:
+        for piece in (piece for piece in npcs_of(viewer, fight) if side in ("", piece.side)):
+            usual = fight.rules.standing_order(known_to(fight.rules, fight.state, piece), piece)
+            orders = _directed(fight, piece, usual, action, target) if action or target else usual
+            if (action or target) and declaration_problems(fight.rules, fight.state, piece, orders):
+                unable.append(piece.name)
+            else:
+                declaration = _set_orders(viewer, fight, piece, orders)
+                if not (action or target):
+                    declaration.delete()
+    return unable
+
+
+def _directed(fight: Fight, piece: Piece, usual: inputs.Declaration, action: str, target: str) -> inputs.Declaration:
+    first = usual[0] if usual else inputs.NO_ORDER
+    key = action or first.action
+    parameters: Values = dict(first.parameters) if key == first.action else {}
+    offered = (each for slot in offer(fight.rules, fight.state, piece)[:1] for each in slot.actions if each.key == key)
+    if target and any(field.key == "target" for each in offered for field in each.fields):
+        parameters["target"] = target
+    return (inputs.Order(key, parameters),)
+
+
+def question_token(question: inputs.Question) -> str:
+    """Tells one question from another without showing its address, which names other pieces."""
+    return hashlib.sha256(f"{question.address}{question.message.say('en')}".encode()).hexdigest()[:16]
+
+
+def answer(viewer: Viewer, encounter: Encounter, token: str, choice: str) -> None:
+    """The round goes on with the same dice. The GM can answer for a player."""
+    with changing(viewer, encounter) as fight:
+        if (question := question_for(viewer, fight)) is None:
+            raise Http404
+        if token != question_token(question):
+            raise Refusal(_("The question has changed. Read it again."))
+        if (chosen := next((each for each in question.choices if each.value == choice), None)) is None:
+            raise Refusal(_("Choose one of the answers."), "choice")
+        piece = fight.stored.piece(question.piece)
+        if player_of(viewer, fight, piece) not in (None, viewer.user.id):
+            amend(
+                viewer,
+                fight,
+                lambda: (
+                    _("Answered for %(name)s: %(answer)s")
+                    % {"name": piece.name, "answer": chosen.label.say(get_language())}
+                ),
+            )
+        fight.round.answers = fight.round.answers | {question.address: choice}
+        fight.round.save(update_fields=["answers"])

@@ -1,0 +1,194 @@
+"""Starting a fight, and who is in it."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from accounts.refusals import Refusal
+from campaigns import live
+from campaigns.access.scenes import can_read
+from campaigns.access.viewers import Viewer
+from campaigns.actions.locking import next_position
+from campaigns.actions.rolling import require_open
+from campaigns.actions.scenes import add_to_cast
+from campaigns.display.values import in_words
+from campaigns.models import Persona, Scene
+from campaigns.stored import dump
+from characters.access.sheets import sheet_of, values_of
+from combat.actions.changing import amend, changing, store_state
+from combat.display.words import side_name, sides
+from combat.fight import Fight
+from combat.models import Combatant, Encounter, Round
+from engine.contract.system import FIGHT
+from engine.fields import Field, field_problems
+from engine.rounds.state import Piece, State
+from engine.values import Value, Values
+from engine.words import Text
+
+MAX_PIECES = 60
+_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """With `copies`, the persona is a template: each copy takes its own sheet into the fight."""
+
+    persona: Persona
+    side: str
+    copies: int = 0
+    hidden: bool = False
+    surprised: bool = False
+
+
+@dataclass(frozen=True)
+class PieceChanges:
+    name: str | None = None
+    side: str | None = None
+    numbers_shown: bool | None = None
+    marks: Values = field(default_factory=dict)
+
+
+@transaction.atomic
+def open_encounter(
+    viewer: Viewer, scene: Scene, name: str, state: State, kind: str = FIGHT, gm_side: str = ""
+) -> Encounter:
+    viewer.require_gm()
+    require_open(viewer, scene)
+    position = next_position(viewer.campaign)
+    encounter = Encounter.objects.create(
+        scene=scene, position=position, name=name, kind=kind, gm_side=gm_side, stored_state=dump(state)
+    )
+    Round.objects.create(encounter=encounter, number=state.round)
+    live.announce(viewer.campaign, lambda other: can_read(other, scene))
+    return encounter
+
+
+@transaction.atomic
+def start_fight(viewer: Viewer, scene: Scene, name: str, entries: Iterable[Entry] = ()) -> Encounter:
+    encounter = open_encounter(viewer, scene, name, State())
+    join(viewer, encounter, entries)
+    return encounter
+
+
+def join(viewer: Viewer, encounter: Encounter, entries: Iterable[Entry]) -> None:
+    viewer.require_gm()
+    with changing(viewer, encounter) as fight:
+        state = fight.stored
+        for entry in entries:
+            for piece in _pieces(viewer, fight, state, entry):
+                state = state.with_piece(piece)
+                amend(viewer, fight, lambda: _("%(name)s was added to the fight.") % {"name": piece.name})  # noqa: B023
+        if len(state.pieces) > MAX_PIECES:
+            raise Refusal(_("A fight can have 60 combatants at most."))
+        store_state(fight, state)
+
+
+def enlist(viewer: Viewer, encounter: Encounter, persona: Persona, **details: object) -> Combatant:
+    """Tie a persona's own sheet to a piece."""
+    if Combatant.objects.filter(persona=persona, engaged=True).exists():
+        raise Refusal(_("%(name)s is already in a fight.") % {"name": persona.name})
+    if persona.player_id:
+        add_to_cast(viewer, encounter.scene, persona.id)
+    return Combatant.objects.create(encounter=encounter, persona=persona, engaged=True, **details)
+
+
+def _pieces(viewer: Viewer, fight: Fight, state: State, entry: Entry) -> Iterable[Piece]:
+    persona, sheet = entry.persona, sheet_of(entry.persona)
+    if persona.campaign_id != viewer.campaign.id or not sheet.in_play or persona.retired:
+        raise Refusal(_("%(name)s has no sheet in play.") % {"name": persona.name})
+    if entry.side not in sides() or not 0 <= entry.copies <= 20:
+        raise Refusal(_("Choose a side, and 20 copies at most."))
+    marks: Values = {mark: True for mark in ("hidden", "surprised") if getattr(entry, mark)}
+    if not entry.copies:
+        if any(combatant.sheet_id == persona.id for combatant in fight.combatants.values()):
+            raise Refusal(_("%(name)s is already in a fight.") % {"name": persona.name})
+        yield Piece(enlist(viewer, fight.encounter, persona).id, persona.name, entry.side, {}, marks)
+    # Copies take random letters, since numbers would count the hidden ones.
+    taken = {piece.name for piece in state.pieces}
+    free = [name for letter in _LETTERS if (name := f"{persona.name} {letter}") not in taken]
+    if entry.copies > len(free):
+        raise Refusal(_("Choose a side, and 20 copies at most."))
+    for name in sorted(secrets.SystemRandom().sample(free, entry.copies)):
+        copy = Combatant.objects.create(encounter=fight.encounter, persona=persona, is_copy=True)
+        yield Piece(copy.id, name, entry.side, values_of(viewer.campaign, sheet), marks)
+
+
+def piece_fields(fight: Fight) -> tuple[Field, ...]:
+    """The marks that the GM sets by hand."""
+    labels = {
+        "hidden": _("Hidden from the players"),
+        "surprised": _("Surprised this round"),
+        "gone": _("Has left the fight"),
+    }
+    return (*(Field(key, Text.plain(label), "flag") for key, label in labels.items()), *fight.rules.piece_settings())
+
+
+def change_piece(viewer: Viewer, encounter: Encounter, piece_id: str, changes: PieceChanges) -> None:
+    viewer.require_gm()
+    with changing(viewer, encounter) as fight:
+        if (old := fight.stored.find(piece_id)) is None:
+            raise Http404
+        if changes.side not in (None, old.side, *sides()):
+            raise Refusal(_("There is no such side."), "side")
+        marks = _with_settings(viewer, fight, piece_fields(fight), old.marks, changes.marks, old.name)
+        piece = replace(old, name=changes.name or old.name, side=changes.side or old.side, marks=marks)
+        if piece.side != old.side:
+            amend(
+                viewer,
+                fight,
+                lambda: f"{old.name}: {side_name(fight.stored, old.side)} → {side_name(fight.stored, piece.side)}",
+            )
+        combatant = fight.combatants.get(piece_id) or Combatant(id=piece_id, encounter=fight.encounter)
+        if changes.numbers_shown is not None:
+            combatant.numbers_shown = changes.numbers_shown
+        combatant.save()
+        store_state(fight, fight.stored.with_piece(piece))
+        engage(fight, fight.stored.with_piece(piece))
+
+
+def change_settings(viewer: Viewer, encounter: Encounter, name: str, settings: Values) -> None:
+    viewer.require_gm()
+    with changing(viewer, encounter) as fight:
+        marks = _with_settings(viewer, fight, fight.rules.settings(), fight.stored.marks, settings, encounter.name)
+        store_state(fight, replace(fight.stored, marks=marks))
+        Encounter.objects.filter(id=encounter.id).update(name=name or fight.encounter.name)
+
+
+def _with_settings(
+    viewer: Viewer, fight: Fight, fields: Iterable[Field], old: Values, sent: Values, subject: str
+) -> Values:
+    described = {each.key: each for each in fields}
+    if unknown := sorted(sent.keys() - described.keys()):
+        raise Refusal(_("There is no such setting."), unknown[0])
+    Refusal.check(field_problems(described.values(), sent))
+    marks = dict(old)
+    for key, value in sent.items():
+        each = described[key]
+        if (before := old.get(key, each.initial)) != value:
+            marks[key] = value
+            if value is False and each.initial is False:
+                del marks[key]
+            amend(viewer, fight, lambda e=each, b=before, v=value: _setting_in_words(subject, e, b, v))  # type: ignore[misc]
+    return marks
+
+
+def _setting_in_words(subject: str, setting: Field, before: Value, after: Value) -> str:
+    return f"{subject}, {setting.label.say(get_language())}: {in_words(setting, before)} → {in_words(setting, after)}"
+
+
+def engage(fight: Fight, state: State) -> None:
+    """A character is tied to a fight while it runs and they have not left it."""
+    for combatant in fight.encounter.combatants.filter(is_copy=False).exclude(persona=None):
+        piece = state.piece(combatant.id)
+        engaged = fight.encounter.running and not piece.gone
+        if engaged != combatant.engaged:
+            if engaged and Combatant.objects.filter(persona=combatant.persona_id, engaged=True).exists():
+                raise Refusal(_("%(name)s is already in a fight.") % {"name": piece.name})
+            combatant.engaged = engaged
+            combatant.save(update_fields=["engaged"])

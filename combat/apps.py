@@ -1,0 +1,6 @@
+from accounts.discovery import DiscoveringConfig
+
+
+class CombatConfig(DiscoveringConfig):
+    default = True
+    name = "combat"

@@ -1,0 +1,76 @@
+"""What the fight's templates are given."""
+
+from django.utils.translation import get_language
+
+from campaigns.access.viewers import Viewer
+from campaigns.forms.described import controls
+from combat.access import encounters as access
+from combat.actions.committing import latest_result
+from combat.actions.declaring import npcs_of, question_token
+from combat.display.roster import by_side, pieces_for
+from combat.display.timeline import narration, timeline
+from combat.display.words import override_in_words, ruling_in_words, side_name
+from combat.fight import Fight
+from engine.rounds.audience import GM
+from engine.rounds.declaring import offer
+from engine.rounds.inputs import SOMETHING_ELSE, Override
+
+
+def fight_context(viewer: Viewer, fight: Fight, *, brief: bool = False) -> dict[str, object]:
+    pieces, question = pieces_for(viewer, fight, with_orders=not brief), access.question_for(viewer, fight)
+    settings = [
+        field for field in fight.rules.settings() if fight.stored.marks.get(field.key, field.initial) != field.initial
+    ]
+    return {
+        "viewer": viewer,
+        "fight": fight,
+        "encounter": fight.encounter,
+        "title": fight.title,
+        "locked": fight.round.locked,
+        "deadline": fight.round.deadline,
+        "sides": by_side(fight, pieces),
+        "own_pieces": [piece for piece in pieces if piece.may_declare and not viewer.is_gm],
+        "waiting_for": [piece.speaker.name for piece in pieces if piece.declared is False and not piece.is_npc],
+        "settings": controls(settings, fight.stored.marks, editable=lambda field: False),
+        "question": question,
+        "question_token": question and question_token(question),
+        "amended": not brief and access.tells_of_amendments(viewer) and fight.round.amendments.exists(),
+    }
+
+
+def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
+    resolution, language, npcs = fight.resolution, get_language(), npcs_of(viewer, fight)
+    lost = resolution.lost if resolution else ()
+    blind = access.plays_blind(viewer, fight)
+    context: dict[str, object] = {
+        "blind": blind,
+        "undoable": latest_result(fight),
+        "amendments": () if blind else fight.round.amendments.select_related("by"),
+        "rulings": [(ruling_in_words(fight.state, ruling), ruling in lost) for ruling in fight.inputs.rulings],
+        "lost_overrides": [(each.address, override_in_words(each)) for each in lost if isinstance(each, Override)],
+        "lost_answers": any(isinstance(each, str) for each in lost),
+    }
+    if len(npcs) > 1:
+        actions = (
+            action for npc in npcs for slot in offer(fight.rules, fight.state, npc)[:1] for action in slot.actions
+        )
+        context["npc_actions"] = {a.key: a.label.say(language) for a in actions if a.key != SOMETHING_ELSE}
+        context["npc_sides"] = {npc.side: side_name(fight.stored, npc.side) for npc in npcs}
+        known = access.visible_state(viewer, fight).pieces
+        context["npc_targets"] = [piece for piece in known if fight.rules.is_active(piece) and not piece.hidden]
+    if resolution:
+        context |= {
+            "previewed": True,
+            "lines": timeline(viewer.campaign, resolution.events, GM, fight.inputs.overrides),
+            "complete": resolution.state is not None,
+            "decided": resolution.state is not None and resolution.state.decided,
+            "draft": narration(resolution.events, viewer.campaign.language),
+            "digest": fight.digest,
+            "sheets_changed": fight.state != fight.live_state,
+            "unruled": [
+                piece.name
+                for piece in fight.declarers.values()
+                if any(order.action == SOMETHING_ELSE for order in fight.inputs.declarations.get(piece.id, ()))
+            ],
+        }
+    return context

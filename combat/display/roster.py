@@ -1,0 +1,91 @@
+"""Who is in a fight and how they stand, as one reader may know it."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from campaigns.access.personas import knows
+from campaigns.access.viewers import Viewer
+from campaigns.display.posts import Speaker
+from combat.access import encounters as access
+from combat.display.words import orders_in_words, orders_of, side_name
+from combat.fight import Fight
+from engine.contract.sheets import Bar
+from engine.rounds.audience import Onlooker
+from engine.rounds.declaring import visible_to
+from engine.rounds.state import Piece, State
+
+
+@dataclass(frozen=True)
+class PieceView:
+    id: str
+    side: str
+    speaker: Speaker
+    state: str
+    active: bool
+    hidden: bool
+    conditions: list[str]
+    bars: tuple[Bar, ...]
+    is_npc: bool
+    # None where it has nothing to declare, or the reader is not to know.
+    declared: bool | None
+    late: bool
+    orders: str
+    may_declare: bool
+
+
+def pieces_for(viewer: Viewer, fight: Fight, *, with_orders: bool = True) -> list[PieceView]:
+    onlooker = access.onlooker_of(viewer, fight)
+    known = visible_to(fight.rules, fight.live_state, onlooker)
+    return [_view(viewer, fight, onlooker, known, piece, with_orders) for piece in known.pieces]
+
+
+def by_side(fight: Fight, pieces: list[PieceView]) -> list[tuple[str, list[PieceView]]]:
+    order = list(dict.fromkeys(["party", *(piece.side for piece in pieces)]))
+    grouped = groupby(sorted(pieces, key=lambda piece: order.index(piece.side)), lambda piece: piece.side)
+    return [(side_name(fight.stored, side), list(members)) for side, members in grouped]
+
+
+def _view(viewer: Viewer, fight: Fight, onlooker: Onlooker, known: State, piece: Piece, with_orders: bool) -> PieceView:
+    language, vitals, numbers = get_language(), fight.rules.vitals(piece), access.knows_numbers(onlooker, piece)
+    conditions = [_("surprised")] * piece.surprised + [_("out of the fight")] * piece.gone
+    for effect in piece.effects:
+        until = _("%(name)s, to round %(round)d") % {"name": effect.name.say(language), "round": effect.until}
+        conditions.append(until if effect.until else effect.name.say(language))
+    conditions += (condition.say(language) for condition in vitals.conditions if numbers)
+
+    is_npc, own = access.player_of(viewer, fight, piece) is None, access.commands(viewer, fight, piece)
+    declarer = fight.declarers.get(piece.id)
+    declared = piece.id in fight.declarations if declarer and (own or not is_npc) else None
+    orders = ""
+    # An ally's standing order is part of their sheet, and not of what they have declared.
+    if with_orders and declarer and access.reads_orders(viewer, fight, piece) and (own or declared):
+        orders = orders_in_words(fight, declarer, orders_of(fight, declarer), known)
+    deadline = fight.round.deadline
+    return PieceView(
+        id=piece.id,
+        side=piece.side,
+        speaker=_speaker(viewer, fight, piece),
+        state=vitals.state.say(language),
+        active=fight.rules.is_active(piece),
+        hidden=piece.hidden,
+        conditions=list(dict.fromkeys(conditions)),
+        bars=vitals.bars if numbers else (),
+        is_npc=is_npc,
+        declared=declared,
+        late=declared is False and not is_npc and deadline is not None and deadline < timezone.now(),
+        orders=orders,
+        may_declare=bool(declarer) and own and viewer.can_play and (viewer.is_gm or not fight.round.locked),
+    )
+
+
+def _speaker(viewer: Viewer, fight: Fight, piece: Piece) -> Speaker:
+    combatant = fight.combatants.get(piece.id)
+    persona = viewer.all_personas.get(combatant.persona_id or "") if combatant else None
+    if combatant is None or persona is None:
+        return Speaker(piece.name)
+    page = persona.id if knows(viewer, persona) and not combatant.is_copy else ""
+    return Speaker(piece.name, page, persona.portrait_id, persona.colour)

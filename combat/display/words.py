@@ -1,0 +1,87 @@
+"""Orders, overrides and rulings in words."""
+
+from collections.abc import Callable
+
+from django.utils import translation
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from campaigns.display.values import in_words
+from combat.fight import Fight
+from engine.fields import Field
+from engine.rounds.declaring import complete, find_action, known_to, offer
+from engine.rounds.inputs import Declaration, Override, Ruling
+from engine.rounds.state import Piece, State
+from engine.values import Value, word
+from engine.words import LANGUAGES, Text, text
+
+
+def in_both_languages(say: Callable[[], str]) -> Text:
+    said = []
+    for language in LANGUAGES:
+        with translation.override(language):
+            said.append(say())
+    return Text(*said)
+
+
+def sides() -> dict[str, str]:
+    return {"party": _("The party"), "foes": _("Foes"), "others": _("Others")}
+
+
+def side_name(state: State, side: str) -> str:
+    return word(state.marks, f"side_name:{side}") or sides().get(side, side)
+
+
+def orders_of(fight: Fight, piece: Piece) -> Declaration:
+    """What the piece will do as things stand: its declaration, or else its standing order."""
+    if declaration := fight.declarations.get(piece.id):
+        return declaration.orders
+    known = known_to(fight.rules, fight.state, piece)
+    return complete(fight.rules, known, piece, fight.rules.standing_order(known, piece))
+
+
+def orders_in_words(fight: Fight, piece: Piece, orders: Declaration, known: State | None = None) -> str:
+    """With `known`, the names of pieces missing from that state are left out."""
+    said = []
+    unseen = {p.id for p in fight.state.pieces} - {p.id for p in (known or fight.state).pieces}
+    for slot, order in zip(offer(fight.rules, fight.state, piece), orders, strict=False):
+        if action := find_action(slot, order):
+            values = ((field, order.parameters.get(field.key)) for field in action.fields)
+            details = [_detail(field, value) for field, value in values if not any(i in str(value) for i in unseen)]
+            said.append(" · ".join(filter(None, (action.label.say(get_language()), *details))))
+        elif order.action:
+            said.append(_("An action that is no longer possible"))
+    return "; ".join(said) or _("No orders")
+
+
+def _detail(field: Field, value: Value | None) -> str:
+    label = field.label.say(get_language())
+    if not value or (field.key == "fallback" and value == field.initial):
+        return ""
+    if field.kind == "flag":
+        return label
+    named = field.kind in ("number", "square") or field.key == "fallback"
+    return f"{label}: {in_words(field, value)}" if named else in_words(field, value)
+
+
+def override_in_words(override: Override) -> str:
+    parts = [_("die %(number)d shows %(face)d") % {"number": i + 1, "face": face} for i, face in override.faces.items()]
+    if override.modifier:
+        parts.append(_("modifier %(value)s") % {"value": f"{override.modifier:+}"})
+    if override.outcome:
+        parts.append(text(f"outcome.{override.outcome}").say(get_language()).lower())
+    return ", ".join(parts) + (f" ({override.reason})" if override.reason else "")
+
+
+def ruling_in_words(state: State, ruling: Ruling) -> str:
+    piece, parts = state.find(ruling.piece), []
+    if ruling.harm:
+        parts.append(
+            (_("%(amount)d damage") if ruling.harm > 0 else _("%(amount)d healed")) % {"amount": abs(ruling.harm)}
+        )
+    if ruling.condition:
+        parts.append(f"{ruling.condition} {ruling.modifier:+}" if ruling.modifier else ruling.condition)
+    if ruling.lift:
+        lifted = piece and piece.effect(ruling.lift)
+        parts.append(_("“%(name)s” is lifted") % {"name": lifted.name.say(get_language()) if lifted else "…"})
+    return f"{piece.name if piece else '…'}: {', '.join(parts)}" + (f" ({ruling.reason})" if ruling.reason else "")

@@ -1,0 +1,166 @@
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.access.viewers import Viewer
+from campaigns.forms import described
+from campaigns.forms.composer import modifier_field
+from campaigns.models import Persona
+from characters.access.sheets import sheets_in_play
+from combat.actions.roster import Entry
+from combat.display.words import sides
+from combat.fight import Fight
+from combat.models import Combatant
+from engine.fields import with_defaults
+from engine.rounds.declaring import find_action
+from engine.rounds.events import EventRoll
+from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Override, Ruling, Slot
+from engine.words import text
+
+
+@dataclass(frozen=True)
+class SlotForm:
+    name: str
+    slot: Slot
+    action: Action | None
+    controls: list[described.Control]
+    errors: Sequence[str]
+
+
+def read_orders(slots: Sequence[Slot], data: Mapping[str, Any]) -> Declaration:
+    """When the action has just been changed, the choices that still make sense carry over to it."""
+    orders = []
+    for index, slot in enumerate(slots):
+        order = Order(data.get(f"{index}.action", ""))
+        if action := find_action(slot, order):
+            sent = described.read_values(action.fields, data, f"{index}.")
+            if data.get(f"{index}.drawn-for") != action.key:
+                options = {field.key: [choice.value for choice in field.choices] for field in action.fields}
+                sent = {key: value for key, value in sent.items() if value in options[key]}
+            order = Order(action.key, with_defaults(action.fields, sent))
+        orders.append(order)
+    return tuple(orders)
+
+
+def draw_orders(slots: Sequence[Slot], orders: Declaration, errors: Mapping[str, Sequence[str]]) -> list[SlotForm]:
+    drawn = []
+    for index, slot in enumerate(slots):
+        order, prefix = orders[index] if index < len(orders) else NO_ORDER, f"{index}."
+        action = find_action(slot, order) or (None if slot.optional else slot.actions[0])
+        own = {key.removeprefix(prefix): said for key, said in errors.items() if key.startswith(prefix)}
+        fields = action.fields if action else ()
+        loose = [reason for key, said in own.items() if all(f.key != key for f in fields) for reason in said]
+        drawn.append(SlotForm(prefix, slot, action, described.controls(fields, order.parameters, own, prefix), loose))
+    return drawn
+
+
+class EntriesForm(forms.Form):
+    """A line for each character that could join."""
+
+    name = forms.CharField(label=_("Name of the fight"), max_length=120)
+
+    def __init__(self, viewer: Viewer, data: Any, *, starting: bool) -> None:
+        super().__init__(data)
+        if not starting:
+            del self.fields["name"]
+        busy = set(
+            Combatant.objects.filter(persona__campaign=viewer.campaign, engaged=True).values_list("persona", flat=True)
+        )
+        self.personas = [
+            s.persona for s in sheets_in_play(viewer) if not (s.persona.player_id and s.persona_id in busy)
+        ]
+        for persona in self.personas:
+            played = bool(persona.player_id)
+            fields: dict[str, forms.Field] = {
+                "joins": forms.BooleanField(label=persona.name, required=False, initial=played and starting),
+                "side": forms.ChoiceField(
+                    label=_("Side"), choices=sides().items(), initial="party" if played else "foes"
+                ),
+                "copies": forms.IntegerField(label=_("Copies"), required=False, min_value=0, max_value=20),
+                "hidden": forms.BooleanField(label=_("Hidden"), required=False),
+                "surprised": forms.BooleanField(label=_("Surprised"), required=False),
+            }
+            self.fields |= {
+                f"{persona.id}-{key}": field for key, field in fields.items() if not (played and key == "copies")
+            }
+
+    @property
+    def lines(self) -> list[tuple[Persona, list[forms.BoundField]]]:
+        return [(persona, [field for field in self if field.name.startswith(persona.id)]) for persona in self.personas]
+
+    def entries(self) -> list[Entry]:
+        def value(persona: Persona, key: str) -> Any:
+            return self.cleaned_data.get(f"{persona.id}-{key}")
+
+        return [
+            Entry(p, value(p, "side"), value(p, "copies") or 0, value(p, "hidden"), value(p, "surprised"))
+            for p in self.personas
+            if value(p, "joins") or value(p, "copies")
+        ]
+
+
+class OverrideForm(forms.Form):
+    def __init__(self, data: Any, shown: EventRoll, current: Override) -> None:
+        super().__init__(
+            data, initial={"modifier": current.modifier or None, "outcome": current.outcome, "reason": current.reason}
+        )
+        self.shown, self.current = shown, current
+        for index, die in enumerate(shown.roll.dice[:60]):
+            label = _("Die %(number)d (d%(sides)s)") % {"number": index + 1, "sides": die.sides or "F"}
+            limits = {"min_value": 1 if die.sides else -1, "max_value": die.sides or 1}
+            self.fields[f"die{index}"] = forms.IntegerField(label=label, initial=die.face, **limits)  # type: ignore[arg-type]
+        self.fields["modifier"] = modifier_field()
+        outcomes = [
+            (key, text(f"outcome.{key}").say(get_language())) for key in ("critical", "success", "failure", "fumble")
+        ]
+        self.fields["outcome"] = forms.ChoiceField(
+            label=_("Outcome"), required=False, choices=[("", _("As the dice say")), *outcomes]
+        )
+        self.fields["reason"] = forms.CharField(label=_("Reason"), required=False, max_length=200)
+
+    def override(self) -> Override:
+        data = self.cleaned_data
+        faces = {
+            index: data[f"die{index}"]
+            for index, die in enumerate(self.shown.roll.dice[:60])
+            if data[f"die{index}"] != die.face or index in self.current.faces
+        }
+        return Override(self.shown.address, faces, data["modifier"] or 0, data["outcome"] or None, data["reason"])
+
+
+class RulingForm(forms.Form):
+    piece = forms.ChoiceField(label=_("To"))
+    moment = forms.ChoiceField(label=_("When"), initial="end")
+    harm = forms.IntegerField(label=_("Damage (negative heals)"), required=False, min_value=-999, max_value=999)
+    track = forms.ChoiceField(label=_("Track"), required=False)
+    condition = forms.CharField(label=_("Condition"), required=False, max_length=60)
+    rounds = forms.IntegerField(
+        label=_("Rounds it lasts (blank: until lifted)"), required=False, min_value=1, max_value=999
+    )
+    modifier = forms.IntegerField(label=_("Its modifier to rolls"), required=False, min_value=-99, max_value=99)
+    stops = forms.BooleanField(label=_("It stops them acting"), required=False)
+    lift = forms.ChoiceField(label=_("Lift a condition"), required=False)
+    reason = forms.CharField(label=_("Reason"), required=False, max_length=200)
+
+    def __init__(self, data: Any, fight: Fight, pieces: Sequence[Any]) -> None:
+        super().__init__(data)
+        language = get_language()
+        turns = [(p.id, _("After %(name)s's turn") % {"name": p.name}) for p in pieces if p.id in fight.declarers]
+        effects = {effect.key: effect.name.say(language) for piece in pieces for effect in piece.effects}
+        options = {
+            "piece": [(piece.id, piece.name) for piece in pieces],
+            "moment": [("start", _("At the start of the round")), *turns, ("end", _("At the end of the round"))],
+            "track": [(track.value, track.label.say(language)) for track in fight.rules.tracks()],
+            "lift": [("", "—"), *effects.items()] if effects else [],
+        }
+        for name, choices in options.items():
+            self.fields[name].choices = choices  # type: ignore[attr-defined]
+            if not choices and not self.fields[name].required:
+                del self.fields[name]
+
+    def ruling(self) -> Ruling:
+        return Ruling(**{name: value for name, value in self.cleaned_data.items() if value})

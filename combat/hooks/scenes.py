@@ -1,0 +1,55 @@
+"""Fights as they show in a scene, under their result posts and on the campaign's page."""
+
+from collections.abc import Sequence
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+
+from accounts.extensions import fills
+from campaigns import extensions
+from campaigns.access.viewers import Viewer
+from campaigns.models import Picture, Post, Scene
+from combat.access.encounters import tells_of_amendments, visible_encounters
+from combat.display.dashboard import fight_context
+from combat.display.roster import pieces_for
+from combat.fight import Fight
+from combat.models import RoundResult
+
+
+@fills("scene-panels", 10)
+def fights_in_scene(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
+    fights = map(Fight, scene.encounters.filter(running=True).order_by("position"))
+    return mark_safe(
+        "".join(render_to_string("combat/panel.html", fight_context(viewer, f, brief=True), request) for f in fights)
+    )
+
+
+@fills("scene-tools", 10)
+def fight_button(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
+    return render_to_string("combat/scene_tools.html", {"scene": scene}) if viewer.is_gm and not scene.closed else ""
+
+
+@fills("campaign")
+def fights_in_campaign(request: HttpRequest, viewer: Viewer) -> str:
+    encounters = visible_encounters(viewer).defer("stored_state").order_by("-running", "-position")[:30]
+    return render_to_string("combat/list.html", {"encounters": encounters})
+
+
+def result_footers(viewer: Viewer, posts: Sequence[Post]) -> dict[str, str]:
+    results = RoundResult.objects.filter(post__in=posts).select_related("round").defer("stored_events", "stored_state")
+    told = tells_of_amendments(viewer)
+    return {
+        result.post_id: render_to_string("combat/footer.html", {"result": result, "amended": told and result.amended})
+        for result in results
+    }
+
+
+def portrays_a_combatant(viewer: Viewer, picture: Picture) -> bool:
+    encounters = visible_encounters(viewer).filter(combatants__persona__portrait=picture).distinct()
+    pieces = (piece for each in encounters for piece in pieces_for(viewer, Fight(each), with_orders=False))
+    return any(piece.speaker.portrait_id == picture.id for piece in pieces)
+
+
+extensions.post_footers["round"] = result_footers
+extensions.picture_grounds.append(portrays_a_combatant)

@@ -1,0 +1,78 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.pages import go_back, page, whole_number
+from accounts.refusals import Refusal, reasons_by_field
+from combat.access.encounters import commanded_declarer, open_fight, player_of
+from combat.actions import declaring
+from combat.display.words import orders_of
+from combat.forms import draw_orders, read_orders
+from engine.rounds.declaring import declaration_problems, known_to, offer
+
+
+def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpResponse:
+    viewer, fight = open_fight(request, encounter_id)
+    viewer.require_play()
+    piece = commanded_declarer(viewer, fight, piece_id)
+    slots, sending = offer(fight.rules, fight.state, piece), request.method == "POST"
+    orders = read_orders(slots, request.POST) if sending else orders_of(fight, piece)
+    told = declaring.own_story(viewer, fight, piece)
+    story = request.POST.get("body", told.body if told else "")
+    problems = declaration_problems(fight.rules, fight.state, piece, orders)
+    errors, refused = reasons_by_field(problems) if sending else {}, False
+    if sending and request.POST.get("intent") == "declare":
+        try:
+            number = whole_number(request.POST.get("round"), fight.round.number)
+            declaring.declare(viewer, fight.encounter, piece_id, orders, story, number)
+            messages.success(request, _("%(name)s's action is declared.") % {"name": piece.name})
+            return redirect(fight.encounter if viewer.is_gm else f"{fight.encounter.scene.get_absolute_url()}#panels")
+        except Refusal as refusal:
+            errors, refused = refusal.reasons, True
+    known = known_to(fight.rules, fight.state, piece)
+    context = {
+        "viewer": viewer,
+        "fight": fight,
+        "encounter": fight.encounter,
+        "piece": piece,
+        "orders": orders,
+        "legal_orders": None if problems else orders,
+        "slots": draw_orders(slots, orders, errors),
+        "remarks": () if problems else list(fight.rules.remarks(known, piece, orders)),
+        "general_errors": [
+            reason for key, said in errors.items() if "." not in key and key != "body" for reason in said
+        ],
+        "story": story,
+        "story_errors": errors.get("body", ()),
+        "tells_story": player_of(viewer, fight, piece) == viewer.user.id,
+        "partials": "orders",
+    }
+    return page(request, "combat/declare.html", context, 400 if refused else 200)
+
+
+@require_POST
+def direct_npcs(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = open_fight(request, encounter_id)
+    action, target, side = (request.POST.get(name, "") for name in ("action", "target", "side"))
+    if unable := declaring.direct_npcs(viewer, fight.encounter, action, target, side):
+        messages.warning(
+            request, _("These cannot do that, and keep their actions: %(names)s.") % {"names": ", ".join(unable)}
+        )
+    return redirect(fight.encounter)
+
+
+@require_POST
+def answer(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = open_fight(request, encounter_id)
+    declaring.answer(viewer, fight.encounter, request.POST.get("question", ""), request.POST.get("choice", ""))
+    return go_back(request)
+
+
+urlpatterns = [
+    path("fights/<encounter_id>/declare/<piece_id>/", declare, name="declare"),
+    path("fights/<encounter_id>/npcs/", direct_npcs, name="direct-npcs"),
+    path("fights/<encounter_id>/answer/", answer, name="answer-question"),
+]

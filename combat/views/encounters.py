@@ -1,0 +1,140 @@
+"""The fight's page, which for the GM is the dashboard, and setting a fight up."""
+
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.pages import confirmed, form_page, page, posted
+from campaigns.access.scenes import open_scene
+from campaigns.forms.described import controls, read_values
+from combat.access import encounters as access
+from combat.actions import roster
+from combat.actions.committing import end_fight
+from combat.actions.previewing import set_deadline
+from combat.display.dashboard import fight_context, gm_context
+from combat.display.timeline import timeline
+from combat.display.words import side_name, sides
+from combat.forms import EntriesForm
+
+
+def encounter(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = access.open_fight(request, encounter_id)
+    context = fight_context(viewer, fight) | (gm_context(viewer, fight) if viewer.is_gm else {})
+    context["results"] = access.visible_results(viewer, fight.encounter).defer("stored_events", "stored_state")
+    return page(request, "combat/encounter.html", context | {"partials": "fight"})
+
+
+def result(request: HttpRequest, encounter_id: str, result_id: str) -> HttpResponse:
+    viewer, fight = access.open_fight(request, encounter_id)
+    found = get_object_or_404(access.visible_results(viewer, fight.encounter), id=result_id)
+    onlooker = access.onlooker_of(viewer, fight)
+    context = {
+        "viewer": viewer,
+        "fight": fight,
+        "encounter": fight.encounter,
+        "result": found,
+        "lines": timeline(viewer.campaign, found.events, onlooker),
+        "amendments": found.round.amendments.filter(created_at__lte=found.created_at) if onlooker.is_gm else (),
+    }
+    return page(request, "combat/result.html", context, fragment="arithmetic")
+
+
+def new_fight(request: HttpRequest, scene_id: str) -> HttpResponse:
+    viewer, scene = open_scene(request, scene_id)
+    form = EntriesForm(viewer, posted(request), starting=True)
+    context = {
+        "viewer": viewer,
+        "title": _("Start a fight"),
+        "button": _("Start the fight"),
+        "back": scene.get_absolute_url(),
+    }
+    return form_page(
+        request,
+        form,
+        lambda data: roster.start_fight(viewer, scene, data["name"], form.entries()),
+        template="combat/entries.html",
+        **context,
+    )
+
+
+def add_combatants(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    form, back = EntriesForm(viewer, posted(request), starting=False), fight.encounter.get_absolute_url()
+
+    def add(data: object) -> str:
+        roster.join(viewer, fight.encounter, form.entries())
+        return back
+
+    context = {"viewer": viewer, "title": _("Add combatants"), "button": _("Add"), "back": back}
+    return form_page(request, form, add, template="combat/entries.html", **context)
+
+
+def edit_piece(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpResponse:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    if (piece := fight.stored.find(piece_id)) is None or not access.commands(viewer, fight, piece):
+        raise Http404
+    shown = piece_id in fight.combatants and fight.combatants[piece_id].numbers_shown
+    form = forms.Form(posted(request), initial={"name": piece.name, "side": piece.side, "numbers_shown": shown})
+    form.fields["name"] = forms.CharField(label=_("Name"), max_length=80)
+    options = sides() if piece.side in sides() else {piece.side: side_name(fight.stored, piece.side)}
+    form.fields["side"] = forms.ChoiceField(label=_("Side"), choices=options.items())
+    form.fields["numbers_shown"] = forms.BooleanField(label=_("Players see its numbers"), required=False)
+    fields, back = roster.piece_fields(fight), fight.encounter.get_absolute_url()
+    marks = read_values(fields, request.POST)
+
+    def save(data: Any) -> str:
+        roster.change_piece(viewer, fight.encounter, piece_id, roster.PieceChanges(**data, marks=marks))
+        return back
+
+    return form_page(
+        request, form, save, viewer=viewer, title=piece.name, back=back, controls=controls(fields, piece.marks | marks)
+    )
+
+
+def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    deadline = fight.round.deadline and timezone.localtime(fight.round.deadline).strftime("%Y-%m-%dT%H:%M")
+    form = forms.Form(posted(request), initial={"name": fight.encounter.name, "deadline": deadline})
+    form.fields["name"] = forms.CharField(label=_("Name of the fight"), max_length=120)
+    picker = forms.DateTimeInput({"type": "datetime-local"})
+    form.fields["deadline"] = forms.DateTimeField(label=_("Deadline for this round"), required=False, widget=picker)
+    fields, back = fight.rules.settings(), fight.encounter.get_absolute_url()
+    marks = read_values(fields, request.POST)
+
+    def save(data: Any) -> str:
+        roster.change_settings(viewer, fight.encounter, data["name"], marks)
+        set_deadline(viewer, fight.encounter, data["deadline"])
+        return back
+
+    drawn = controls(fields, fight.stored.marks | marks)
+    return form_page(request, form, save, viewer=viewer, title=_("Fight settings"), back=back, controls=drawn)
+
+
+def end(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+
+    def act() -> object:
+        end_fight(viewer, fight.encounter)
+        return fight.encounter
+
+    lead = _("The open round will not be played. If you have previewed it, that goes on the record.")
+    back = fight.encounter.get_absolute_url()
+    return confirmed(
+        request, act, viewer=viewer, title=_("End the fight now?"), lead=lead, button=_("End the fight"), back=back
+    )
+
+
+urlpatterns = [
+    path("scenes/<scene_id>/fights/new/", new_fight, name="new-fight"),
+    path("fights/<encounter_id>/", encounter, name="encounter"),
+    path("fights/<encounter_id>/results/<result_id>/", result, name="round-result"),
+    path("fights/<encounter_id>/add/", add_combatants, name="add-combatants"),
+    path("fights/<encounter_id>/pieces/<piece_id>/", edit_piece, name="edit-piece"),
+    path("fights/<encounter_id>/settings/", settings, name="fight-settings"),
+    path("fights/<encounter_id>/end/", end, name="end-fight"),
+]

@@ -1,0 +1,109 @@
+"""The GM's sitting: preview, override, rule, commit, undo."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.pages import confirmed, form_page, posted, whole_number
+from accounts.refusals import Refusal
+from combat.access.encounters import open_fight_as_gm, visible_state
+from combat.actions import committing, previewing
+from combat.actions.changing import reloaded
+from combat.display.dashboard import fight_context, gm_context
+from combat.display.timeline import RollLine
+from combat.fight import Fight
+from combat.forms import OverrideForm, RulingForm
+from engine.rounds.inputs import Override
+
+
+def _preview_url(fight: Fight) -> str:
+    return f"{fight.encounter.get_absolute_url()}#round"
+
+
+@require_POST
+def step(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    match request.POST.get("intent"):
+        case "preview":
+            previewing.lock_round(viewer, fight.encounter)
+        case "reopen":
+            previewing.reopen_round(viewer, fight.encounter)
+        case "refresh":
+            previewing.refresh_sheets(viewer, fight.encounter)
+        case "drop-override":
+            previewing.set_override(viewer, fight.encounter, Override(request.POST.get("address", "")))
+        case "drop-ruling":
+            previewing.remove_ruling(viewer, fight.encounter, whole_number(request.POST.get("index"), -1))
+    return redirect(_preview_url(fight))
+
+
+def override(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    if (shown := previewing.roll_at(fight, request.GET.get("roll", ""))) is None:
+        raise Refusal(_("That roll no longer happens."))
+    current = next((each for each in fight.inputs.overrides if each.address == shown.address), Override(shown.address))
+    form = OverrideForm(posted(request), shown, current)
+
+    def save(data: object) -> str:
+        previewing.set_override(viewer, fight.encounter, form.override())
+        return _preview_url(fight)
+
+    lead = _("The round is played again with this change, which goes on the record.")
+    context = {
+        "title": _("Override %(name)s's roll") % {"name": shown.roller},
+        "lead": lead,
+        "back": _preview_url(fight),
+    }
+    line = RollLine(shown.address, shown.roller, shown.roll, None)
+    return form_page(request, form, save, template="combat/override.html", viewer=viewer, line=line, **context)
+
+
+def ruling(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    form = RulingForm(posted(request), fight, visible_state(viewer, fight).pieces)
+
+    def save(data: object) -> str:
+        previewing.add_ruling(viewer, fight.encounter, form.ruling())
+        return _preview_url(fight)
+
+    return form_page(
+        request, form, save, viewer=viewer, title=_("Add a ruling"), button=_("Add"), back=_preview_url(fight)
+    )
+
+
+@require_POST
+def commit(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    story, digest = request.POST.get("body"), request.POST.get("digest", "").replace("\x00", "")
+    try:
+        committing.commit_round(viewer, fight.encounter, digest, story, end=bool(request.POST.get("end")))
+    except Refusal as refusal:
+        fight = reloaded(fight.encounter)
+        context = fight_context(viewer, fight) | gm_context(viewer, fight) | {"refusal": refusal, "draft": story}
+        return render(request, "combat/encounter.html", context, status=400)
+    return redirect(fight.encounter)
+
+
+def undo(request: HttpRequest, encounter_id: str, result_id: str) -> HttpResponse:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+
+    def act() -> str:
+        committing.undo_round(viewer, fight.encounter, result_id)
+        return _preview_url(fight)
+
+    lead = _("Sheets and conditions go back, and its post is marked as retracted. The round keeps its dice.")
+    back = fight.encounter.get_absolute_url()
+    return confirmed(
+        request, act, viewer=viewer, title=_("Undo the last round?"), lead=lead, button=_("Undo"), back=back
+    )
+
+
+urlpatterns = [
+    path("fights/<encounter_id>/round/", step, name="round-step"),
+    path("fights/<encounter_id>/override/", override, name="override"),
+    path("fights/<encounter_id>/ruling/", ruling, name="add-ruling"),
+    path("fights/<encounter_id>/commit/", commit, name="commit"),
+    path("fights/<encounter_id>/results/<result_id>/undo/", undo, name="undo"),
+]

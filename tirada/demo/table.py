@@ -1,0 +1,84 @@
+"""What every demo campaign starts from."""
+
+from dataclasses import dataclass
+
+from accounts.models import User
+from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.actions.campaigns import create_campaign, set_house_rules
+from campaigns.actions.composing import Draft
+from campaigns.actions.members import accept_invite, create_invite
+from campaigns.actions.personas import create_persona
+from campaigns.actions.posts import write_post
+from campaigns.models import Campaign, Persona, Post, Scene
+from characters.actions.approval import approve_sheet, submit_sheet
+from characters.actions.editing import save_sheet
+from combat.actions.changing import reloaded
+from combat.actions.committing import commit_round
+from combat.actions.declaring import answer, question_token
+from combat.actions.previewing import lock_round
+from combat.models import Encounter, RoundResult
+from engine.values import Values
+
+
+@dataclass(frozen=True)
+class Table:
+    gm: User
+    one: User
+    two: User
+
+    def campaign(
+        self, name: str, system: str, language: str, description: str, house_rules: Values | None = None
+    ) -> "Game":
+        game = Game(self, create_campaign(self.gm, system, name=name, language=language, description=description))
+        set_house_rules(game.gm, house_rules or {})
+        token = create_invite(game.gm).token
+        for player in (self.one, self.two):
+            accept_invite(player, token)
+        return game
+
+
+@dataclass(frozen=True)
+class Game:
+    table: Table
+    campaign: Campaign
+
+    def viewer(self, user: User | None) -> Viewer:
+        """Fresh each time, as it would be in a request. None is the GM."""
+        return viewer_of(user or self.table.gm, Campaign.objects.get(id=self.campaign.id))
+
+    @property
+    def gm(self) -> Viewer:
+        return self.viewer(None)
+
+    def character(
+        self, player: User | None, name: str, description: str, sheet: Values, *, hidden: bool = False
+    ) -> Persona:
+        """With its sheet in play. What only the GM may set, the GM sets."""
+        if player:
+            persona = create_persona(self.viewer(player), name=name, description=description)
+        else:
+            persona = create_persona(self.gm, name=name, description=description, player=None, hidden=hidden)
+        fields = self.gm.campaign.rules.sheets.fields()
+        granted = {f.key for f in fields if "gm" in (f.editor, *(column.editor for column in f.columns))}
+        save_sheet(self.gm, persona, {key: value for key, value in sheet.items() if key in granted})
+        save_sheet(self.viewer(player), persona, {key: value for key, value in sheet.items() if key not in granted})
+        if player:
+            submit_sheet(self.viewer(player), persona)
+        approve_sheet(self.gm, persona)
+        return persona
+
+    def say(self, scene: Scene, persona: Persona | None, body: str, notes: str = "") -> Post:
+        """As the persona, or with None as the narrator."""
+        draft = Draft(body, notes, persona.id if persona else "narrator")
+        return write_post(self.viewer(persona.player if persona else None), scene, draft)
+
+    def piece(self, encounter: Encounter, name: str, index: int = 0) -> str:
+        """The id of a piece whose name starts so."""
+        return [piece.id for piece in reloaded(encounter).stored.pieces if piece.name.startswith(name)][index]
+
+    def resolve(self, encounter: Encounter) -> RoundResult:
+        """Preview and commit, taking the first answer to any question."""
+        lock_round(self.gm, encounter)
+        while question := reloaded(encounter).question:
+            answer(self.gm, encounter, question_token(question), question.choices[0].value)
+        return commit_round(self.gm, encounter, reloaded(encounter).digest)

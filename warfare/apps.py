@@ -1,0 +1,6 @@
+from accounts.discovery import DiscoveringConfig
+
+
+class WarfareConfig(DiscoveringConfig):
+    default = True
+    name = "warfare"
