@@ -1,0 +1,135 @@
+"""Three browsers play a campaign from signing up to the end of a fight, through the pages alone."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.factories import PASSWORD
+
+
+def press(page, name, within="body"):
+    scope = page.locator(within)
+    scope.get_by_role("button", name=name, exact=True).or_(
+        scope.get_by_role("link", name=name, exact=True)
+    ).first.click()
+
+
+def sign_up(page, name):
+    press(page, "Create an account")
+    for field, value in {"username": name, "password1": PASSWORD, "password2": PASSWORD}.items():
+        page.fill(f"[name={field}]", value)
+    press(page, "Sign Up")
+
+
+def build_character(page, name, values, button):
+    press(page, "Characters")
+    press(page, "New character")
+    page.fill("[name=name]", name)
+    press(page, "Create character")
+    press(page, "Build the sheet")
+    for key, value in values.items():
+        page.fill(f"[name={key}]", str(value))
+    spent = sum(value for key, value in values.items() if key.startswith("skill_"))
+    expect(page.locator("#sheet-summary")).to_contain_text(re.compile(rf"Skill points\s*{40 - spent} left"))
+    press(page, button)
+    expect(page.locator("#sheet")).to_be_visible()
+    return page.url
+
+
+def life(page):
+    return page.locator("#sheet .vitals .life b")
+
+
+def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
+    gm = visit()
+    sign_up(gm, "gm")
+    press(gm, "New campaign")
+    gm.fill("[name=name]", "The Mill")
+    gm.check("[name=system][value=ryf]")
+    press(gm, "Create campaign")
+    press(gm, "People")
+    press(gm, "New link for players")
+    link = gm.get_by_label("Invite link").input_value()
+
+    ana, luis = visit(path=link), visit(path=link, viewport={"width": 360, "height": 740})
+    sheets = {}
+    for page, name in ((ana, "Ana"), (luis, "Luis")):
+        sign_up(page, name.lower())
+        press(page, "Join the campaign")
+        sheets[name] = build_character(page, name, {"skill_brawl": 5, "skill_stealth": 3}, "Send to the GM")
+    gm.goto(sheets["Luis"])
+    gm.fill("#comment", "What does he do for a living?")
+    press(gm, "Return it")
+    expect(luis.locator("#sheet")).to_contain_text("What does he do for a living?")
+    press(luis, "Send to the GM")
+    expect(luis.locator("#sheet")).to_contain_text("The GM has your sheet")
+    for url in sheets.values():
+        gm.goto(url)
+        press(gm, "Approve")
+    expect(life(ana)).to_have_text("32")
+    build_character(
+        gm, "Thug", {"strength": 2, "resistance": 3, "dexterity": 2, "skill_law": 1}, "Save and put in play"
+    )
+
+    press(gm, "Scenes")
+    press(gm, "New scene")
+    gm.fill("[name=title]", "The yard")
+    press(gm, "Create scene")
+    scene = gm.url
+    for page in (ana, luis):
+        page.goto(scene)
+    luis.fill("[name=body]", "Half a thought")
+    ana.fill("[name=body]", "I creep in. [[Stealth vs 10]] [private]I took the key.[/private]")
+    press(ana, "Preview")
+    expect(ana.locator("#preview")).to_contain_text("Will roll the Stealth check, against 10")
+    press(ana, "Post")
+    expect(gm.locator("#posts")).to_contain_text("I took the key.")
+    expect(luis.locator("#posts button.roll")).to_contain_text("Stealth")
+    assert "took the key" not in luis.content()
+    expect(luis.locator("[name=body]")).to_have_value("Half a thought")
+
+    press(gm, "Start a fight")
+    gm.fill("[name=name]", "Brawl")
+    gm.get_by_role("group", name="Thug").get_by_label("Copies").fill("2")
+    press(gm, "Start the fight")
+    for page, name in ((ana, "Ana"), (luis, "Luis")):
+        press(page, f"Declare for {name}")
+        page.select_option("[name='0.action']", "hold")
+        expect(page.locator("[name='0.target']")).to_have_count(0)
+        page.fill("[name=body]", f"{name} raises both fists.")
+        press(page, "Declare")
+    expect(gm.locator("#fight-head")).to_contain_text("Everyone has declared")
+
+    press(gm, "Lock and preview")
+    press(gm, "Override", ".timeline > li:has-text('Ana (Bare hands)')")
+    gm.select_option("[name=outcome]", "success")
+    press(gm, "Save")
+    expect(gm.locator(".timeline")).to_contain_text("Overridden")
+    wounded = gm.locator(".change:has-text('Ana · Life') b").last.inner_text()
+    assert int(wounded) < 32
+    gm.fill("#narration", "The thugs come on.")
+    ana.goto(sheets["Ana"])
+    press(gm, "Commit the round")
+    expect(life(ana)).to_have_text(wounded)
+    expect(luis.locator("#posts")).to_contain_text("The thugs come on.")
+    expect(luis.locator("#posts")).to_contain_text("The GM changed something after the preview")
+    luis.click(".arithmetic summary")
+    expect(luis.locator(".arithmetic .timeline")).to_contain_text("hits Ana")
+    expect(luis.locator(".arithmetic .timeline")).not_to_contain_text("Ana · Life")
+
+    press(gm, "Undo the last round")
+    press(gm, "Undo")
+    expect(life(ana)).to_have_text("32")
+    expect(luis.locator("#posts")).to_contain_text("Retracted")
+    press(gm, "Commit the round")
+    expect(life(ana)).to_have_text(wounded)
+
+    for _ in range(30):
+        press(gm, "Lock and preview")
+        last = gm.get_by_label("End the fight with this round").is_checked()
+        press(gm, "Commit the round")
+        if last:
+            break
+    expect(gm.locator("#fight-head")).to_contain_text("This fight is over.")
+    expect(luis.locator("#posts")).to_contain_text("Only one side is left standing.")
+    expect(luis.locator("#panels")).not_to_contain_text("Brawl")

@@ -1,0 +1,22 @@
+from characters.actions.calls import Call, call_for_check
+from characters.actions.editing import save_sheet
+
+
+def plant(world):
+    marker = world.marker
+    save_sheet(world.viewer("ana"), world.ana, {"biography": marker("biography", "ana")})
+    save_sheet(world.gm, world.ana, {"money": int(world.secret("8675309", "ana"))}, reason=marker("overrule", "ana"))
+    miller = world.game.character(None, "Miller", "", {"occupation": marker("npc-sheet")})
+    asked = Call({world.ana.id: "skill_notice"}, reason=marker("private-call", "ana"), seen="private")
+    call = call_for_check(world.gm, world.scene, asked)
+    unseen = Call({world.luis.id: "skill_notice"}, reason=marker("rolled-behind-the-screen"), seen="blind")
+    call_for_check(world.gm, world.scene, unseen, roll_now=True)
+
+    for persona in (world.ana, miller, world.spy):
+        world.cover("sheet", persona, targets=["sheet"])
+        world.cover("edit-sheet", persona, targets=["sheet-summary"])
+        world.cover("persona decide-sheet sheet-history roll-from-sheet", persona)
+    world.cover("award", world.campaign)
+    world.cover("new-call", world.scene)
+    world.cover("answer-call", call, call.answers.get())
+    world.cover("close-call", call)

@@ -1,0 +1,29 @@
+from combat.actions.changing import reloaded
+from combat.actions.declaring import declare
+from combat.actions.previewing import add_ruling, lock_round
+from combat.actions.roster import Entry
+from engine.rounds.inputs import Order, Ruling
+
+
+def plant(world):
+    marker, game = world.marker, world.game
+    lurker = game.character(None, marker("lurker"), "", {}, hidden=True)
+    fight = world.encounter = world.fight(Entry(lurker, "foes", hidden=True))
+    ana, hidden = game.piece(fight, "Ana"), world.secret(game.piece(fight, "zq"))
+    world.secret(reloaded(fight).round.secret, gm=False)
+    declare(world.viewer("ana"), fight, ana, (Order("other", {"text": marker("old-order", "ana")}),))
+    add_ruling(world.gm, fight, Ruling(hidden, "start", condition=marker("hidden-condition"), reason=marker("why")))
+    result = game.resolve(fight)
+    world.secret(reloaded(fight).round.secret, gm=False)
+    declare(world.viewer("ana"), fight, ana, (Order("other", {"text": marker("sealed-order", "ana")}),))
+    lock_round(world.gm, fight)
+    add_ruling(world.gm, fight, Ruling(ana, condition=marker("uncommitted-ruling")))
+
+    world.cover("new-fight", world.scene)
+    world.cover("encounter", fight, targets=["fight"])
+    world.cover("add-combatants fight-settings end-fight direct-npcs answer-question add-ruling commit", fight)
+    world.cover("round-step", fight, data={"intent": "preview"})
+    world.cover("override", fight, query=f"?roll={ana}/{ana}/action/1")
+    world.cover("round-result undo", fight, result, targets=["arithmetic"])
+    for piece in (ana, game.piece(fight, "Luís"), hidden):
+        world.cover("declare edit-piece", fight, piece, targets=["orders"], data={"0.action": "melee"})

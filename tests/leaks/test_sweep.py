@@ -1,0 +1,82 @@
+"""Every route, fetched and posted to as every role."""
+
+import io
+import os
+import re
+import zipfile
+
+from django.core.cache import cache
+from django.db import transaction
+from django.urls import URLResolver, get_resolver
+
+from tests.leaks.world import ROLES, World
+
+
+def route_names(patterns, namespace=""):
+    for entry in patterns:
+        if not isinstance(entry, URLResolver):
+            yield namespace + (entry.name or str(entry.pattern))
+        elif str(entry.pattern) != "accounts/":  # django-allauth's own pages know nothing of campaigns.
+            yield from route_names(entry.url_patterns, f"{entry.namespace}:" if entry.namespace else namespace)
+
+
+def everything_in(response):
+    content = b"".join(response) if response.streaming else response.content
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+    return f"{response.headers} {content.decode(errors='replace')}"
+
+
+def requests_for(client, probe):
+    yield "GET", lambda: client.get(probe.url)
+    for target in probe.targets:
+        yield f"GET #{target}", lambda t=target: client.get(probe.url, headers={"HX-Request": "true", "HX-Target": t})
+    if not probe.route.startswith("api:"):
+        yield "POST", lambda: client.post(probe.url, probe.data)
+        return
+    for method in (client.post, client.patch, client.delete):
+        yield method.__name__, lambda send=method: send(probe.url, probe.data, content_type="application/json")
+
+
+def sweep(world, role):
+    """The markers that reach a role, each with the first request that showed it."""
+    client, seen = world.client(role), {}
+    cookies = client.cookies.output(header="")
+    for probe in (probe for probe in world.probes if probe.in_campaign or role != "gm-as-luis"):
+        for name, send in requests_for(client, probe):
+            with transaction.atomic():
+                response = send()
+                # A refusal travels to the next page in a cookie, already in words.
+                said = " ".join(map(str, getattr(response.wsgi_request, "_messages", ())))
+                text = everything_in(response) + said
+                transaction.set_rollback(True)
+            assert response.status_code < 500, (role, name, probe.url)
+            client.cookies.clear()
+            client.cookies.load(cookies.replace("\r\n", ";"))
+            cache.clear()
+            for marker in world.markers:
+                if marker in text and marker not in probe.url and marker not in str(probe.data):
+                    seen.setdefault(marker, f"{name} {probe.url}")
+    return seen
+
+
+def test_every_route_is_swept_and_each_secret_reaches_its_readers_and_nobody_else(db):
+    world = World()
+    assert set(route_names(get_resolver().url_patterns)) - {probe.route for probe in world.probes} == set()
+
+    if only := os.environ.get("SWEEP_ONLY"):  # A pattern of route names, for a quick look while working.
+        world.probes = [probe for probe in world.probes if re.search(only, probe.route)]
+
+    leaks, missed = [], []
+    for role in ROLES:
+        seen = sweep(world, role)
+        for marker, readers in world.markers.items():
+            # Viewing as a player shows no more than the player sees, and nothing that is kept from the GM.
+            allowed = {"gm", "luis"} <= readers if role == "gm-as-luis" else role in readers
+            if marker in seen and not allowed:
+                leaks.append((role, marker, seen[marker]))
+            elif marker not in seen and role in readers:
+                missed.append((role, marker))
+    assert leaks == []
+    assert only or missed == []
