@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 
+from tirada.api_settings import *  # noqa: F403
 from tirada.folders import ASSETS, data_folder, secret_key
 from tirada.translations import compiled_folder
 
@@ -155,20 +156,6 @@ CONTENT_SECURITY_POLICY = {
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
     }
-}
-
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "campaigns.api.base.handle_exception",
-}
-SPECTACULAR_SETTINGS = {
-    "TITLE": "Tirada",
-    "VERSION": "1",
-    "SCHEMA_PATH_PREFIX": "/api/v1",
-    "COMPONENT_SPLIT_REQUEST": True,
 }
 
 LOGGING = {

@@ -13,6 +13,8 @@ from accounts.refusals import Refusal
 from campaigns.models import Campaign, Membership, Persona, Role
 
 VIEW_AS = "view_as"
+# The role of someone who reads a public campaign from outside. No membership has it.
+VISITOR = "visitor"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,10 @@ class Viewer:
     borrowed: bool = False
     # Answers that several parts of one request need.
     memo: dict[str, object] = field(default_factory=dict, repr=False)
+
+    @property
+    def is_member(self) -> bool:
+        return self.role != VISITOR
 
     @property
     def is_gm(self) -> bool:

@@ -27,6 +27,8 @@ class Campaign(Identified):
     open_declarations = models.BooleanField(_("Allies see each other's declared actions"), default=False)
     show_amendments = models.BooleanField(_("Players are told when the GM changes a previewed round"), default=True)
     ended = models.BooleanField(_("The campaign has ended"), default=False)
+    # Those who are no members read its open scenes, and nothing that is kept from any player.
+    public = models.BooleanField(_("Anyone can read this campaign"), default=False)
     # The last position given to a post or a roll. Positions order things, and are never shown.
     clock = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
