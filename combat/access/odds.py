@@ -1,0 +1,28 @@
+"""What a viewer may know of how an order, or a whole fight, is likely to go."""
+
+from django.utils.translation import gettext as _
+
+from campaigns.access.viewers import Viewer
+from combat.access.encounters import onlooker_of, plays_blind
+from combat.fight import Fight
+from engine.contract.odds import Odds
+from engine.odds import declaration_odds
+from engine.rounds.inputs import Declaration
+from engine.rounds.state import Piece
+
+
+def orders_odds(viewer: Viewer, fight: Fight, piece: Piece, orders: Declaration) -> tuple[Odds, ...]:
+    return declaration_odds(fight.rules, fight.state, piece, orders, onlooker_of(viewer, fight))
+
+
+def why_no_forecast(viewer: Viewer, fight: Fight) -> str:
+    """For the GM; empty when there can be one."""
+    if not fight.rules.can_be_forecast:
+        return _("In this system the GM rules on all harm, so a fight cannot be played without one.")
+    if not fight.encounter.running or fight.state.decided:
+        return _("This is already decided.")
+    if plays_blind(viewer, fight):
+        return _("You command a side, and a forecast would show you the other. Lock your orders first.")
+    if len({piece.side for piece in fight.state.pieces}) < 2:
+        return _("A forecast needs at least two sides.")
+    return ""

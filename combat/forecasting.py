@@ -1,0 +1,53 @@
+"""A forecast under way. Each request plays a little more of it, so that none is long and no worker is needed."""
+
+import hashlib
+from dataclasses import dataclass
+from time import monotonic
+
+import msgspec
+from django.core.cache import cache
+
+from combat.fight import Fight
+from engine.forecast import Run, Tally
+
+RUNS = 300
+BATCH_SECONDS = 0.25
+# A large battle stops short of `RUNS` after this much work, with wider margins.
+MAX_SECONDS = 90
+_KEPT_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Forecast:
+    tally: Tally
+    run: Run
+    seconds: float = 0
+
+    @property
+    def wanted(self) -> int:
+        return RUNS
+
+    @property
+    def progress(self) -> float:
+        return min(1, max(self.tally.runs / RUNS, self.seconds / MAX_SECONDS))
+
+    @property
+    def done(self) -> bool:
+        return self.progress == 1
+
+
+def advance(fight: Fight) -> Forecast:
+    """Play one more batch, of at least a round. Any change to the fight starts a new forecast."""
+    position = (fight.encounter.id, fight.campaign.house_rules, fight.round.frozen, fight.state)
+    key = f"forecast-{hashlib.sha256(msgspec.json.encode(position, order='deterministic')).hexdigest()}"
+    forecast: Forecast = cache.get(key) or Forecast(Tally(), Run(0, fight.state))
+    start, earlier = monotonic(), forecast.seconds
+    while not forecast.done:
+        tally, run = forecast.tally, forecast.run.next_round(fight.rules)
+        if run.is_over:
+            tally, run = tally + run.tally(fight.rules), Run(run.number + 1, fight.state)
+        forecast = Forecast(tally, run, earlier + (spent := monotonic() - start))
+        if spent >= BATCH_SECONDS:
+            break
+    cache.set(key, forecast, _KEPT_SECONDS)
+    return forecast
