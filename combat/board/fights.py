@@ -1,0 +1,71 @@
+"""How a fight is drawn, in any system."""
+
+from typing import Literal
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from combat.access.encounters import commands, knows_numbers
+from combat.board.drawing import Drawing, Token
+from combat.board.sights import Sight
+from combat.display.words import side_name, sides
+from combat.models.board import Backdrop
+from engine.board import Board, Square
+from engine.rounds.state import Piece
+
+
+def draw_fight(sight: Sight) -> Drawing:
+    state = sight.state
+    board = state.board
+    assert board is not None
+    backdrop = Backdrop.objects.filter(encounter=sight.fight.encounter).select_related("picture").first()
+    return Drawing(
+        board.width,
+        board.height,
+        board.metres,
+        backdrop.picture.get_absolute_url() if backdrop else "",
+        sides={side: side_name(state, side) for side in (*sides(), *(piece.side for piece in state.pieces))},
+        tokens=[_token(sight, board, p, p.square) for p in state.pieces if p.square and not p.gone],
+    )
+
+
+def _token(sight: Sight, board: Board, piece: Piece, square: Square) -> Token:
+    rules, state, language = sight.fight.rules, sight.state, get_language()
+    vitals, active, numbers = rules.vitals(piece), rules.is_active(piece), knows_numbers(sight.onlooker, piece)
+    conditions = [_("surprised")] * piece.surprised + [effect.name.say(language) for effect in piece.effects]
+    look: Literal["", "hurt", "down"] = "down" if not active else "hurt" if conditions else ""
+    bars = vitals.bars if numbers else ()
+    notes = [f"{bar.label.say(language)} {bar.value}/{bar.maximum}" for bar in bars]
+    near, reach = frozenset[Square](), 0
+    if sight.planning and numbers and active:
+        stride, carry = rules.stride(state, piece), rules.attack_range(state, piece)
+        near, reach = _within_stride(sight, board, piece, square, stride), max(1, carry // board.metres)
+        notes += [_("Moves %(metres)d m") % {"metres": stride}] * bool(stride)
+        notes += [_("Range %(metres)d m") % {"metres": carry}] * bool(carry)
+    foes = (other for other in state.pieces if other.side != piece.side and rules.is_active(other))
+    return Token(
+        piece.id,
+        square,
+        piece.name,
+        piece.side,
+        ", ".join([vitals.state.say(language), *conditions]),
+        look,
+        hidden=piece.hidden,
+        selectable=active and commands(sight.viewer, sight.fight, piece),
+        life=bars[0].value / bars[0].maximum if bars and bars[0].maximum > 0 else None,
+        near=near,
+        range=reach,
+        targets=tuple(foe.id for foe in foes if foe.square and 0 < foe.square.steps_to(square) <= reach),
+        notes=tuple(notes),
+    )
+
+
+def _within_stride(sight: Sight, board: Board, piece: Piece, start: Square, metres: int) -> frozenset[Square]:
+    """As `walking.path_towards` goes: round enemies, through friends, and always at least one step."""
+    standing = [other for other in sight.state.pieces if sight.fight.rules.is_active(other) and not other.hidden]
+    blocked = {other.square for other in standing if other.side != piece.side}
+    reached, frontier = {start}, {start}
+    for _step in range(min(board.width * board.height, max(1, metres // board.metres)) if metres > 0 else 0):
+        frontier = {near for square in frontier for near in board.around(square) if near not in blocked} - reached
+        reached |= frontier
+    return frozenset(reached - {start} - {other.square for other in standing})

@@ -1,0 +1,81 @@
+"""An encounter's board at some moment, as one reader may see it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from campaigns.access.viewers import Viewer
+from combat.access.encounters import onlooker_of, reads_orders
+from combat.board.drawing import Drawing
+from combat.fight import Fight
+from combat.models import RoundResult
+from engine.board import Square
+from engine.rounds.audience import Onlooker
+from engine.rounds.declaring import visible_to
+from engine.rounds.events import Arrow, Event, apply, net_changes, reversal, seen_by
+from engine.rounds.state import State
+from engine.values import word
+
+
+@dataclass(frozen=True)
+class Sight:
+    viewer: Viewer
+    fight: Fight
+    onlooker: Onlooker
+    # It has a board, and only the pieces that the onlooker sees. Their sheets and marks still hold every secret.
+    state: State
+    # The round is yet to be played from this state, so reach and range are worth working out.
+    planning: bool
+
+
+# By kind of encounter. A kind that has none has no board.
+drawers: dict[str, Callable[[Sight], Drawing]] = {}
+
+
+def drawing_of(
+    viewer: Viewer, fight: Fight, state: State, events: Iterable[Event] = (), *, planning: bool = False
+) -> Drawing | None:
+    drawer = drawers.get(fight.encounter.kind)
+    if drawer is None or state.board is None:
+        return None
+    onlooker = onlooker_of(viewer, fight)
+    drawing = drawer(Sight(viewer, fight, onlooker, visible_to(fight.rules, state, onlooker), planning))
+    return replace(drawing, arrows=[*drawing.arrows, *(e.arrow for e in seen_by(events, onlooker) if e.arrow)])
+
+
+def as_it_stands(viewer: Viewer, fight: Fight) -> Drawing | None:
+    """With the orders that the reader may read."""
+    drawing = fight.stored.board and drawing_of(viewer, fight, fight.state, planning=fight.encounter.running)
+    return replace(drawing, plans=[*drawing.plans, *_plans(viewer, fight, drawing)]) if drawing else None
+
+
+def as_previewed(viewer: Viewer, fight: Fight) -> Drawing | None:
+    """The GM's alone: where the round would leave everyone, or how far it gets before a question."""
+    if not (viewer.is_gm and fight.stored.board and (resolution := fight.resolution)):
+        return None
+    after = resolution.state or apply(fight.state, net_changes(resolution.events))
+    return drawing_of(viewer, fight, after, resolution.events)
+
+
+def after(viewer: Viewer, fight: Fight, result: RoundResult) -> Drawing | None:
+    return drawing_of(viewer, fight, result.state, result.events)
+
+
+def before(viewer: Viewer, fight: Fight, result: RoundResult) -> Drawing | None:
+    return drawing_of(viewer, fight, apply(result.state, reversal(net_changes(result.events))))
+
+
+def _plans(viewer: Viewer, fight: Fight, drawing: Drawing) -> Iterator[Arrow]:
+    squares = {token.id: token.square for token in drawing.tokens}
+    for piece in fight.declarers.values():
+        if piece.id not in fight.declarations or not reads_orders(viewer, fight, piece):
+            continue
+        reached: dict[str, Square] = {}
+        for order in fight.declarations[piece.id].orders:
+            actor = word(order.parameters, "unit") or piece.id
+            if (start := reached.get(actor) or squares.get(actor)) is None:
+                continue
+            if goal := Square.read(word(order.parameters, "square")):
+                yield Arrow("move", str(start), str(goal), piece.side)
+                start = reached[actor] = goal
+            if target := squares.get(word(order.parameters, "target")):
+                yield Arrow("attack", str(start), str(target), piece.side)

@@ -1,0 +1,56 @@
+"""The board in a fight's pages."""
+
+from dataclasses import replace
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from accounts.extensions import fills
+from campaigns import extensions
+from campaigns.access.viewers import Viewer
+from campaigns.models import Picture
+from combat.access.encounters import visible_encounters
+from combat.board import draw, drawers, sights
+from combat.board.fights import draw_fight
+from combat.fight import Fight
+from combat.models import RoundResult
+from combat.models.board import Backdrop
+from engine.contract.system import FIGHT
+from engine.rounds.state import Piece
+
+
+@fills("head", 20)
+def board_files(request: HttpRequest) -> str:
+    """On every page, since a board can arrive in a live block or under a post."""
+    return render_to_string("board/head.html") if request.user.is_authenticated else ""
+
+
+@fills("fight", 30)
+def board_of_fight(request: HttpRequest, viewer: Viewer, fight: Fight) -> str:
+    previewed = sights.as_previewed(viewer, fight)
+    drawing = previewed or sights.as_it_stands(viewer, fight)
+    context = {"board": drawing and draw(drawing), "previewed": bool(previewed)}
+    return render_to_string("board/fight.html", context) if drawing else ""
+
+
+@fills("declare", 30)
+def board_to_declare_on(request: HttpRequest, viewer: Viewer, fight: Fight, piece: Piece) -> str:
+    drawing = fight.stored.board and sights.drawing_of(viewer, fight, fight.state, planning=True)
+    if not drawing:
+        return ""
+    return render_to_string("board/declare.html", {"board": draw(replace(drawing, selected=piece.id)), "piece": piece})
+
+
+@fills("round-result", 30)
+def board_of_result(request: HttpRequest, viewer: Viewer, fight: Fight, result: RoundResult) -> str:
+    drawing = sights.after(viewer, fight, result)
+    context = {"board": drawing and draw(drawing, f"board-{result.id}"), "result": result, "fight": fight}
+    return render_to_string("board/result.html", context) if drawing else ""
+
+
+def lies_under_a_board(viewer: Viewer, picture: Picture) -> bool:
+    return Backdrop.objects.filter(picture=picture, encounter__in=visible_encounters(viewer)).exists()
+
+
+drawers[FIGHT] = draw_fight
+extensions.picture_grounds.append(lies_under_a_board)
