@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def dump(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value, order="deterministic"))
+    return msgspec.json.decode(msgspec.json.encode(value))
 
 
 def load(stored: object, kind: type[T]) -> T:

@@ -1,9 +1,9 @@
 """An encounter's rows gathered into the engine's values. It knows every secret; `access` decides who sees what."""
 
 import hashlib
+import json
 from functools import cached_property
 
-import msgspec
 from msgspec.structs import replace
 
 from campaigns.models.campaigns import rules_for
@@ -93,7 +93,7 @@ class Fight:
     def digest(self) -> str:
         """Names everything that a preview was made from."""
         parts = (self.round.secret, self.round.commits, self.state, self.inputs, self.round.frozen)
-        return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()
+        return hashlib.sha256(json.dumps(dump(parts), sort_keys=True).encode()).hexdigest()
 
     def storable(self, state: State) -> object:
         return dump(_with_sheets(state, {piece: {} for piece, each in self.combatants.items() if each.sheet_id}))

@@ -15,29 +15,9 @@ MARK = re.compile(r'<span data-(roll|secret)="([0-9]+)"></span>')
 _INLINE = {"b": "strong", "i": "em", "u": "u", "s": "s"}
 _ANCHOR = re.compile(r"</?a\b[^>]*>")
 _BLOCK_START = ("<div", "<blockquote", "<details")
+_TAGS = "p br hr h3 ul ol li pre code blockquote cite details summary div span a img"
 _CLEANER = nh3.Cleaner(
-    tags={
-        *[
-            "p",
-            "br",
-            "hr",
-            "h3",
-            "ul",
-            "ol",
-            "li",
-            "pre",
-            "code",
-            "blockquote",
-            "cite",
-            "details",
-            "summary",
-            "div",
-            "span",
-            "a",
-            "img",
-        ],
-        *_INLINE.values(),
-    },
+    tags={*_TAGS.split(), *_INLINE.values()},
     attributes={
         "a": {"href"},
         "img": {"src", "alt", "loading"},
