@@ -1,4 +1,9 @@
+import socket
+import threading
+import time
+
 import pytest
+import uvicorn
 from django.core.cache import cache
 from django.utils import translation
 
@@ -16,3 +21,17 @@ def fresh_process_state():
     yield
     translation.deactivate()
     cache.clear()
+
+
+@pytest.fixture
+def site(transactional_db):
+    """The address of a real server in a thread, since pytest-django's own has no WebSockets."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    server = uvicorn.Server(uvicorn.Config("tirada.asgi:application", lifespan="off", log_config=None))
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    while thread.is_alive() and not server.started:
+        time.sleep(0.02)
+    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+    server.should_exit = True
+    thread.join(20)

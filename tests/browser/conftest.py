@@ -1,12 +1,8 @@
-"""A real server in a thread, since pytest-django's own has no WebSockets, and browsers signed in to it."""
+"""Browsers signed in to the `site` fixture's server."""
 
 import os
-import socket
-import threading
-import time
 
 import pytest
-import uvicorn
 from django.conf import settings
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
@@ -33,19 +29,6 @@ def browser():
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield browser
         browser.close()
-
-
-@pytest.fixture
-def site(transactional_db):
-    listener = socket.create_server(("127.0.0.1", 0))
-    server = uvicorn.Server(uvicorn.Config("tirada.asgi:application", lifespan="off", log_config=None))
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-    thread.start()
-    while thread.is_alive() and not server.started:
-        time.sleep(0.02)
-    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-    server.should_exit = True
-    thread.join(20)
 
 
 @pytest.fixture

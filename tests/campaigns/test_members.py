@@ -1,0 +1,50 @@
+import pytest
+from django.http import Http404
+from django.urls import reverse
+
+from accounts.refusals import Refusal
+from campaigns.actions.members import accept_invite, change_role, create_invite, remove_member, revoke_invite
+from campaigns.models import Post, ReadMark
+
+
+def membership(cast, name):
+    return cast.campaign.memberships.get(user__username=name).id
+
+
+def test_a_revoked_invite_lets_nobody_in(cast):
+    invite = create_invite(cast.gm)
+    revoke_invite(cast.gm, invite.id)
+    with pytest.raises(Http404):
+        accept_invite(cast.users["outsider"], invite.token)
+
+
+def test_removing_a_member_ends_their_access_and_keeps_their_posts(cast):
+    token = create_invite(cast.gm).token
+    cast.say(cast.ana, "I was here.")
+    remove_member(cast.gm, membership(cast, "ana"))
+    assert cast.client("ana").get(cast.scene.get_absolute_url()).status_code == 404
+    assert "I was here." in cast.page("luis")
+    with pytest.raises(Http404):
+        accept_invite(cast.users["ana"], token)
+
+
+def test_a_co_gm_reads_everything_but_cannot_remove_the_gm(cast):
+    cast.say(cast.ana, "[private]psst[/private]")
+    change_role(cast.gm, membership(cast, "luis"), "co_gm")
+    assert "psst" in cast.page("luis")
+    with pytest.raises(Refusal, match="needs its GM"):
+        remove_member(cast.viewer("luis"), membership(cast, "gm"))
+
+
+def test_a_player_cannot_promote_themselves(cast):
+    with pytest.raises(Http404):
+        change_role(cast.viewer("ana"), membership(cast, "ana"), "co_gm")
+
+
+def test_viewing_as_a_player_writes_nothing_in_their_name(cast):
+    cast.say(None, "Dusk.")
+    client = cast.client("gm")
+    client.post(reverse("view-as", args=[cast.campaign.id]), {"member": membership(cast, "ana")})
+    assert "as ana does" in client.get(cast.scene.get_absolute_url()).text
+    client.post(reverse("write", args=[cast.scene.id]), {"body": "x", "speaker": cast.ana.id, "audience": "everyone"})
+    assert (Post.objects.count(), ReadMark.objects.count()) == (1, 0)

@@ -1,0 +1,48 @@
+import pytest
+from django.http import Http404
+from django.urls import reverse
+
+from accounts.refusals import Refusal
+from campaigns.models import LoggedRoll
+from characters.actions.calls import Call, answer_call, call_for_check
+
+
+def test_a_player_answers_with_one_tap_and_a_second_rolls_nothing(cast):
+    call = call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "skill_notice"}, difficulty=15))
+    for _ in range(2):
+        cast.client("ana").post(reverse("answer-call", args=[call.id, call.answers.get().id]))
+    assert LoggedRoll.objects.get().roll.target == 15
+    assert "Notice" in cast.page("luis")
+
+
+def test_a_hidden_difficulty_is_shown_to_no_player_before_or_after(cast):
+    call = call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength"}, difficulty=987, difficulty_shown=False))
+    assert "987" not in cast.page("ana").split("<main")[1].split('id="composer"')[0].replace(call.id, "")
+    answer_call(cast.viewer("ana"), call, call.answers.get().id)
+    assert "<b>987</b>" in cast.page("gm")
+    assert "<b>987</b>" not in cast.page("ana")
+    assert cast.client("ana").get(reverse("api:rolls", args=[cast.campaign.id])).json()["results"][0]["target"] is None
+
+
+def test_nobody_answers_for_another_player(cast):
+    call = call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength"}))
+    with pytest.raises(Http404):
+        answer_call(cast.viewer("luis"), call, call.answers.get().id)
+
+
+def test_an_opposed_check_names_its_winner(cast):
+    checks = {cast.ana.id: "skill_stealth", cast.luis.id: "skill_notice"}
+    call_for_check(cast.gm, cast.scene, Call(checks, "opposed"), roll_now=True)
+    best = cast.campaign.rules.checks.winners([each.roll for each in LoggedRoll.objects.order_by("position")])
+    said = {(0,): "Ana wins.", (1,): "Luís wins.", (0, 1): "A tie: Ana, Luís.", (): "Nobody succeeds."}[best]
+    assert said in cast.page("spectator")
+
+
+def test_an_extended_check_keeps_its_progress_between_posts(cast):
+    call = call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength"}, "extended", difficulty=2, needed=2))
+    answer_call(cast.viewer("ana"), call, call.answers.get().id)
+    assert "1/2" in cast.page("ana")
+    answer_call(cast.gm, call, call.answers.get().id)
+    assert "Ana gets there, with 2 of 2 tries." in cast.page("luis")
+    with pytest.raises(Refusal, match="already been made"):
+        answer_call(cast.gm, call, call.answers.get().id)

@@ -1,0 +1,243 @@
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+from django.http import Http404
+from django.urls import reverse
+
+from accounts.refusals import Refusal
+from campaigns.actions.campaigns import update_campaign
+from campaigns.models import Post
+from characters.access.sheets import sheet_of
+from characters.actions.editing import save_sheet
+from combat.actions.changing import reloaded
+from combat.actions.committing import commit_round, end_fight, undo_round
+from combat.actions.declaring import declare, direct_npcs
+from combat.actions.previewing import add_ruling, lock_round, refresh_sheets, reopen_round, set_override
+from combat.actions.roster import Entry, PieceChanges, change_piece, join, start_fight
+from combat.models import RoundResult
+from engine.rounds.inputs import Order, Override, Ruling
+from tests.cast import Cast
+
+AMENDED = "The GM changed something after the preview"
+
+
+@pytest.fixture
+def fight(cast):
+    return cast.fight()
+
+
+@pytest.fixture
+def ana(cast, fight):
+    return cast.game.piece(fight, "Ana")
+
+
+def dice(fight):
+    rolls = (shown for event in reloaded(fight).resolution.events for shown in event.rolls)
+    return {shown.address: [die.face for die in shown.roll.dice] for shown in rolls}
+
+
+def life(persona):
+    return sheet_of(persona).values["life"]
+
+
+def quiet_round(cast, fight, *rulings):
+    """Nobody strikes, so that only the rulings change anything."""
+    for piece in reloaded(fight).declarers:
+        declare(cast.gm, fight, piece, (Order("hold"),))
+    for ruling in rulings:
+        add_ruling(cast.gm, fight, ruling)
+    return cast.game.resolve(fight)
+
+
+def test_no_die_exists_before_the_first_preview_is_recorded(cast, fight):
+    assert reloaded(fight).resolution is None
+    lock_round(cast.gm, fight)
+    assert reloaded(fight).round.previewed_at
+
+
+def test_two_previews_match_even_after_reopening(cast, fight):
+    lock_round(cast.gm, fight)
+    first = reloaded(fight).resolution
+    lock_round(cast.gm, fight)
+    assert reloaded(fight).resolution == first
+    reopen_round(cast.gm, fight)
+    lock_round(cast.gm, fight)
+    assert reloaded(fight).resolution == first
+
+
+def test_changing_one_actor_leaves_the_others_dice_alone(cast, fight, ana):
+    for persona in (cast.ana, cast.luis):
+        save_sheet(cast.gm, persona, {"life": 500})
+    declare(cast.viewer("luis"), fight, cast.game.piece(fight, "Luís"), (Order("hold"),))
+    lock_round(cast.gm, fight)
+    before = dice(fight)
+    declare(cast.gm, fight, ana, (Order("hold"),))
+    assert dice(fight) == {
+        address: faces
+        for address, faces in before.items()
+        if not address.startswith((f"{ana}/{ana}/action", f"{ana}/{ana}/effect"))
+    }
+    assert re.fullmatch(
+        "Ana: Attack in melee · Thug . → Hold my ground", reloaded(fight).round.amendments.get().text.en
+    )
+
+
+def test_a_declaration_can_change_until_the_round_locks(cast, fight, ana):
+    post = declare(cast.viewer("ana"), fight, ana, (Order("hold"),), "I wait.")
+    assert declare(cast.viewer("ana"), fight, ana, (Order("flee"),), "I run.") == post
+    assert Post.objects.get().body == "I run."
+    lock_round(cast.gm, fight)
+    with pytest.raises(Refusal, match="locked"):
+        declare(cast.viewer("ana"), fight, ana, (Order("hold"),))
+
+
+def test_nobody_declares_for_another_player(cast, fight, ana):
+    with pytest.raises(Http404):
+        declare(cast.viewer("luis"), fight, ana, (Order("flee"),))
+
+
+def test_allies_read_a_declaration_only_if_the_campaign_says_so(cast, fight, ana):
+    declare(cast.viewer("ana"), fight, ana, (Order("other", {"text": "Cut the rope"}),))
+    assert "Cut the rope" not in cast.page("luis", fight.get_absolute_url())
+    update_campaign(cast.gm, open_declarations=True)
+    assert "Cut the rope" in cast.page("luis", fight.get_absolute_url())
+    assert "Cut the rope" not in cast.page("spectator", fight.get_absolute_url())
+
+
+def test_the_gm_directs_every_npc_at_once(cast, fight):
+    luis = cast.game.piece(fight, "Luís")
+    assert direct_npcs(cast.gm, fight, "", luis) == []
+    assert [orders[0].parameters["target"] for orders in reloaded(fight).inputs.declarations.values()] == [luis, luis]
+
+
+def test_an_override_is_recorded_with_the_original_and_shown_to_players_as_a_fact(cast, fight, ana):
+    lock_round(cast.gm, fight)
+    address = f"{ana}/{ana}/initiative/1"
+    [rolled] = dice(fight)[address]
+    set_override(cast.gm, fight, Override(address, {0: rolled % 10 + 1}))
+    assert dice(fight)[address] == [rolled % 10 + 1]
+    assert f"[{rolled}]" in reloaded(fight).round.amendments.get().text.en
+    cast.game.resolve(fight)
+    assert AMENDED in cast.page("luis")
+    update_campaign(cast.gm, show_amendments=False)
+    assert AMENDED not in cast.page("luis")
+    assert "Players are not told" in cast.page("luis", reverse("campaign-rules", args=[cast.campaign.id]))
+
+
+def test_an_override_whose_roll_has_gone_is_reported(cast, fight, ana):
+    for persona in (cast.ana, cast.luis):
+        save_sheet(cast.gm, persona, {"life": 500})
+    lock_round(cast.gm, fight)
+    set_override(cast.gm, fight, Override(f"{ana}/{ana}/action/1", modifier=3))
+    add_ruling(cast.gm, fight, Ruling(ana, "start", harm=500))
+    assert "no longer has a roll" in cast.page("gm", fight.get_absolute_url())
+
+
+def test_a_commit_checks_that_its_inputs_are_those_previewed(cast, fight, ana):
+    lock_round(cast.gm, fight)
+    digest = reloaded(fight).digest
+    add_ruling(cast.gm, fight, Ruling(ana, harm=1))
+    with pytest.raises(Refusal, match="changed since that preview"):
+        commit_round(cast.gm, fight, digest)
+
+
+def test_a_commit_does_not_overwrite_life_changed_since_the_preview(cast, fight, ana):
+    direct_npcs(cast.gm, fight, "hold", "")
+    add_ruling(cast.gm, fight, Ruling(ana, harm=5))
+    lock_round(cast.gm, fight)
+    save_sheet(cast.gm, cast.ana, {"life": 30})
+    with pytest.raises(Refusal, match="Ana: “Life”"):
+        cast.game.resolve(fight)
+    refresh_sheets(cast.gm, fight)
+    cast.game.resolve(fight)
+    assert life(cast.ana) == 25
+
+
+def test_two_racing_commits_make_one_round(transactional_db):
+    cast = Cast()
+    fight, start = cast.fight(), threading.Barrier(2)
+    lock_round(cast.gm, fight)
+    digest = reloaded(fight).digest
+
+    def commit(viewer):
+        start.wait()
+        try:
+            return commit_round(viewer, fight, digest).id
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(commit, [cast.gm, cast.gm])) == {RoundResult.objects.get().id}
+    assert (Post.objects.count(), reloaded(fight).stored.round) == (1, 2)
+
+
+def test_undo_then_commit_matches_and_keeps_the_next_round_s_declarations(cast, fight, ana):
+    save_sheet(cast.gm, cast.ana, {"life": 500})
+    before = reloaded(fight).live_state
+    first = cast.game.resolve(fight)
+    after, secret = reloaded(fight).live_state, reloaded(fight).round.secret
+    declare(cast.viewer("ana"), fight, ana, (Order("flee"),))
+
+    undo_round(cast.gm, fight, first.id)
+    assert (reloaded(fight).live_state, reloaded(fight).round.locked) == (before, True)
+    assert Post.objects.get(id=first.post_id).retracted
+    assert cast.game.resolve(fight).events == first.events
+    assert (reloaded(fight).live_state, reloaded(fight).round.secret) == (after, secret)
+    assert reloaded(fight).inputs.declarations[ana][0].action == "flee"
+
+
+def test_undo_refuses_by_name_if_what_it_touched_has_changed_and_spares_the_rest(cast, fight, ana):
+    result = quiet_round(cast, fight, Ruling(ana, harm=5))
+    save_sheet(cast.gm, cast.ana, {"life": 30, "money": 7})
+    with pytest.raises(Refusal, match="Ana: “Life”"):
+        undo_round(cast.gm, fight, result.id)
+    save_sheet(cast.gm, cast.ana, {"life": 27})
+    undo_round(cast.gm, fight, result.id)
+    assert (life(cast.ana), sheet_of(cast.ana).values["money"]) == (32, 7)
+
+
+def test_a_round_reopened_after_players_saw_it_gets_fresh_dice_on_the_record(cast, fight):
+    secret = reloaded(fight).round.secret
+    undo_round(cast.gm, fight, cast.game.resolve(fight).id)
+    reopen_round(cast.gm, fight)
+    assert reloaded(fight).round.secret != secret
+    assert "fresh dice" in reloaded(fight).round.amendments.last().text.en
+
+
+def test_copies_of_a_template_bleed_alone(cast, fight):
+    quiet_round(cast, fight, Ruling(cast.game.piece(fight, "Thug"), harm=30))
+    assert [piece.sheet["life"] for piece in reloaded(fight).state.pieces] == [32, 32, 2, 32]
+    assert life(cast.campaign.personas.get(name="Thug")) == 32
+
+
+def test_players_see_an_enemy_in_words_until_the_gm_shows_its_numbers(cast, fight):
+    thug = cast.game.piece(fight, "Thug")
+    quiet_round(cast, fight, Ruling(thug, harm=25))
+    page = cast.page("ana", fight.get_absolute_url())
+    assert "badly hurt" in page
+    assert "<b>7</b>/32" not in page
+    change_piece(cast.gm, fight, thug, PieceChanges(numbers_shown=True))
+    assert "<b>7</b>/32" in cast.page("ana", fight.get_absolute_url())
+
+
+def test_a_character_is_in_one_running_fight_at_a_time(cast, fight, ana):
+    with pytest.raises(Refusal, match="already in a fight"):
+        start_fight(cast.gm, cast.scene, "Another", [Entry(cast.ana, "party")])
+    change_piece(cast.gm, fight, ana, PieceChanges(marks={"gone": True}))
+    assert start_fight(cast.gm, cast.scene, "Another", [Entry(cast.ana, "party")]).combatants.get().engaged
+
+
+def test_joining_or_abandoning_after_the_preview_is_on_the_record(cast, fight):
+    lock_round(cast.gm, fight)
+    join(cast.gm, fight, [Entry(cast.game.character(None, "Miller", "", {}), "others")])
+    assert AMENDED in cast.page("ana", fight.get_absolute_url())
+    end_fight(cast.gm, fight)
+    assert "ended after this round was previewed" in cast.page("ana")
+
+
+def test_the_result_is_drafted_in_the_campaign_s_language(cast, fight):
+    update_campaign(cast.gm, language="es")
+    assert "Ana mantiene la posición." in quiet_round(cast, fight).post.body

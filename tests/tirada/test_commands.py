@@ -1,0 +1,52 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tirada.cli import main
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "ryf-alley.toml"
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        status = main([str(each) for each in arguments])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_roll_prints_the_total_of_the_dice_given(run):
+    said = json.loads(run("roll", "1o3d10+12", "--dice", "8,4,5", "--json")[1])
+    assert (said["total"], said["label"], said["success"]) == (17, None, None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("roll", "2d6", "--dice", "1"), "Too few dice"),
+        (("roll", "2d6", "--dice", "1,2,3"), "Too many dice"),
+        (("roll", "2d6", "--dice", "a"), "whole numbers"),
+        (("roll", "1d6+"), "character 5"),
+        (("resolve", "missing.toml"), "Cannot read"),
+        (("serve", "--demo", "--host", "0.0.0.0"), "binds only to 127.0.0.1"),
+    ],
+)
+def test_bad_input_exits_2_with_one_clear_message(run, arguments, cause):
+    status, out, error = run(*arguments)
+    assert (status, out, error.count("\n")) == (2, "", 1)
+    assert cause in error
+
+
+def test_one_seed_gives_one_output(run):
+    assert run("resolve", EXAMPLE, "--seed", 4) == run("resolve", EXAMPLE, "--seed", 4) != run("resolve", EXAMPLE)
+
+
+def test_rules_lists_rulings_with_their_rule(run):
+    rules = {rule["name"]: rule for rule in json.loads(run("rules", "--json")[1])}
+    assert rules["ryf.skill-roll"]["rulings"] == ["Reaching the difficulty is enough."]
+
+
+def test_every_string_has_its_spanish(run):
+    assert run("translations")[0] == 0
