@@ -11,6 +11,7 @@ from django.middleware.gzip import GZipMiddleware
 from django.utils import timezone, translation
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
+from accounts.extensions import is_public_read
 from accounts.pages import go_back
 from accounts.refusals import Refusal
 
@@ -47,7 +48,13 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
         # PostgreSQL cannot even compare a NUL, and no id holds one.
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             raise Http404
-        return super().process_view(request, view_func, view_args, view_kwargs)
+        return None if is_public_read(request) else super().process_view(request, view_func, view_args, view_kwargs)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> Any:
+        """A link into a private campaign leads to signing in, and so does one that leads nowhere."""
+        if isinstance(exception, Http404) and not request.user.is_authenticated and is_public_read(request):
+            return self.handle_no_permission(request, request.resolver_match.func)  # type: ignore[union-attr]
+        return None
 
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
         # A redirect would make htmx swap the sign-in page into the middle of this one.

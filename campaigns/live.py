@@ -1,6 +1,6 @@
 """After commit, a bare notice goes to those who may see a change; their pages then fetch it like any other read."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -16,8 +16,12 @@ def group_name(campaign_id: str, user_id: str) -> str:
     return f"campaign.{campaign_id}.{user_id}"
 
 
+def user_group_name(user_id: str) -> str:
+    return f"user.{user_id}"
+
+
 def announce(campaign: Campaign, to: Callable[[Viewer], object] = lambda viewer: True) -> None:
-    _after_commit(campaign, (viewer.user.id for viewer in everyone_in(campaign) if to(viewer)), "changed")
+    _after_commit([group_name(campaign.id, other.user.id) for other in everyone_in(campaign) if to(other)], "changed")
 
 
 @contextmanager
@@ -29,11 +33,14 @@ def announcing(campaign: Campaign, view: Callable[[Viewer], object]) -> Iterator
 
 
 def disconnect(campaign: Campaign, user_id: str) -> None:
-    _after_commit(campaign, [user_id], "removed")
+    _after_commit([group_name(campaign.id, user_id)], "removed")
 
 
-def _after_commit(campaign: Campaign, user_ids: Iterable[str], notice: str) -> None:
-    groups = [group_name(campaign.id, user_id) for user_id in user_ids]
+def disconnect_everywhere(user_id: str) -> None:
+    _after_commit([user_group_name(user_id)], "removed")
+
+
+def _after_commit(groups: list[str], notice: str) -> None:
     # Robust, because a notice that cannot be sent must not fail what has already been saved.
     transaction.on_commit(lambda: async_to_sync(partial(_send, groups, notice))(), robust=True)
 

@@ -6,7 +6,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.urls import path
 
-from campaigns.live import group_name
+from campaigns.live import group_name, user_group_name
 from campaigns.models import Membership
 
 NOT_ALLOWED = 4403
@@ -20,9 +20,11 @@ class CampaignSocket(AsyncWebsocketConsumer):
         campaign_id, user_id = scope["url_route"]["kwargs"]["campaign_id"], scope["user"].id
         if user_id and _from_this_site(dict(scope["headers"])):
             # Joining before the check leaves no moment in which a removal could be missed.
-            self.groups = [group_name(campaign_id, user_id)]
-            await self.channel_layer.group_add(self.groups[0], self.channel_name)
-            if await database_sync_to_async(Membership.objects.filter(campaign=campaign_id, user=user_id).exists)():
+            self.groups = [group_name(campaign_id, user_id), user_group_name(user_id)]
+            for group in self.groups:
+                await self.channel_layer.group_add(group, self.channel_name)
+            membership = Membership.objects.filter(campaign=campaign_id, user=user_id, user__is_active=True)
+            if await database_sync_to_async(membership.exists)():
                 await self.accept()
                 return
         await self.close(NOT_ALLOWED)

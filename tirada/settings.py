@@ -15,6 +15,7 @@ env = environ.Env()
 DATA_DIR = data_folder()
 DEBUG = env.bool("TIRADA_DEBUG", False)
 DEMO = env.bool("TIRADA_DEMO", False)
+INVITE_ONLY = env.bool("TIRADA_INVITE_ONLY", False)
 SECRET_KEY = env.str("TIRADA_SECRET_KEY", "") or secret_key(DATA_DIR)
 
 BASE_URL = env.str("TIRADA_BASE_URL", "").rstrip("/")

@@ -6,14 +6,18 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
-from accounts.extensions import fillers
+from accounts.extensions import fillers, public_parts
+from accounts.sign_up import may_sign_up
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def place(context: template.Context, name: str, *subjects: object) -> SafeString:
-    return format_html_join("", "{}", ((filler(context["request"], *subjects),) for _, filler in fillers[name]))
+    # A place inside a campaign has the viewer as its first subject.
+    member = not subjects or getattr(subjects[0], "is_member", True)
+    shown = (filler for _, filler in fillers[name] if member or filler in public_parts)
+    return format_html_join("", "{}", ((filler(context["request"], *subjects),) for filler in shown))
 
 
 @register.simple_tag
@@ -34,3 +38,8 @@ def is_demo() -> bool:
 @register.simple_tag
 def mail_works() -> bool:
     return bool(settings.MAIL_WORKS)
+
+
+@register.simple_tag(takes_context=True)
+def sign_up_open(context: template.Context) -> bool:
+    return may_sign_up(context["request"])

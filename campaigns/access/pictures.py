@@ -1,3 +1,4 @@
+from accounts.extensions import public_parts
 from campaigns import extensions
 from campaigns.access.personas import knows
 from campaigns.access.posts import open_secrets, visible_posts
@@ -12,11 +13,12 @@ def sees_picture(viewer: Viewer, picture: Picture) -> bool:
     if viewer.is_gm or (picture.owner_id == viewer.user.id and not viewer.borrowed):
         return True
     posts = visible_posts(viewer)
+    further = (grounds for grounds in extensions.picture_grounds if viewer.is_member or grounds in public_parts)
     portrayed = [persona for persona in viewer.all_personas.values() if persona.portrait_id == picture.id]
     return (
         any(knows(viewer, persona) or posts.filter(persona=persona).exists() for persona in portrayed)
         or any(_shows(viewer, post, picture) for post in posts.filter(pictures=picture))
-        or any(grounds(viewer, picture) for grounds in extensions.picture_grounds)
+        or any(grounds(viewer, picture) for grounds in further)
     )
 
 

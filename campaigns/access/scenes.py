@@ -65,6 +65,8 @@ def scenes_with_unread(viewers: Sequence[Viewer]) -> list[tuple[Scene, int]]:
     """One user's scenes in several campaigns, each with its count of unread posts, in a fixed number of queries."""
     if not viewers:
         return []
+    if not viewers[0].is_member:
+        return [(scene, 0) for viewer in viewers for scene in visible_scenes(viewer)]
     user = viewers[0].user
     own = [persona for viewer in viewers for persona in viewer.persona_ids]
     run = [viewer.campaign.id for viewer in viewers if viewer.is_gm]

@@ -1,5 +1,6 @@
 """Who is looking. Every read and write starts from a `Viewer`, and forbidden answers 404 just as missing does."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from accounts.extensions import is_public_read
 from accounts.models import User
 from accounts.pages import signed_in
 from accounts.refusals import Refusal
@@ -66,8 +68,31 @@ def viewer_of(user: User, campaign: Campaign) -> Viewer:
 
 
 def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
-    """The signed-in member, or the player that a GM has chosen to view as."""
+    """The signed-in member, or the player that a GM has chosen to view as. On a public page, also a visitor."""
+    if is_public_read(request):
+        return reader_for(request, campaign)
     return borrowing(request, viewer_of(signed_in(request), campaign))
+
+
+def reader_for(request: HttpRequest, campaign: Campaign) -> Viewer:
+    """The member, or else a visitor."""
+    user = request.user
+    if isinstance(user, User) and (membership := Membership.objects.filter(campaign=campaign, user=user).first()):
+        return borrowing(request, Viewer(user, campaign, membership.role))
+    return visitor_to(campaign)
+
+
+def visitor_to(campaign: Campaign) -> Viewer:
+    """Every visitor is the same nobody, signed in or not, so a former member keeps no secret that they once read.
+
+    Its user has an id that no account can have: with none, it would match every row whose author has gone.
+    """
+    if not campaign.public:
+        raise Http404
+    seen_from_outside = copy(campaign)
+    # Sheets are opened to the table, and not to the world.
+    seen_from_outside.open_sheets = False
+    return Viewer(User(id="-"), seen_from_outside, VISITOR)
 
 
 def borrowing(request: HttpRequest, viewer: Viewer) -> Viewer:

@@ -10,6 +10,9 @@ from campaigns.access.viewers import Viewer
 from campaigns.actions.locking import lock
 from campaigns.models import Campaign, Invite, Membership, Role
 
+# In the session of someone who has followed an invite link and has no account yet.
+INVITED_BY = "invited_by"
+
 
 def create_invite(viewer: Viewer, role: str = Role.PLAYER) -> Invite:
     viewer.require_gm()
@@ -75,6 +78,9 @@ def remove_member(viewer: Viewer, membership_id: str) -> None:
     member.delete()
     live.disconnect(viewer.campaign, member.user_id)
     live.announce(viewer.campaign)
+    if not viewer.campaign.memberships.exists():
+        # Its GM has deleted their account, and now nobody is left to read it.
+        Campaign.objects.filter(id=viewer.campaign.id).delete()
 
 
 def _check_rank(viewer: Viewer, member: Membership, role: str) -> None:

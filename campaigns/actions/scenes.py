@@ -88,6 +88,8 @@ def shift_scene(viewer: Viewer, scene: Scene, step: int) -> None:
 
 def mark_read(viewer: Viewer, scene: Scene, position: int) -> int:
     """Returns where the mark was. It only moves forward, and never for a GM who is viewing as a player."""
+    if not viewer.is_member:
+        return 0
     marks = ReadMark.objects.filter(scene=scene, user=viewer.user)
     was = marks.values_list("position", flat=True).first()
     if not viewer.borrowed and was is None:

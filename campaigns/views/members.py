@@ -41,7 +41,10 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     if user and request.method == "POST":
         return redirect(members.accept_invite(user, token))
-    return render(request, "campaigns/invite.html", {"invite": members.usable_invite(user, token)})
+    found = members.usable_invite(user, token)
+    if not user:
+        request.session[members.INVITED_BY] = token
+    return render(request, "campaigns/invite.html", {"invite": found})
 
 
 @require_POST

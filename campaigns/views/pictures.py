@@ -15,6 +15,10 @@ def picture(request: HttpRequest, picture_id: str) -> HttpResponse:
     found = get_object_or_404(Picture.objects.select_related("campaign"), id=picture_id)
     if not sees_picture(viewer_for(request, found.campaign), found):
         raise Http404
+    return picture_response(request, found)
+
+
+def picture_response(request: HttpRequest, found: Picture) -> HttpResponse:
     # Access is checked on every request; the tag only saves sending the file again.
     headers = {"ETag": f'W/"{found.id}"'}
     if found.id in request.headers.get("If-None-Match", ""):

@@ -9,7 +9,9 @@ from django.core.cache import cache
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-from tests.leaks.world import ROLES, World
+from accounts.extensions import public_routes
+from campaigns.actions.recruiting import set_public
+from tests.leaks.world import ROLES, VISITORS, World
 
 
 def route_names(patterns, namespace=""):
@@ -40,8 +42,8 @@ def requests_for(client, probe):
 
 
 def sweep(world, role):
-    """The markers that reach a role, each with the first request that showed it."""
-    client, seen = world.client(role), {}
+    """The markers that reach a role, each with the first request that showed it; and the status of each request."""
+    client, seen, statuses = world.client(role), {}, {}
     cookies = client.cookies.output(header="")
     for probe in (probe for probe in world.probes if probe.in_campaign or role != "gm-as-luis"):
         for name, send in requests_for(client, probe):
@@ -52,13 +54,14 @@ def sweep(world, role):
                 text = everything_in(response) + said
                 transaction.set_rollback(True)
             assert response.status_code < 500, (role, name, probe.url)
+            statuses[probe.route, name, probe.url] = response.status_code
             client.cookies.clear()
             client.cookies.load(cookies.replace("\r\n", ";"))
             cache.clear()
             for marker in world.markers:
                 if marker in text and marker not in probe.url and marker not in str(probe.data):
                     seen.setdefault(marker, f"{name} {probe.url}")
-    return seen
+    return seen, statuses
 
 
 def test_every_route_is_swept_and_each_secret_reaches_its_readers_and_nobody_else(db):
@@ -68,9 +71,9 @@ def test_every_route_is_swept_and_each_secret_reaches_its_readers_and_nobody_els
     if only := os.environ.get("SWEEP_ONLY"):  # A pattern of route names, for a quick look while working.
         world.probes = [probe for probe in world.probes if re.search(only, probe.route)]
 
-    leaks, missed = [], []
+    leaks, missed, while_private = [], [], {}
     for role in ROLES:
-        seen = sweep(world, role)
+        seen, while_private[role] = sweep(world, role)
         for marker, readers in world.markers.items():
             # Viewing as a player shows no more than the player sees, and nothing that is kept from the GM.
             allowed = {"gm", "luis"} <= readers if role == "gm-as-luis" else role in readers
@@ -80,3 +83,12 @@ def test_every_route_is_swept_and_each_secret_reaches_its_readers_and_nobody_els
                 missed.append((role, marker))
     assert leaks == []
     assert only or missed == []
+
+    set_public(world.gm, True)
+    for role in VISITORS:
+        seen, statuses = sweep(world, role)
+        # A visitor gets no more than a spectator, and through no route but the reading pages.
+        assert {m: where for m, where in seen.items() if not world.markers[m] & {role, "spectator"}} == {}
+        assert only or {marker for marker, readers in world.markers.items() if "visitor" in readers} <= seen.keys()
+        opened = {(key[0], key[1][:3]) for key, status in statuses.items() if status != while_private[role][key]}
+        assert {each for each in opened if each[0] != "report-post"} <= {(route, "GET") for route in public_routes}

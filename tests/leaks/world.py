@@ -11,6 +11,8 @@ from accounts.discovery import modules_of
 from tests.cast import Cast
 
 ROLES = ("gm", "ana", "luis", "spectator", "outsider", "anonymous", "gm-as-luis")
+# The outsider and the anonymous reader again, once the campaign is public.
+VISITORS = ("outsider", "anonymous")
 
 
 @dataclass
@@ -34,7 +36,10 @@ class World(Cast):
             feature.plant(self)
 
     def marker(self, name, *readers, gm=True):
-        """A word to plant. It must reach these roles (and the GM) somewhere, and no other role anywhere."""
+        """A word to plant. It must reach these roles (and the GM) somewhere, and no other role anywhere.
+
+        With "visitor" among them, it must also reach those who read the campaign from outside once it is public.
+        """
         return self.secret(f"zq{name.replace('-', '')}zq", *readers, gm=gm)
 
     def secret(self, text, *readers, gm=True):
