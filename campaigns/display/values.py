@@ -1,6 +1,6 @@
 """A system's values, and changes to them, in words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from django.utils.translation import get_language
@@ -24,18 +24,30 @@ def in_words(described: Field | None, value: Value | None) -> str:
 
 def row_in_words(table: Field | None, row: Row) -> str:
     """Its name, and whatever else in it is not the usual."""
-    language = get_language()
-    columns = [column for column in (table.columns if table else ()) if column.kind != "key"]
-    parts = [row_name(row).say(language)] if "name_en" in row else []
-    for column in (column for column in columns if column.key not in ("name_en", "name_es")):
-        value, label = row.get(column.key, column.initial), column.label.say(language)
-        if not parts:
-            parts.append(in_words(column, value))
-        elif value is True:
-            parts.append(label)
-        elif value not in (False, "") and (value != column.initial or "name_en" in row):
-            parts.append(f"{label}: {in_words(column, value)}")
-    return " · ".join(parts)
+    if "name_en" in row:
+        return " · ".join(filter(None, (row_name(row).say(get_language()), row_facts(table, row))))
+    columns = _shown_columns(table)
+    name = [in_words(column, row.get(column.key, column.initial)) for column in columns[:1]]
+    unusual = (column for column in columns[1:] if row.get(column.key, column.initial) != column.initial)
+    return " · ".join([*name, *_facts(unusual, row)])
+
+
+def row_facts(table: Field | None, row: Row) -> str:
+    """All that a catalogue says of a row, less its name."""
+    return " · ".join(_facts(_shown_columns(table), row))
+
+
+def _shown_columns(table: Field | None) -> list[Field]:
+    return [c for c in (table.columns if table else ()) if c.kind != "key" and c.key not in ("name_en", "name_es")]
+
+
+def _facts(columns: Iterable[Field], row: Row) -> Iterator[str]:
+    for column in columns:
+        value, label = row.get(column.key, column.initial), column.label.say(get_language())
+        if value is True:
+            yield label
+        elif value or (column.kind == "number" and column.initial):
+            yield f"{label}: {in_words(column, value)}"
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts.models import random_id
-from campaigns.display.values import in_words, row_in_words
+from campaigns.display.values import in_words, row_facts, row_in_words
 from engine.fields import ROW_LIMIT, Field
-from engine.values import Cell, Readable, Row, Value, Values, rows
+from engine.values import Cell, Readable, Row, Value, Values, row_name, rows
 
 Editable = Callable[[Field], bool]
 
@@ -50,6 +50,10 @@ class ControlRow:
     origin: str
     key: str
     cells: list[Control]
+    # A catalogue's row is drawn folded to these, unless it has unsaved changes. Other rows have no title.
+    title: str = ""
+    facts: str = ""
+    open: bool = False
 
 
 def controls(
@@ -76,7 +80,11 @@ def _draw_table(control: Control, table: tuple[Row, ...], originals: tuple[Row, 
     def draw(index: object, origin: object, row: Row) -> ControlRow:
         name = f"{control.name}.{index}"
         cells = controls(control.field.columns, row, None, f"{name}.", editable)
-        return ControlRow(name, str(origin), str(row.get(key_column, "")), cells)
+        drawn = ControlRow(name, str(origin), str(row.get(key_column, "")), cells, open=row not in originals)
+        if any(column.key == "name_en" for column in control.field.columns):
+            drawn.title = row_name(row).say(get_language()) or _("New row")
+            drawn.facts = row_facts(control.field, row)
+        return drawn
 
     key_column = next((column.key for column in control.field.columns if column.kind == "key"), "")
     for index, row in enumerate(table):

@@ -1,5 +1,7 @@
 """The rules reference, and a campaign's house rules."""
 
+from dataclasses import dataclass
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from accounts.refusals import Refusal
 from campaigns.access.viewers import campaign_viewer, gm_viewer
-from campaigns.actions.campaigns import set_house_rules
-from campaigns.display.values import lines
+from campaigns.actions.house_rules import StaleHouseRules, edited, fingerprint, save_house_rules
+from campaigns.display.house_rules import catalogues, changed_options, design_prompt
 from campaigns.forms import described
 from engine import rulebook, systems
-from engine.values import changed_keys
+from engine.fields import Group, fields_of
 
 
 def _reference(key: str) -> dict[str, object]:
@@ -30,37 +32,62 @@ def reference(request: HttpRequest, system: str = "") -> HttpResponse:
 
 def campaign_rules(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = campaign_viewer(request, campaign_id)
-    rules = viewer.campaign.rules
-    house = [field for group in rules.house_rule_groups() for field in group.fields]
-    standard = systems.load(viewer.campaign.system).house_rules
-    changed = {key: (standard.get(key), rules.house_rules[key]) for key in changed_keys(standard, rules.house_rules)}
-    context = {"viewer": viewer, "differences": lines(house, changed)}
+    context = {
+        "viewer": viewer,
+        "options": changed_options(viewer.campaign),
+        "catalogues": catalogues(viewer.campaign),
+        "designed": design_prompt(viewer.campaign) is not None,
+    }
     return render(request, "campaigns/rules.html", _reference(viewer.campaign.system) | context)
+
+
+@dataclass(frozen=True)
+class Section:
+    group: Group
+    controls: list[described.Control]
+    differs: bool
+    open: bool
 
 
 def house_rules(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
-    rules, errors = viewer.campaign.rules, {}
-    groups = rules.house_rule_groups()
-    fields = [field for group in groups for field in group.fields]
-    sent = described.read_values(fields, request.POST, originals=rules.house_rules)
-    if request.method == "POST":
+    groups, standard = viewer.campaign.rules.house_rule_groups(), systems.load(viewer.campaign.system).house_rules
+    now, reset = viewer.campaign.rules.house_rules, request.POST.get("reset")
+    # Rows are read by their keys alone: their places may have moved since the form was drawn.
+    sent = described.read_values(fields_of(groups), request.POST)
+    sent |= {field.key: standard[field.key] for group in groups if group.key == reset for field in group.fields}
+    drawn_from = {key: request.POST.get(f"{key}:was") or fingerprint(now[key]) for key in sent}
+    changes, stale = edited(sent, drawn_from), False
+    errors: dict[str, list[str]] = {}
+    if request.method == "POST" and not reset:
         try:
-            set_house_rules(viewer, sent)
+            save_house_rules(viewer, changes, drawn_from)
             messages.success(request, _("Saved."))
             return redirect("campaign-rules", campaign_id)
         except Refusal as refusal:
-            errors = refusal.reasons
-    values = rules.house_rules | sent
-    drawn = [
-        (
-            g,
-            described.controls(g.fields, values, errors, originals=rules.house_rules),
-            any(f.key in errors for f in g.fields),
-        )
-        for g in groups
-    ]
-    context = {"viewer": viewer, "groups": drawn, "errors": errors}
+            errors, stale, now = (
+                refusal.reasons,
+                isinstance(refusal, StaleHouseRules),
+                viewer.campaign.rules.house_rules,
+            )
+    # The form that comes back stands on the rules as they are now, with this GM's changes on top.
+    values, unsettled = now | changes, changes.keys() - (errors.keys() if stale else ())
+
+    def section(group: Group) -> Section:
+        keys = [field.key for field in group.fields]
+        shown = any(key in errors or key in changes for key in keys) or group.key == reset
+        drawn = described.controls(group.fields, values, errors, originals=values if group.key == reset else now)
+        return Section(group, drawn, any(values[key] != standard[key] for key in keys), shown)
+
+    context = {
+        "viewer": viewer,
+        "sections": [section(group) for group in groups],
+        "drawn_from": {key: drawn_from[key] if key in unsettled else fingerprint(now[key]) for key in standard},
+        "errors": errors,
+        "stale": stale,
+        "reset": reset,
+        "prompt": design_prompt(viewer.campaign),
+    }
     return render(request, "campaigns/house_rules.html", context, status=400 if errors else 200)
 
 

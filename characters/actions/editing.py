@@ -19,8 +19,8 @@ from characters.access.sheets import may_change, sheet_of, values_at, values_of
 from characters.actions.history import write_sheet
 from characters.models import Sheet, SheetChange
 from engine.contract.sheets import Review
-from engine.fields import Problem, field_problems
-from engine.values import Values
+from engine.fields import Field, Problem, field_problems, with_defaults
+from engine.values import Row, Values, rows, word
 
 # The GM may break the rules' limits, but not with numbers so large that a roll could not be made.
 OVERRULE_LIMIT = 100
@@ -107,6 +107,27 @@ def _check_changes(viewer: Viewer, sheet: Sheet, weighed: Weighed) -> None:
     malformed = field_problems(fields.values(), weighed.changes)
     Refusal.check(found for found in malformed if not _tolerated(viewer, found, weighed.changes))
     refuse_clashes(viewer, sheet, weighed)
+    for key in weighed.changes if not viewer.is_gm else ():
+        _check_cells(viewer, sheet, fields[key], weighed.changes)
+
+
+def _check_cells(viewer: Viewer, sheet: Sheet, table: Field, changes: Values) -> None:
+    """What a player may not set in a row stays as it is on the sheet, and starts at its default in a new row."""
+    free = {column.key for column in table.columns if column.kind != "key" and may_change(viewer, sheet, column)}
+    identity = next((column.key for column in table.columns if column.kind == "key"), "")
+
+    def fixed_parts(values: Values) -> list[Row]:
+        filled = rows(with_defaults([table], values), table.key)
+        return [{key: cell for key, cell in row.items() if key not in free} for row in filled]
+
+    unclaimed, (blank,) = fixed_parts(values_of(viewer.campaign, sheet)), fixed_parts({table.key: ({},)})
+    taken = {word(row, identity) for row in unclaimed} - {""}
+    for row in fixed_parts(changes):
+        if row in unclaimed:
+            unclaimed.remove(row)
+        elif word(row, identity) in taken or row | {identity: ""} != blank | {identity: ""}:
+            raise Refusal(_("Only the GM can set this."), table.key)
+        taken |= {word(row, identity)} - {""}
 
 
 def _tolerated(viewer: Viewer, problem: Problem, changes: Values) -> bool:

@@ -1,5 +1,7 @@
 """The one way in which a sheet is written: with a line of history."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 
 from campaigns import live
@@ -17,7 +19,10 @@ def write_sheet(
     """The caller holds the campaign's lock and read the sheet under it. A version is unique, which backs that up."""
     before = values_of(viewer.campaign, sheet)
     differences = {key: (before.get(key), values.get(key)) for key in changed_keys(before, values)}
-    sheet.stored_values, sheet.version = dump(values), sheet.version + 1
+    sheet.stored_values, sheet.version = (
+        dump(_to_store(viewer, sheet, values, differences.keys(), kind)),
+        sheet.version + 1,
+    )
     sheet.save()
     SheetChange.objects.create(
         sheet=sheet,
@@ -29,3 +34,14 @@ def write_sheet(
     )
     if announce:
         live.announce(viewer.campaign, lambda other: reads_sheet(other, sheet.persona))
+
+
+def _to_store(viewer: Viewer, sheet: Sheet, values: Values, changed: Collection[str], kind: str) -> Values:
+    """What nobody has set is left out, to follow the house rules. Approval settles the plain defaults as they stand.
+
+    A default that the system works out, such as a full track, goes on following until something changes it.
+    """
+    kept = {*sheet.stored_values, *changed}
+    if kind == SheetChange.Kind.APPROVE:
+        kept |= {field.key for field in viewer.campaign.rules.sheets.fields() if values.get(field.key) == field.initial}
+    return {key: value for key, value in values.items() if key in kept}

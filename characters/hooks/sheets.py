@@ -6,9 +6,10 @@ from django.template.loader import render_to_string
 from accounts.extensions import fills
 from campaigns import extensions
 from campaigns.access.viewers import Viewer
+from campaigns.display.house_rules import design_prompt
 from campaigns.models import Persona, Scene
 from characters.access.calls import open_calls
-from characters.access.sheets import reads_sheet, sheet_of, values_of
+from characters.access.sheets import reads_sheet, sheet_of, sheets_in_play, values_of
 from characters.actions.history import write_sheet
 from characters.display import answer_controls, sheet_context
 from characters.models import Sheet, SheetChange
@@ -38,6 +39,15 @@ def sheet_on_persona_page(request: HttpRequest, viewer: Viewer, persona: Persona
 @fills("cast-tools")
 def cast_tools(request: HttpRequest, viewer: Viewer) -> str:
     return render_to_string("characters/cast_tools.html", {"viewer": viewer}, request) if viewer.is_gm else ""
+
+
+@fills("campaign-top")
+def prompt_to_design(request: HttpRequest, viewer: Viewer) -> str:
+    """Until the GM has changed the design, or accepted it by putting a sheet in play."""
+    prompt = design_prompt(viewer.campaign) if viewer.is_gm and not viewer.campaign.house_rules else None
+    if prompt is None or sheets_in_play(viewer).exists():
+        return ""
+    return render_to_string("characters/design_prompt.html", {"viewer": viewer, "prompt": prompt})
 
 
 @fills("cast-card")

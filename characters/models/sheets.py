@@ -50,6 +50,8 @@ class SheetChange(models.Model):
         RETURN = "return", _("Returned by the GM")
         AWARD = "award", _("Award")
         PLAY = "play", _("In play")
+        DOWNTIME = "downtime", _("Downtime")
+        TRADE = "trade", _("Handed over")
         UNDO = "undo", _("Undone")
 
     sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="changes")

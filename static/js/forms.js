@@ -32,6 +32,22 @@
     }
   });
 
+  // A folded row goes by the name being typed in it, and a long catalogue can be narrowed by name.
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  document.addEventListener("input", ({ target }) => {
+    const folded = target.closest(".folded");
+    if (folded) {
+      const named = (language) => folded.querySelector(`[name$=".name_${language}"]`)?.value;
+      const title = folded.querySelector("summary b");
+      title.textContent = named(document.documentElement.lang) || named("en") || named("es") || title.textContent;
+      folded.querySelector("summary span").textContent = "";
+    } else if (target.matches("[data-filter-rows]")) {
+      for (const row of target.parentElement.querySelectorAll(":scope > .row")) {
+        row.hidden = !plain(row.querySelector("summary b").textContent).includes(plain(target.value));
+      }
+    }
+  });
+
   // data-shown-when="name" follows a checkbox, and "name=value" a choice.
   function showRelevantFields() {
     for (const input of document.querySelectorAll(":is(input, select)[data-shown-when]")) {

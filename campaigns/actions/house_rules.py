@@ -1,0 +1,42 @@
+"""Saving the house rules form. Only what a GM changed is written, so a stale form cannot undo a newer change."""
+
+import hashlib
+from collections.abc import Mapping
+
+import msgspec
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Refusal
+from campaigns.access.viewers import Viewer
+from campaigns.actions.campaigns import set_house_rules
+from campaigns.actions.locking import lock
+from engine.values import Value, Values
+
+
+class StaleHouseRules(Refusal):
+    """Another GM has changed the same rules since the form was drawn."""
+
+
+def fingerprint(value: Value) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()[:16]
+
+
+def edited(sent: Values, drawn_from: Mapping[str, str]) -> Values:
+    """`drawn_from` has the fingerprint of each rule as the form first showed it."""
+    return {key: value for key, value in sent.items() if fingerprint(value) != drawn_from[key]}
+
+
+@transaction.atomic
+def save_house_rules(viewer: Viewer, changes: Values, drawn_from: Mapping[str, str]) -> None:
+    viewer.require_gm()
+    lock(viewer.campaign)
+    viewer.campaign.refresh_from_db()
+    now = viewer.campaign.rules.house_rules
+    if clashes := [key for key in changes if now[key] != changes[key] and fingerprint(now[key]) != drawn_from[key]]:
+        refusal = StaleHouseRules(
+            _("This has been changed since you opened the page. Save again to replace that change with yours.")
+        )
+        refusal.reasons = {key: [str(refusal)] for key in clashes}
+        raise refusal
+    set_house_rules(viewer, changes)

@@ -1,0 +1,35 @@
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaigns.access.posts import visible_posts
+from campaigns.access.viewers import Viewer, viewer_for
+from characters.access.sheets import reads_sheet
+from characters.models.downtime import Downtime
+from engine.contract.downtime import DowntimeRules
+from engine.rounds.audience import GM, Onlooker
+
+
+def downtime_rules(viewer: Viewer) -> DowntimeRules:
+    viewer.require_gm()
+    if (rules := viewer.campaign.rules.downtime) is None:
+        raise Http404
+    return rules
+
+
+def open_downtime(request: HttpRequest, downtime_id: str) -> tuple[Viewer, Downtime]:
+    """It is as visible as its post."""
+    downtime = get_object_or_404(Downtime.objects.select_related("campaign", "post"), id=downtime_id)
+    viewer = viewer_for(request, downtime.campaign)
+    if downtime.post_id is None or not visible_posts(viewer).filter(id=downtime.post_id).exists():
+        raise Http404
+    return viewer, downtime
+
+
+def onlooker_of(viewer: Viewer) -> Onlooker:
+    """In downtime, a piece's id is its persona's."""
+    readable = (persona.id for persona in viewer.all_personas.values() if reads_sheet(viewer, persona))
+    return GM if viewer.is_gm else Onlooker.of(viewer.persona_ids, numbers=readable)
+
+
+def tells_of_replanning(viewer: Viewer, downtime: Downtime) -> bool:
+    return downtime.replanned and (viewer.is_gm or viewer.campaign.show_amendments)

@@ -1,0 +1,129 @@
+"""Passing time for a party: a preview, and applying exactly what was previewed."""
+
+import hashlib
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import msgspec
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from accounts.refusals import Refusal
+from campaigns.access.viewers import Viewer
+from campaigns.actions.composing import Draft
+from campaigns.actions.locking import lock
+from campaigns.actions.posts import publish
+from campaigns.actions.rolling import require_open
+from campaigns.display.values import in_words
+from campaigns.markup.tags import literal
+from campaigns.models import Scene, Voice
+from campaigns.stored import dump
+from characters.access.downtime import downtime_rules
+from characters.access.sheets import sheets_in_play, values_of
+from characters.actions.history import write_sheet
+from characters.extensions import engaged_in
+from characters.models import Sheet, SheetChange
+from characters.models.downtime import Downtime
+from engine.contract.downtime import DowntimeRules, Plan
+from engine.dice import KeyedDice
+from engine.rounds.audience import PUBLIC, commander_of, narrowed
+from engine.rounds.events import Event, apply, net_changes, seen_by
+from engine.rounds.state import Piece, State
+
+POST_KIND = "downtime"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    downtime: Downtime
+    sheets: list[Sheet]
+    party: State
+    events: tuple[Event, ...]
+    # What anyone may know of it, as a post's text.
+    facts: str
+    # Names the dice, rules, sheets and plan that it came from.
+    digest: str
+
+
+def party_of(viewer: Viewer, sheets: Iterable[Sheet]) -> State:
+    return State(tuple(Piece(s.persona.id, s.persona.name, "party", values_of(viewer.campaign, s)) for s in sheets))
+
+
+@transaction.atomic
+def preview_downtime(viewer: Viewer, persona_ids: Collection[str], plan: Plan) -> Outcome:
+    """Nothing changes on any sheet. The dice stay the same until some downtime is applied."""
+    downtime_rules(viewer)
+    lock(viewer.campaign)
+    viewer.campaign.refresh_from_db(fields=["house_rules"])
+    rules, sheets = downtime_rules(viewer), _free_sheets(viewer, persona_ids)
+    party = party_of(viewer, sheets)
+    Refusal.check(rules.problems(party, plan))
+    downtime = Downtime.objects.get_or_create(campaign=viewer.campaign, post=None)[0]
+    played = rules.pass_time(party, plan, KeyedDice(bytes.fromhex(downtime.secret))).events
+    events = tuple(_veiled(event, sheets) for event in played)
+    sources = (downtime.secret, viewer.campaign.house_rules, party, plan, events)
+    digest = hashlib.sha256(msgspec.json.encode(sources, order="deterministic")).hexdigest()
+    if not downtime.first_digest and any(event.rolls for event in events):
+        downtime.first_digest = digest
+        downtime.save(update_fields=["first_digest"])
+    return Outcome(downtime, sheets, party, events, _facts(rules, plan, events, viewer.campaign.language), digest)
+
+
+@transaction.atomic
+def apply_downtime(
+    viewer: Viewer, scene: Scene, persona_ids: Collection[str], plan: Plan, digest: str, story: str = ""
+) -> Downtime:
+    """`digest` names the preview that the GM read, so sending it twice passes the time once."""
+    viewer.require_gm()
+    lock(viewer.campaign)
+    if done := Downtime.objects.filter(campaign=viewer.campaign, digest=digest, post__isnull=False).first():
+        return done
+    require_open(viewer, scene)
+    outcome = preview_downtime(viewer, persona_ids, plan)
+    if outcome.digest != digest:
+        raise Refusal(_("The plan or a sheet has changed since that preview. Read the new result before applying it."))
+    after = apply(outcome.party, net_changes(outcome.events))
+    for sheet in outcome.sheets:
+        if (values := after.piece(sheet.persona.id).sheet) != outcome.party.piece(sheet.persona.id).sheet:
+            write_sheet(viewer, sheet, values, SheetChange.Kind.DOWNTIME)
+    downtime, draft = outcome.downtime, Draft(f"{story.strip()}\n\n{outcome.facts}".strip())
+    downtime.post = publish(viewer, scene, draft, (Voice.NARRATOR, None), kind=POST_KIND)
+    downtime.digest, downtime.stored_events = digest, dump(outcome.events)
+    downtime.save()
+    return downtime
+
+
+def _free_sheets(viewer: Viewer, persona_ids: Collection[str]) -> list[Sheet]:
+    sheets = [sheet for sheet in sheets_in_play(viewer) if sheet.persona.id in persona_ids]
+    if not sheets or len(sheets) != len(set(persona_ids)):
+        raise Refusal(_("Choose the party from the characters whose sheets are in play."), "party")
+    engaged = engaged_in(viewer.campaign)
+    if fighting := [sheet.persona.name for sheet in sheets if sheet.persona.id in engaged]:
+        said = _("Still in a fight: %(names)s. End it first, or leave them out.")
+        raise Refusal(said % {"names": ", ".join(fighting)}, "party")
+    return sheets
+
+
+def _veiled(event: Event, sheets: Iterable[Sheet]) -> Event:
+    """An event that names a hidden character is for that character's player and the GM."""
+    for persona in (sheet.persona for sheet in sheets):
+        if persona.hidden and persona.name in event.message.arguments.values():
+            event = replace(event, audience=narrowed(event.audience, commander_of(persona.id)))
+    return event
+
+
+def _facts(rules: DowntimeRules, plan: Plan, events: Iterable[Event], language: str) -> str:
+    """Headed by the first line of the plan, which says how long or how fast."""
+    first, *others = rules.party_fields()
+    headline = [(field, plan.party.get(field.key, field.initial)) for field in (first, *others[:1])]
+    with translation.override(language):
+        span = " · ".join(
+            f"{field.label.say(language)}: {in_words(field, value)}"
+            for field, value in headline
+            if value and (field is first or field.beside)
+        )
+        heading = ("**" + _("Time passes.") + "** " + literal(span)).strip()
+    told = (literal(event.message.say(language)) for event in seen_by(events, PUBLIC) if not event.minor)
+    return f"{heading}\n\n{' '.join(told)}".strip()

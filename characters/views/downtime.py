@@ -1,0 +1,96 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from accounts.pages import page
+from accounts.refusals import Refusal
+from campaigns.access.posts import visible_posts
+from campaigns.access.scenes import visible_scenes
+from campaigns.access.viewers import Viewer, gm_viewer
+from campaigns.forms.described import controls, read_values
+from characters.access.downtime import downtime_rules, open_downtime, tells_of_replanning
+from characters.access.sheets import sheets_in_play
+from characters.actions.downtime import Outcome, apply_downtime, party_of, preview_downtime
+from characters.downtime_display import steps, totals
+from characters.extensions import engaged_in
+from engine.contract.downtime import Plan
+
+
+def plan_downtime(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer, sent = gm_viewer(request, campaign_id), request.POST
+    rules, sheets, engaged = downtime_rules(viewer), list(sheets_in_play(viewer)), engaged_in(viewer.campaign)
+    usual = [s.persona.id for s in sheets if s.persona.player_id and s.persona.id not in engaged]
+    chosen = sent.getlist("party") if request.method == "POST" else usual
+    party = party_of(viewer, (sheet for sheet in sheets if sheet.persona.id in chosen))
+    fields = {member.id: rules.member_fields(party, member) for member in party.pieces}
+    plan = Plan(
+        read_values(rules.party_fields(), sent), {who: read_values(own, sent, f"{who}.") for who, own in fields.items()}
+    )
+    outcome: Outcome | None = None
+    errors: dict[str, list[str]] = {}
+    if request.method == "POST" and not request.headers.get("HX-Target"):
+        try:
+            if sent.get("intent") == "apply":
+                return redirect(_apply(request, viewer, chosen, plan))
+        except Refusal as refusal:
+            errors = {"": [reason for reasons in refusal.reasons.values() for reason in reasons]}
+        try:
+            outcome = preview_downtime(viewer, chosen, plan)
+        except Refusal as refusal:
+            errors = refusal.reasons
+
+    def errors_of(who: str) -> dict[str, list[str]]:
+        return {key.removeprefix(f"{who}."): said for key, said in errors.items() if key.startswith(f"{who}.")}
+
+    latest = visible_posts(viewer).filter(scene__closed=False, scene__private=False).order_by("-position")
+    context = {
+        "viewer": viewer,
+        "title": _("Downtime"),
+        "candidates": [(s.persona, s.persona.id in chosen, s.persona.id in engaged) for s in sheets],
+        "errors": errors,
+        "general_errors": errors.get("", ()),
+        "controls": controls(rules.party_fields(), plan.party, errors),
+        "members": [
+            (
+                member,
+                viewer.campaign.rules.sheets.vitals(member.sheet),
+                controls(fields[member.id], plan.members[member.id], errors_of(member.id), f"{member.id}."),
+            )
+            for member in party.pieces
+        ],
+        "outcome": outcome,
+        "steps": steps(viewer, outcome.events) if outcome else (),
+        "totals": totals(viewer, outcome.events) if outcome else (),
+        "scenes": visible_scenes(viewer).filter(closed=False),
+        "scene_id": sent.get("scene") or latest.values_list("scene", flat=True).first(),
+        "story": sent.get("story", ""),
+        "partials": "members",
+    }
+    return page(request, "characters/downtime.html", context, 400 if errors else 200)
+
+
+def _apply(request: HttpRequest, viewer: Viewer, chosen: list[str], plan: Plan) -> str:
+    scene = next((scene for scene in visible_scenes(viewer) if scene.id == request.POST.get("scene")), None)
+    if scene is None:
+        raise Refusal(_("Choose the scene to post it in."))
+    digest, story = (request.POST.get(name, "").replace("\x00", "") for name in ("digest", "story"))
+    return f"{scene.get_absolute_url()}#post-{apply_downtime(viewer, scene, chosen, plan, digest, story).post_id}"
+
+
+def downtime_result(request: HttpRequest, downtime_id: str) -> HttpResponse:
+    viewer, downtime = open_downtime(request, downtime_id)
+    context = {
+        "viewer": viewer,
+        "title": _("Downtime"),
+        "downtime": downtime,
+        "steps": steps(viewer, downtime.events),
+        "replanned": tells_of_replanning(viewer, downtime),
+    }
+    return page(request, "characters/downtime_result.html", context, fragment="arithmetic")
+
+
+urlpatterns = [
+    path("campaigns/<campaign_id>/downtime/", plan_downtime, name="downtime"),
+    path("downtime/<downtime_id>/", downtime_result, name="downtime-result"),
+]

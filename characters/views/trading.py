@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts.pages import form_page, posted, whole_number
+from campaigns.display.values import row_in_words
+from characters.access.sheets import open_own_sheet, values_of
+from characters.actions.trading import QUANTITY, Holding, give, holdings, receivers
+
+
+def _amount_field(holding: Holding) -> forms.Field:
+    if holding.row is None:
+        label = holding.field.label.say(get_language())
+    else:
+        label = row_in_words(holding.field, {key: cell for key, cell in holding.row.items() if key != QUANTITY})
+        if holding.most == 1:
+            return forms.BooleanField(label=label, required=False)
+    label = _("%(thing)s (up to %(most)d)") % {"thing": label, "most": holding.most}
+    return forms.IntegerField(label=label, required=False, min_value=0, max_value=holding.most)
+
+
+def give_things(request: HttpRequest, persona_id: str) -> HttpResponse:
+    viewer, sheet = open_own_sheet(request, persona_id)
+    viewer.require_play()
+    rules, giver = viewer.campaign.rules.sheets, sheet.persona
+    if not (rules.tradable and sheet.in_play):
+        raise Http404
+    owned = {holding.name: _amount_field(holding) for holding in holdings(rules, values_of(viewer.campaign, sheet))}
+    # Rows are named by their place, so ticks made on an older sheet might now point at other things.
+    stale = whole_number(request.POST.get("version"), sheet.version) != sheet.version
+    form = forms.Form(None if stale else posted(request))
+    listed = [(persona.id, persona.name) for persona in receivers(viewer, giver)]
+    form.fields["to"] = forms.ChoiceField(label=_("To"), choices=[("", "—"), *listed])
+    form.fields |= owned
+
+    def hand_over(data: Any) -> str:
+        give(viewer, giver, data["to"], {name: int(data[name] or 0) for name in owned}, sheet.version)
+        messages.success(request, _("Handed over. It is in the history of both sheets."))
+        return giver.get_absolute_url()
+
+    return form_page(
+        request,
+        form,
+        hand_over,
+        template="characters/give.html",
+        viewer=viewer,
+        sheet=sheet,
+        stale=stale,
+        has_anything=bool(owned),
+        title=_("%(name)s gives something") % {"name": giver.name},
+        button=_("Give"),
+        back=giver.get_absolute_url(),
+    )
+
+
+urlpatterns = [path("characters/<persona_id>/give/", give_things, name="give")]

@@ -1,0 +1,122 @@
+import re
+
+import pytest
+from django.urls import reverse
+
+from accounts.refusals import Refusal
+from campaigns.models import Post
+from characters.access.sheets import sheet_of, values_of
+from characters.actions.downtime import apply_downtime, preview_downtime
+from characters.actions.editing import save_sheet
+from characters.models.downtime import Downtime
+from engine.contract.downtime import Plan
+from tests.cast import Cast
+
+TWO_NIGHTS = Plan({"nights": 2})
+
+
+def value(cast, persona, key):
+    return values_of(cast.gm.campaign, sheet_of(persona))[key]
+
+
+def rest(cast, personas, plan=TWO_NIGHTS):
+    party = [persona.id for persona in personas]
+    return apply_downtime(cast.gm, cast.scene, party, plan, preview_downtime(cast.gm, party, plan).digest)
+
+
+@pytest.fixture
+def hurt(cast):
+    for persona in (cast.ana, cast.luis):
+        save_sheet(cast.gm, persona, {"life": 11})
+    return cast
+
+
+def test_a_preview_changes_no_sheet_and_applying_it_heals_with_a_line_of_history(hurt):
+    outcome = preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS)
+    assert value(hurt, hurt.ana, "life") == 11
+    downtime = apply_downtime(hurt.gm, hurt.scene, [hurt.ana.id], TWO_NIGHTS, outcome.digest, "Rain, mostly.")
+    assert (value(hurt, hurt.ana, "life"), value(hurt, hurt.luis, "life")) == (13, 11)
+    assert sheet_of(hurt.ana).changes.first().differences == {"life": (11, 13)}
+    assert downtime.post.body == "Rain, mostly.\n\n**Time passes.** Nights that pass: 2"
+
+
+def test_previewing_again_gives_the_same_dice_and_applying_brings_new_ones(hurt):
+    party, plan = [hurt.ana.id, hurt.luis.id], Plan({"nights": 3}, {hurt.ana.id: {"medic": hurt.luis.id}})
+    first = preview_downtime(hurt.gm, party, plan)
+    assert any(event.rolls for event in first.events)
+    assert preview_downtime(hurt.gm, party, plan).events == first.events
+    assert not apply_downtime(hurt.gm, hurt.scene, party, plan, first.digest).replanned
+    assert preview_downtime(hurt.gm, party, plan).downtime.secret != first.downtime.secret
+
+
+def test_players_are_told_when_the_plan_changes_after_its_dice_were_seen(hurt):
+    preview_downtime(hurt.gm, [hurt.ana.id], Plan({}, {hurt.ana.id: {"medic": hurt.ana.id}}))
+    rest(hurt, [hurt.ana])
+    assert "The GM changed something after the preview" in hurt.page("luis")
+
+
+def test_applying_twice_passes_the_time_once(hurt):
+    digest = preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS).digest
+    for _ in range(2):
+        apply_downtime(hurt.gm, hurt.scene, [hurt.ana.id], TWO_NIGHTS, digest)
+    assert (value(hurt, hurt.ana, "life"), Post.objects.filter(kind="downtime").count()) == (13, 1)
+
+
+def test_a_sheet_that_changed_since_the_preview_stops_it(hurt):
+    digest = preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS).digest
+    save_sheet(hurt.gm, hurt.ana, {"life": 5})
+    with pytest.raises(Refusal, match="changed since that preview"):
+        apply_downtime(hurt.gm, hurt.scene, [hurt.ana.id], TWO_NIGHTS, digest)
+    assert value(hurt, hurt.ana, "life") == 5
+
+
+def test_a_narration_that_cannot_be_posted_leaves_the_sheets_alone(hurt):
+    digest = preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS).digest
+    with pytest.raises(Refusal, match="Nobody here"):
+        apply_downtime(hurt.gm, hurt.scene, [hurt.ana.id], TWO_NIGHTS, digest, "[private=Nemo]Psst[/private]")
+    assert value(hurt, hurt.ana, "life") == 11
+
+
+def test_someone_in_a_running_fight_cannot_rest(hurt):
+    hurt.fight()
+    with pytest.raises(Refusal, match="Still in a fight: Ana"):
+        preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS)
+
+
+def test_each_reader_gets_the_arithmetic_of_the_sheets_they_may_read(hurt):
+    url = reverse("downtime-result", args=[rest(hurt, [hurt.ana, hurt.luis]).id])
+    read = {role: set(re.findall(r"(\w+) · Life", hurt.page(role, url))) for role in ("gm", "ana", "spectator")}
+    assert read == {"gm": {"Ana", "Luís"}, "ana": {"Ana"}, "spectator": set()}
+
+
+@pytest.mark.parametrize(
+    ("system", "harm", "plan", "key", "expected"),
+    [
+        ("ryf", {"life": 11}, {"nights": 3, "comfort": 1}, "life", 17),
+        ("d10", {"rations": 5}, {"days": 2, "{ana}.food": "rations"}, "rations", 1),
+        ("d6", {"health": 1}, {"pace": "half"}, "health", 6),
+    ],
+)
+def test_one_screen_serves_every_system_with_downtime(db, system, harm, plan, key, expected):
+    cast = Cast(system)
+    save_sheet(cast.gm, cast.ana, harm)
+    gm, url = cast.client("gm"), reverse("downtime", args=[cast.campaign.id])
+    form = {"party": cast.ana.id} | {name.format(ana=cast.ana.id): sent for name, sent in plan.items()}
+    digest = gm.post(url, form).context["outcome"].digest
+    assert gm.post(url, form | {"intent": "apply", "digest": digest, "scene": cast.scene.id}).status_code == 302
+    assert value(cast, cast.ana, key) == expected
+
+
+def test_a_bad_plan_is_refused_beside_its_field_before_any_die_exists(db):
+    cast = Cast("d6")
+    form = {"party": cast.ana.id, "pace": "full", f"{cast.ana.id}.healer": "/hired"}
+    response = cast.client("gm").post(reverse("downtime", args=[cast.campaign.id]), form)
+    assert response.status_code == 400
+    assert re.search(rf'data-problem="{cast.ana.id}.healer">\w', response.text)
+    assert not Downtime.objects.exists()
+
+
+def test_there_is_no_screen_for_players_or_in_a_system_without_downtime(db):
+    cast = Cast("freeform")
+    for role in ("gm", "ana"):
+        assert cast.client(role).get(reverse("downtime", args=[cast.campaign.id])).status_code == 404
