@@ -16,3 +16,4 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("api/v1/", include((_routes("api"), "api"))),
 ]
+handler404 = "tirada.views.missing.missing"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -54,21 +55,23 @@ def compose(
     named = {name: persona_id for segment in old.walk() for name, persona_id in segment.readers.items()}
     splitter = Splitter(lambda name: named.get(name) or find_by_name(viewer, name))
     recipients = _recipients(viewer, draft.recipients, (previous and previous.recipients) or ())
-    roller, unused = Roller(viewer, persona), _placed_rolls(previous, old)
-    sources, parts, rolls = {"body": tidy(draft.body), "notes": tidy(draft.notes)}, [], []
+    roller = Roller(viewer, persona)
+    sources, parts = {"body": tidy(draft.body), "notes": tidy(draft.notes)}, {}
     for field, source in sources.items():
-        try:
-            parts.append(splitter.split(source))
-            for segment, readers in _roll_segments(parts[-1], recipients):
-                kept = unused.get((segment.text, segment.label))
-                rolls.append((kept.pop(0) if kept else _new_roll(roller, segment, waiting), readers))
-        except (MarkupError, Refusal) as error:
-            raise Refusal(str(error), field) from error
+        with _blaming(field):
+            parts[field] = splitter.split(source)
+    tags = [(field, *tag) for field, part in parts.items() for tag in _roll_segments(part, recipients)]
+    kept, rolls = _kept_rolls(previous, [tag[1:] for tag in tags]), []
+    for field, segment, readers in tags:
+        with _blaming(field):
+            rolls.append((kept.get(segment.number) or _new_roll(roller, segment, waiting), readers))
     made = previous.rolls.count() if previous else len(waiting)
     if made + sum(isinstance(roll, ReadRoll) for roll, _ in rolls) > MAX_ROLLS:
         raise Refusal(_("A post can have 100 rolls at most."), "body")
     pictures = _pictures(viewer, "\n".join(sources.values()))
-    return Composition(sources["body"], sources["notes"], recipients, Document(*parts), rolls, pictures, roller)  # type: ignore[arg-type]
+    return Composition(
+        sources["body"], sources["notes"], recipients, Document(parts["body"], parts["notes"]), rolls, pictures, roller
+    )
 
 
 def _recipients(viewer: Viewer, wanted: Sequence[str] | None, already: Collection[str]) -> list[str] | None:
@@ -77,12 +80,31 @@ def _recipients(viewer: Viewer, wanted: Sequence[str] | None, already: Collectio
     return None if wanted is None else list(dict.fromkeys(wanted))
 
 
-def _placed_rolls(post: Post | None, document: Document) -> dict[tuple[str, str], list[LoggedRoll]]:
-    logged = {roll.id: roll for roll in post.rolls.all()} if post else {}
-    placed: dict[tuple[str, str], list[LoggedRoll]] = {}
-    for segment in (segment for segment in document.walk() if segment.kind == "roll"):
-        placed.setdefault((segment.text, segment.label), []).append(logged[document.roll_ids[segment.number]])
-    return placed
+@contextmanager
+def _blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except (MarkupError, Refusal) as error:
+        raise Refusal(str(error), field) from error
+
+
+def _kept_rolls(post: Post | None, tags: list[tuple[Segment, Readers]]) -> dict[int, LoggedRoll]:
+    """By tag number. Tags with their old readers choose first, or a new open tag could claim a secret roll."""
+    if post is None:
+        return {}
+    document, logged = post.document, post.rolls.in_bulk()
+    unclaimed = list(_roll_segments((*document.story, *document.notes), post.recipients))
+    kept: dict[int, LoggedRoll] = {}
+    for same_readers in (True, False):
+        for segment, readers in (tag for tag in tags if tag[0].number not in kept):
+            for old, old_readers in unclaimed:
+                if (old.text, old.label) == (segment.text, segment.label) and (
+                    readers == old_readers or not same_readers
+                ):
+                    kept[segment.number] = logged[document.roll_ids[old.number]]
+                    unclaimed.remove((old, old_readers))
+                    break
+    return kept
 
 
 def _roll_segments(segments: tuple[Segment, ...], readers: Readers) -> Iterator[tuple[Segment, Readers]]:

@@ -26,6 +26,8 @@ class Shape(serializers.Serializer[Any]):
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
         error = exceptions.ValidationError({field or "non_field_errors": said for field, said in error.reasons.items()})
+    elif isinstance(error, RecursionError):
+        error = exceptions.ParseError()
     elif isinstance(error, Http404):
         # Django's own text names the model, which would tell forbidden from missing.
         error = exceptions.NotFound()

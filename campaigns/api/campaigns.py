@@ -1,17 +1,20 @@
+from typing import Any
+
 from django.conf import settings
-from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from accounts.pages import signed_in
 from campaigns.access.viewers import Viewer, campaign_viewer, gm_viewer, viewer_of, viewers_of
-from campaigns.actions import campaigns, members
-from campaigns.api.base import CURSOR, Shape, fields_of, for_gm, list_of, paged, read
+from campaigns.actions import members as membership
+from campaigns.actions.campaigns import create_campaign, set_house_rules, update_campaign
+from campaigns.api.base import Shape, fields_of, for_gm
+from campaigns.api.described import DescribedField, FieldGroup, Option, ValuesField
+from campaigns.api.routes import Routes
 from campaigns.models import Role
 from engine import systems
+
+api = Routes()
 
 
 class CampaignSettings(Shape):
@@ -56,50 +59,101 @@ def describe(viewer: Viewer) -> dict[str, object]:
     }
 
 
-class Campaigns(APIView):
-    @extend_schema(operation_id="campaigns_list", parameters=[CURSOR], responses=list_of(Campaign))
-    def get(self, request: Request) -> Response:
-        return paged(request, Campaign, viewers_of(signed_in(request)), describe)
-
-    @extend_schema(request=NewCampaign, responses={201: Campaign})
-    def post(self, request: Request) -> Response:
-        campaign = campaigns.create_campaign(signed_in(request), **read(request, NewCampaign))
-        return Response(Campaign(describe(viewer_of(signed_in(request), campaign))).data, 201)
+class Member(Shape):
+    id = s.CharField()
+    username = s.CharField(source="user.username")
+    role = s.CharField()
 
 
-class OneCampaign(APIView):
-    @extend_schema(responses=Campaign)
-    def get(self, request: Request, campaign_id: str) -> Response:
-        return Response(Campaign(describe(campaign_viewer(request, campaign_id))).data)
-
-    @extend_schema(request=CampaignSettings, responses=Campaign)
-    def patch(self, request: Request, campaign_id: str) -> Response:
-        viewer = gm_viewer(request, campaign_id)
-        campaigns.update_campaign(viewer, **read(request, CampaignSettings, partial=True))
-        return Response(Campaign(describe(viewer)).data)
+class NewRole(Shape):
+    role = s.ChoiceField(Role.values)
 
 
-class Invites(APIView):
-    @extend_schema(parameters=[CURSOR], responses=list_of(Invite))
-    def get(self, request: Request, campaign_id: str) -> Response:
-        return paged(request, Invite, list(gm_viewer(request, campaign_id).campaign.invites.order_by("created_at")))
-
-    @extend_schema(request=NewInvite, responses={201: Invite})
-    def post(self, request: Request, campaign_id: str) -> Response:
-        viewer = gm_viewer(request, campaign_id)
-        return Response(Invite(members.create_invite(viewer, **read(request, NewInvite))).data, 201)
+class HouseRules(Shape):
+    values = ValuesField(help_text="Options and catalogues by key. Those left out stay as they are.")
 
 
-class AcceptInvite(APIView):
-    @extend_schema(request=None, responses=Campaign)
-    def post(self, request: Request, token: str) -> Response:
-        user = signed_in(request)
-        return Response(Campaign(describe(viewer_of(user, members.accept_invite(user, token)))).data)
+class Rules(HouseRules):
+    house_rule_fields = FieldGroup(many=True)
+    sheet_fields = FieldGroup(many=True)
+    check_fields = DescribedField(many=True)
+    checks = Option(many=True)
 
 
-urlpatterns = [
-    path("campaigns/", Campaigns.as_view(), name="campaigns"),
-    path("campaigns/<slug:campaign_id>/", OneCampaign.as_view(), name="campaign"),
-    path("campaigns/<slug:campaign_id>/invites/", Invites.as_view(), name="invites"),
-    path("invites/<slug:token>/accept/", AcceptInvite.as_view(), name="accept-invite"),
-]
+@api("GET campaigns/", lists=Campaign)
+def campaigns(request: Request) -> object:
+    return [describe(viewer) for viewer in viewers_of(signed_in(request))]
+
+
+@api("POST campaigns/", takes=NewCampaign, gives=Campaign, status=201)
+def new_campaign(request: Request, sent: Any) -> object:
+    """It is private, and the caller is its GM."""
+    return describe(viewer_of(signed_in(request), create_campaign(signed_in(request), **sent)))
+
+
+@api("GET campaigns/<campaign_id>/", gives=Campaign)
+def campaign(request: Request, campaign_id: str) -> object:
+    return describe(campaign_viewer(request, campaign_id))
+
+
+@api("PATCH campaigns/<campaign_id>/", takes=CampaignSettings, gives=Campaign)
+def edit_campaign(request: Request, campaign_id: str, sent: Any) -> object:
+    update_campaign(viewer := gm_viewer(request, campaign_id), **sent)
+    return describe(viewer)
+
+
+@api("GET campaigns/<campaign_id>/rules/", gives=Rules)
+def rules(request: Request, campaign_id: str) -> object:
+    """The house rules, and the description of sheets and checks under them."""
+    system = campaign_viewer(request, campaign_id).campaign.rules
+    return {
+        "values": system.house_rules,
+        "house_rule_fields": system.house_rule_groups(),
+        "sheet_fields": system.sheets.groups(),
+        "check_fields": system.checks.fields(),
+        "checks": [{"value": check.key, "label": check.label} for check in system.checks.checks()],
+    }
+
+
+@api("PATCH campaigns/<campaign_id>/rules/", takes=HouseRules, gives=Rules)
+def edit_house_rules(request: Request, campaign_id: str, sent: Any) -> object:
+    set_house_rules(gm_viewer(request, campaign_id), sent.get("values", {}))
+    return rules(request, campaign_id)
+
+
+@api("GET campaigns/<campaign_id>/invites/", lists=Invite)
+def invites(request: Request, campaign_id: str) -> object:
+    return list(gm_viewer(request, campaign_id).campaign.invites.order_by("created_at"))
+
+
+@api("POST campaigns/<campaign_id>/invites/", takes=NewInvite, gives=Invite, status=201)
+def new_invite(request: Request, campaign_id: str, sent: Any) -> object:
+    return membership.create_invite(gm_viewer(request, campaign_id), **sent)
+
+
+@api("DELETE campaigns/<campaign_id>/invites/<invite_id>/")
+def revoke_invite(request: Request, campaign_id: str, invite_id: str) -> None:
+    membership.revoke_invite(gm_viewer(request, campaign_id), invite_id)
+
+
+@api("POST invites/<token>/accept/", gives=Campaign)
+def accept_invite(request: Request, token: str) -> object:
+    return campaign(request, membership.accept_invite(signed_in(request), token).id)
+
+
+@api("GET campaigns/<campaign_id>/members/", lists=Member)
+def members(request: Request, campaign_id: str) -> object:
+    return list(campaign_viewer(request, campaign_id).campaign.memberships.select_related("user").order_by("joined_at"))
+
+
+@api("PUT campaigns/<campaign_id>/members/<member_id>/", takes=NewRole)
+def member(request: Request, campaign_id: str, member_id: str, sent: Any) -> None:
+    membership.change_role(gm_viewer(request, campaign_id), member_id, sent["role"])
+
+
+@api("DELETE campaigns/<campaign_id>/members/<member_id>/")
+def remove_member(request: Request, campaign_id: str, member_id: str) -> None:
+    membership.remove_member(campaign_viewer(request, campaign_id), member_id)
+
+
+urlpatterns = api.patterns()

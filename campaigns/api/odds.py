@@ -93,6 +93,8 @@ class ExpressionOdds(APIView):
 
 
 class CampaignRollOdds(APIView):
+    writes_nothing = True
+
     @extend_schema(request=OddsOfRoll, responses=list_of(RollOdds))
     def post(self, request: Request, campaign_id: str) -> Response:
         """The odds of a check or a typed roll, by a character of the caller's. Nothing is rolled."""

@@ -1,15 +1,20 @@
-from django.urls import path
-from drf_spectacular.utils import extend_schema
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
+from accounts.refusals import Refusal
 from campaigns import models
-from campaigns.access.personas import visible_personas
+from campaigns.access.personas import open_persona, visible_personas
 from campaigns.access.viewers import Viewer, campaign_viewer
-from campaigns.actions.personas import create_persona
-from campaigns.api.base import CURSOR, Shape, fields_of, for_gm, list_of, paged, read
+from campaigns.actions.personas import create_persona, update_persona
+from campaigns.actions.pictures import upload_picture
+from campaigns.api.base import Shape, fields_of, for_gm
+from campaigns.api.routes import Routes
+
+api = Routes()
 
 
 class PersonaDetails(Shape):
@@ -18,6 +23,7 @@ class PersonaDetails(Shape):
     gm_notes = s.CharField(max_length=50_000, required=False, allow_blank=True)
     hidden = s.BooleanField(required=False)
     retired = s.BooleanField(required=False)
+    player = s.CharField(required=False, allow_null=True, help_text="A username; null for an NPC.")
 
 
 class Persona(PersonaDetails):
@@ -30,21 +36,64 @@ def describe(viewer: Viewer, persona: models.Persona) -> dict[str, object]:
     return {
         **fields_of(persona, "id", "name", "description", "retired"),
         **for_gm(viewer.is_gm, persona, "gm_notes", "hidden"),
+        "player": persona.player and persona.player.username,
         "mine": persona.player_id == viewer.user.id,
         "url": persona.get_absolute_url(),
     }
 
 
-class Personas(APIView):
-    @extend_schema(parameters=[CURSOR], responses=list_of(Persona))
-    def get(self, request: Request, campaign_id: str) -> Response:
-        viewer = campaign_viewer(request, campaign_id)
-        return paged(request, Persona, visible_personas(viewer), lambda persona: describe(viewer, persona))
-
-    @extend_schema(request=PersonaDetails, responses={201: Persona})
-    def post(self, request: Request, campaign_id: str) -> Response:
-        viewer = campaign_viewer(request, campaign_id)
-        return Response(Persona(describe(viewer, create_persona(viewer, **read(request, PersonaDetails)))).data, 201)
+class Upload(Shape):
+    picture = s.FileField()
 
 
-urlpatterns = [path("campaigns/<slug:campaign_id>/personas/", Personas.as_view(), name="personas")]
+class Picture(Shape):
+    url = s.CharField(source="get_absolute_url", help_text="Put it in a post as `![](url)`.")
+
+
+def _details(viewer: Viewer, sent: Any) -> Any:
+    if name := sent.get("player"):
+        member = viewer.campaign.memberships.filter(user__username=name).first()
+        if member is None:
+            raise Refusal(_("That person does not play in this campaign."), "player")
+        return sent | {"player": member.user}
+    return sent
+
+
+@api("GET campaigns/<campaign_id>/personas/", lists=Persona)
+def personas(request: Request, campaign_id: str) -> object:
+    viewer = campaign_viewer(request, campaign_id)
+    known = visible_personas(viewer)
+    prefetch_related_objects(known, "player")
+    return [describe(viewer, each) for each in known]
+
+
+@api("POST campaigns/<campaign_id>/personas/", takes=PersonaDetails, gives=Persona, status=201)
+def new_persona(request: Request, campaign_id: str, sent: Any) -> object:
+    """It is played by the caller, unless a GM sends another `player`, or null for an NPC."""
+    viewer = campaign_viewer(request, campaign_id)
+    return describe(viewer, create_persona(viewer, **_details(viewer, sent)))
+
+
+@api("GET personas/<persona_id>/", gives=Persona)
+def persona(request: Request, persona_id: str) -> object:
+    return describe(*open_persona(request, persona_id))
+
+
+@api("PATCH personas/<persona_id>/", takes=PersonaDetails, gives=Persona)
+def edit_persona(request: Request, persona_id: str, sent: Any) -> object:
+    viewer, found = open_persona(request, persona_id)
+    return describe(viewer, update_persona(viewer, found, **_details(viewer, sent)))
+
+
+@api("POST personas/<persona_id>/portrait/", takes=Upload, gives=Persona, upload=True)
+def portrait(request: Request, persona_id: str, sent: Any) -> object:
+    viewer, found = open_persona(request, persona_id)
+    return describe(viewer, update_persona(viewer, found, portrait=sent["picture"]))
+
+
+@api("POST campaigns/<campaign_id>/pictures/", takes=Upload, gives=Picture, status=201, upload=True)
+def new_picture(request: Request, campaign_id: str, sent: Any) -> object:
+    return upload_picture(campaign_viewer(request, campaign_id), sent["picture"])
+
+
+urlpatterns = api.patterns()

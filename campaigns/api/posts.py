@@ -1,22 +1,28 @@
 from collections.abc import Sequence
+from typing import Any
 
-from django.urls import path
-from drf_spectacular.utils import extend_schema
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from campaigns import models
 from campaigns.access.personas import knows
-from campaigns.access.posts import open_post, stretch_of
+from campaigns.access.posts import open_post, reads_whole, stretch_of
+from campaigns.access.rolls import visible_rolls
 from campaigns.access.scenes import open_scene
-from campaigns.access.viewers import Viewer
+from campaigns.access.viewers import Viewer, gm_viewer
+from campaigns.actions import posts as actions
 from campaigns.actions.composing import Draft
-from campaigns.actions.posts import delete_post, edit_post, write_post
+from campaigns.actions.rolling import RollOrder, roll_first
 from campaigns.api import rolls
-from campaigns.api.base import CURSOR, PAGE_SIZE, Shape, fields_of, list_of, listing, read
-from campaigns.display.posts import present
+from campaigns.api.base import PAGE_SIZE, Shape, fields_of
+from campaigns.api.described import ValuesField
+from campaigns.api.routes import Page, Routes
+from campaigns.display.chips import RollView
+from campaigns.display.posts import plain_text, present
+from campaigns.markup.segments import Document
+
+api = Routes()
 
 
 class PostText(Shape):
@@ -50,9 +56,16 @@ class Post(PostText):
     html = s.CharField(allow_blank=True)
     notes_html = s.CharField(allow_blank=True)
     rolls = rolls.Roll(many=True)
+    secrets = s.DictField(child=s.CharField(allow_blank=True), required=False, help_text="By number, for the GM.")
     edited = s.BooleanField()
     retracted = s.BooleanField()
     created_at = s.DateTimeField()
+
+
+def _secrets(found: models.Post) -> dict[int, str]:
+    return {
+        each.number: plain_text(Document(each.children), ()) for each in found.document.walk() if each.kind == "secret"
+    }
 
 
 def describe(viewer: Viewer, posts: Sequence[models.Post]) -> list[dict[str, object]]:
@@ -60,6 +73,7 @@ def describe(viewer: Viewer, posts: Sequence[models.Post]) -> list[dict[str, obj
         {
             **fields_of(view, "id", "voice", "author", "edited", "retracted", "created_at"),
             **(fields_of(post, "body", "notes") if view.may_edit else {}),
+            **({"secrets": _secrets(post)} if viewer.is_gm else {}),
             "url": post.get_absolute_url(),
             "scene": view.scene_id,
             "persona": view.speaker.persona_id or None,
@@ -73,49 +87,104 @@ def describe(viewer: Viewer, posts: Sequence[models.Post]) -> list[dict[str, obj
     ]
 
 
-def reply(viewer: Viewer, post: models.Post, status: int = 200) -> Response:
-    return Response(Post(describe(viewer, [post])[0]).data, status)
+class Destination(Shape):
+    scene = s.CharField()
 
 
-class Posts(APIView):
-    @extend_schema(parameters=[CURSOR], responses=list_of(Post))
-    def get(self, request: Request, scene_id: str) -> Response:
-        """Oldest first."""
-        viewer, scene = open_scene(request, scene_id)
-        start = request.query_params.get("cursor") or "first"
-        stretch = stretch_of(viewer, scene, start=start, size=PAGE_SIZE, with_source=True)
-        return listing(
-            request, Post, describe(viewer, stretch.posts), stretch.following.id if stretch.following else ""
-        )
-
-    @extend_schema(request=NewPost, responses={201: Post})
-    def post(self, request: Request, scene_id: str) -> Response:
-        viewer, scene = open_scene(request, scene_id)
-        viewer.require_play()
-        sent = read(request, NewPost)
-        speaker = sent.get("persona") or (models.Voice.NARRATOR if viewer.is_gm else models.Voice.SELF)
-        draft = Draft(sent["body"], sent.get("notes", ""), speaker, sent.get("recipients"))
-        return reply(viewer, write_post(viewer, scene, draft), 201)
+class Revelation(Shape):
+    secret = s.IntegerField(allow_null=True, help_text="Its number in `secrets`; null opens the post to everyone.")
 
 
-class OnePost(APIView):
-    @extend_schema(responses=Post)
-    def get(self, request: Request, post_id: str) -> Response:
-        return reply(*open_post(request, post_id))
-
-    @extend_schema(request=PostText, responses=Post)
-    def patch(self, request: Request, post_id: str) -> Response:
-        viewer, post = open_post(request, post_id)
-        text = fields_of(post, "body", "notes", "recipients") | read(request, PostText, partial=True)
-        return reply(viewer, edit_post(viewer, post, Draft(**text)))
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, post_id: str) -> Response:
-        delete_post(*open_post(request, post_id))
-        return Response(status=204)
+class Revision(Shape):
+    body = s.CharField(allow_blank=True)
+    notes = s.CharField(allow_blank=True)
+    replaced_at = s.DateTimeField()
 
 
-urlpatterns = [
-    path("scenes/<slug:scene_id>/posts/", Posts.as_view(), name="posts"),
-    path("posts/<slug:post_id>/", OnePost.as_view(), name="post"),
-]
+class NewRoll(Shape):
+    persona = s.CharField(required=False)
+    expression = s.CharField(required=False)
+    check = s.CharField(required=False)
+    reason = s.CharField(required=False, max_length=200)
+    modifier = s.IntegerField(required=False, min_value=-999, max_value=999)
+    difficulty = s.IntegerField(required=False, min_value=-999, max_value=9999)
+    parameters = ValuesField(required=False)
+    seen = s.ChoiceField(["everyone", "private", "blind"], default="everyone")
+
+
+def one(viewer: Viewer, found: models.Post) -> object:
+    return describe(viewer, [found])[0]
+
+
+@api("GET scenes/<scene_id>/posts/", lists=Post)
+def posts(request: Request, scene_id: str) -> object:
+    """Oldest first."""
+    viewer, scene = open_scene(request, scene_id)
+    start = request.query_params.get("cursor") or "first"
+    stretch = stretch_of(viewer, scene, start=start, size=PAGE_SIZE, with_source=True)
+    return Page(describe(viewer, stretch.posts), stretch.following.id if stretch.following else "")
+
+
+@api("POST scenes/<scene_id>/posts/", takes=NewPost, gives=Post, status=201)
+def new_post(request: Request, scene_id: str, sent: Any) -> object:
+    viewer, scene = open_scene(request, scene_id)
+    speaker = sent.get("persona") or (models.Voice.NARRATOR if viewer.is_gm else models.Voice.SELF)
+    draft = Draft(sent["body"], sent.get("notes", ""), speaker, sent.get("recipients"))
+    return one(viewer, actions.write_post(viewer, scene, draft))
+
+
+@api("GET posts/<post_id>/", gives=Post)
+def post(request: Request, post_id: str) -> object:
+    return one(*open_post(request, post_id))
+
+
+@api("PATCH posts/<post_id>/", takes=PostText, gives=Post)
+def edit_post(request: Request, post_id: str, sent: Any) -> object:
+    """Its rolls are kept."""
+    viewer, found = open_post(request, post_id)
+    return one(
+        viewer, actions.edit_post(viewer, found, Draft(**fields_of(found, "body", "notes", "recipients") | sent))
+    )
+
+
+@api("DELETE posts/<post_id>/")
+def delete_post(request: Request, post_id: str) -> None:
+    """Its rolls stay in the log."""
+    actions.delete_post(*open_post(request, post_id))
+
+
+@api("GET posts/<post_id>/revisions/", lists=Revision)
+def revisions(request: Request, post_id: str) -> object:
+    """For the author and the GM; empty for anyone else."""
+    viewer, found = open_post(request, post_id)
+    return list(found.revisions.all()) if reads_whole(viewer, found) else []
+
+
+@api("POST posts/<post_id>/move/", takes=Destination, gives=Post)
+def move_post(request: Request, post_id: str, sent: Any) -> object:
+    viewer, found = open_post(request, post_id)
+    return one(viewer, actions.move_post(viewer, found, open_scene(request, sent["scene"])[1]))
+
+
+@api("POST posts/<post_id>/reveal/", takes=Revelation, gives=Post)
+def reveal_secret(request: Request, post_id: str, sent: Any) -> object:
+    viewer, found = open_post(request, post_id)
+    actions.reveal_secret(viewer, found, sent["secret"])
+    return one(viewer, found)
+
+
+@api("POST scenes/<scene_id>/rolls/", takes=NewRoll, gives=rolls.Roll, status=201)
+def new_roll(request: Request, scene_id: str, sent: Any) -> object:
+    """An `expression`, or a `check` of the persona's sheet. It shows on the caller's next post in the scene."""
+    viewer, scene = open_scene(request, scene_id)
+    persona, seen = sent.pop("persona", ""), sent.pop("seen")
+    return rolls.describe(RollView.of(viewer, roll_first(viewer, scene, persona, RollOrder(**sent), seen)))
+
+
+@api("POST campaigns/<campaign_id>/rolls/<roll_id>/reveal/")
+def reveal_roll(request: Request, campaign_id: str, roll_id: str) -> None:
+    viewer = gm_viewer(request, campaign_id)
+    actions.reveal_roll(viewer, get_object_or_404(visible_rolls(viewer), id=roll_id))
+
+
+urlpatterns = api.patterns()

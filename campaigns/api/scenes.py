@@ -1,15 +1,17 @@
-from django.urls import path
-from drf_spectacular.utils import extend_schema
+from typing import Any
+
+from django.db import transaction
 from rest_framework import serializers as s
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from campaigns import models
-from campaigns.access.scenes import cast_of, visible_scenes
+from campaigns.access.scenes import cast_of, open_scene, visible_scenes
 from campaigns.access.viewers import Viewer, campaign_viewer, gm_viewer
-from campaigns.actions.scenes import create_scene
-from campaigns.api.base import CURSOR, Shape, fields_of, for_gm, list_of, paged, read
+from campaigns.actions.scenes import create_scene, set_cast, shift_scene, update_scene
+from campaigns.api.base import Shape, fields_of, for_gm
+from campaigns.api.routes import Routes
+
+api = Routes()
 
 
 class SceneDetails(Shape):
@@ -35,17 +37,38 @@ def describe(viewer: Viewer, scene: models.Scene) -> dict[str, object]:
     }
 
 
-class Scenes(APIView):
-    @extend_schema(parameters=[CURSOR], responses=list_of(Scene))
-    def get(self, request: Request, campaign_id: str) -> Response:
-        viewer = campaign_viewer(request, campaign_id)
-        scenes = list(visible_scenes(viewer).prefetch_related("cast"))
-        return paged(request, Scene, scenes, lambda scene: describe(viewer, scene))
-
-    @extend_schema(request=SceneDetails, responses={201: Scene})
-    def post(self, request: Request, campaign_id: str) -> Response:
-        viewer = gm_viewer(request, campaign_id)
-        return Response(Scene(describe(viewer, create_scene(viewer, **read(request, SceneDetails)))).data, 201)
+class SceneChanges(SceneDetails):
+    from_now_on = s.BooleanField(required=False, help_text="Newcomers to the cast do not read the past.")
+    shift = s.IntegerField(required=False, min_value=-1, max_value=1, help_text="-1 moves it up the list, 1 down.")
 
 
-urlpatterns = [path("campaigns/<slug:campaign_id>/scenes/", Scenes.as_view(), name="scenes")]
+@api("GET campaigns/<campaign_id>/scenes/", lists=Scene)
+def scenes(request: Request, campaign_id: str) -> object:
+    viewer = campaign_viewer(request, campaign_id)
+    return [describe(viewer, each) for each in visible_scenes(viewer).prefetch_related("cast")]
+
+
+@api("POST campaigns/<campaign_id>/scenes/", takes=SceneDetails, gives=Scene, status=201)
+def new_scene(request: Request, campaign_id: str, sent: Any) -> object:
+    viewer = gm_viewer(request, campaign_id)
+    return describe(viewer, create_scene(viewer, **sent))
+
+
+@api("GET scenes/<scene_id>/", gives=Scene)
+def scene(request: Request, scene_id: str) -> object:
+    return describe(*open_scene(request, scene_id))
+
+
+@api("PATCH scenes/<scene_id>/", takes=SceneChanges, gives=Scene)
+@transaction.atomic
+def edit_scene(request: Request, scene_id: str, sent: Any) -> object:
+    viewer, found = open_scene(request, scene_id)
+    from_now_on = sent.pop("from_now_on", False)
+    if "cast" in sent:
+        set_cast(viewer, found, sent.pop("cast"), from_now_on=from_now_on)
+    if step := sent.pop("shift", 0):
+        shift_scene(viewer, found, step)
+    return describe(viewer, update_scene(viewer, found, **sent))
+
+
+urlpatterns = api.patterns()

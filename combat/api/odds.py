@@ -58,6 +58,8 @@ class FightForecast(Shape):
 
 
 class OrdersOdds(APIView):
+    writes_nothing = True
+
     @extend_schema(request=OddsOfOrders, responses=list_of(RollOdds))
     def post(self, request: Request, encounter_id: str, piece_id: str) -> Response:
         """The odds of each roll that these orders call for. Nothing is declared."""
@@ -81,6 +83,6 @@ class ForecastOfFight(APIView):
 
 
 urlpatterns = [
-    path("fights/<slug:encounter_id>/pieces/<slug:piece_id>/odds/", OrdersOdds.as_view(), name="orders-odds"),
-    path("fights/<slug:encounter_id>/forecast/", ForecastOfFight.as_view(), name="forecast"),
+    path("encounters/<slug:encounter_id>/pieces/<slug:piece_id>/odds/", OrdersOdds.as_view(), name="orders-odds"),
+    path("encounters/<slug:encounter_id>/forecast/", ForecastOfFight.as_view(), name="forecast"),
 ]

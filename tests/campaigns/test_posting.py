@@ -66,6 +66,14 @@ def test_a_roll_moved_into_a_secret_stays_public_and_one_moved_out_becomes_so(ca
     assert [roll.label for roll in seen(cast, "luis", post).rolls] == ["open", "shut"]
 
 
+def test_a_new_open_tag_does_not_claim_a_secret_roll_that_reads_the_same(cast):
+    post = cast.say(None, "[private][[1d20]][/private]")
+    secret = post.rolls.get()
+    edit_post(cast.gm, post, Draft("[[1d20]] [private][[1d20]][/private]"))
+    [shown] = seen(cast, "luis", post).rolls
+    assert (shown.id != secret.id, shown.added_later) == (True, True)
+
+
 def test_deleting_a_post_leaves_its_rolls_in_the_log(cast):
     delete_post(cast.viewer("ana"), cast.say(cast.ana, "Gone [[1d6 regret]]"))
     assert "Gone" not in cast.page("luis")

@@ -1,0 +1,80 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from campaigns.access.scenes import open_scene
+from campaigns.api import posts
+from campaigns.api.base import Shape
+from campaigns.api.described import ValuesField, Words
+from campaigns.api.routes import Routes
+from characters.access.calls import open_call, open_calls, view_of
+from characters.actions import calls as actions
+from characters.models import CheckCall
+
+api = Routes()
+
+
+class NewCall(Shape):
+    checks = s.DictField(child=s.CharField(max_length=200), help_text="Check keys by persona id.")
+    kind = s.ChoiceField(CheckCall.Kind.values, required=False)
+    reason = s.CharField(required=False, max_length=200)
+    difficulty = s.IntegerField(required=False, min_value=-999, max_value=9999)
+    difficulty_shown = s.BooleanField(required=False)
+    modifier = s.IntegerField(required=False, min_value=-999, max_value=999)
+    seen = s.ChoiceField(["everyone", "private", "blind"], required=False)
+    needed = s.IntegerField(required=False, min_value=1, max_value=50)
+    tries = s.IntegerField(required=False, min_value=1, max_value=100)
+    parameters = ValuesField(required=False)
+    roll_now = s.BooleanField(default=False)
+
+
+class CallPart(Shape):
+    id = s.CharField()
+    persona = s.CharField(source="persona.id")
+    check = Words(allow_null=True)
+    done = s.BooleanField()
+    may_roll = s.BooleanField()
+    tries_made = s.IntegerField()
+    successes = s.IntegerField(source="progress.successes", allow_null=True)
+
+
+class Call(Shape):
+    id = s.CharField()
+    kind = s.CharField()
+    reason = s.CharField(allow_blank=True)
+    difficulty = s.IntegerField(allow_null=True)
+    needed = s.IntegerField()
+    tries = s.IntegerField(allow_null=True)
+    parts = CallPart(many=True)
+
+
+class CallAnswer(Shape):
+    parameters = ValuesField(required=False)
+    tries_made = s.IntegerField(required=False, help_text="As last read, so that sending twice rolls once.")
+
+
+@api("GET scenes/<scene_id>/checks/", lists=Call)
+def calls(request: Request, scene_id: str) -> object:
+    return open_calls(*open_scene(request, scene_id))
+
+
+@api("POST scenes/<scene_id>/checks/", takes=NewCall, gives=Call, status=201)
+def new_call(request: Request, scene_id: str, sent: Any) -> object:
+    viewer, scene = open_scene(request, scene_id)
+    roll_now = sent.pop("roll_now")
+    return view_of(viewer, actions.call_for_check(viewer, scene, actions.Call(**sent), roll_now=roll_now))
+
+
+@api("POST checks/<call_id>/answers/<answer_id>/", takes=CallAnswer, gives=posts.Post, status=201)
+def answer_call(request: Request, call_id: str, answer_id: str, sent: Any) -> object:
+    viewer, call = open_call(request, call_id)
+    return posts.one(viewer, actions.answer_call(viewer, call, answer_id, **sent))
+
+
+@api("DELETE checks/<call_id>/")
+def close_call(request: Request, call_id: str) -> None:
+    actions.close_call(*open_call(request, call_id))
+
+
+urlpatterns = api.patterns()

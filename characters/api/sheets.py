@@ -1,0 +1,136 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from accounts.refusals import Refusal
+from campaigns.access.personas import controls
+from campaigns.access.viewers import Viewer, gm_viewer
+from campaigns.api.base import Shape, fields_of
+from campaigns.api.described import Problem, ValuesField, Words
+from campaigns.api.routes import Routes
+from campaigns.stored import load_values
+from characters import models
+from characters.access.sheets import open_own_sheet, open_sheet, values_of
+from characters.actions import approval
+from characters.actions.editing import save_sheet
+
+api = Routes()
+
+
+class Budget(Shape):
+    key = s.CharField()
+    spent = s.IntegerField()
+    total = s.IntegerField()
+
+
+class Derived(Shape):
+    key = s.CharField()
+    value = Words()
+
+
+class Sheet(Shape):
+    status = s.CharField()
+    version = s.IntegerField()
+    values = ValuesField()
+    budgets = Budget(many=True)
+    derived = Derived(many=True)
+    problems = Problem(many=True)
+    gm_comment = s.CharField(required=False, allow_blank=True)
+    proposal = ValuesField(required=False, help_text="Changes that wait for the GM.")
+
+
+class SheetEdit(Shape):
+    values = ValuesField()
+    version = s.IntegerField(required=False, min_value=0, max_value=10**9, help_text="The one read, to catch a clash.")
+    reason = s.CharField(required=False, max_length=2000)
+
+
+class Decision(Shape):
+    step = s.ChoiceField(["submit", "approve", "return", "withdraw"])
+    version = s.IntegerField(required=False, help_text="To approve only the sheet that was read.")
+    comment = s.CharField(required=False, max_length=2000)
+
+
+class SheetChange(Shape):
+    version = s.IntegerField()
+    kind = s.CharField()
+    by = s.CharField(allow_null=True)
+    reason = s.CharField(allow_blank=True)
+    before = ValuesField()
+    after = ValuesField()
+    created_at = s.DateTimeField()
+
+
+class Award(Shape):
+    personas = s.ListField(child=s.CharField(), min_length=1)
+    amount = s.IntegerField()
+    reason = s.CharField(required=False, max_length=200)
+
+
+def describe(viewer: Viewer, found: models.Sheet) -> object:
+    rules, values = viewer.campaign.rules.sheets, values_of(viewer.campaign, found)
+    review = rules.review(values, values if found.in_play else None)
+    own = controls(viewer, found.persona)
+    shown = [field.key for group in rules.groups() if own or group.key != "orders" for field in group.fields]
+    return {
+        **fields_of(found, "status", "version"),
+        **fields_of(review, "budgets", "derived", "problems"),
+        **({"gm_comment": found.gm_comment, "proposal": load_values(found.proposal or {})} if own else {}),
+        "values": {key: values[key] for key in shown},
+    }
+
+
+@api("GET personas/<persona_id>/sheet/", gives=Sheet)
+def sheet(request: Request, persona_id: str) -> object:
+    """Its fields are described by the campaign's `rules/`."""
+    return describe(*open_sheet(request, persona_id))
+
+
+@api("PATCH personas/<persona_id>/sheet/", takes=SheetEdit, gives=Sheet)
+def edit_sheet(request: Request, persona_id: str, sent: Any) -> object:
+    viewer, found = open_own_sheet(request, persona_id)
+    saved = save_sheet(viewer, found.persona, sent.get("values", {}), sent.get("version"), sent.get("reason", ""))
+    return describe(viewer, saved)
+
+
+@api("POST personas/<persona_id>/sheet/decide/", takes=Decision, gives=Sheet)
+def decide_sheet(request: Request, persona_id: str, sent: Any) -> object:
+    viewer, found = open_own_sheet(request, persona_id)
+    match sent["step"]:
+        case "submit":
+            found = approval.submit_sheet(viewer, found.persona)
+        case "approve":
+            found = approval.approve_sheet(viewer, found.persona, sent.get("version"))
+        case "return":
+            found = approval.return_sheet(viewer, found.persona, sent.get("comment", ""))
+        case _:
+            found = approval.withdraw_proposal(viewer, found.persona)
+    return describe(viewer, found)
+
+
+@api("GET personas/<persona_id>/sheet/history/", lists=SheetChange)
+def sheet_history(request: Request, persona_id: str) -> object:
+    found = open_own_sheet(request, persona_id)[1]
+    return [
+        fields_of(change, "version", "kind", "reason", "created_at")
+        | {"by": change.by and change.by.username}
+        | {
+            side: {key: pair[index] for key, pair in change.differences.items()}
+            for index, side in enumerate(("before", "after"))
+        }
+        for change in found.changes.select_related("by")
+    ]
+
+
+@api("POST campaigns/<campaign_id>/awards/", takes=Award)
+def award(request: Request, campaign_id: str, sent: Any) -> None:
+    viewer = gm_viewer(request, campaign_id)
+    if set(sent["personas"]) - viewer.all_personas.keys():
+        raise Refusal(_("One of those characters is not in this campaign."), "personas")
+    personas = [viewer.all_personas[each] for each in dict.fromkeys(sent["personas"])]
+    approval.award(viewer, personas, sent["amount"], sent.get("reason", ""))
+
+
+urlpatterns = api.patterns()

@@ -1,0 +1,187 @@
+"""Setting a fight up, and declaring in a fight or a battle."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from accounts.refusals import Refusal
+from campaigns.access.scenes import open_scene
+from campaigns.access.viewers import Viewer, campaign_viewer
+from campaigns.api.base import Shape
+from campaigns.api.described import DescribedField, ValuesField, Words
+from campaigns.api.routes import Routes
+from combat.access import encounters as access
+from combat.actions import declaring, roster
+from combat.actions.changing import reloaded
+from combat.actions.committing import end_fight
+from combat.actions.previewing import set_deadline
+from combat.api.shapes import Encounter, EncounterSummary, describe
+from combat.display.words import orders_of
+from engine.rounds import inputs
+from engine.rounds.declaring import offer
+
+api = Routes()
+
+
+class Entry(Shape):
+    persona = s.CharField()
+    side = s.ChoiceField(["party", "foes", "others"])
+    copies = s.IntegerField(required=False, min_value=0, max_value=20)
+    hidden = s.BooleanField(required=False)
+    surprised = s.BooleanField(required=False)
+
+
+class Entries(Shape):
+    entries = Entry(many=True)
+
+
+class NewFight(Entries):
+    name = s.CharField(max_length=120)
+
+
+class FightSettings(Shape):
+    name = s.CharField(max_length=120)
+    deadline = s.DateTimeField(allow_null=True)
+    settings = ValuesField()
+
+
+class PieceChanges(Shape):
+    name = s.CharField(max_length=80)
+    side = s.CharField()
+    numbers_shown = s.BooleanField()
+    marks = ValuesField(help_text="hidden, surprised, gone, and the system's own, such as cover.")
+
+
+class DeclaredOrder(Shape):
+    action = s.CharField(allow_blank=True)
+    parameters = ValuesField(required=False)
+
+
+class Declaration(Shape):
+    orders = DeclaredOrder(many=True, help_text="One for each slot, in order. What is left out takes its default.")
+    body = s.CharField(required=False, allow_blank=True, help_text="The in-character post that goes with it.")
+    round = s.IntegerField(required=False, help_text="To be refused if the round has moved on.")
+
+
+class OfferedAction(Shape):
+    key = s.CharField()
+    label = Words()  # type: ignore[assignment]
+    parameters = DescribedField(many=True, source="fields")
+
+
+class Slot(Shape):
+    label = Words()  # type: ignore[assignment]
+    optional = s.BooleanField()
+    actions = OfferedAction(many=True)
+
+
+class Offer(Shape):
+    slots = Slot(many=True)
+    orders = DeclaredOrder(many=True, help_text="The declaration so far, or else the standing order.")
+
+
+class Direction(Shape):
+    action = s.CharField(default="", allow_blank=True)
+    target = s.CharField(default="", allow_blank=True)
+    side = s.CharField(default="", allow_blank=True)
+
+
+class Answer(Shape):
+    token = s.CharField()
+    choice = s.CharField()
+
+
+def _entries(viewer: Viewer, sent: Any) -> list[roster.Entry]:
+    if {each["persona"] for each in sent["entries"]} - viewer.all_personas.keys():
+        raise Refusal(_("One of those characters is not in this campaign."), "entries")
+    return [roster.Entry(**each | {"persona": viewer.all_personas[each["persona"]]}) for each in sent["entries"]]
+
+
+@api("GET campaigns/<campaign_id>/encounters/", lists=EncounterSummary)
+def encounters(request: Request, campaign_id: str) -> object:
+    """Fights and battles, newest first."""
+    return list(access.visible_encounters(campaign_viewer(request, campaign_id)).order_by("-position"))
+
+
+@api("POST scenes/<scene_id>/encounters/", takes=NewFight, gives=Encounter, status=201)
+def new_fight(request: Request, scene_id: str, sent: Any) -> object:
+    viewer, scene = open_scene(request, scene_id)
+    viewer.require_gm()
+    return describe(viewer, reloaded(roster.start_fight(viewer, scene, sent["name"], _entries(viewer, sent))))
+
+
+@api("GET encounters/<encounter_id>/", gives=Encounter)
+def encounter(request: Request, encounter_id: str) -> object:
+    return describe(*access.open_fight(request, encounter_id))
+
+
+@api("PATCH encounters/<encounter_id>/", takes=FightSettings, gives=Encounter)
+@transaction.atomic
+def edit_encounter(request: Request, encounter_id: str, sent: Any) -> object:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    roster.change_settings(viewer, fight.encounter, sent.get("name", ""), sent.get("settings", {}))
+    if "deadline" in sent:
+        set_deadline(viewer, fight.encounter, sent["deadline"])
+    return encounter(request, encounter_id)
+
+
+@api("POST encounters/<encounter_id>/end/", gives=Encounter)
+def end_encounter(request: Request, encounter_id: str) -> object:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    end_fight(viewer, fight.encounter)
+    return encounter(request, encounter_id)
+
+
+@api("POST encounters/<encounter_id>/pieces/", takes=Entries, gives=Encounter)
+def add_combatants(request: Request, encounter_id: str, sent: Any) -> object:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    roster.join(viewer, fight.encounter, _entries(viewer, sent))
+    return encounter(request, encounter_id)
+
+
+@api("PATCH encounters/<encounter_id>/pieces/<piece_id>/", takes=PieceChanges, gives=Encounter)
+def edit_piece(request: Request, encounter_id: str, piece_id: str, sent: Any) -> object:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    if (piece := fight.stored.find(piece_id)) is None or not access.commands(viewer, fight, piece):
+        raise Http404
+    roster.change_piece(viewer, fight.encounter, piece_id, roster.PieceChanges(**sent))
+    return encounter(request, encounter_id)
+
+
+@api("GET encounters/<encounter_id>/pieces/<piece_id>/declaration/", gives=Offer)
+def declaration(request: Request, encounter_id: str, piece_id: str) -> object:
+    """What the piece can declare now."""
+    viewer, fight = access.open_fight(request, encounter_id)
+    piece = access.commanded_declarer(viewer, fight, piece_id)
+    return {"slots": offer(fight.rules, fight.state, piece), "orders": orders_of(fight, piece)}
+
+
+@api("PUT encounters/<encounter_id>/pieces/<piece_id>/declaration/", takes=Declaration, gives=Encounter)
+def declare(request: Request, encounter_id: str, piece_id: str, sent: Any) -> object:
+    """A refusal names `<slot>.<parameter>`, counting slots from 0."""
+    viewer, fight = access.open_fight(request, encounter_id)
+    orders = tuple(inputs.Order(**each) for each in sent["orders"])
+    declaring.declare(viewer, fight.encounter, piece_id, orders, sent.get("body", ""), sent.get("round"))
+    return encounter(request, encounter_id)
+
+
+@api("POST encounters/<encounter_id>/npcs/", takes=Direction, gives=Encounter)
+def direct_npcs(request: Request, encounter_id: str, sent: Any) -> object:
+    """Every NPC that can takes this action or target; with neither, its default."""
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    declaring.direct_npcs(viewer, fight.encounter, **sent)
+    return encounter(request, encounter_id)
+
+
+@api("POST encounters/<encounter_id>/answer/", takes=Answer, gives=Encounter)
+def answer_question(request: Request, encounter_id: str, sent: Any) -> object:
+    viewer, fight = access.open_fight(request, encounter_id)
+    declaring.answer(viewer, fight.encounter, **sent)
+    return encounter(request, encounter_id)
+
+
+urlpatterns = api.patterns()

@@ -1,0 +1,115 @@
+"""Fights and battles as the API gives them, built from what the caller may see."""
+
+from collections.abc import Iterable
+
+from rest_framework import serializers as s
+
+from campaigns.access.viewers import Viewer
+from campaigns.api import rolls
+from campaigns.api.base import Shape, fields_of
+from campaigns.api.described import Option, Words
+from combat.access import encounters as access
+from combat.actions.declaring import question_token
+from combat.display.roster import pieces_for
+from combat.display.timeline import timeline
+from combat.fight import Fight
+from engine.rounds.events import Event as EngineEvent
+
+
+class Bar(Shape):
+    key = s.CharField()
+    value = s.IntegerField()
+    maximum = s.IntegerField()
+
+
+class Piece(Shape):
+    id = s.CharField()
+    name = s.CharField()
+    side = s.CharField()
+    state = s.CharField(allow_blank=True)
+    active = s.BooleanField()
+    hidden = s.BooleanField()
+    square = s.CharField(allow_null=True)
+    conditions = s.ListField(child=s.CharField())
+    bars = Bar(many=True)
+    declared = s.BooleanField(allow_null=True)
+    orders = s.CharField(allow_blank=True)
+    may_declare = s.BooleanField()
+
+
+class Question(Shape):
+    token = s.CharField()
+    message = Words()
+    choices = Option(many=True)
+
+
+class EncounterSummary(Shape):
+    id = s.CharField()
+    name = s.CharField()
+    kind = s.CharField()
+    scene = s.CharField(source="scene_id")
+    running = s.BooleanField()
+
+
+class Encounter(EncounterSummary):
+    round = s.IntegerField()
+    title = Words()
+    locked = s.BooleanField()
+    deadline = s.DateTimeField(allow_null=True)
+    amended = s.BooleanField()
+    pieces = Piece(many=True)
+    question = Question(allow_null=True)
+
+
+class EventRoll(rolls.RollResult):
+    address = s.CharField(allow_blank=True, help_text="For the GM's overrides; blank for anyone else.")
+    roller = s.CharField()
+
+
+class EventChange(Shape):
+    piece = s.CharField(allow_blank=True)
+    field = s.CharField()
+    before = s.CharField(allow_blank=True)
+    after = s.CharField(allow_blank=True)
+
+
+class Event(Shape):
+    text = s.CharField()
+    rule = s.CharField(allow_null=True)
+    rolls = EventRoll(many=True)
+    changes = EventChange(many=True)
+
+
+def describe(viewer: Viewer, fight: Fight) -> object:
+    question = access.question_for(viewer, fight)
+    squares = {piece.id: piece.square and str(piece.square) for piece in access.visible_state(viewer, fight).pieces}
+    pieces = [
+        fields_of(
+            piece, "id", "side", "state", "active", "hidden", "conditions", "bars", "declared", "orders", "may_declare"
+        )
+        | {"name": piece.speaker.name, "square": squares.get(piece.id)}
+        for piece in pieces_for(viewer, fight)
+    ]
+    return {
+        **fields_of(fight.encounter, "id", "name", "kind", "scene_id", "running"),
+        **fields_of(fight.round, "locked", "deadline"),
+        "round": fight.round.number,
+        "title": fight.title,
+        "amended": access.tells_of_amendments(viewer) and fight.round.amendments.exists(),
+        "pieces": pieces,
+        "question": question and {"token": question_token(question), **fields_of(question, "message", "choices")},
+    }
+
+
+def describe_events(viewer: Viewer, fight: Fight, events: Iterable[EngineEvent]) -> object:
+    return [
+        {
+            "text": line.text,
+            "rule": line.rule and line.rule.name,
+            "rolls": [rolls.describe_result(each.roll) | fields_of(each, "address", "roller") for each in line.rolls],
+            "changes": [
+                {"piece": who, "field": c.label, "before": c.before, "after": c.after} for who, c in line.changes
+            ],
+        }
+        for line in timeline(viewer.campaign, events, access.onlooker_of(viewer, fight))
+    ]

@@ -1,0 +1,33 @@
+from accounts.models.tokens import ApiToken
+from campaigns.models import Post
+from characters.models import CheckCall
+
+
+def plant(world):
+    campaign, fight, game = world.campaign, world.encounter, world.game
+    world.secret(ApiToken.issue(world.users["ana"], world.marker("token-name", "ana", gm=False)), gm=False)
+    world.cover("tokens api-docs")
+    world.cover("revoke-token", ApiToken.objects.get())
+
+    world.cover("api:rules api:members api:new-picture api:award api:encounters", campaign)
+    world.cover("api:revoke-invite", campaign, campaign.invites.first())
+    world.cover("api:member", campaign, campaign.memberships.get(user__username="luis"))
+    world.cover("api:reveal-roll", campaign, campaign.rolls.filter(blind=True).first())
+    for persona in (world.ana, world.spy):
+        world.cover("api:persona api:portrait api:sheet api:sheet-history", persona)
+        world.cover("api:decide-sheet", persona, data={"step": "withdraw"})
+    for scene in (world.scene, world.cellar):
+        world.cover("api:scene api:calls api:new-fight", scene)
+        world.cover("api:new-roll", scene, data={"expression": "1d6"})
+    edited = Post.objects.filter(scene=world.scene, revisions__isnull=False).first()
+    world.cover("api:revisions api:move-post api:reveal-secret", edited, data={"secret": 0, "scene": world.attic.id})
+    call = CheckCall.objects.filter(scene=world.scene, open=True).first()
+    world.cover("api:close-call", call)
+    world.cover("api:answer-call", call, call.answers.first())
+
+    world.cover("api:encounter api:end-encounter api:add-combatants api:direct-npcs api:answer-question", fight)
+    world.cover("api:preview api:override api:add-ruling api:results", fight)
+    world.cover("api:remove-ruling", fight, "0")
+    world.cover("api:result", fight, fight.rounds.get(number=1).results.get())
+    for name in ("Ana", "Luís", "zq"):
+        world.cover("api:declaration api:edit-piece", fight, game.piece(fight, name))

@@ -1,0 +1,81 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.urls import reverse
+
+from accounts.models.tokens import ApiToken
+from characters.actions.calls import Call, call_for_check
+from combat.models import RoundResult
+from tests.cast import Cast
+
+CLIENT = Path(__file__).parents[2] / "examples" / "play_a_round.py"
+LOOPBACK_ONLY = {"no_proxy": "127.0.0.1", "NO_PROXY": "127.0.0.1"}
+
+
+def test_the_schema_is_valid_and_its_reference_is_served(db, client, tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
+    assert "encounters/{encounter_id}/overrides/" in client.get(reverse("api-docs")).text
+
+
+def test_a_sheet_is_built_approved_and_rolled_from_through_the_api(cast):
+    def send(role, method, route, body):
+        response = getattr(cast.client(role), method)(f"/api/v1/{route}", body, content_type="application/json")
+        return response.json()
+
+    persona = send("ana", "post", f"campaigns/{cast.campaign.id}/personas/", {"name": "Eva"})["id"]
+    sheet = f"personas/{persona}/sheet/"
+    assert list(send("ana", "patch", sheet, {"values": {"life": 99}})) == ["life"]
+    assert send("ana", "patch", sheet, {"values": {"skill_law": 4}})["budgets"][1]["spent"] == 4
+    send("ana", "post", f"{sheet}decide/", {"step": "submit"})
+    assert send("gm", "post", f"{sheet}decide/", {"step": "approve"})["values"]["life"] == 32
+    roll = send("ana", "post", f"scenes/{cast.scene.id}/rolls/", {"persona": persona, "check": "skill_law"})
+    assert roll["modifiers"] == [{"name": "Intelligence", "value": 8}, {"name": "Law", "value": 4}]
+
+
+@pytest.mark.slow
+def test_the_example_client_plays_a_round(site):
+    cast = Cast()
+    cast.fight()
+    said = []
+    for role in ("ana", "gm"):
+        environment = os.environ | LOOPBACK_ONLY | {"TIRADA_TOKEN": ApiToken.issue(cast.users[role], "Example")}
+        done = subprocess.run(
+            [sys.executable, CLIENT, site, "The Mill"], env=environment, capture_output=True, text=True
+        )
+        said.append(done.stdout + done.stderr)
+    assert said[0] == "Declared for Ana.\n"
+    assert "Round 1\n" in said[1]
+    assert RoundResult.objects.count() == 1
+
+
+@pytest.mark.slow
+def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(site, tmp_path):
+    cast = Cast()
+    fight, post = cast.fight(), cast.say(None, "Dusk [[1d6]] [private]x[/private]")
+    result = cast.game.resolve(fight)
+    call = call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength"}))
+    # Real ids, or every request would stop at a 404.
+    ids = {"campaign": cast.campaign, "scene": cast.scene, "persona": cast.ana, "post": post, "encounter": fight}
+    ids |= {
+        "result": result,
+        "call": call,
+        "answer": call.answers.get(),
+        "piece": fight.combatants.get(persona=cast.ana),
+    }
+    lines = (f'"path.{name}_id" = "{each.id}"' for name, each in ids.items())
+    (tmp_path / "schemathesis.toml").write_text("[parameters]\n" + "\n".join(lines))
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site}/api/v1/schema/"]
+    command += [
+        "--checks",
+        "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance",
+    ]
+    command += ["--phases", "fuzzing", "--max-examples", "8", "--seed", "1", "--suppress-health-check", "all"]
+    # These would end the game that the other operations need.
+    command += ["--exclude-operation-id-regex", "^(delete_post|end_encounter|undo|close_call)$"]
+    command += ["--header", f"Authorization: Bearer {ApiToken.issue(cast.users['gm'], 'Fuzzing')}"]
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | LOOPBACK_ONLY, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-8000:] + done.stderr[-2000:]
