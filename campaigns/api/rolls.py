@@ -1,17 +1,24 @@
 from django.urls import path
 from django.utils.translation import get_language
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from campaigns.access.rolls import visible_rolls
 from campaigns.access.viewers import campaign_viewer
 from campaigns.api.base import CURSOR, Shape, fields_of, list_of, listing
 from campaigns.display.chips import RollView
 from campaigns.display.rolls import log_page
+from campaigns.forms.filters import RollFilters
 from engine import dice
+
+FILTERS = [
+    OpenApiParameter("persona", str, description="A persona's id."),
+    OpenApiParameter("author", str, description="A member's username."),
+    OpenApiParameter("scene", str, description="A scene's id."),
+    OpenApiParameter("only", str, enum=["success", "failure", "secret", "late"]),
+]
 
 
 class Die(Shape):
@@ -71,11 +78,13 @@ def describe(view: RollView) -> dict[str, object]:
 
 
 class RollLog(APIView):
-    @extend_schema(parameters=[CURSOR], responses=list_of(LoggedRoll))
+    @extend_schema(parameters=[*FILTERS, CURSOR], responses=list_of(LoggedRoll))
     def get(self, request: Request, campaign_id: str) -> Response:
         """Newest first."""
         viewer = campaign_viewer(request, campaign_id)
-        entries, older = log_page(viewer, visible_rolls(viewer), request.query_params.get("cursor", ""))
+        form = RollFilters(viewer, request.query_params)
+        form.require_valid()
+        entries, older = log_page(viewer, form.rolls(), request.query_params.get("cursor", ""))
         results = [
             describe(entry.view)
             | fields_of(entry, "author", "persona", "created_at")

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -100,11 +101,17 @@ class RollForm(forms.Form):
     difficulty = difficulty_field()
     seen = forms.ChoiceField(label=_("Who sees it"), choices=SEEN)
 
-    def __init__(self, viewer: Viewer, data: Any = None, **kwargs: Any) -> None:
+    def __init__(self, viewer: Viewer, data: Any = None, kept: Mapping[str, str] | None = None, **kwargs: Any) -> None:
+        """`kept` fills an unbound form from a draft."""
         super().__init__(data, **kwargs)
+        self.initial = {**self.initial, **{name.removeprefix("roll-"): value for name, value in (kept or {}).items()}}
         self.checks = viewer.campaign.rules.checks
         self.fields["check"].choices = [("", _("Dice that I type")), *check_choices(self.checks)]  # type: ignore[attr-defined]
-        self.parameters = described.read_values(self.checks.fields(), data or {}, "roll-with-")
+        self.parameters = described.read_values(self.checks.fields(), data or kept or {}, "roll-with-")
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.errors) or any(self[name].value() for name in ("check", "expression", "reason"))
 
     @property
     def parameter_controls(self) -> list[described.Control]:

@@ -1,35 +1,49 @@
 """One form posts, previews, rolls and uploads. Without JavaScript each comes back as a page with the text kept."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.urls import path, reverse
+from django.urls import path
+from django.utils.translation import gettext as _
+from msgspec import structs
 
 from accounts.pages import page
 from accounts.refusals import Refusal, shown_on
+from campaigns.access.drafts import desk_of, last_seen
 from campaigns.access.rolls import waiting_rolls
 from campaigns.access.scenes import open_scene
 from campaigns.access.viewers import Viewer
+from campaigns.actions import drafts
 from campaigns.actions.composing import compose
 from campaigns.actions.pictures import upload_picture
-from campaigns.actions.posts import speaker_of, write_post
-from campaigns.actions.rolling import roll_first
+from campaigns.actions.posts import speaker_of
 from campaigns.display.chips import RollView
-from campaigns.display.posts import preview
+from campaigns.display.posts import present, preview
+from campaigns.drafts import POST_FIELDS, new_token
 from campaigns.forms.composer import PostForm, RollForm
+from campaigns.forms.drafts import Hidden, as_typed, read_sending, resume
 from campaigns.models import Post, Scene
+from campaigns.views.drafts import sent_by_another
+
+_VERSION_ACTIONS = {"restore": drafts.restore_version, "discard": drafts.discard_version}
 
 
 def composer_context(
     viewer: Viewer, scene: Scene, form: PostForm, roll_form: RollForm | None = None
 ) -> dict[str, object]:
+    """An unbound form is filled from the viewer's draft."""
+    desk = desk_of(viewer, scene)
+    context: dict[str, object] = {"viewer": viewer, "scene": scene, "form": form, "desk": desk}
+    if not form.is_bound:
+        context |= {"quote": form.initial["body"], "quote_restricted": form.initial["recipients"] is not None}
+        if saved := desk.current:
+            resume(form, saved)
+            roll_form = roll_form or RollForm(viewer, kept=saved.roll_entries)
+        seen = last_seen(viewer, scene, resuming=bool(saved and saved.has_text))
+        context["hidden"] = Hidden(seen, saved.stamp if saved else "", (saved and saved.token) or new_token())
     waiting = [RollView.of(viewer, logged) for logged in waiting_rolls(viewer, scene)]
-    return {
-        "viewer": viewer,
-        "scene": scene,
-        "form": form,
-        "roll_form": roll_form or RollForm(viewer),
-        "waiting": waiting,
-    }
+    return context | {"roll_form": roll_form or RollForm(viewer), "waiting": waiting}
 
 
 def bound_form(request: HttpRequest, viewer: Viewer, post: Post | None = None) -> PostForm:
@@ -48,33 +62,68 @@ def bound_form(request: HttpRequest, viewer: Viewer, post: Post | None = None) -
 def write(request: HttpRequest, scene_id: str) -> HttpResponse:
     viewer, scene = open_scene(request, scene_id)
     viewer.require_play()
+    composer = f"{scene.get_absolute_url()}#composer"
     if request.method != "POST":
-        return redirect(f"{scene.get_absolute_url()}#composer")
-    intent, form, roll_form = request.POST.get("intent"), bound_form(request, viewer), None
+        return redirect(composer)
+    if sent_by_another(request):
+        raise Refusal(_("Someone else has signed in on this browser since that page was opened, so nothing was sent."))
+    sending, form = read_sending(request.POST), bound_form(request, viewer)
+    intent, _colon, stamp = request.POST.get("intent", "").partition(":")
+    if intent in ("save", *_VERSION_ACTIONS):
+        _keep(viewer, scene, form, sending)
+        if intent in _VERSION_ACTIONS:
+            _VERSION_ACTIONS[intent](viewer, scene, stamp)
+        if not form.errors:
+            return redirect(composer)
+    roll_form = RollForm(viewer, kept=sending.version.roll_entries)
     context: dict[str, object] = {"partials": "preview rolling"}
-    if intent == "roll":
-        roll_form = _roll(viewer, scene, request.POST)
-    elif form.is_valid():
-        with shown_on(form):
-            if intent != "preview":
-                return redirect(
-                    f"{reverse('scene', args=[scene.id])}#post-{write_post(viewer, scene, form.draft()).id}"
-                )
-            persona = speaker_of(viewer, form.draft().speaker)[1]
-            context["preview"] = preview(viewer, compose(viewer, form.draft(), persona, waiting_rolls(viewer, scene)))
-    context |= composer_context(viewer, scene, form, roll_form) | {"rolled": intent == "roll"}
-    return page(request, "campaigns/write.html", context, 400 if form.errors else 200)
+    try:
+        if intent == "roll":
+            roll_form = RollForm(viewer, request.POST)
+            if _rolled(viewer, scene, roll_form, sending):
+                roll_form, sending = RollForm(viewer), _without_roll(sending)
+        elif form.is_valid():
+            with shown_on(form):
+                if intent != "preview":
+                    post = drafts.send_post(viewer, scene, form.draft(), sending)
+                    return redirect(f"{scene.get_absolute_url()}#post-{post.id}")
+                persona = speaker_of(viewer, form.draft().speaker)[1]
+                composition = compose(viewer, form.draft(), persona, waiting_rolls(viewer, scene))
+                context["preview"] = preview(viewer, composition)
+    except drafts.Overtaken as overtaken:
+        context["arrived"] = present(viewer, overtaken.posts)
+        sending = replace(sending, seen=overtaken.posts[-1].id)
+    # With htmx the page stays, and its script does the saving.
+    spent = not request.headers.get("HX-Request") and _keep(viewer, scene, form, sending) in ("posted", "spent")
+    version = sending.version
+    context["hidden"] = Hidden(sending.seen, version.stamp, new_token() if spent else version.token or new_token())
+    context |= composer_context(viewer, scene, form, roll_form)
+    status = 409 if "arrived" in context else 400 if form.errors else 200
+    return page(request, "campaigns/write.html", context, status)
 
 
-def _roll(viewer: Viewer, scene: Scene, data: QueryDict) -> RollForm | None:
-    """The form with its errors, or None once the roll is made."""
-    form = RollForm(viewer, data)
+def _rolled(viewer: Viewer, scene: Scene, form: RollForm, sending: drafts.Sending) -> bool:
     if form.is_valid():
         with shown_on(form):
-            persona = speaker_of(viewer, data.get("speaker", ""))[1]
-            roll_first(viewer, scene, persona.id if persona else "", form.order(), form.cleaned_data["seen"])
-            return None
-    return form
+            drafts.send_roll(viewer, scene, form.order(), form.cleaned_data["seen"], sending)
+    return not form.errors
+
+
+def _without_roll(sending: drafts.Sending) -> drafts.Sending:
+    entries = {name: values for name, values in sending.version.entries.items() if name in POST_FIELDS}
+    return replace(sending, version=structs.replace(sending.version, entries=entries))
+
+
+def _keep(viewer: Viewer, scene: Scene, form: PostForm, sending: drafts.Sending) -> drafts.Outcome | None:
+    """The text is taken from the form, which has added any picture to it."""
+    version = structs.replace(
+        sending.version, entries=sending.version.entries | {"body": [as_typed(form["body"].data)]}
+    )
+    try:
+        return drafts.save_draft(viewer, scene, replace(sending, version=version))
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+        return None
 
 
 urlpatterns = [path("scenes/<scene_id>/write/", write, name="write")]

@@ -8,13 +8,15 @@ from campaigns.access.rolls import visible_rolls
 from campaigns.access.viewers import campaign_viewer, gm_viewer
 from campaigns.actions.posts import reveal_roll
 from campaigns.display.rolls import log_page
+from campaigns.forms.filters import RollFilters
 
 
 def roll_log(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = campaign_viewer(request, campaign_id)
-    entries, older = log_page(viewer, visible_rolls(viewer), request.GET.get("before", ""))
-    context = {"viewer": viewer, "entries": entries, "older": older, "partials": "log"}
-    return page(request, "campaigns/roll_log.html", context)
+    form = RollFilters(viewer, request.GET)
+    entries, older = log_page(viewer, form.rolls(), request.GET.get("before", "")) if form.is_valid() else ([], "")
+    context = {"viewer": viewer, "form": form, "entries": entries, "older": older, "partials": "log"}
+    return page(request, "campaigns/roll_log.html", context, 400 if form.errors else 200)
 
 
 @require_POST

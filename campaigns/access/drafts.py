@@ -1,0 +1,43 @@
+from django.db.models import Subquery
+
+from campaigns.access.posts import PAGE_SIZE, visible_posts
+from campaigns.access.scenes import visible_scenes
+from campaigns.access.viewers import Viewer
+from campaigns.drafts import Desk
+from campaigns.models import Post, ReadMark, Scene
+from campaigns.models.drafts import SavedDraft
+from campaigns.stored import load
+
+# What a writer has seen of a scene with no posts.
+NOTHING = "nothing"
+
+
+def desk_of(viewer: Viewer, scene: Scene) -> Desk:
+    drafts = SavedDraft.objects.filter(scene=scene, user=viewer.user) if viewer.can_play else SavedDraft.objects.none()
+    return load(drafts.values_list("desk", flat=True).first() or {}, Desk)
+
+
+def unsent_drafts(viewer: Viewer) -> list[tuple[Scene, Desk]]:
+    if viewer.borrowed:
+        return []
+    saved = SavedDraft.objects.filter(user=viewer.user, scene__in=visible_scenes(viewer)).select_related("scene")
+    desks = ((each.scene, load(each.desk, Desk)) for each in saved.order_by("id"))
+    return [(scene, desk) for scene, desk in desks if desk.current and desk.current.has_text]
+
+
+def last_seen(viewer: Viewer, scene: Scene, *, resuming: bool) -> str:
+    """The post after which others count as arriving while the viewer writes. An id, as positions count secrets."""
+    posts = visible_posts(viewer, scene)
+    if resuming:
+        read = ReadMark.objects.filter(scene=scene, user=viewer.user).values("position")
+        posts = posts.filter(position__lte=Subquery(read))
+    return posts.order_by("-position").values_list("id", flat=True).first() or NOTHING
+
+
+def arrivals(viewer: Viewer, scene: Scene, seen: str) -> list[Post]:
+    """Others' posts that the viewer can read, after the one `seen`, which may since have been moved or deleted."""
+    if not seen:
+        return []
+    after = Post.objects.filter(scene__campaign=viewer.campaign, id=seen).values_list("position", flat=True).first()
+    later = visible_posts(viewer, scene).filter(position__gt=after or 0).exclude(author=viewer.user)
+    return list(later.select_related("author", "scene").order_by("position")[:PAGE_SIZE])

@@ -1,0 +1,41 @@
+"""Which posts hold some words, for one reader."""
+
+from collections.abc import Sequence
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from campaigns.access.viewers import Viewer
+from campaigns.models import Post
+from campaigns.models.passages import Passage
+from campaigns.search.databases import Holds
+from campaigns.search.index import admits
+from campaigns.search.words import Term
+
+
+def matching_posts(viewer: Viewer, posts: QuerySet[Post], terms: Sequence[Term], before: str, limit: int) -> list[Post]:
+    """Those of `posts` (from `visible_posts`) that hold every term where the viewer can read it.
+
+    They come newest first: a ranking by relevance would be swayed by how often secrets use a word.
+    """
+    opened = Passage.objects.filter(_opened(viewer))
+    passages = opened.filter(Exists(posts.filter(id=OuterRef("post"))), campaign=viewer.campaign)
+    if terms:
+        # The longest is likely the rarest. The others may each be in another passage of the same post.
+        first, *others = sorted(terms, key=lambda term: -sum(map(len, term.words)))
+        passages = passages.filter(Holds(first))
+        for term in others:
+            passages = passages.filter(Exists(opened.filter(Holds(term), post=OuterRef("post"))))
+    if before and (position := posts.filter(id=before).values_list("position", flat=True).first()):
+        passages = passages.filter(position__lt=position)
+    newest = passages.order_by("-position").values_list("position", "post").distinct()[:limit]
+    found = Post.objects.filter(id__in=[post_id for _position, post_id in newest])
+    return list(found.select_related("author", "scene").defer("body", "notes").order_by("-position"))
+
+
+def _opened(viewer: Viewer) -> Q:
+    if viewer.is_gm:
+        return Q()
+    secrets = Passage.objects.filter(~Q(audience=""), campaign=viewer.campaign)
+    audiences = [a for a in secrets.values_list("audience", flat=True).distinct() if admits(a, viewer.persona_ids)]
+    written = Post.objects.filter(id=OuterRef("post"), author_id=viewer.user.id)
+    return Q(audience__in=["", *audiences]) | Q(Exists(written))

@@ -1,0 +1,71 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Refusal
+from campaigns import live
+from campaigns.access.handouts import visible_handouts
+from campaigns.access.personas import find_by_name
+from campaigns.access.viewers import Viewer
+from campaigns.actions.locking import lock
+from campaigns.markup.fiction import PICTURE
+from campaigns.markup.segments import Document, Splitter, tidy
+from campaigns.markup.tags import MarkupError
+from campaigns.models import Picture
+from campaigns.models.handouts import Handout, HandoutKind
+from campaigns.stored import dump
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`readers` are persona ids: None for everyone, and none for the GM alone."""
+
+    title: str
+    body: str = ""
+    readers: Sequence[str] | None = ()
+    kind: str = HandoutKind.HANDOUT
+    gm_notes: str = ""
+
+
+@transaction.atomic
+def save_handout(viewer: Viewer, contents: Contents, handout: Handout | None = None) -> Handout:
+    viewer.require_gm()
+    lock(viewer.campaign)
+    if set(contents.readers or ()) - set(viewer.all_personas):
+        raise Refusal(_("One of those characters is not in this campaign."), "recipients")
+    body = tidy(contents.body)
+    document = _split(viewer, body, handout.document if handout else Document())
+    handout = handout or Handout(campaign=viewer.campaign)
+    with live.announcing(viewer.campaign, _listed):
+        handout.title, handout.kind, handout.gm_notes = contents.title, contents.kind, contents.gm_notes
+        handout.body, handout.segments, handout.public = body, dump(document), contents.readers is None
+        handout.save()
+        handout.readers.set(viewer.all_personas[reader] for reader in contents.readers or ())
+        handout.pictures.set(Picture.objects.filter(campaign=viewer.campaign, id__in=PICTURE.findall(body)[:200]))
+    return handout
+
+
+@transaction.atomic
+def delete_handout(viewer: Viewer, handout: Handout) -> None:
+    viewer.require_gm()
+    lock(viewer.campaign)
+    with live.announcing(viewer.campaign, _listed):
+        handout.delete()
+
+
+def _listed(viewer: Viewer) -> object:
+    return set(visible_handouts(viewer).values_list("id", "title", "kind", "public"))
+
+
+def _split(viewer: Viewer, body: str, old: Document) -> Document:
+    """A name keeps the persona it stood for, as in a post."""
+    named = {name: persona_id for segment in old.walk() for name, persona_id in segment.readers.items()}
+    try:
+        document = Document(Splitter(lambda name: named.get(name) or find_by_name(viewer, name)).split(body))
+    except MarkupError as error:
+        raise Refusal(str(error), "body") from error
+    if any(segment.kind == "roll" for segment in document.walk()):
+        raise Refusal(_("Dice are rolled in scenes. To show a roll tag here, put it between `backticks`."), "body")
+    return document

@@ -1,0 +1,59 @@
+"""The full-text index over passages: a GIN index on PostgreSQL, and an FTS5 table on SQLite."""
+
+from typing import Any
+
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import BooleanField, Func
+
+from campaigns.search.words import Term
+
+TABLE = "campaigns_passage"
+_FTS = "campaigns_passage_fts"
+# The words go in as they are, past PostgreSQL's parser, which depends on the server's locale.
+_VECTOR = "array_to_tsvector(string_to_array(btrim({}), ' '))"
+_ADD = f"INSERT INTO {_FTS}(rowid, words) VALUES (new.id, new.words);"
+_REMOVE = f"INSERT INTO {_FTS}({_FTS}, rowid, words) VALUES ('delete', old.id, old.words);"
+_TRIGGERS = {"insert": _ADD, "delete": _REMOVE, "update": _REMOVE + _ADD}
+
+
+def install(connection: BaseDatabaseWrapper) -> None:
+    """Run after every migration, because SQLite alters a table by rebuilding it, which drops its triggers."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(f"CREATE INDEX IF NOT EXISTS {_FTS} ON {TABLE} USING gin ({_VECTOR.format('words')})")
+            return
+        cursor.execute("SELECT count(*) FROM sqlite_master WHERE type = 'trigger' AND name LIKE %s", [f"{_FTS}%"])
+        if cursor.fetchone()[0] == len(_TRIGGERS):
+            return
+        cursor.execute(
+            f"CREATE VIRTUAL TABLE IF NOT EXISTS {_FTS} USING "
+            f"fts5(words, content='{TABLE}', content_rowid='id', tokenize='ascii')"
+        )
+        for event, body in _TRIGGERS.items():
+            cursor.execute(f"CREATE TRIGGER IF NOT EXISTS {_FTS}_{event} AFTER {event} ON {TABLE} BEGIN {body} END")
+        cursor.execute(f"INSERT INTO {_FTS}({_FTS}) VALUES ('rebuild')")
+
+
+class Holds(Func):
+    """Whether a passage holds a term."""
+
+    output_field = BooleanField()
+
+    def __init__(self, term: Term) -> None:
+        super().__init__("id", "words")
+        self.term = term
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        key = compiler.compile(self.source_expressions[0])[0]
+        phrase = f'"{" ".join(self.term.words)}"{"*" * self.term.prefix}'
+        # The plus keeps the planner walking passages newest first, so that a common word stops at a page of them.
+        return f"+{key} IN (SELECT rowid FROM {_FTS} WHERE {_FTS} MATCH %s)", [phrase]
+
+    def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        column, words = compiler.compile(self.source_expressions[1])[0], self.term.words
+        sql = f"{_VECTOR.format(column)} @@ %s::tsquery"
+        query = " & ".join(f"'{word}'{':*' * self.term.prefix}" for word in words)
+        if len(words) == 1:
+            return f"({sql})", [query]
+        # A tsvector's positions stop at 16,383, short of the longest post, so order is checked on the text.
+        return f"({sql} AND strpos({column}, %s) > 0)", [query, f" {' '.join(words)} "]

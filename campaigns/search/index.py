@@ -1,0 +1,63 @@
+"""Keeps passages in step with posts. Who reads a post, and in which scene, is left to be asked at each search."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from campaigns.markup import html
+from campaigns.markup.segments import Segment
+from campaigns.models import Post
+from campaigns.models.passages import Passage
+from campaigns.search.words import text_of, words_of
+
+BATCH = 1_000
+# The fields of a post that its passages are made from.
+SOURCES = frozenset({"segments", "rendered", "position", "deleted"})
+
+
+def index_post(post: Post, *, new: bool = False) -> None:
+    if not new:
+        Passage.objects.filter(post=post).delete()
+    Passage.objects.bulk_create(_passages(post, post.scene.campaign_id))
+
+
+@transaction.atomic
+def reindex(posts: QuerySet[Post]) -> None:
+    """For posts that were written without `save`, as by `bulk_create` or `update`."""
+    Passage.objects.filter(post__in=posts).delete()
+    batch: list[Passage] = []
+    for post in posts.only(*SOURCES).annotate(campaign_key=F("scene__campaign")).iterator(BATCH):
+        batch += _passages(post, post.campaign_key)
+        if len(batch) >= BATCH:
+            Passage.objects.bulk_create(batch)
+            batch = []
+    Passage.objects.bulk_create(batch)
+
+
+def admits(audience: str, persona_ids: Collection[str]) -> bool:
+    """A secret inside another is read only by someone who reads both."""
+    return all(any(reader in persona_ids for reader in level.split(",")) for level in audience.split("/")[:-1])
+
+
+def _passages(post: Post, campaign_id: str) -> list[Passage]:
+    if post.deleted:
+        return []
+    # The open text is indexed as it reads without its secrets, closed up over them.
+    texts = defaultdict(list, {"": list(post.rendered.get("none", ()))})
+    document = post.document
+    for audience, secret in _secrets((*document.story, *document.notes)):
+        texts[audience].append(html.render(secret.children, ()))
+    return [
+        Passage(campaign_id=campaign_id, post_id=post.id, position=post.position, audience=audience, words=f" {words} ")
+        for audience, parts in texts.items()
+        if (words := " ".join(words_of(text_of(" ".join(parts)))))
+    ]
+
+
+def _secrets(segments: tuple[Segment, ...], around: str = "") -> Iterator[tuple[str, Segment]]:
+    for secret in (segment for segment in segments if segment.kind == "secret"):
+        audience = f"{around}{','.join(sorted(set(secret.readers.values())))}/"
+        yield audience, secret
+        yield from _secrets(secret.children, audience)

@@ -1,0 +1,91 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.pages import confirmed, form_page, go_back, page, posted
+from campaigns.access.drafts import unsent_drafts
+from campaigns.access.notebooks import own_bookmarks, own_notes
+from campaigns.access.posts import open_post
+from campaigns.access.viewers import campaign_viewer
+from campaigns.actions import notebooks
+from campaigns.display.search import RESULTS_PAGE, excerpt_of
+from campaigns.forms.notebooks import BookmarkForm, NoteForm
+
+
+def notes(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = campaign_viewer(request, campaign_id)
+    context = {"viewer": viewer, "notes": own_notes(viewer), "drafts": unsent_drafts(viewer), "personal": True}
+    return form_page(
+        request,
+        NoteForm(posted(request)),
+        lambda data: notebooks.save_note(viewer, **data),
+        template="catching_up/notes.html",
+        **context,
+    )
+
+
+def edit_note(request: HttpRequest, campaign_id: str, note_id: str) -> HttpResponse:
+    viewer = campaign_viewer(request, campaign_id)
+    note = get_object_or_404(own_notes(viewer), id=note_id)
+    return form_page(
+        request,
+        NoteForm(posted(request), initial=vars(note)),
+        lambda data: notebooks.save_note(viewer, note=note, **data),
+        viewer=viewer,
+        title=_("Edit the note"),
+        back=note.get_absolute_url(),
+    )
+
+
+def delete_note(request: HttpRequest, campaign_id: str, note_id: str) -> HttpResponse:
+    viewer = campaign_viewer(request, campaign_id)
+    note = get_object_or_404(own_notes(viewer), id=note_id)
+
+    def act() -> str:
+        notebooks.delete_note(viewer, note)
+        return reverse("notes", args=[campaign_id])
+
+    words = {"title": _("Delete this note?"), "lead": note.title, "button": _("Delete")}
+    return confirmed(request, act, viewer=viewer, back=note.get_absolute_url(), **words)
+
+
+def bookmarks(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = campaign_viewer(request, campaign_id)
+    marks = Paginator(own_bookmarks(viewer), RESULTS_PAGE).get_page(request.GET.get("page"))
+    rows = [(mark.label, excerpt_of(viewer, mark.post)) for mark in marks]
+    return page(
+        request, "catching_up/bookmarks.html", {"viewer": viewer, "marks": marks, "rows": rows, "personal": True}
+    )
+
+
+def bookmark(request: HttpRequest, post_id: str) -> HttpResponse:
+    viewer, post = open_post(request, post_id)
+    label = own_bookmarks(viewer).filter(post=post).values_list("label", flat=True).first()
+    return form_page(
+        request,
+        BookmarkForm(posted(request), initial={"label": label}),
+        lambda data: notebooks.set_bookmark(viewer, post, data["label"]).post,
+        viewer=viewer,
+        title=_("Bookmark this post"),
+        lead=_("Only you see your bookmarks. They are under Library."),
+        back=post.get_absolute_url(),
+    )
+
+
+@require_POST
+def remove_bookmark(request: HttpRequest, post_id: str) -> HttpResponse:
+    notebooks.remove_bookmark(*open_post(request, post_id))
+    return go_back(request)
+
+
+urlpatterns = [
+    path("campaigns/<campaign_id>/notes/", notes, name="notes"),
+    path("campaigns/<campaign_id>/notes/<note_id>/edit/", edit_note, name="edit-note"),
+    path("campaigns/<campaign_id>/notes/<note_id>/delete/", delete_note, name="delete-note"),
+    path("campaigns/<campaign_id>/bookmarks/", bookmarks, name="bookmarks"),
+    path("posts/<post_id>/bookmark/", bookmark, name="bookmark"),
+    path("posts/<post_id>/bookmark/remove/", remove_bookmark, name="remove-bookmark"),
+]
