@@ -28,17 +28,20 @@ class RollView:
     blind: bool
     added_later: bool
     target_hidden: bool
+    imported: bool
 
     @classmethod
     def of(cls, viewer: Viewer, logged: LoggedRoll) -> "RollView":
         roll = result_for(viewer, logged)
         label = (roll or logged.roll).label
         said = label.say(get_language()) if label else ""
-        return cls(logged.id, roll, said, not logged.public, logged.blind, logged.added_later, logged.target_hidden)
+        marks = (not logged.public, logged.blind, logged.added_later, logged.target_hidden, logged.imported)
+        return cls(logged.id, roll, said, *marks)
 
     @property
     def chip(self) -> SafeString:
         marks = [_("blind") if self.blind else _("secret")] * self.secret + [_("added later")] * self.added_later
+        marks += [_("imported")] * self.imported
         if self.roll:
             return chip(f"roll-{self.id}", self.roll, marks)
         return mark_safe(f'<span class="roll"><b>?</b> {escape(self.label)}{_marks(marks)}</span>')

@@ -30,6 +30,8 @@ class LoggedRoll(Identified):
     target_hidden = models.BooleanField(default=False)
 
     added_later = models.BooleanField(default=False)
+    # It came in a file, so this site cannot vouch for its dice.
+    imported = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,0 +1,180 @@
+"""Makes a new campaign from an export, or refuses the file whole.
+
+Rows are checked and rendered into a temporary file first, so that other people's writes wait only for the inserts.
+"""
+
+import pickle
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import IO, Any
+
+import msgspec
+from django.db import DataError, IntegrityError, models, transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import Identified, User, random_id
+from campaigns.access.viewers import viewer_of
+from campaigns.archive.batches import BATCH
+from campaigns.archive.columns import Column, columns_of, decoder_of, link_columns
+from campaigns.archive.format import ID
+from campaigns.archive.names import name_key
+from campaigns.archive.pictures import redraw
+from campaigns.archive.sections import Arrivals, Damage, Section, finishers, sections
+from campaigns.archive.unpacking import MEGABYTE, Unpacked, damaged, newer_format
+from campaigns.models import Campaign, Membership, Picture, Role
+from campaigns.models.imports import ImportedName
+from campaigns.stored import dump
+
+_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
+_MALFORMED = (msgspec.MsgspecError, UnicodeError, RecursionError)
+
+
+class _Identity(msgspec.Struct):
+    id: str
+
+
+@dataclass
+class _Ready:
+    """A checked row, and what can be written only once it has been."""
+
+    row: models.Model
+    names: dict[str, str]
+    links: dict[str, list[str]]
+    brought: list[models.Model]
+
+
+class Import:
+    def __init__(self, user: User, file: IO[bytes]) -> None:
+        self.user, self.source = user, Unpacked(file)
+        self.sections = [section for name, section in sections.items() if name in self.source.manifest.rows]
+        self.new_ids: dict[bytes, bytes] = {}
+        self.arrivals = Arrivals(defaultdict(set))
+        self.pictures: list[Picture] = []
+        self.clock = 0
+
+    def run(self) -> Campaign:
+        for section in self.sections:
+            self._identify(section)
+        (self.campaign_id,) = self.arrivals.ids[Campaign]
+        try:
+            with tempfile.TemporaryFile() as spool:
+                for section in self.sections:
+                    for batch in self._checked(section):
+                        pickle.dump((section.name, batch), spool)
+                end = spool.tell()
+                spool.seek(0)
+                return self._write(spool, end)
+        except BaseException:
+            for picture in self.pictures:
+                picture.file.delete(save=False)
+            raise
+
+    def _identify(self, section: Section[Any]) -> None:
+        if not issubclass(section.model, Identified):
+            return
+        decoder = msgspec.json.Decoder(_Identity)
+        for place, line in self.source.lines(section.name):
+            try:
+                old = decoder.decode(line).id.encode()
+            except _MALFORMED as error:
+                raise damaged(place, str(error)[:200]) from error
+            if not ID.fullmatch(old) or old in self.new_ids:
+                raise damaged(place, _("Its id is malformed, or is used twice."))
+            new = random_id()
+            self.new_ids[old] = new.encode()
+            self.arrivals.ids[section.model].add(new)
+
+    def _checked(self, section: Section[Any]) -> Iterator[list[_Ready]]:
+        batch: list[_Ready] = []
+        size = 0
+        for place, line in self.source.lines(section.name):
+            try:
+                batch.append(self._ready(section, line))
+            except (Damage, *_MALFORMED) as error:
+                raise damaged(place, str(error)[:300]) from error
+            size += len(line)
+            if len(batch) == BATCH or size > MEGABYTE:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+    def _ready(self, section: Section[Any], line: bytes) -> _Ready:
+        if b"\\u0000" in line and _NUL.search(line):
+            raise Damage(_("It holds a null character."))
+        columns = decoder_of(section).decode(ID.sub(lambda found: self.new_ids.get(found[0], found[0]), line))
+        ready = _Ready(section.model(), {}, {}, [])
+        row = ready.row
+        if section.campaign == "campaign":
+            row.campaign_id = self.campaign_id  # type: ignore[attr-defined]
+        for column in columns_of(section):
+            self._fill(ready, column, getattr(columns, column.name))
+        if isinstance(row, Identified):
+            # An id spelt with escapes would have slipped past the replacement.
+            self.arrivals.require(section.model, id=[row.id])
+        elif row._meta.pk.is_relation:
+            self.arrivals.ids[section.model].add(row.pk)
+        section.arrive(row, columns, self.arrivals)
+        ready.brought += section.brings(row, columns)
+        if isinstance(row, Picture):
+            self.pictures.append(row)
+            redraw(row, self.source, msgspec.json.decode(line, type=_Identity).id)
+        return ready
+
+    def _fill(self, ready: _Ready, column: Column, value: Any) -> None:
+        if column.kind == "extra":
+            return
+        if value is None:
+            setattr(ready.row, column.field.attname, None)
+        elif column.kind == "person":
+            ready.names[column.name] = value
+        elif column.kind == "references":
+            self.arrivals.require(column.field.related_model, **{column.name: value})
+            ready.links[column.name] = list(dict.fromkeys(value))
+        else:
+            if column.kind == "reference":
+                self.arrivals.require(column.field.related_model, **{column.name: [value]})
+            elif isinstance(value, date) and not 1900 < value.year < 9000:
+                raise Damage(_("“%(column)s” is not a believable date.") % {"column": column.name})
+            elif column.name in ("position", "reads_after", "clock"):
+                self.clock = max(self.clock, value)
+            elif column.name == "format" and value > column.field.default:
+                raise newer_format()
+            setattr(ready.row, column.field.attname, dump(value) if column.kind == "json" else value)
+
+    @transaction.atomic
+    def _write(self, spool: IO[bytes], end: int) -> Campaign:
+        """Foreign keys are checked at commit, so the order of the sections does not matter."""
+        while spool.tell() < end:
+            name, batch = pickle.load(spool)  # Written above by this process, and never by the uploader.
+            try:
+                self._insert(sections[name].model, batch)
+            except (IntegrityError, DataError) as error:
+                raise damaged(f"{name}.jsonl", _("Two of its lines contradict each other.")) from error
+        Campaign.objects.filter(id=self.campaign_id).update(clock=self.clock)
+        campaign = Campaign.objects.get(id=self.campaign_id)
+        Membership.objects.create(campaign=campaign, user=self.user, role=Role.GM)
+        for finish in finishers:
+            try:
+                finish(viewer_of(self.user, campaign))
+            except Damage as error:
+                raise damaged(campaign.name, str(error)) from error
+        return campaign
+
+    def _insert(self, model: type[models.Model], batch: Sequence[_Ready]) -> None:
+        model._default_manager.bulk_create(ready.row for ready in batch)
+        ImportedName.objects.bulk_create(
+            ImportedName(key=name_key(model, column, ready.row.pk), campaign_id=self.campaign_id, name=name)
+            for ready in batch
+            for column, name in ready.names.items()
+        )
+        for brought in (each for ready in batch for each in ready.brought):
+            brought.save()
+        for column in batch[0].links if batch else ():
+            table, own, other = link_columns(model._meta.get_field(column))
+            table.objects.bulk_create(
+                table(**{own: ready.row.pk, other: linked}) for ready in batch for linked in ready.links[column]
+            )

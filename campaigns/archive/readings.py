@@ -1,0 +1,62 @@
+"""The story in a reader's edition. Each row is built from what the pages would show that reader."""
+
+from collections.abc import Iterator
+
+from campaigns.access.personas import visible_personas
+from campaigns.access.rolls import visible_rolls
+from campaigns.access.scenes import can_read, cast_of
+from campaigns.access.viewers import Viewer
+from campaigns.api.base import fields_of, for_gm
+from campaigns.archive.batches import BATCH, batches
+from campaigns.archive.names import names_of
+from campaigns.archive.sections import Row
+from campaigns.archive.story import posts_as_read, scenes_in_order
+from campaigns.display.chips import RollView
+from campaigns.models import LoggedRoll, Persona
+
+
+def campaign(viewer: Viewer) -> Iterator[Row]:
+    shown = fields_of(viewer.campaign, "id", "name", "description", "system", "language", "ended")
+    yield shown | for_gm(viewer.is_gm, viewer.campaign, "gm_notes")
+
+
+def personas(viewer: Viewer) -> Iterator[Row]:
+    known = visible_personas(viewer)
+    players = names_of(Persona, "player", known)
+    for persona in known:
+        shown = fields_of(persona, "id", "name", "description", "retired") | for_gm(viewer.is_gm, persona, "gm_notes")
+        yield shown | {"player": players.get(persona.id), "portrait": persona.portrait_id}
+
+
+def scenes(viewer: Viewer) -> Iterator[Row]:
+    for scene in scenes_in_order(viewer):
+        shown = fields_of(scene, "id", "title", "description", "private", "closed")
+        yield shown | for_gm(viewer.is_gm, scene, "gm_notes") | {"cast": [each.id for each in cast_of(viewer, scene)]}
+
+
+def posts(viewer: Viewer) -> Iterator[Row]:
+    for scene in scenes_in_order(viewer):
+        for post in posts_as_read(viewer, scene):
+            yield fields_of(post, "id", "voice", "author", "created_at", "audience", "edited", "retracted") | {
+                "scene": scene.id,
+                "speaker": post.speaker.name,
+                "persona": post.speaker.persona_id or None,
+                "html": post.story,
+                "notes_html": post.notes,
+                "rolls": [roll.id for roll in post.rolls],
+            }
+
+
+def rolls(viewer: Viewer) -> Iterator[Row]:
+    log = visible_rolls(viewer).select_related("scene")
+    for batch in batches(log.iterator(BATCH)):
+        authors = names_of(LoggedRoll, "author", batch)
+        for logged in batch:
+            view = RollView.of(viewer, logged)
+            yield fields_of(view, "id", "label", "secret", "blind", "added_later", "imported") | {
+                "result": view.roll,
+                "author": authors.get(logged.id),
+                "speaker": viewer.all_personas[logged.persona_id].name if logged.persona_id else None,
+                "scene": logged.scene_id if logged.scene and can_read(viewer, logged.scene) else None,
+                "created_at": logged.created_at,
+            }

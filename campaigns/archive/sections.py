@@ -1,0 +1,81 @@
+"""What an export holds. Each app declares its own part from its `hooks`, and says why it leaves the rest out."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from django.db.models import Model, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from campaigns.access.viewers import Viewer
+from campaigns.models import Campaign
+
+M = TypeVar("M", bound=Model)
+Row = Mapping[str, object]
+
+
+class Damage(Exception):
+    """What is wrong with a row, in the reader's language. The importer adds where it is."""
+
+
+@dataclass(frozen=True)
+class Arrivals:
+    """The new ids of the file's rows, by model."""
+
+    ids: Mapping[type[Model], set[str]]
+
+    def require(self, model: type[Model], /, **columns: Iterable[str]) -> None:
+        """Each column's ids must be those of rows of the file."""
+        for column, ids in columns.items():
+            if not self.ids.get(model, set()).issuperset(ids):
+                raise Damage(_("“%(column)s” points to something that is not in the file.") % {"column": column})
+
+
+@dataclass(frozen=True, eq=False)
+class Section(Generic[M]):
+    """One model's rows in the whole edition. `columns` and `omitted` are field names, split by spaces."""
+
+    name: str
+    model: type[M]
+    # The lookup from a row to its campaign.
+    campaign: str
+    columns: str
+    # The type of each JSON column, of each that is no field of the model, and of any that is narrower than its field.
+    shapes: Mapping[str, Any] = field(default_factory=dict)
+    # These start from their defaults, unless `arrive` works them out.
+    omitted: str = ""
+    order: str = "pk"
+    only: Q = field(default_factory=Q)
+    # Values that a row's columns take instead of the model's own.
+    depart: Callable[[M], Row] = lambda row: {}
+    # Checks and completes an unsaved row, given its columns as typed values. Raises `Damage`.
+    arrive: Callable[[M, Any, Arrivals], None] = lambda row, columns, arrivals: None
+    # Unsaved rows of another model that travel in one of this row's columns.
+    brings: Callable[[M, Any], Iterable[Model]] = lambda row, columns: ()
+
+    def rows_of(self, campaign: Campaign) -> QuerySet[M]:
+        rows = self.model._default_manager.filter(self.only, **{self.campaign: campaign.id})
+        return rows.order_by(*self.order.split())
+
+
+sections: dict[str, Section[Any]] = {}
+# Why a model is in no export.
+left_out: dict[type[Model], str] = {}
+# The files of a reader's edition, each built from what that viewer may see.
+readings: dict[str, Callable[[Viewer], Iterable[Row]]] = {}
+# Grounds on which even a GM gets a reader's edition.
+blindfolds: list[Callable[[Viewer], bool]] = []
+# Run as the new GM once an import's rows are in, and before it commits: to check across rows, and rebuild indexes.
+finishers: list[Callable[[Viewer], None]] = []
+
+
+def export(*declared: Section[Any]) -> None:
+    sections.update({section.name: section for section in declared})
+
+
+def leave_out(reason: str, *models: type[Model]) -> None:
+    left_out.update(dict.fromkeys(models, reason))
+
+
+def gets_whole_edition(viewer: Viewer) -> bool:
+    return viewer.is_gm and not any(blind(viewer) for blind in blindfolds)

@@ -1,0 +1,84 @@
+"""Posts and handouts travel as their source. Everything derived from it is worked out again on arrival."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from campaigns.access.viewers import Viewer
+from campaigns.actions.posts import _index_readers
+from campaigns.archive.batches import batches
+from campaigns.archive.sections import Arrivals, Damage, Row
+from campaigns.markup import html
+from campaigns.markup.segments import Document, Segment, Splitter, tidy
+from campaigns.markup.tags import MarkupError
+from campaigns.models import LoggedRoll, Persona, Post, Voice
+from campaigns.models.handouts import Handout
+from campaigns.stored import dump
+
+
+def secret_readers(document: Document) -> dict[str, str]:
+    """Names are looked up when a text is written, and the personas may have been renamed since."""
+    return {name: persona_id for segment in document.walk() for name, persona_id in segment.readers.items()}
+
+
+def split_again(readers: Mapping[str, str], arrivals: Arrivals, *sources: str) -> list[tuple[Segment, ...]]:
+    def find(name: str) -> str:
+        if name not in readers:
+            raise MarkupError(_("Nobody here is called “%(name)s”, so the secret has no reader.") % {"name": name})
+        return readers[name]
+
+    arrivals.require(Persona, secret_readers=readers.values())
+    splitter = Splitter(find)
+    try:
+        return [splitter.split(source) for source in sources]
+    except MarkupError as error:
+        raise Damage(str(error)) from error
+
+
+def post_departs(post: Post) -> Row:
+    if post.deleted:
+        # Not even the GM reads a deleted post, but its rolls still point to it.
+        return {"body": "", "notes": "", "pictures": [], "secret_readers": {}, "placed_rolls": []}
+    document = post.document
+    return {"secret_readers": secret_readers(document), "placed_rolls": document.roll_ids}
+
+
+def post_arrives(post: Post, columns: Any, arrivals: Arrivals) -> None:
+    arrivals.require(Persona, recipients=post.recipients or (), edited_for=set(post.edited_for) - {"*"})
+    arrivals.require(LoggedRoll, placed_rolls=columns.placed_rolls)
+    if (post.voice == Voice.PERSONA) != bool(post.persona_id):
+        raise Damage(_("Its voice and its speaker do not agree."))
+    post.body, post.notes = tidy(post.body), tidy(post.notes)
+    story, notes = split_again(columns.secret_readers, arrivals, post.body, post.notes)
+    document = Document(story, notes, columns.placed_rolls)
+    if sum(segment.kind == "roll" for segment in document.walk()) != len(document.roll_ids):
+        raise Damage(_("The rolls of a post are not those that its text asks for."))
+    secrets = [segment.number for segment in document.walk() if segment.kind == "secret"]
+    post.segments = dump(document)
+    post.rendered = {
+        name: [html.render(part, shown) if part else "" for part in (story, notes)]
+        for name, shown in ({"none": [], "all": secrets} if secrets else {"none": []}).items()
+    }
+    # Most posts have some text for everyone. `settle_posts` works out who reads the rest, once their rolls are in.
+    open_text = any(segment.kind == "text" and segment.text.strip() for segment in (*story, *notes))
+    post.public = post.recipients is None and open_text
+
+
+def handout_arrives(handout: Handout, columns: Any, arrivals: Arrivals) -> None:
+    handout.body = tidy(handout.body)
+    handout.segments = dump(Document(split_again(columns.secret_readers, arrivals, handout.body)[0]))
+
+
+def settle_posts(gm: Viewer) -> None:
+    posts = Post.objects.filter(scene__campaign=gm.campaign, deleted=False)
+    for ids in batches(list(posts.values_list("id", flat=True))):
+        rolls = defaultdict(set)
+        for post_id, roll_id in LoggedRoll.objects.filter(post__in=ids).values_list("post", "id"):
+            rolls[post_id].add(roll_id)
+        for post in Post.objects.filter(id__in=ids).only("segments", "recipients", "public"):
+            if not rolls[post.id].issuperset(post.document.roll_ids):
+                raise Damage(_("The rolls of a post are not those that its text asks for."))
+            if not post.public:
+                _index_readers(post)

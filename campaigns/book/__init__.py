@@ -1,0 +1,1 @@
+"""The story as one reader knows it, set as a book."""

@@ -1,0 +1,88 @@
+"""Sheets and called checks in an export."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from campaigns.access.personas import controls, visible_personas
+from campaigns.access.viewers import Viewer
+from campaigns.archive.sections import Arrivals, Damage, Row, Section, export, finishers, readings
+from characters.access.sheets import reads_sheet, sheet_of, values_of
+from characters.models import CheckAnswer, CheckCall, Sheet, SheetChange
+from characters.models.downtime import Downtime
+from characters.models.sheets import Differences
+from characters.portable import check_playable
+from engine.rounds.audience import PUBLIC
+from engine.rounds.events import Event, seen_by
+from engine.values import Values
+
+
+def _check_sheets(gm: Viewer) -> None:
+    for sheet in Sheet.objects.filter(persona__campaign=gm.campaign).select_related("persona"):
+        check_playable(gm.campaign, sheet.persona.name, sheet.values)
+
+
+def _downtime_arrives(downtime: Downtime, columns: Any, arrivals: Arrivals) -> None:
+    """Its digests were made from its secret. All that is kept of them is whether they differed."""
+    downtime.digest, downtime.first_digest = "imported", "another" * columns.replanned
+    try:
+        for event in (*columns.events, *seen_by(columns.events, PUBLIC)):
+            event.message.as_text()
+    except (LookupError, ValueError) as error:
+        raise Damage(_("The rules cannot make sense of “%(name)s”.") % {"name": _("Downtime")}) from error
+
+
+def _sheets_as_read(viewer: Viewer) -> Iterator[Row]:
+    groups = viewer.campaign.rules.sheets.groups()
+    for persona in visible_personas(viewer):
+        if reads_sheet(viewer, persona) and (sheet := sheet_of(persona)).version:
+            values = values_of(viewer.campaign, sheet)
+            # Standing orders are for their own player, even where sheets are open.
+            shown = (group for group in groups if group.key != "orders" or controls(viewer, persona))
+            seen = {field.key: values[field.key] for group in shown for field in group.fields}
+            yield {"persona": persona.id, "status": sheet.status, "values": seen}
+
+
+export(
+    Section(
+        "sheets",
+        Sheet,
+        "persona__campaign",
+        "persona stored_values format version status gm_comment proposal proposal_version",
+        {"stored_values": Values, "proposal": Values},
+    ),
+    Section(
+        "sheet_changes",
+        SheetChange,
+        "sheet__persona__campaign",
+        "sheet version by kind reason stored_differences created_at",
+        {"stored_differences": Differences},
+    ),
+    Section(
+        "check_calls",
+        CheckCall,
+        "scene__campaign",
+        "id scene position kind reason difficulty difficulty_shown modifier parameters seen needed tries open "
+        "created_at",
+        {"parameters": Values, "seen": Literal["everyone", "private", "blind"]},
+        order="position",
+    ),
+    Section("check_answers", CheckAnswer, "call__scene__campaign", "id call persona check_key rolls done"),
+    Section(
+        "downtime",
+        Downtime,
+        "campaign",
+        "id post replanned stored_events format",
+        {"replanned": bool, "stored_events": tuple[Event, ...]},
+        omitted="secret first_digest digest",
+        order="post__position",
+        # The one with no post is only the dice of the next.
+        only=Q(post__isnull=False),
+        depart=lambda downtime: {"replanned": downtime.replanned},
+        arrive=_downtime_arrives,
+    ),
+)
+finishers.append(_check_sheets)
+readings["sheets"] = _sheets_as_read

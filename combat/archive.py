@@ -1,0 +1,123 @@
+"""Fights on their way out of a site, and into another."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from campaigns.access.viewers import Viewer
+from campaigns.api.base import fields_of
+from campaigns.archive.sections import Arrivals, Damage, Row
+from campaigns.archive.unpacking import newer_format
+from campaigns.stored import dump, load_values
+from characters.portable import check_playable
+from combat.access import encounters as access
+from combat.actions.changing import _keep_question
+from combat.display.dashboard import fight_context, gm_context
+from combat.display.roster import pieces_for
+from combat.display.timeline import timeline
+from combat.display.words import in_both_languages
+from combat.fight import Fight
+from combat.models import Amendment, Encounter, Round, RoundResult
+from engine.board import MAX_SIDE, Board, Square
+from engine.rounds.audience import GM
+from engine.rounds.state import FORMAT, State
+
+# In place of the digest of a result's inputs, which is made from the round's secret.
+IMPORTED = "imported"
+MAX_PIECES = 500
+# What well-typed values that make no sense as a fight do to the rules.
+NONSENSE = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, StopIteration, Round.DoesNotExist)
+
+
+def plays_any_side_blind(viewer: Viewer) -> bool:
+    commanded = access.visible_encounters(viewer).filter(running=True).exclude(gm_side="")
+    return any(access.plays_blind(viewer, Fight(encounter)) for encounter in commanded)
+
+
+def fights_as_read(viewer: Viewer) -> Iterator[Row]:
+    for encounter in access.visible_encounters(viewer).order_by("position"):
+        pieces = [
+            fields_of(piece, "side", "state", "conditions", "bars", "orders") | {"name": piece.speaker.name}
+            for piece in pieces_for(viewer, Fight(encounter))
+        ]
+        yield fields_of(encounter, "id", "name", "running") | {"scene": encounter.scene_id, "pieces": pieces}
+
+
+def rounds_as_read(viewer: Viewer) -> Iterator[Row]:
+    for encounter in access.visible_encounters(viewer).order_by("position"):
+        onlooker = access.onlooker_of(viewer, Fight(encounter))
+        for result in access.visible_results(viewer, encounter).defer("stored_state").iterator(20):
+            events = [
+                {
+                    "text": line.text,
+                    "rolls": [{"roller": shown.roller, "result": shown.roll} for shown in line.rolls],
+                    "changes": [fields_of(c, "label", "before", "after") | {"of": owner} for owner, c in line.changes],
+                }
+                for line in timeline(viewer.campaign, result.events, onlooker)
+            ]
+            yield {
+                "fight": encounter.id,
+                "post": result.post_id,
+                "title": result.title.say(translation.get_language()),
+                "retracted": result.retracted,
+                "amended": result.amended and access.tells_of_amendments(viewer),
+                "events": events,
+            }
+
+
+def encounter_arrives(encounter: Encounter, columns: Any, arrivals: Arrivals) -> None:
+    _check_state(columns.state)
+
+
+def result_arrives(result: RoundResult, columns: Any, arrivals: Arrivals) -> None:
+    _check_state(columns.state)
+    result.digest = IMPORTED
+
+
+def _check_state(state: State) -> None:
+    if state.format > FORMAT:
+        raise newer_format()
+    if state.board:
+        check_board(state.board)
+    if not len({piece.id for piece in state.pieces}) == len(state.pieces) <= MAX_PIECES:
+        raise Damage(_("It has too many combatants, or the same one twice."))
+
+
+def check_board(board: Board) -> None:
+    squares = map(Square.read, board.terrain)
+    if not (0 < board.width <= MAX_SIDE and 0 < board.height <= MAX_SIDE and board.metres > 0 and all(squares)):
+        raise Damage(_("Its board is outside the limits."))
+
+
+def resume_fights(gm: Viewer) -> None:
+    """Every round has a new secret. That goes on the record of each, since an undo can bring any of them back."""
+    notice = dump(fresh_dice_notice())
+    rounds = Round.objects.filter(encounter__scene__campaign=gm.campaign).values_list("id", flat=True)
+    Amendment.objects.bulk_create(Amendment(round_id=pk, by=gm.user, stored_text=notice) for pk in rounds)
+    for encounter in access.visible_encounters(gm):
+        try:
+            _rehearse(gm, Fight(encounter))
+        except NONSENSE as error:
+            raise Damage(_("The rules cannot make sense of “%(name)s”.") % {"name": encounter.name}) from error
+
+
+def fresh_dice_notice() -> object:
+    return in_both_languages(lambda: _("The campaign was imported, and this round was given fresh dice."))
+
+
+def _rehearse(gm: Viewer, fight: Fight) -> None:
+    """Do what the fight's pages will, so that a fight which would break them is refused now."""
+    if frozen := fight.round.frozen:
+        for problem in gm.campaign.rules.house_rule_problems(load_values(frozen["house_rules"])):
+            raise Damage(problem.message.say(translation.get_language()))
+    for piece in fight.state.pieces:
+        check_playable(gm.campaign, piece.name, piece.sheet)
+    for piece_id in fight.combatants:
+        fight.stored.piece(piece_id)
+    _keep_question(gm, fight)
+    fight_context(gm, fight)
+    gm_context(gm, fight)
+    for result in RoundResult.objects.filter(round__encounter=fight.encounter).defer("stored_state").iterator(20):
+        timeline(gm.campaign, result.events, GM)

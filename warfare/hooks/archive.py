@@ -1,0 +1,55 @@
+"""Houses and battles in an export."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from campaigns.archive.sections import Arrivals, Section, export, leave_out
+from campaigns.models import Persona
+from combat.archive import check_board
+from engine.systems.d6 import war
+from engine.words import Text
+from warfare.models import Army, Battle, House, LedgerEntry, Lieutenant
+
+
+def _battle_arrives(battle: Battle, columns: Any, arrivals: Arrivals) -> None:
+    check_board(columns.field.board)
+
+
+export(
+    Section(
+        "houses",
+        House,
+        "campaign",
+        "id holder name description emblem colour stored_sheet created_at",
+        {"stored_sheet": war.House},
+        order="created_at",
+    ),
+    Section(
+        "ledger",
+        LedgerEntry,
+        "house__campaign",
+        "house by stored_text changes tied glory format created_at",
+        {"stored_text": Text, "changes": dict[str, float], "tied": dict[str, float]},
+    ),
+    Section(
+        "battles",
+        Battle,
+        "scene__campaign",
+        "id scene name stored_field domain encounter parley stored_terms stored_settlement settlement_post created_at",
+        {"stored_field": war.Battlefield, "stored_terms": dict, "stored_settlement": dict},
+        order="created_at",
+        arrive=_battle_arrives,
+    ),
+    Section(
+        "armies",
+        Army,
+        "battle__scene__campaign",
+        "battle side house commander units at_home dug_in lieutenant_personas",
+        {"units": list[str], "lieutenant_personas": Annotated[list[str], Meta(max_length=100)]},
+        depart=lambda army: {"lieutenant_personas": [each.persona_id for each in army.lieutenants.all()]},
+        arrive=lambda army, columns, arrivals: arrivals.require(Persona, lieutenants=columns.lieutenant_personas),
+        brings=lambda army, columns: [Lieutenant(army=army, persona_id=pk) for pk in columns.lieutenant_personas],
+    ),
+)
+leave_out("Each travels in its army's row.", Lieutenant)
