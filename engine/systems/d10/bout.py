@@ -32,7 +32,8 @@ class Stance(NamedTuple):
     @classmethod
     def of(cls, character: Character, orders: Declaration) -> "Stance":
         standing = {k.removeprefix("order_"): v for k, v in character.sheet.items() if k.startswith("order_")}
-        chosen: Values = standing | (orders[0].parameters if orders else {})
+        declared = orders[0].parameters if orders else {}
+        chosen: Values = standing | {key: value for key, value in declared.items() if value != ""}
         return cls(
             maths.defence_split(character.defence_pool, number(chosen, "second"), number(chosen, "third")),
             maths.clamp(number(chosen, "guard"), 0, character.level("defensive_fighter")),

@@ -79,7 +79,7 @@ class D10Checks(CheckRules):
     def fields(self) -> tuple[Field, ...]:
         def measure(key: str, most: int) -> Field:
             label = text(f"d10.check-{key}")
-            return Field(key, label, "number", 0, 0, most, rule="d10.power-cost", beside=key in ("metres", "kilos"))
+            return Field(key, label, "number", 0, 0, most, rule="d10.power-cost")
 
         return (
             Field("hero", text("d10.hero-check"), "flag", rule="d10.hero-points"),

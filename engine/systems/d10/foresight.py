@@ -17,7 +17,7 @@ from engine.systems.d10.casting import casting_of, charged_strike, named_targets
 from engine.systems.d10.character import Character
 from engine.systems.d10.manoeuvres import blows, called_multiplier, chosen_arm
 from engine.systems.d10.powers import Casting, casting_problems
-from engine.systems.d10.sheet import defence_problems, describe_split
+from engine.systems.d10.sheet import defence_problems, describe_dice, describe_split
 from engine.systems.d10.strikes import Strike
 from engine.values import Values, flag, number, rows, word
 from engine.words import Message, message
@@ -120,6 +120,8 @@ class Foresight:
 
     def remarks(self, guard: int) -> Iterator[Message]:
         character, casting, action = self.character, self.casting, self.order.action
+        if self.moved.square and movement.destination(self.order) not in (None, self.moved.square):
+            yield message("d10.remark-stops-short", square=str(self.moved.square))
         if casting:
             cost = casting.cost
             phrase = "d10.remark-cost-life" if casting.life else "d10.remark-cost"
@@ -139,7 +141,7 @@ class Foresight:
             bonus = sum_of(strike.to_hit + character.penalties) + gloom
             shares = [number(row, "bonus") - strike.to_hit[0].value for row in rows(self.order.parameters, "strikes")]
             hit = describe_split(tuple(bonus + share for share in shares or [0]))
-            damage = "+".join(f"1d{die}" for die in strike.dice) + f"{sum_of(strike.damage) - guard:+}"
+            damage = describe_dice(strike.dice, sum_of(strike.damage) - guard)
             damage = f"({damage})×{strike.called}" if strike.called > 1 else damage
             yield message("d10.remark-hit" if action in HARMLESS else "d10.remark-strike", hit=hit, damage=damage)
             if chance:
@@ -177,9 +179,9 @@ def problems(fight: ConflictRules, state: State, character: Character, orders: D
 
 def remarks(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Message]:
     stance = Stance.of(character, orders)
-    for foresight in foreseen(fight, state, character, orders):
+    for index, foresight in enumerate(foreseen(fight, state, character, orders)):
+        if index and foresight.order.action:
+            yield message("d10.remark-extra", left=character.hero_points)
         yield from foresight.remarks(stance.guard)
-    if any(order.action for order in orders[1:]):
-        yield message("d10.remark-extra", left=character.hero_points)
     defences = tuple(maths.defence_bonus(stance.split, faced) + stance.guard for faced in range(len(stance.split) + 2))
     yield message("d10.remark-defence", defences=describe_split(defences))

@@ -31,6 +31,14 @@ def _action(key: str, rule: str, *fields: Field) -> Action:
     return Action(key, text(f"d10.action-{key}"), fields, f"d10.{rule}", text(f"d10.help-{key}"))
 
 
+def _hero_choices(occasion: str, usual: str) -> Iterator[Choice]:
+    """Blank follows the standing order, so that an order read back in words mentions only a change to it."""
+    yield Choice("", message("d10.as-usual", when=text(f"d10.hero-{usual or 'never'}")).as_text())
+    for option in HERO_ATTACK if occasion == "attack" else HERO_DEFENCE:
+        when = Text(option.label.en.lower(), option.label.es.lower())
+        yield Choice(option.value, message(f"d10.reroll-{occasion}", when=when).as_text())
+
+
 class Offer:
     def __init__(self, fight: ConflictRules, state: State, character: Character) -> None:
         self.fight, self.state, self.character, self.piece = fight, state, character, character.piece
@@ -137,15 +145,14 @@ class Offer:
         if pool >= 2:
             yield Field("second", text("d10.second"), "number", second, 0, pool - 1, rule=split)
         if pool >= 3:
-            yield Field("third", text("d10.third"), "number", third, 0, pool - 2, rule=split, beside=True)
+            yield Field("third", text("d10.third"), "number", third, 0, pool - 2, rule=split)
         if level := character.level("defensive_fighter"):
             yield Field("guard", text("d10.guard"), "number", stance.guard, 0, level, rule="d10.defensive-fighter")
         if character.hero_points:
             for occasion, policy in stance.hero.items():
-                options = HERO_ATTACK if occasion == "attack" else HERO_DEFENCE
-                label = text(f"d10.hero-{occasion}")
+                options = tuple(_hero_choices(occasion, policy))
                 yield Field(
-                    f"hero_{occasion}", label, "choice", policy or None, choices=options, rule="d10.hero-points"
+                    f"hero_{occasion}", text(f"d10.hero-{occasion}"), "choice", choices=options, rule="d10.hero-points"
                 )
 
     def _free_item(self, action: Action) -> tuple[Field, ...]:
@@ -196,7 +203,7 @@ class Offer:
     def _power(self, powers: list[Power], *, area: bool) -> Iterator[Field]:
         levels = [self.character.powers[power] for power in powers]
         yield Field("power", text("d10.power"), "choice", choices=tuple(Choice(p.key, p.name) for p in powers))
-        yield Field("level", text("d10.level"), "number", levels[0], 0, max(levels), rule="d10.powers", beside=True)
+        yield Field("level", text("d10.level"), "number", levels[0], 0, max(levels), rule="d10.powers")
         if area:
             hint = text("d10.volume-help")
             yield Field("volume", text("d10.volume"), "number", 0, 0, 1000, help=hint, rule="d10.power-cost")

@@ -215,12 +215,16 @@ def _derived(character: Character) -> Iterator[Derived]:
     if character.armour_penalty:
         yield Derived("armour_penalty", text("d10.armour-penalty"), character.armour_penalty, "d10.armour")
     for arm in arms.usable(character):
-        hit, damage = f"{sum_of(arm.to_hit):+}", f"1d{arm.die}{sum_of(arm.damage):+}"
+        hit, damage = f"{sum_of(arm.to_hit):+}", describe_dice((arm.die,), sum_of(arm.damage))
         facts = message("d10.arm-facts", hit=hit, damage=damage, left=arm.hardness - arm.wear, hardness=arm.hardness)
         yield Derived(f"arm_{arm.id}", arm.name, facts.as_text(), "d10.weapons" if arm.key else "d10.unarmed")
     for worn in filter(None, (character.armour, character.shield)):
         facts = message("d10.hardness-left", left=worn.left, hardness=worn.kind.hardness)
         yield Derived(worn.table, worn.kind.name, facts.as_text(), "d10.armour")
+
+
+def describe_dice(dice: tuple[int, ...], bonus: int) -> str:
+    return "+".join(f"1d{die}" for die in dice) + (f"{bonus:+}" if bonus else "")
 
 
 def describe_split(split: tuple[int, ...]) -> str:

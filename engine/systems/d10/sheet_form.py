@@ -56,8 +56,26 @@ def _skills(rules: HouseRules) -> Group:
         *(Choice(weapon.key, weapon.name) for weapon in rules.weapons.values()),
     )
     fields = (
-        Field("weapons_level", text("d10.weapons-level"), "number", 0, 0, 5, rule="d10.weapons"),
-        Field("armour_level", text("d10.armour-level"), "number", 0, 0, 5, rule="d10.armour", beside=True),
+        Field(
+            "weapons_level",
+            text("d10.weapons-level"),
+            "number",
+            0,
+            0,
+            5,
+            help=text("d10.weapons-level-help"),
+            rule="d10.weapons",
+        ),
+        Field(
+            "armour_level",
+            text("d10.armour-level"),
+            "number",
+            0,
+            0,
+            5,
+            help=text("d10.armour-level-help"),
+            rule="d10.armour",
+        ),
         Field("skills", text("d10.skills"), "table", columns=columns, rule="d10.skills"),
         Field("favourite_weapon", text("d10.favourite"), "choice", choices=favourites, rule="d10.improved-critical"),
     )
@@ -112,25 +130,25 @@ def _equipment(rules: HouseRules) -> Group:
         table("shields", "d10.armour", [*rules.shields.values()], "d10.worn"),
         Field("gear", text("d10.gear"), "table", columns=gear, help=price_list, rule="d10.inventory"),
         Field("money", rules.currency, minimum=0, help=text("d10.money-help"), rule="d10.money"),
-        Field("rations", text("d10.rations"), minimum=0, rule="d10.hunger", beside=True),
+        Field("rations", text("d10.rations"), minimum=0, rule="d10.hunger"),
     )
     return Group("equipment", text("d10.equipment"), fields, text("d10.equipment-help"))
 
 
 def _condition(rules: HouseRules) -> Group:
-    def score(key: str, rule: str, least: int = 0, most: int = 100_000, start: int = 0, beside: bool = False) -> Field:
+    def score(key: str, rule: str, least: int = 0, most: int = 100_000, start: int = 0) -> Field:
         label = text(f"d10.{key.replace('_', '-')}")
-        return Field(key, label, "number", start, least, most, editor="gm", rule=f"d10.{rule}", beside=beside)
+        return Field(key, label, "number", start, least, most, editor="gm", rule=f"d10.{rule}")
 
     fields = (
         score("development", "development", 0, MOST_DEVELOPMENT, rules.starting_development),
-        score("alignment", "alignment", -1000, 1000, beside=True),
+        score("alignment", "alignment", -1000, 1000),
         score("life", "life", -1000, 1000, 10),
-        score("power_points", "powers", 0, 1000, 10, beside=True),
+        score("power_points", "powers", 0, 1000, 10),
         score("hero_awarded", "hero-points"),
-        score("hero_spent", "hero-points", beside=True),
+        score("hero_spent", "hero-points"),
         score("limb_wear", "unarmed"),
-        Field("limb_broken", text("d10.limb-broken"), "flag", editor="gm", rule="d10.unarmed", beside=True),
+        Field("limb_broken", text("d10.limb-broken"), "flag", editor="gm", rule="d10.unarmed"),
         score("hunger_hours", "hunger"),
     )
     return Group("condition", text("d10.condition"), fields)
@@ -142,7 +160,7 @@ def _orders() -> Group:
     split = "d10.split-defence"
     fields = (
         Field("order_second", text("d10.second"), "number", 0, 0, 40, help=text("d10.split-help"), rule=split),
-        Field("order_third", text("d10.third"), "number", 0, 0, 40, rule=split, beside=True),
+        Field("order_third", text("d10.third"), "number", 0, 0, 40, rule=split),
         Field("order_guard", text("d10.guard"), "number", 0, 0, 6, rule="d10.defensive-fighter"),
         Field("order_hero_attack", text("d10.hero-attack"), "choice", choices=HERO_ATTACK, rule="d10.hero-points"),
         Field("order_hero_defence", text("d10.hero-defence"), "choice", choices=HERO_DEFENCE, rule="d10.hero-points"),

@@ -8,6 +8,8 @@ from engine.dice import ScriptedDice, parse, roll
 from engine.rounds.declaring import complete, offer
 from engine.rounds.inputs import Order
 from engine.scenarios import read_scenario
+from engine.systems.d10.bout import Stance
+from engine.systems.d10.character import Character
 from tests.engine.random_play import EXAMPLES, opening
 
 SYSTEM = systems.load("d10")
@@ -56,3 +58,26 @@ def test_a_sheet_with_absurd_numbers_is_refused_in_words(figure):
 def test_a_weapon_that_is_shot_needs_a_range():
     sling = {"key": "sling", "name_en": "Sling", "use": "shot"}
     assert [found.message.key for found in SYSTEM.house_rule_problems({"weapons": (sling,)})] == ["d10.needs-range"]
+
+
+def test_a_walk_that_is_too_long_says_where_it_would_end():
+    fight, state = opening(OWN_EXAMPLES["d10-bridge"])
+    lookout = state.piece("lookout")
+
+    def remarks(square):
+        return [remark.en for remark in fight.remarks(state, lookout, (Order("move", {"square": square}),))]
+
+    assert "You would get no further than 3,2." in remarks("1,2")
+    assert not any("no further" in remark for remark in remarks("3,2"))
+
+
+def test_a_round_follows_the_standing_order_for_hero_points_unless_it_says_otherwise():
+    fight, state = opening(OWN_EXAMPLES["d10-bridge"])
+    bruna = state.piece("bruna")
+
+    def policies(**given):
+        orders = complete(fight, state, bruna, (Order("hold", given),))
+        return Stance.of(Character(fight.rules, bruna), orders).hero
+
+    assert policies() == {"attack": "never", "defence": "hurt"}
+    assert policies(hero_attack="ask", hero_defence="never") == {"attack": "ask", "defence": "never"}
