@@ -13,8 +13,10 @@ A kind of encounter
 Tapping (`static/js/board.js`)
     A tap on a token shows its `near` and `far` squares, `range`, `targets` and `notes`. Inside a `<form>`, a tap also
     fills a field and fires `change`: a token fills the first select that offers its id, and a square the first
-    `input[data-square]`. A field that was just in focus comes first, then those of the `<fieldset>` last used, which
-    has the class `board-aim`. Before that, the board fires the bubbling event `board:tap`, whose `detail` is
+    `input[data-square]`. A field that was just in focus comes first. Once a `<fieldset id>` has been used, it has the
+    class `board-aim` and only its fields are filled.
+
+    Before filling, the board fires the bubbling event `board:tap`, whose `detail` is
     `{square: "3,4", piece: id or "", selected: id or ""}`; `preventDefault()` stops the filling. Fire `board:select`
     on the board with `detail: {piece}` to select a token and bring it into view.
 

@@ -7,6 +7,8 @@ from typing import Literal
 from engine.board import Square
 from engine.rounds.events import Arrow
 
+Look = Literal["", "hurt", "failing", "down"]
+
 
 @dataclass(frozen=True)
 class Terrain:
@@ -35,7 +37,7 @@ class Token:
     side: str
     # In words, such as "Wounded".
     state: str = ""
-    look: Literal["", "hurt", "down"] = ""
+    look: Look = ""
     # Others cannot see it: it is drawn with a broken outline.
     hidden: bool = False
     # The reader gives it orders. It stays selected while they tap its targets.

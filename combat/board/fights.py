@@ -1,17 +1,16 @@
 """How a fight is drawn, in any system."""
 
-from typing import Literal
-
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from combat.access.encounters import commands, knows_numbers
-from combat.board.drawing import Drawing, Token
+from combat.board.drawing import Drawing, Look, Token
 from combat.board.sights import Sight
 from combat.display.words import side_name, sides
 from combat.models.board import Backdrop
 from engine.board import Board, Square
 from engine.rounds.state import Piece
+from engine.words import Text, text
 
 
 def draw_fight(sight: Sight) -> Drawing:
@@ -33,7 +32,9 @@ def _token(sight: Sight, board: Board, piece: Piece, square: Square) -> Token:
     rules, state, language = sight.fight.rules, sight.state, get_language()
     vitals, active, numbers = rules.vitals(piece), rules.is_active(piece), knows_numbers(sight.onlooker, piece)
     conditions = [_("surprised")] * piece.surprised + [effect.name.say(language) for effect in piece.effects]
-    look: Literal["", "hurt", "down"] = "down" if not active else "hurt" if conditions else ""
+    # From the state in words, which is all that an enemy learns.
+    looks: dict[Text, Look] = {text("sheet.hurt"): "hurt", text("sheet.badly-hurt"): "failing"}
+    look = looks.get(vitals.state, "hurt" if conditions else "") if active else "down"
     bars = vitals.bars if numbers else ()
     notes = [f"{bar.label.say(language)} {bar.value}/{bar.maximum}" for bar in bars]
     near, reach = frozenset[Square](), 0

@@ -13,7 +13,7 @@ from engine.rounds.audience import Onlooker
 from engine.rounds.declaring import visible_to
 from engine.rounds.events import Arrow, Event, apply, net_changes, reversal, seen_by
 from engine.rounds.state import State
-from engine.values import word
+from engine.values import rows, word
 
 
 @dataclass(frozen=True)
@@ -77,5 +77,7 @@ def _plans(viewer: Viewer, fight: Fight, drawing: Drawing) -> Iterator[Arrow]:
             if goal := Square.read(word(order.parameters, "square")):
                 yield Arrow("move", str(start), str(goal), piece.side)
                 start = reached[actor] = goal
-            if target := squares.get(word(order.parameters, "target")):
-                yield Arrow("attack", str(start), str(target), piece.side)
+            listed = (row for key in order.parameters for row in rows(order.parameters, key))
+            for aimed in (order.parameters, *listed):
+                if target := squares.get(word(aimed, "target")):
+                    yield Arrow("attack", str(start), str(target), piece.side)

@@ -70,7 +70,7 @@ def layout(drawing: Drawing, name: str) -> dict[str, object]:
     """What the board's templates are given."""
     looks = {side: index % _SIDE_LOOKS for index, side in enumerate(drawing.sides)}
     longest, width, height = max(drawing.width, drawing.height), drawing.width * UNIT, drawing.height * UNIT
-    every, margin = (1, 14) if longest <= 20 else (5, longest * 3 // 4)
+    every, margin = (1, 11) if longest <= 20 else (5, longest * 3 // 4)
     present = {token.side for token in drawing.tokens} | {zone.side for zone in drawing.zones}
     arrows = list(_arrows(drawing, looks))
     return {
@@ -90,6 +90,7 @@ def layout(drawing: Drawing, name: str) -> dict[str, object]:
         "arrow_kinds": {kind for kind, _, _ in arrows},
         "looks": [*range(_SIDE_LOOKS), None],
         "sides": [(looks[side], label) for side, label in drawing.sides.items() if side in present],
+        "any_hurt": any(token.look in ("hurt", "failing") for token in drawing.tokens),
         "shows_reach": any(token.near or token.far or token.range for token in drawing.tokens),
     }
 

@@ -9,7 +9,7 @@ from accounts.extensions import fills
 from campaigns import extensions
 from campaigns.access.viewers import Viewer
 from campaigns.models import Picture
-from combat.access.encounters import visible_encounters
+from combat.access.encounters import visible_encounters, visible_results, visible_state
 from combat.board import draw, drawers, sights
 from combat.board.fights import draw_fight
 from combat.fight import Fight
@@ -29,8 +29,22 @@ def board_files(request: HttpRequest) -> str:
 def board_of_fight(request: HttpRequest, viewer: Viewer, fight: Fight) -> str:
     previewed = sights.as_previewed(viewer, fight)
     drawing = previewed or sights.as_it_stands(viewer, fight)
-    context = {"board": drawing and draw(drawing), "previewed": bool(previewed)}
-    return render_to_string("board/fight.html", context) if drawing else ""
+    if drawing is None:
+        return ""
+    fighting = visible_state(viewer, fight).pieces if fight.encounter.kind == FIGHT and fight.encounter.running else ()
+    unplaced = [piece.name for piece in fighting if not piece.square and fight.rules.is_active(piece)]
+    context = {"board": draw(drawing), "previewed": bool(previewed), "unplaced": unplaced}
+    return render_to_string("board/fight.html", context)
+
+
+@fills("fight-tools", 30)
+def board_tools(request: HttpRequest, viewer: Viewer, fight: Fight) -> str:
+    context = {
+        "fight": fight,
+        "arranges": viewer.is_gm and fight.encounter.running and fight.encounter.kind == FIGHT,
+        "replayable": fight.stored.board and visible_results(viewer, fight.encounter).filter(retracted=False).exists(),
+    }
+    return render_to_string("board/tools.html", context)
 
 
 @fills("declare", 30)
