@@ -78,6 +78,6 @@ def _plans(viewer: Viewer, fight: Fight, drawing: Drawing) -> Iterator[Arrow]:
                 yield Arrow("move", str(start), str(goal), piece.side)
                 start = reached[actor] = goal
             listed = (row for key in order.parameters for row in rows(order.parameters, key))
-            for aimed in (order.parameters, *listed):
-                if target := squares.get(word(aimed, "target")):
+            for aimed in (word(order.parameters, "target"), *(word(row, "target") for row in listed)):
+                if target := squares.get(aimed):
                     yield Arrow("attack", str(start), str(target), piece.side)
