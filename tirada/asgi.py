@@ -1,4 +1,6 @@
+import asyncio
 import os
+from collections.abc import Awaitable, Callable, Mapping
 
 from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
@@ -7,6 +9,23 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tirada.settings")
 pages = get_asgi_application()
 
+from accounts.jobs import Worker  # noqa: E402
 from campaigns.sockets import routes  # noqa: E402  (it imports models, so Django must be set up first)
 
 application = ProtocolTypeRouter({"http": pages, "websocket": AuthMiddlewareStack(URLRouter(routes))})
+
+
+async def _work_while_serving(
+    scope: object, receive: Callable[[], Awaitable[object]], send: Callable[[Mapping[str, str]], Awaitable[None]]
+) -> None:
+    await receive()
+    stop = asyncio.Event()
+    working = asyncio.create_task(Worker().work_until(stop))
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    stop.set()
+    await working
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+application_with_worker = ProtocolTypeRouter({**application.application_mapping, "lifespan": _work_while_serving})

@@ -10,10 +10,11 @@ from accounts.refusals import Refusal
 from campaigns import live
 from campaigns.access.posts import may_edit, open_secrets, secrets_for, sees_post
 from campaigns.access.rolls import visible_rolls, waiting_rolls
-from campaigns.access.viewers import Viewer
+from campaigns.access.viewers import Viewer, everyone_in
 from campaigns.actions.composing import Composition, Draft, compose
 from campaigns.actions.locking import lock, next_position
 from campaigns.actions.rolling import ReadRoll, require_open, speaker_persona, widen
+from campaigns.actions.telling import tell_of_mentions, tell_of_post
 from campaigns.markup import html
 from campaigns.markup.segments import Document, Segment
 from campaigns.models import LoggedRoll, Persona, Post, Revision, Scene, Voice
@@ -50,7 +51,9 @@ def publish(
     post = Post(scene=scene, author=viewer.user, voice=voice, persona=persona, kind=kind)
     post.position = next_position(viewer.campaign)
     _store(post, composition, rolls)
-    live.announce(viewer.campaign, lambda other: sees_post(other, post))
+    readers = {other.user.id: other for other in everyone_in(viewer.campaign) if sees_post(other, post)}
+    tell_of_post(viewer, post, readers.values())
+    live.announce(viewer.campaign, lambda other: other.user.id in readers)
     return post
 
 
@@ -71,6 +74,8 @@ def edit_post(viewer: Viewer, post: Post, draft: Draft) -> Post:
         }
         post.edited_for = sorted({*post.edited_for, *changed})
         post.save(update_fields=["edited_for"])
+    if "@" in post.body + post.notes:
+        tell_of_mentions(viewer, post, (other for other in everyone_in(viewer.campaign) if sees_post(other, post)))
     return post
 
 

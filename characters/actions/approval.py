@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts.notifications import notify
 from accounts.refusals import Refusal
 from campaigns.access.viewers import Viewer
 from campaigns.actions.rolling import log_roll
@@ -49,6 +50,7 @@ def approve_sheet(viewer: Viewer, persona: Persona, version: int | None = None) 
             log_roll(viewer, None, persona, roll, [persona.id])
     sheet.status, sheet.proposal, sheet.gm_comment = Sheet.Status.APPROVED, None, ""
     write_sheet(viewer, sheet, values, SheetChange.Kind.APPROVE)
+    _tell_player(viewer, sheet)
     return sheet
 
 
@@ -63,6 +65,8 @@ def return_sheet(viewer: Viewer, persona: Persona, comment: str) -> Sheet:
     sheet.status = sheet.status if sheet.in_play else Sheet.Status.RETURNED
     sheet.proposal, sheet.gm_comment = None, comment
     write_sheet(viewer, sheet, values_of(viewer.campaign, sheet), SheetChange.Kind.RETURN, comment)
+    if sheet.in_play:  # A new sheet that is returned goes on its player's waiting list instead.
+        _tell_player(viewer, sheet)
     return sheet
 
 
@@ -91,3 +95,9 @@ def award(viewer: Viewer, personas: Iterable[Persona], amount: int, reason: str 
             said = _("That would take %(name)s past the limit of %(limit)d.")
             raise Refusal(said % {"name": persona.name, "limit": field.maximum}, "amount")
         write_sheet(viewer, sheet, values | {field.key: total}, SheetChange.Kind.AWARD, reason)
+        _tell_player(viewer, sheet)
+
+
+def _tell_player(viewer: Viewer, sheet: Sheet) -> None:
+    if (player := sheet.persona.player_id) and player != viewer.user.id:
+        notify([player], "sheet", sheet.persona_id, str(sheet.version))

@@ -14,6 +14,7 @@ from campaigns.access.viewers import Viewer, everyone_in
 from campaigns.actions.composing import Draft
 from campaigns.actions.locking import lock, next_position
 from campaigns.actions.posts import publish
+from campaigns.actions.prompting import prompt
 from campaigns.actions.rolling import Roller, RollOrder, Seen, require_open
 from campaigns.actions.scenes import add_to_cast
 from campaigns.markup.tags import literal
@@ -59,6 +60,7 @@ def call_for_check(viewer: Viewer, scene: Scene, wanted: Call, *, roll_now: bool
     for answer in answers if roll_now else ():
         _roll(viewer, call, answer, {})
     live.announce(viewer.campaign, lambda other: call.open and view_of(other, call))
+    prompt(viewer.campaign, "checks", actor=viewer)
     return call
 
 
@@ -88,15 +90,19 @@ def answer_call(
     if answer.done or not call.open or tries_made not in (None, answer.rolls.count()):
         raise Refusal(_("That roll has already been made."))
     with live.announcing(viewer.campaign, lambda other: call.open and view_of(other, call)):
-        return _roll(viewer, call, answer, parameters or {})
+        post = _roll(viewer, call, answer, parameters or {})
+    prompt(viewer.campaign, "checks", actor=viewer)
+    return post
 
 
 @transaction.atomic
 def close_call(viewer: Viewer, call: CheckCall) -> None:
     viewer.require_gm()
+    lock(viewer.campaign)
     with live.announcing(viewer.campaign, lambda other: call.open and view_of(other, call)):
         call.open = False
         call.save(update_fields=["open"])
+    prompt(viewer.campaign, "checks", actor=viewer)
 
 
 def _order(viewer: Viewer, call: CheckCall, answer: CheckAnswer, chosen: Values) -> RollOrder:

@@ -4,19 +4,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.refusals import Refusal
 from campaigns import live
 from campaigns.access.scenes import can_read
 from campaigns.access.viewers import Viewer, everyone_in
+from campaigns.access.waiting import pace_of
 from campaigns.actions.locking import lock
+from campaigns.actions.prompting import prompt, wake
 from campaigns.stored import dump
 from combat.access.encounters import player_of, question_for, tells_of_amendments, visible_state
 from combat.display.roster import pieces_for
 from combat.display.words import in_both_languages
 from combat.fight import Fight
 from combat.models import Amendment, Encounter
+from combat.models.clocks import RoundClock
 from engine.rounds.state import State
 
 
@@ -40,6 +44,9 @@ def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, runn
         _keep_question(viewer, after)
         told = {o.user.id for o in readers if o.user.id not in before or before[o.user.id] != _view(o, after)}
         live.announce(viewer.campaign, lambda other: other.user.id in told)
+        prompt(viewer.campaign, "rounds", actor=viewer)
+        if pace_of(viewer.campaign).self_commit:
+            wake(viewer.campaign)
 
 
 def amend(viewer: Viewer, fight: Fight, say: Callable[[], str]) -> None:
@@ -66,6 +73,7 @@ def _keep_question(viewer: Viewer, fight: Fight) -> None:
         fight.round.question = dump(question)
         fight.round.dice_seen |= bool(question and player_of(viewer, fight, fight.stored.piece(question.piece)))
         fight.round.save(update_fields=["question", "dice_seen"])
+        RoundClock.objects.update_or_create(round=fight.round, defaults={"asked_at": timezone.now()})
 
 
 def _view(viewer: Viewer, fight: Fight) -> object:

@@ -17,6 +17,7 @@ from campaigns.stored import dump
 from characters.actions.history import write_sheet
 from characters.models import SheetChange
 from combat.actions.changing import amend, changing, freeze, reloaded, store_state
+from combat.actions.clocks import start_clock
 from combat.actions.roster import engage, piece_fields
 from combat.display.timeline import narration
 from combat.extensions import undo_objections
@@ -46,7 +47,7 @@ def commit_round(
         this = fight.round
         this.commits, this.dice_seen = this.commits + 1, True
         this.save(update_fields=["commits", "dice_seen"])
-        Round.objects.get_or_create(encounter=encounter, number=after.round)
+        start_clock(viewer.campaign, Round.objects.get_or_create(encounter=encounter, number=after.round)[0])
         told = narration(events, viewer.campaign.language) if story is None else story
         return RoundResult.objects.create(
             round=this,

@@ -10,6 +10,7 @@ from accounts.refusals import Refusal
 from campaigns.access.viewers import Viewer
 from campaigns.stored import dump
 from combat.actions.changing import amend, changing, freeze
+from combat.actions.clocks import start_clock
 from combat.display.words import override_in_words, ruling_in_words
 from combat.fight import Fight
 from combat.models import Encounter
@@ -44,6 +45,7 @@ def reopen_round(viewer: Viewer, encounter: Encounter) -> None:
             this.secret, this.dice_seen, this.overrides, this.answers = round_secret(), False, [], {}
         this.locked, this.frozen = False, None
         this.save()
+        start_clock(viewer.campaign, this)
 
 
 def refresh_sheets(viewer: Viewer, encounter: Encounter) -> None:

@@ -15,6 +15,7 @@ from campaigns import live
 from campaigns.access.scenes import can_read
 from campaigns.access.viewers import Viewer
 from campaigns.actions.locking import next_position
+from campaigns.actions.prompting import wake
 from campaigns.actions.rolling import require_open
 from campaigns.actions.scenes import add_to_cast
 from campaigns.display.values import in_words
@@ -22,6 +23,7 @@ from campaigns.models import Persona, Scene
 from campaigns.stored import dump
 from characters.access.sheets import sheet_of, values_of
 from combat.actions.changing import amend, changing, store_state
+from combat.actions.clocks import start_clock
 from combat.display.words import side_name, sides
 from combat.fight import Fight
 from combat.models import Combatant, Encounter, Round
@@ -64,7 +66,9 @@ def open_encounter(
     encounter = Encounter.objects.create(
         scene=scene, position=position, name=name, kind=kind, gm_side=gm_side, stored_state=dump(state)
     )
-    Round.objects.create(encounter=encounter, number=state.round)
+    start_clock(viewer.campaign, Round.objects.create(encounter=encounter, number=state.round))
+    # The caller may have yet to say who plays which piece.
+    wake(viewer.campaign)
     live.announce(viewer.campaign, lambda other: can_read(other, scene))
     return encounter
 

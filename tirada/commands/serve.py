@@ -13,6 +13,7 @@ def register(subcommands: Subcommands) -> None:
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--demo", action="store_true", help="open on campaigns in mid-play, with data of their own")
+    parser.add_argument("--no-worker", action="store_true", help="leave deadlines and mail to `tirada worker`")
     parser.set_defaults(run=run)
 
 
@@ -27,9 +28,18 @@ def run(options: argparse.Namespace) -> None:
 
     import uvicorn
 
+    from accounts.letters import local_addresses
+
     host = f"[{options.host}]" if ":" in options.host else options.host
     print(f"Tirada is at http://{host}:{options.port}/ with its data in {data_folder()}", flush=True)
-    uvicorn.run("tirada.asgi:application", host=options.host, port=options.port, lifespan="off", log_level="warning")
+    local_addresses.append(f"http://{host}:{options.port}")
+    uvicorn.run(
+        "tirada.asgi:application" if options.no_worker else "tirada.asgi:application_with_worker",
+        host=options.host,
+        port=options.port,
+        lifespan="off" if options.no_worker else "on",
+        log_level="warning",
+    )
 
 
 def _isolate_demo(host: str) -> None:

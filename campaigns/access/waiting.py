@@ -1,0 +1,108 @@
+"""What a campaign waits for. It is worked out from the state of play each time, so only doing a thing clears it.
+
+A source works out each viewer's list from what that viewer may know. To someone who cannot see the last combatant to
+declare, or the question that has stopped a round, the round is simply waiting for the GM.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.utils import timezone
+
+from campaigns.access.viewers import Viewer
+from campaigns.models import Campaign, CastMember, Scene
+from campaigns.models.pace import Absence, Pace
+
+
+@dataclass(frozen=True)
+class Wait:
+    # The id of what is waiting, such as a round, and which part of it this is.
+    subject: str
+    part: str
+    # None is the GM.
+    user_id: str | None
+    task: str
+    url: str
+    scene: Scene | None
+    since: datetime
+    deadline: datetime | None = None
+    # Once it is late, or its player is away, play goes on without it.
+    has_fallback: bool = False
+    # While its player is away it falls to the GM.
+    gm_can_do: bool = False
+
+    @property
+    def late(self) -> bool:
+        return self.deadline is not None and self.deadline <= timezone.now()
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A viewer, with their campaign's pace and who is away from it."""
+
+    viewer: Viewer
+    pace: Pace
+    away: frozenset[str]
+
+    def owes(self, wait: Wait) -> bool:
+        return self.viewer.is_gm if wait.user_id is None else wait.user_id == self.viewer.user.id
+
+    def holds_up(self, wait: Wait) -> bool:
+        return wait.user_id not in self.away and not (wait.has_fallback and wait.late)
+
+    def adjusted(self, wait: Wait) -> Wait:
+        if wait.gm_can_do and wait.user_id in self.away:
+            return replace(wait, user_id=None, deadline=None)
+        return replace(wait, deadline=None) if self.pace.paused and not wait.late else wait
+
+
+# Seats by campaign id. A source takes the same number of queries however many there are.
+Seats = Mapping[str, Sequence[Seat]]
+Source = Callable[[Seats], Iterable[tuple[Seat, Wait]]]
+sources: dict[str, Source] = {}
+
+
+def pace_of(campaign: Campaign) -> Pace:
+    return Pace.objects.filter(campaign=campaign).first() or Pace(campaign_id=campaign.id)
+
+
+def seats_of(viewers: Iterable[Viewer]) -> Seats:
+    """Nothing waits in a campaign that has ended, and those outside one are told nothing."""
+    members = [viewer for viewer in viewers if viewer.is_member and not viewer.campaign.ended]
+    campaigns, now = {viewer.campaign.id for viewer in members}, timezone.now()
+    paces = Pace.objects.in_bulk(campaigns)
+    absences = Absence.objects.filter(campaign__in=campaigns, starts_at__lte=now, ends_at__gt=now)
+    absent = list(absences.values_list("campaign", "user"))
+    _recall_casts([viewer for viewer in members if not viewer.is_gm and "parts" not in viewer.memo])
+    seats = defaultdict(list)
+    for viewer in members:
+        here = viewer.campaign.id
+        away = frozenset(user for campaign, user in absent if campaign == here)
+        seats[here].append(Seat(viewer, paces.get(here) or Pace(campaign_id=here), away))
+    return dict(seats)
+
+
+def _recall_casts(viewers: Sequence[Viewer]) -> None:
+    """One query for what `reads_after` would otherwise ask once for each viewer."""
+    personas = [persona for viewer in viewers for persona in viewer.persona_ids]
+    parts = list(CastMember.objects.filter(persona__in=personas).order_by("-reads_after"))
+    for viewer in viewers:
+        viewer.memo["parts"] = {p.scene_id: p.reads_after for p in parts if p.persona_id in viewer.persona_ids}
+
+
+def waits_in(seats: Seats, *names: str) -> list[tuple[Seat, Wait]]:
+    """From the sources named, or else from all of them."""
+    return [(seat, seat.adjusted(wait)) for name in names or sources for seat, wait in sources[name](seats)]
+
+
+def waiting_on(viewers: Iterable[Viewer]) -> list[tuple[Seat, Wait]]:
+    """What these viewers owe, the most pressing first."""
+    owed = [(seat, wait) for seat, wait in waits_in(seats_of(viewers)) if seat.owes(wait)]
+    return sorted(owed, key=lambda o: (o[0].pace.paused, o[1].deadline is None, o[1].deadline or o[1].since))
+
+
+def awaited_in(seats: Seats, *names: str) -> list[Wait]:
+    """What is holding play up."""
+    return [wait for seat, wait in waits_in(seats, *names) if seat.holds_up(wait)]

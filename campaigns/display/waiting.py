@@ -1,0 +1,47 @@
+"""What the templates about pace are given."""
+
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from campaigns.access.viewers import Viewer
+from campaigns.access.waiting import awaited_in, seats_of
+from campaigns.actions.absences import may_arrange
+from campaigns.display.notices import absence_in_words
+from campaigns.models.pace import Pace
+
+
+def waiting_context(viewer: Viewer) -> dict[str, object]:
+    """Empty where there is nothing to show this viewer."""
+    if not (seats := seats_of([viewer])):
+        return {}
+    (seat,) = seats[viewer.campaign.id]
+    names = dict(viewer.campaign.memberships.values_list("user", "user__username"))
+    # By name and not by age, since how long the GM has been waited for could give away someone unseen.
+    rows = [(names.get(wait.user_id or "", _("The GM")), wait, seat.owes(wait)) for wait in awaited_in(seats)]
+    return {
+        "viewer": viewer,
+        "pace": seat.pace,
+        "pace_in_words": pace_in_words(seat.pace),
+        "rows": sorted(rows, key=lambda row: (not row[2], row[0].lower(), row[1].task, row[1].subject)),
+        "away": sorted(names[user] for user in seat.away if user in names),
+    }
+
+
+def pace_in_words(pace: Pace) -> str:
+    if pace.hours is None:
+        return ""
+    said = ngettext("%(hours)d hour to act.", "%(hours)d hours to act.", pace.hours) % {"hours": pace.hours}
+    if not pace.days_off:
+        return said
+    days = ", ".join(str(WEEKDAYS[day]) for day in pace.days_off)
+    return " ".join((said, _("Days off: %(days)s (%(zone)s).") % {"days": days, "zone": pace.time_zone}))
+
+
+def absences_context(viewer: Viewer) -> dict[str, object]:
+    absences = viewer.campaign.absences.filter(user__memberships__campaign=viewer.campaign)
+    rows = [
+        (absence, absence_in_words(absence), may_arrange(viewer, absence.user_id))
+        for absence in absences.select_related("user", "stand_in")
+    ]
+    return {"viewer": viewer, "absences": rows}

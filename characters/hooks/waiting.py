@@ -1,0 +1,82 @@
+"""Checks and sheets that wait for someone, and what players are told of their sheets."""
+
+from collections.abc import Iterator
+
+from django.db.models import Max, Prefetch, Q
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts.models.notifications import Notification
+from accounts.notifications import Notice, Reading, describes
+from campaigns.access.personas import controls
+from campaigns.access.waiting import Seat, Seats, Wait, sources
+from campaigns.actions.prompting import prompt
+from campaigns.display.notices import member, place_of
+from characters.access.calls import view_of
+from characters.models import CheckAnswer, CheckCall, Sheet, SheetChange
+
+Kind = SheetChange.Kind
+
+
+def unrolled_checks(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
+    answers = Prefetch("answers", CheckAnswer.objects.order_by("persona__created_at").prefetch_related("rolls"))
+    calls = CheckCall.objects.filter(scene__campaign__in=seats, scene__closed=False, open=True)
+    for call in calls.select_related("scene").prefetch_related(answers):
+        url = f"{call.scene.get_absolute_url()}#panels"
+        for seat in seats[call.scene.campaign_id]:
+            view = view_of(seat.viewer, call)
+            for part in (part for part in view.parts if not part.done) if view else ():
+                check = part.check.say(get_language()) if part.check else "…"
+                task = _("Roll %(check)s for %(name)s") % {"check": check, "name": part.persona.name}
+                player = part.persona.player_id
+                deadline = seat.pace.deadline_from(call.created_at) if player else None
+                yield seat, Wait(part.id, "", player, task, url, call.scene, call.created_at, deadline, gm_can_do=True)
+
+
+def undecided_sheets(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
+    """These are between a player and the GM."""
+    pending = Q(status__in=(Sheet.Status.SUBMITTED, Sheet.Status.RETURNED)) | Q(proposal__isnull=False)
+    sheets = Sheet.objects.filter(pending, persona__campaign__in=seats, persona__retired=False)
+    for sheet in sheets.select_related("persona").annotate(since=Max("changes__created_at")):
+        persona, url = sheet.persona, reverse("persona", args=[sheet.persona_id])
+        if not sheet.awaits_gm:
+            part, user_id, task = "fix", persona.player_id, _("Revise %(name)s's sheet and send it again")
+        elif sheet.in_play:
+            part, user_id, task = "change", None, _("Review a change to %(name)s's sheet")
+        else:
+            part, user_id, task = "new", None, _("Review %(name)s's sheet")
+        wait = Wait(
+            persona.id, part, user_id, task % {"name": persona.name}, url, None, sheet.since or persona.created_at
+        )
+        yield from ((seat, wait) for seat in seats[persona.campaign_id] if controls(seat.viewer, persona))
+
+
+sources["checks"] = unrolled_checks
+sources["sheets"] = undecided_sheets
+
+
+@receiver(post_save, sender=SheetChange)
+def sheet_changed(instance: SheetChange, **signal: object) -> None:
+    """Every write to a sheet leaves a line of history, in the same transaction."""
+    persona = instance.sheet.persona
+    taken_back = instance.kind == Kind.EDIT and not instance.sheet.in_play
+    if persona.player_id and (taken_back or instance.kind in (Kind.SUBMIT, Kind.APPROVE, Kind.RETURN, Kind.UNDO)):
+        prompt(persona.campaign, "sheets")
+
+
+@describes("sheet")
+def sheet_notice(reading: Reading, notification: Notification) -> Notice | None:
+    changes = SheetChange.objects.filter(sheet=notification.subject, version=int(notification.occasion))
+    change = changes.select_related("sheet__persona").first()
+    viewer = member(reading, change.sheet.persona.campaign_id) if change else None
+    if change is None or viewer is None or not controls(viewer, persona := change.sheet.persona):
+        return None
+    said: dict[str, str] = {
+        Kind.APPROVE: _("The GM has approved %(name)s's sheet"),
+        Kind.RETURN: _("The GM has turned down a change to %(name)s's sheet"),
+        Kind.AWARD: _("%(name)s has received an award"),
+    }
+    return Notice(said[change.kind] % {"name": persona.name}, persona.get_absolute_url(), place_of(viewer))

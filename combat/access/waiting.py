@@ -1,0 +1,84 @@
+"""What the rounds of running fights wait for, as each viewer may know it."""
+
+from collections.abc import Collection, Iterator
+
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from campaigns.access.scenes import can_read
+from campaigns.access.waiting import Seat, Seats, Wait
+from characters.models import Sheet
+from combat.access.encounters import player_of, question_for, visible_state
+from combat.fight import Fight
+from combat.models import Encounter, Round
+from engine.rounds.state import Piece
+
+
+def running_fights(campaign_ids: Collection[str]) -> list[Fight]:
+    """With their rounds, combatants, sheets and declarations, in a fixed number of queries."""
+    encounters = Encounter.objects.filter(scene__campaign__in=campaign_ids, running=True).order_by("position")
+    fights = [Fight(each) for each in encounters.select_related("scene__campaign").prefetch_related("combatants")]
+    if not fights:
+        return []
+    recent = Round.objects.filter(encounter__in=[fight.encounter for fight in fights]).exclude(results__retracted=False)
+    rounds = {(r.encounter_id, r.number): r for r in recent.select_related("clock").prefetch_related("declarations")}
+    owners = [each.sheet_id for fight in fights for each in fight.combatants.values() if each.sheet_id]
+    sheets = Sheet.objects.select_related("persona").in_bulk(owners)
+    for fight in fights:
+        if this := rounds.get((fight.encounter.id, fight.stored.round)):
+            fight.round = this
+        fight.sheets = {piece: sheets[c.sheet_id] for piece, c in fight.combatants.items() if c.sheet_id in sheets}
+    return fights
+
+
+def undeclared(seat: Seat, fight: Fight) -> list[Piece]:
+    """Those that a person still has to declare for: the players' own, and a side that the GM commands."""
+    missing = (piece for piece in fight.declarers.values() if piece.id not in fight.declarations)
+    return [p for p in missing if player_of(seat.viewer, fight, p) or p.side == fight.encounter.gm_side]
+
+
+def waiting_rounds(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
+    for fight in running_fights(seats):
+        for seat in seats[fight.campaign.id]:
+            if can_read(seat.viewer, fight.encounter.scene):
+                waits = _question(seat, fight) if fight.round.locked else _declarations(seat, fight)
+                yield from ((seat, wait) for wait in waits)
+                if not any(wait.user_id is None or seat.holds_up(wait) for wait in map(seat.adjusted, waits)):
+                    yield seat, _resolution(seat, fight, waits)
+
+
+def _declarations(seat: Seat, fight: Fight) -> list[Wait]:
+    viewer, this, scene = seat.viewer, fight.round, fight.encounter.scene
+    known, waits = {piece.id for piece in visible_state(viewer, fight).pieces}, []
+    for piece in undeclared(seat, fight):
+        player = player_of(viewer, fight, piece)
+        if piece.id in known and (player or viewer.is_gm):
+            task = _("Declare for %(name)s") % {"name": piece.name}
+            url = reverse("declare", args=[fight.encounter.id, piece.id])
+            wait = Wait(this.id, piece.id, player, task, url, scene, this.opened_at, this.deadline, bool(player))
+            waits.append(wait)
+    return waits
+
+
+def _question(seat: Seat, fight: Fight) -> list[Wait]:
+    if (question := question_for(seat.viewer, fight)) is None:
+        return []
+    this, piece = fight.round, fight.stored.piece(question.piece)
+    if (player := player_of(seat.viewer, fight, piece)) is None:
+        return []
+    since = (hasattr(this, "clock") and this.clock.asked_at) or this.opened_at
+    task, url = _("Answer a question for %(name)s") % {"name": piece.name}, fight.encounter.get_absolute_url()
+    part, deadline = f"question-{len(this.answers)}", seat.pace.deadline_from(since)
+    return [Wait(this.id, part, player, task, url, fight.encounter.scene, since, deadline, gm_can_do=True)]
+
+
+def _resolution(seat: Seat, fight: Fight, missing: list[Wait]) -> Wait:
+    names = {"fight": fight.encounter.name, "round": fight.title.say(get_language())}
+    if missing and seat.viewer.is_gm:
+        names["names"] = ", ".join(fight.stored.piece(wait.part).name for wait in missing)
+        task = _("Resolve “%(fight)s”, %(round)s, with standing orders for %(names)s") % names
+    else:
+        task = _("Resolve “%(fight)s”, %(round)s") % names
+    url = f"{fight.encounter.get_absolute_url()}#round"
+    return Wait(fight.round.id, "resolve", None, task, url, fight.encounter.scene, fight.round.opened_at)

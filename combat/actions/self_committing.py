@@ -1,0 +1,84 @@
+"""Rounds that commit themselves, where the GM has asked for that and there is nothing for them to decide."""
+
+import logging
+
+from django.db import transaction
+
+from accounts.notifications import notify
+from accounts.refusals import Refusal
+from campaigns.access.viewers import everyone_in
+from campaigns.access.waiting import Seat, pace_of, seats_of
+from campaigns.models import Campaign, Role
+from combat.access.encounters import player_of
+from combat.access.waiting import running_fights, undeclared
+from combat.actions.changing import reloaded
+from combat.actions.committing import commit_round
+from combat.actions.previewing import lock_round
+from combat.display.words import orders_of
+from combat.fight import Fight
+from combat.models import RoundResult
+from combat.models.clocks import RoundClock
+from engine.rounds.declaring import find_action, offer
+from engine.rounds.inputs import SOMETHING_ELSE
+from engine.rounds.state import Piece
+from engine.values import word
+
+logger = logging.getLogger(__name__)
+
+
+def commit_ready_rounds(campaign: Campaign) -> None:
+    """The caller holds the campaign's lock. It acts in the GM's name, through the GM's own actions."""
+    if not pace_of(campaign).self_commit:
+        return
+    gms = [seat for seat in seats_of(everyone_in(campaign))[campaign.id] if seat.viewer.is_gm]
+    seat = min(gms, key=lambda seat: seat.viewer.role != Role.GM)
+    for fight in running_fights([campaign.id]):
+        try:
+            with transaction.atomic():
+                if result := _play(seat, fight):
+                    notify([gm.viewer.user.id for gm in gms], "self-committed", result.id)
+        except Refusal as refusal:
+            logger.warning("A round was left for its GM to commit: %s", refusal)
+
+
+def _play(seat: Seat, fight: Fight) -> RoundResult | None:
+    encounter, this = fight.encounter, fight.round
+    if not this.locked and _is_ready(seat, fight):
+        RoundClock.objects.update_or_create(round=this, defaults={"self_locked": True})
+        lock_round(seat.viewer, encounter)
+    elif not (this.locked and hasattr(this, "clock") and this.clock.self_locked):
+        return None
+    fight = reloaded(encounter)
+    after = fight.resolution and fight.resolution.state
+    if not after:
+        return None
+    RoundClock.objects.filter(round=this).update(self_locked=False)
+    # Whether the fight ends here is the GM's to say, and so is a round that they have put their hand to.
+    if after.decided or this.commits or this.amendments.exists():
+        return None
+    return commit_round(seat.viewer, encounter, fight.digest)
+
+
+def _is_ready(seat: Seat, fight: Fight) -> bool:
+    """Someone who is away on standing orders has said what they do; but an empty table must not play itself."""
+    viewer, this = seat.viewer, fight.round
+    undone = RoundResult.objects.filter(round__encounter=fight.encounter, retracted=True)
+    return (
+        this.previewed_at is None
+        and all(player_of(viewer, fight, piece) in seat.away for piece in undeclared(seat, fight))
+        and any(player_of(viewer, fight, p) for p in fight.declarers.values() if p.id in fight.declarations)
+        and not any(_needs_ruling(fight, piece) for piece in fight.declarers.values())
+        # What was declared before an undo answered a result that may no longer stand.
+        and not undone.filter(round__number__gte=this.number - 1).exists()
+    )
+
+
+def _needs_ruling(fight: Fight, piece: Piece) -> bool:
+    for slot, order in zip(offer(fight.rules, fight.state, piece), orders_of(fight, piece), strict=False):
+        action = find_action(slot, order)
+        if order.action == SOMETHING_ELSE or (order.action and action is None):
+            return True
+        written = (field for field in action.fields if field.kind in ("text", "long_text")) if action else ()
+        if any(word(order.parameters, field.key).strip() for field in written):
+            return True
+    return False

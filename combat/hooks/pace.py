@@ -1,0 +1,32 @@
+"""Rounds in waiting lists, timed work and notifications."""
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts.models.notifications import Notification
+from accounts.notifications import Notice, Reading, describes
+from campaigns.access.posts import sees_post
+from campaigns.access.waiting import sources
+from campaigns.actions.alarms import chores
+from campaigns.actions.pacing import pace_followers
+from campaigns.display.notices import member, place_of
+from combat.access.waiting import waiting_rounds
+from combat.actions.clocks import follow_pace
+from combat.actions.self_committing import commit_ready_rounds
+from combat.models import RoundResult
+
+sources["rounds"] = waiting_rounds
+pace_followers.append(follow_pace)
+chores.append(commit_ready_rounds)
+
+
+@describes("self-committed")
+def self_committed_notice(reading: Reading, notification: Notification) -> Notice | None:
+    results = RoundResult.objects.filter(id=notification.subject, retracted=False)
+    result = results.select_related("post__scene", "round__encounter").first()
+    viewer = member(reading, result.post.scene.campaign_id) if result else None
+    if result is None or viewer is None or not sees_post(viewer, result.post):
+        return None
+    names = {"fight": result.round.encounter.name, "round": result.title.say(get_language())}
+    said = _("A round has committed itself: “%(fight)s”, %(round)s") % names
+    return Notice(said, result.post.get_absolute_url(), place_of(viewer, result.post.scene))

@@ -1,0 +1,52 @@
+"""Shortcuts for the tests of waiting lists, deadlines and notifications."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from accounts.jobs import Worker
+from accounts.notifications import Reading
+from campaigns.access.viewers import viewers_of
+from campaigns.access.waiting import awaited_in, seats_of, waiting_on
+from campaigns.actions.pacing import PaceSettings, set_pace
+from combat.actions.changing import reloaded
+from combat.actions.declaring import declare
+from engine.rounds.inputs import Order
+
+
+def at(moment, zone="Europe/Madrid"):
+    return datetime.fromisoformat(moment).replace(tzinfo=ZoneInfo(zone)).astimezone(ZoneInfo("UTC"))
+
+
+def work():
+    assert Worker().work()
+
+
+def paced(cast, **settings):
+    set_pace(cast.gm, PaceSettings(**{"hours": 48, "days_off": (5, 6), "time_zone": "Europe/Madrid"} | settings))
+
+
+def owed(cast, role):
+    return [wait.task for seat, wait in waiting_on(viewers_of(cast.users[role]))]
+
+
+def awaited(cast, role):
+    """Whom the campaign waits for, as this role sees it."""
+    names = {user.id: name for name, user in cast.users.items()}
+    return sorted(names.get(wait.user_id, "gm") for wait in awaited_in(seats_of([cast.viewer(role)])))
+
+
+def told(cast, role, *kinds):
+    """The unread notifications, in words."""
+    user = cast.users[role]
+    rows = user.notifications.filter(listed=True, read=False).order_by("created_at", "id")
+    notices = (Reading(user).describe(row) for row in rows if not kinds or row.kind in kinds)
+    return [notice.text for notice in notices if notice]
+
+
+def attack(cast, fight, role, name=None):
+    piece = cast.game.piece(fight, name or {"ana": "Ana", "luis": "Luís"}[role])
+    declare(cast.viewer(role), fight, piece, (Order("melee", {"target": cast.game.piece(fight, "Thug")}),))
+
+
+def deadline(fight):
+    return reloaded(fight).round.deadline

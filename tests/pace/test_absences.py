@@ -1,0 +1,123 @@
+import pytest
+from django.http import Http404
+from django.urls import reverse
+
+from accounts.refusals import Refusal
+from campaigns.actions.absences import end_absence, plan_absence
+from campaigns.actions.members import remove_member
+from campaigns.actions.personas import update_persona
+from campaigns.models import Persona
+from campaigns.models.pace import Absence
+from characters.actions.calls import Call, call_for_check
+from tests.pace.table import at, attack, awaited, owed, paced, told, work
+
+pytestmark = pytest.mark.usefixtures("clock")
+
+
+def away(cast, role, stand_in=None, first="2027-03-01", back="2027-03-08", by=None):
+    starts, ends = at(f"{first} 00:00"), at(f"{back} 00:00")
+    return plan_absence(
+        cast.viewer(by or role), cast.users[role].id, starts, ends, stand_in and cast.users[stand_in].id
+    )
+
+
+def player_of(persona):
+    player = Persona.objects.get(id=persona.id).player
+    return player and player.username
+
+
+def test_a_character_goes_to_the_stand_in_on_the_first_day_and_back_after_the_last_in_the_players_zone(cast, clock):
+    cast.users["ana"].time_zone = zone = "America/New_York"
+    cast.users["ana"].save()
+    fight = cast.fight()
+    sent = {"first_day": "2027-03-10", "last_day": "2027-03-14", "stand_in": cast.users["luis"].id}
+    assert cast.client("ana").post(reverse("absences", args=[cast.campaign.id]), sent).status_code == 302
+
+    def player_at(moment):
+        clock.move_to(at(moment, zone))
+        work()
+        return player_of(cast.ana)
+
+    assert [player_at("2027-03-09 23:59"), player_at("2027-03-10 00:00")] == ["ana", "luis"]
+    assert {"You play Ana while ana is away", "Waiting on you: Declare for Ana"} <= set(told(cast, "luis"))
+    attack(cast, fight, "luis", "Ana")
+    # New York's clocks go forward on the last day.
+    assert [player_at("2027-03-14 23:59"), player_at("2027-03-15 00:00")] == ["luis", "ana"]
+    assert told(cast, "ana", "back") == ["Welcome back: your characters are yours again"]
+
+
+def test_on_standing_orders_a_round_does_not_wait_and_a_check_falls_to_the_gm(cast, clock):
+    paced(cast)
+    away(cast, "ana")
+    attack(cast, cast.fight(), "luis")
+    call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "skill_notice"}))
+    assert sorted(owed(cast, "gm")) == ["Resolve “Brawl”, Round 1, with standing orders for Ana", "Roll Notice for Ana"]
+    assert awaited(cast, "luis") == ["gm", "gm"]
+    clock.move_to(at("2027-03-03 09:00"))
+    work()
+    assert told(cast, "ana", "waiting", "reminder") == []
+    clock.move_to(at("2027-03-08 00:00"))
+    work()
+    assert "Waiting on you: Roll Notice for Ana" in told(cast, "ana")
+
+
+def test_coming_back_early_returns_the_character_at_once(cast):
+    absence = away(cast, "ana", "luis")
+    assert player_of(cast.ana) == "luis"
+    with pytest.raises(Http404):
+        end_absence(cast.viewer("luis"), absence.id)
+    end_absence(cast.viewer("ana"), absence.id)
+    assert (player_of(cast.ana), Absence.objects.count()) == ("ana", 0)
+
+
+def test_a_character_comes_back_even_if_its_stand_in_has_left(cast):
+    absence = away(cast, "ana", "luis")
+    remove_member(cast.gm, cast.campaign.memberships.get(user__username="luis").id)
+    end_absence(cast.viewer("ana"), absence.id)
+    assert player_of(cast.ana) == "ana"
+
+
+def test_a_character_does_not_come_back_to_someone_who_was_removed_or_if_the_gm_gave_it_away(cast):
+    first = away(cast, "ana", "luis")
+    update_persona(cast.gm, cast.ana, player=cast.users["gm"])
+    end_absence(cast.gm, first.id)
+    second = away(cast, "luis", "ana")
+    remove_member(cast.gm, cast.campaign.memberships.get(user__username="luis").id)
+    end_absence(cast.gm, second.id)
+    assert (player_of(cast.ana), player_of(cast.luis)) == ("gm", "ana")
+
+
+def test_neither_a_hidden_character_nor_a_borrowed_one_is_passed_on(cast):
+    spy = cast.game.character(cast.users["luis"], "Spy", "", cast.sheet)
+    update_persona(cast.gm, spy, hidden=True)
+    away(cast, "ana", "luis")
+    away(cast, "luis", "gm")
+    assert [player_of(each) for each in (cast.ana, cast.luis, spy)] == ["luis", "gm", "luis"]
+
+
+def test_only_the_gm_can_send_someone_else_away(cast):
+    with pytest.raises(Http404):
+        away(cast, "ana", "luis", by="luis")
+    away(cast, "ana", "luis", by="gm")
+    assert told(cast, "ana", "absence") == ["ana is away from 28 Feb to 7 Mar"]
+
+
+@pytest.mark.parametrize(
+    ("details", "field"),
+    [
+        ({"stand_in": "spectator"}, "stand_in"),
+        ({"stand_in": "outsider"}, "stand_in"),
+        ({"stand_in": "ana"}, "stand_in"),
+        ({"stand_in": "luis"}, "stand_in"),
+        ({"first": "2027-02-01", "back": "2027-02-08"}, "last_day"),
+        ({"first": "2027-03-09"}, "last_day"),
+        ({"back": "2029-01-01"}, "last_day"),
+        ({"back": "2027-04-02"}, "first_day"),
+    ],
+)
+def test_an_impossible_absence_is_refused_by_field(cast, details, field):
+    away(cast, "luis", first="2027-03-05")
+    away(cast, "ana", first="2027-04-01", back="2027-04-05")
+    with pytest.raises(Refusal) as refused:
+        away(cast, "ana", **details)
+    assert list(refused.value.reasons) == [field]
