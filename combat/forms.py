@@ -40,7 +40,8 @@ def read_orders(slots: Sequence[Slot], data: Mapping[str, Any]) -> Declaration:
             sent = described.read_values(action.fields, data, f"{index}.")
             if data.get(f"{index}.drawn-for") != action.key:
                 options = {field.key: [choice.value for choice in field.choices] for field in action.fields}
-                sent = {key: value for key, value in sent.items() if value in options[key]}
+                squares = {field.key for field in action.fields if field.kind == "square"}
+                sent = {key: value for key, value in sent.items() if value in options[key] or key in squares}
             order = Order(action.key, with_defaults(action.fields, sent))
         orders.append(order)
     return tuple(orders)

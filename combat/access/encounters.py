@@ -36,13 +36,33 @@ def open_fight_as_gm(request: HttpRequest, encounter_id: str) -> tuple[Viewer, F
 
 def player_of(viewer: Viewer, fight: Fight, piece: Piece) -> str | None:
     """The id of the user who declares for a piece; None if the GM does."""
-    combatant = fight.combatants.get(piece.commander or piece.id)
+    player, gm_side = _own_player(viewer, fight, piece.commander or piece.id), fight.encounter.gm_side
+    if player or gm_side in ("", piece.side):
+        return player
+    # A GM who commands a side cannot also give the other side's orders, so its NPCs go to its first player.
+    allies = (_own_player(viewer, fight, ally.id) for ally in fight.stored.pieces if ally.side == piece.side)
+    return next(filter(None, allies), None)
+
+
+def _own_player(viewer: Viewer, fight: Fight, piece_id: str) -> str | None:
+    combatant = fight.combatants.get(piece_id)
     return viewer.all_personas[combatant.sheet_id].player_id if combatant and combatant.sheet_id else None
+
+
+def _plays(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
+    """Viewing as a player is no way round playing blind."""
+    if viewer.borrowed and _sealed_from_gm(fight) and piece.side != fight.encounter.gm_side:
+        return False
+    return player_of(viewer, fight, piece) == viewer.user.id
+
+
+def _sealed_from_gm(fight: Fight) -> bool:
+    return bool(fight.encounter.gm_side) and fight.encounter.running and not fight.round.locked
 
 
 def plays_blind(viewer: Viewer, fight: Fight) -> bool:
     """A GM who commands a side sees only that side's view until their own orders are locked."""
-    return viewer.is_gm and bool(fight.encounter.gm_side) and fight.encounter.running and not fight.round.locked
+    return viewer.is_gm and _sealed_from_gm(fight)
 
 
 def onlooker_of(viewer: Viewer, fight: Fight) -> Onlooker:
@@ -52,7 +72,7 @@ def onlooker_of(viewer: Viewer, fight: Fight) -> Onlooker:
     elif viewer.is_gm:
         return GM
     else:
-        own = [piece for piece in pieces if player_of(viewer, fight, piece) == viewer.user.id]
+        own = [piece for piece in pieces if _plays(viewer, fight, piece)]
     sides = {piece.side for piece in own}
 
     def numbers_open(piece: Piece) -> bool:
@@ -76,15 +96,20 @@ def knows_numbers(onlooker: Onlooker, piece: Piece) -> bool:
 def commands(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
     if plays_blind(viewer, fight):
         return piece.side == fight.encounter.gm_side
-    return viewer.is_gm or player_of(viewer, fight, piece) == viewer.user.id
+    return viewer.is_gm or _plays(viewer, fight, piece)
 
 
 def reads_orders(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
     """Declarations are sealed: for their own player and the GM, and for allies if the campaign says so."""
     if commands(viewer, fight, piece):
         return True
-    own_sides = {p.side for p in fight.stored.pieces if player_of(viewer, fight, p) == viewer.user.id}
+    own_sides = {p.side for p in fight.stored.pieces if _plays(viewer, fight, p)}
     return viewer.campaign.open_declarations and piece.side in own_sides and bool(player_of(viewer, fight, piece))
+
+
+def speaks_for(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
+    """It is the viewer's own character, so a post in its voice can go with its declaration."""
+    return _own_player(viewer, fight, piece.id) == viewer.user.id
 
 
 def commanded_declarer(viewer: Viewer, fight: Fight, piece_id: str) -> Piece:

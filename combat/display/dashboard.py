@@ -7,7 +7,7 @@ from campaigns.forms.described import controls
 from combat.access import encounters as access
 from combat.actions.committing import latest_result
 from combat.actions.declaring import npcs_of, question_token
-from combat.display.roster import by_side, pieces_for
+from combat.display.roster import PieceView, by_side, pieces_for
 from combat.display.timeline import narration, timeline
 from combat.display.words import override_in_words, ruling_in_words, side_name
 from combat.fight import Fight
@@ -16,8 +16,11 @@ from engine.rounds.declaring import offer
 from engine.rounds.inputs import SOMETHING_ELSE, Override
 
 
-def fight_context(viewer: Viewer, fight: Fight, *, brief: bool = False) -> dict[str, object]:
-    pieces, question = pieces_for(viewer, fight, with_orders=not brief), access.question_for(viewer, fight)
+def fight_context(
+    viewer: Viewer, fight: Fight, pieces: list[PieceView] | None = None, *, brief: bool = False
+) -> dict[str, object]:
+    pieces = pieces_for(viewer, fight, with_orders=not brief) if pieces is None else pieces
+    question = access.question_for(viewer, fight)
     settings = [
         field for field in fight.rules.settings() if fight.stored.marks.get(field.key, field.initial) != field.initial
     ]
@@ -41,12 +44,15 @@ def fight_context(viewer: Viewer, fight: Fight, *, brief: bool = False) -> dict[
 def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
     resolution, language, npcs = fight.resolution, get_language(), npcs_of(viewer, fight)
     lost = resolution.lost if resolution else ()
-    blind = access.plays_blind(viewer, fight)
+    blind, known = access.plays_blind(viewer, fight), access.visible_state(viewer, fight, fight.state)
     context: dict[str, object] = {
         "blind": blind,
         "undoable": latest_result(fight),
         "amendments": () if blind else fight.round.amendments.select_related("by"),
-        "rulings": [(ruling_in_words(fight.state, ruling), ruling in lost) for ruling in fight.inputs.rulings],
+        "rulings": [
+            (ruling_in_words(known, ruling) if known.find(ruling.piece) else "…", ruling in lost)
+            for ruling in fight.inputs.rulings
+        ],
         "lost_overrides": [(each.address, override_in_words(each)) for each in lost if isinstance(each, Override)],
         "lost_answers": any(isinstance(each, str) for each in lost),
     }
@@ -56,8 +62,7 @@ def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
         )
         context["npc_actions"] = {a.key: a.label.say(language) for a in actions if a.key != SOMETHING_ELSE}
         context["npc_sides"] = {npc.side: side_name(fight.stored, npc.side) for npc in npcs}
-        known = access.visible_state(viewer, fight).pieces
-        context["npc_targets"] = [piece for piece in known if fight.rules.is_active(piece) and not piece.hidden]
+        context["npc_targets"] = [piece for piece in known.pieces if fight.rules.is_active(piece) and not piece.hidden]
     if resolution:
         context |= {
             "previewed": True,

@@ -11,7 +11,7 @@ from campaigns import extensions
 from campaigns.access.viewers import Viewer
 from campaigns.models import Picture, Post, Scene
 from combat.access.encounters import tells_of_amendments, visible_encounters
-from combat.display.dashboard import fight_context
+from combat.display.kinds import panel
 from combat.display.roster import pieces_for
 from combat.fight import Fight
 from combat.models import RoundResult
@@ -20,9 +20,7 @@ from combat.models import RoundResult
 @fills("scene-panels", 10)
 def fights_in_scene(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
     fights = map(Fight, scene.encounters.filter(running=True).order_by("position"))
-    return mark_safe(
-        "".join(render_to_string("combat/panel.html", fight_context(viewer, f, brief=True), request) for f in fights)
-    )
+    return mark_safe("".join(render_to_string(*panel(viewer, fight), request) for fight in fights))
 
 
 @fills("scene-tools", 10)

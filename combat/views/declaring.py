@@ -7,8 +7,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.pages import go_back, page, whole_number
 from accounts.refusals import Refusal, reasons_by_field
-from combat.access.encounters import commanded_declarer, open_fight, player_of
+from combat.access.encounters import commanded_declarer, open_fight, speaks_for
 from combat.actions import declaring
+from combat.display.kinds import kinds
 from combat.display.words import orders_of
 from combat.forms import draw_orders, read_orders
 from engine.rounds.declaring import declaration_problems, known_to, offer
@@ -18,6 +19,8 @@ def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRespo
     viewer, fight = open_fight(request, encounter_id)
     viewer.require_play()
     piece = commanded_declarer(viewer, fight, piece_id)
+    if kind := kinds.get(fight.encounter.kind):
+        return kind.declare(request, viewer, fight, piece)
     slots, sending = offer(fight.rules, fight.state, piece), request.method == "POST"
     orders = read_orders(slots, request.POST) if sending else orders_of(fight, piece)
     told = declaring.own_story(viewer, fight, piece)
@@ -47,7 +50,7 @@ def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRespo
         ],
         "story": story,
         "story_errors": errors.get("body", ()),
-        "tells_story": player_of(viewer, fight, piece) == viewer.user.id,
+        "tells_story": speaks_for(viewer, fight, piece),
         "partials": "orders",
     }
     return page(request, "combat/declare.html", context, 400 if refused else 200)

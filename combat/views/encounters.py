@@ -16,17 +16,17 @@ from combat.access import encounters as access
 from combat.actions import roster
 from combat.actions.committing import end_fight
 from combat.actions.previewing import set_deadline
-from combat.display.dashboard import fight_context, gm_context
+from combat.display.kinds import dashboard
 from combat.display.timeline import timeline
 from combat.display.words import side_name, sides
 from combat.forms import EntriesForm
+from engine.contract.system import FIGHT
 
 
 def encounter(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight(request, encounter_id)
-    context = fight_context(viewer, fight) | (gm_context(viewer, fight) if viewer.is_gm else {})
-    context["results"] = access.visible_results(viewer, fight.encounter).defer("stored_events", "stored_state")
-    return page(request, "combat/encounter.html", context | {"partials": "fight"})
+    template, context = dashboard(viewer, fight)
+    return page(request, template, context | {"partials": "fight"})
 
 
 def result(request: HttpRequest, encounter_id: str, result_id: str) -> HttpResponse:
@@ -64,6 +64,8 @@ def new_fight(request: HttpRequest, scene_id: str) -> HttpResponse:
 
 def add_combatants(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    if fight.encounter.kind != FIGHT:
+        raise Http404
     form, back = EntriesForm(viewer, posted(request), starting=False), fight.encounter.get_absolute_url()
 
     def add(data: object) -> str:

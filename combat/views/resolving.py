@@ -11,7 +11,7 @@ from accounts.refusals import Refusal
 from combat.access.encounters import open_fight_as_gm, visible_state
 from combat.actions import committing, previewing
 from combat.actions.changing import reloaded
-from combat.display.dashboard import fight_context, gm_context
+from combat.display.kinds import dashboard
 from combat.display.timeline import RollLine
 from combat.fight import Fight
 from combat.forms import OverrideForm, RulingForm
@@ -80,9 +80,8 @@ def commit(request: HttpRequest, encounter_id: str) -> HttpResponse:
     try:
         committing.commit_round(viewer, fight.encounter, digest, story, end=bool(request.POST.get("end")))
     except Refusal as refusal:
-        fight = reloaded(fight.encounter)
-        context = fight_context(viewer, fight) | gm_context(viewer, fight) | {"refusal": refusal, "draft": story}
-        return render(request, "combat/encounter.html", context, status=400)
+        template, context = dashboard(viewer, reloaded(fight.encounter))
+        return render(request, template, context | {"refusal": refusal, "draft": story}, status=400)
     return redirect(fight.encounter)
 
 

@@ -23,6 +23,7 @@ Showing
     Give a side only `seen_by_side(...)`, and events through `seen_by` with an `Onlooker` that stands with that side
     and knows the numbers of its units. `reach` and `standing_order_in_words` are for a side's own units.
     `Ground(catalogues, state)` has the field as it now is: `features`, `gate_health`, `forts`, `fort_bonus`, `camps`.
+    While orders are written, `order_toward` says what a tap means, and `as_deployed` and `difficulties` show a draft.
 
 Afterwards
     `reckon` gives an `Aftermath` to preview and amend, and `settle` applies it to the houses.
@@ -39,7 +40,8 @@ from engine.systems.d6.war.battlefields import (
     terrain_palette,
 )
 from engine.systems.d6.war.calculations import calculations
-from engine.systems.d6.war.ground import Area, Ground
+from engine.systems.d6.war.drafting import as_deployed, difficulties, order_toward, supersedes
+from engine.systems.d6.war.ground import EDGES, Area, Ground
 from engine.systems.d6.war.house_rules import Catalogues, house_rule_groups, house_rule_refusals
 from engine.systems.d6.war.houses import (
     RESOURCES,
@@ -48,6 +50,7 @@ from engine.systems.d6.war.houses import (
     Holding,
     House,
     RosterUnit,
+    abandon,
     add_domain,
     add_fort,
     amount_in_words,
@@ -60,16 +63,30 @@ from engine.systems.d6.war.houses import (
     set_resources,
     unspent,
 )
-from engine.systems.d6.war.mustering import Army, Leader, lieutenants_allowed, opening_problems, opening_state
+from engine.systems.d6.war.mustering import (
+    Army,
+    Leader,
+    battlefield_problems,
+    lieutenants_allowed,
+    opening_problems,
+    opening_state,
+)
 from engine.systems.d6.war.orders import GATE
 from engine.systems.d6.war.parley import Offer, offers
-from engine.systems.d6.war.troops import TRAINING, UnitSheets
+from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
+from engine.systems.d6.war.troops import TRAINING, UnitSheets, key_abilities
 from engine.systems.d6.war.views import Reach, reach, seen_by_side, standing_order_in_words
 
 __all__ = [
+    "DEPLOYMENT",
+    "EDGES",
     "GATE",
+    "ORDERS",
+    "OVER",
+    "PARLEY",
     "RESOURCES",
     "TRAINING",
+    "VOLLEY",
     "Aftermath",
     "Area",
     "Army",
@@ -91,20 +108,26 @@ __all__ = [
     "Stakes",
     "Stronghold",
     "UnitSheets",
+    "abandon",
     "add_domain",
     "add_fort",
     "amount_in_words",
+    "as_deployed",
+    "battlefield_problems",
     "buy_gear",
     "calculations",
+    "difficulties",
     "disband",
     "house_rule_groups",
     "house_rule_refusals",
     "is_stalled",
+    "key_abilities",
     "lieutenants_allowed",
     "months_pass",
     "offers",
     "opening_problems",
     "opening_state",
+    "order_toward",
     "reach",
     "ready_field",
     "ready_field_choices",
@@ -117,6 +140,7 @@ __all__ = [
     "set_resources",
     "settle",
     "standing_order_in_words",
+    "supersedes",
     "terrain_palette",
     "unspent",
 ]

@@ -128,7 +128,7 @@ class Battle(ConflictRules):
             yield from deployment.problems(scene, piece.side, orders)
         elif state.phase == PARLEY:
             yield from parley.problems(orders)
-        for index, unit, order, earlier in _to_units(scene, orders):
+        for index, unit, order, earlier in orders_to_units(scene, orders):
             found = obstacles(scene, unit, order, from_commander=is_commander(piece))
             if obstacle := next((each for each in found if not (each.passing and earlier)), None):
                 yield replace(obstacle.problem, field=f"{index}.{obstacle.problem.field}")
@@ -138,13 +138,11 @@ class Battle(ConflictRules):
         if phase_of(state) == DEPLOYMENT:
             yield from deployment.remarks(scene, piece.side)
         elif state.phase == PARLEY:
-            for offer in parley.offers(state):
-                side = scene.ground.camps[offer.side].name
-                yield message(f"war.offers-{offer.outcome}", leader=side, terms=offer.terms).as_text()
+            yield from (offer.in_words(scene.ground.camps[offer.side].name) for offer in parley.offers(state))
         elif state.phase == VOLLEY and forms.crews(scene, piece.side):
             yield text("war.volley-help")
         elif state.phase == ORDERS:
-            for _, unit, order, earlier in _to_units(scene, orders):
+            for _, unit, order, earlier in orders_to_units(scene, orders):
                 needed = difficulty(scene, unit, order, earlier)
                 yield message("war.difficulty", unit=unit.piece.name, order=order_name(order), needed=needed).as_text()
 
@@ -221,7 +219,7 @@ class Battle(ConflictRules):
             parley.finish(Fray(self.catalogues, table), "", "war.standing-orders")
 
 
-def _to_units(scene: Scene, orders: Declaration) -> Iterator[tuple[int, Unit, Order, int]]:
+def orders_to_units(scene: Scene, orders: Declaration) -> Iterator[tuple[int, Unit, Order, int]]:
     """Each order with its slot, its unit and how many orders before it in the list are for that unit."""
     earlier: Counter[str] = Counter()
     for index, order in enumerate(orders):

@@ -150,6 +150,12 @@ def add_domain(catalogues: Catalogues, house: House, domain: Domain) -> Deal:
     return _settle(catalogues, house, replace(house, domains=(*house.domains, domain)), {})
 
 
+def abandon(house: House, holding_id: str) -> House:
+    """Give up a fort, or a domain with the forts in it. What they tied up is free again."""
+    domains = tuple(domain for domain in house.domains if domain.id != holding_id)
+    return replace(house, domains=domains, forts=tuple(f for f in house.forts if holding_id not in (f.id, f.domain)))
+
+
 def months_pass(house: House, months: int) -> House:
     """Count down every garrison duty."""
     domains = (replace(domain, garrison_months=max(0, domain.garrison_months - months)) for domain in house.domains)

@@ -47,7 +47,10 @@ def lieutenants_allowed(units: int) -> int:
 def opening_problems(battle: Battle, field: Battlefield, attacker: Army, defender: Army) -> list[Problem]:
     """Why this battle cannot start. A problem's field is `attacker`, `defender`, `board` or a setting's key."""
     armies = {"attacker": attacker, "defender": defender}
-    found = [*_field_problems(battle, field), *(p for role, army in armies.items() for p in _army_problems(role, army))]
+    found = [
+        *battlefield_problems(battle, field),
+        *(p for role, army in armies.items() for p in _army_problems(role, army)),
+    ]
     members = [each for army in armies.values() for each in _members(army)]
     counts = Counter(member.id for member in members)
     if twice := next((m for m in members if counts[m.id] > 1 or not m.id or "/" in m.id), None):
@@ -106,7 +109,7 @@ def _army_problems(role: str, army: Army) -> Iterator[Problem]:
             yield problem(role, "war.leaders", "war.leader-is-dead", name=leader.name)
 
 
-def _field_problems(battle: Battle, field: Battlefield) -> Iterator[Problem]:
+def battlefield_problems(battle: Battle, field: Battlefield) -> Iterator[Problem]:
     board, known = field.board, battle.catalogues
     yield from field_problems(battle.settings(), field.settings)
     if not (0 < board.width <= MAX_SIDE and 0 < board.height <= MAX_SIDE and board.metres > 0):

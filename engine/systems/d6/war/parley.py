@@ -10,7 +10,7 @@ from engine.rounds.state import State
 from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.scene import OVER
 from engine.values import Row, rows, word
-from engine.words import Text, text
+from engine.words import Text, message, text
 
 RULE = "war.parley"
 GIVE_UP = Action("give_up", text("war.action-give_up"), rule="war.standing-orders")
@@ -26,6 +26,9 @@ class Offer(Struct, frozen=True):
     @property
     def label(self) -> Text:
         return text(f"war.outcome-{self.outcome}")
+
+    def in_words(self, side_name: str) -> Text:
+        return message(f"war.offers-{self.outcome}", leader=side_name, terms=self.terms).as_text()
 
     def winner(self, accepted_by: str) -> str:
         return {"we_yield": accepted_by, "you_yield": self.side}.get(self.outcome, "")

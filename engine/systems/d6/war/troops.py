@@ -49,6 +49,12 @@ def types_of(catalogues: Catalogues, sheet: Readable) -> list[UnitType]:
     return [known[key] for key in keys if key in known] or [next(iter(known.values()))]
 
 
+def key_abilities(catalogues: Catalogues, sheet: Readable) -> list[Text]:
+    """The names of the abilities that a unit of these types can spend its points on."""
+    keys = {key for kind in types_of(catalogues, sheet) for key in (kind.ability_1, kind.ability_2, kind.ability_3)}
+    return [text(f"d6.{key}") for key in ABILITIES if key in keys]
+
+
 class Troops:
     """What a unit's sheet comes to. `missile` and `range` are 0 for a unit that cannot shoot."""
 

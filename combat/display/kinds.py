@@ -1,0 +1,45 @@
+"""A kind of encounter can bring its own pages. One that does not gets a fight's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.access.viewers import Viewer
+from combat.access.encounters import visible_results
+from combat.display.dashboard import fight_context, gm_context
+from combat.display.roster import PieceView, pieces_for
+from combat.fight import Fight
+from engine.rounds.state import Piece
+
+Context = dict[str, object]
+
+
+@dataclass(frozen=True)
+class Pages:
+    """`dashboard` and `panel` are templates, which get what a fight's do and whatever `context` adds."""
+
+    dashboard: str
+    panel: str
+    context: Callable[[Viewer, Fight, list[PieceView]], Context]
+    # Called once the viewer is known to command the piece.
+    declare: Callable[[HttpRequest, Viewer, Fight, Piece], HttpResponse]
+
+
+kinds: dict[str, Pages] = {}
+
+
+def dashboard(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
+    pieces = pieces_for(viewer, fight)
+    context = fight_context(viewer, fight, pieces) | (gm_context(viewer, fight) if viewer.is_gm else {})
+    context["results"] = visible_results(viewer, fight.encounter).defer("stored_events", "stored_state")
+    kind = kinds.get(fight.encounter.kind)
+    return (
+        (kind.dashboard, context | kind.context(viewer, fight, pieces)) if kind else ("combat/encounter.html", context)
+    )
+
+
+def panel(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
+    pieces = pieces_for(viewer, fight, with_orders=False)
+    context, kind = fight_context(viewer, fight, pieces, brief=True), kinds.get(fight.encounter.kind)
+    return (kind.panel, context | kind.context(viewer, fight, pieces)) if kind else ("combat/panel.html", context)

@@ -1,0 +1,155 @@
+"""Planning a battle, which only the GM sees, and starting it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.http import Http404
+from django.utils import translation
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from accounts.refusals import Refusal
+from campaigns.access.viewers import Viewer
+from campaigns.actions.locking import lock
+from campaigns.actions.scenes import create_scene
+from campaigns.models import Scene
+from campaigns.stored import dump
+from combat.actions.changing import reloaded, store_state
+from combat.actions.roster import enlist, open_encounter
+from combat.models import Encounter
+from engine.systems.d6 import war
+from engine.values import Values
+from warfare.access.battles import armies_of
+from warfare.access.houses import BATTLE, units_at_war, war_rules
+from warfare.models import Army, Battle, House, Lieutenant
+from warfare.models.battles import Side
+from warfare.muster import Muster
+
+
+@dataclass(frozen=True)
+class Ground:
+    """One of the ready fields, and its size in squares."""
+
+    kind: str = "open_ground"
+    width: int = 24
+    height: int = 24
+
+
+@dataclass(frozen=True)
+class Levy:
+    """Who marches for a side: personas and roster units, by id."""
+
+    commander: str
+    units: Sequence[str]
+    lieutenants: Sequence[str] = ()
+    at_home: bool = False
+    dug_in: bool = False
+
+
+@transaction.atomic
+def plan_battle(viewer: Viewer, scene: Scene, name: str, attacker: House, defender: House, ground: Ground) -> Battle:
+    """Each house starts with its holder in command of every unit that it has at home."""
+    viewer.require_gm()
+    if {scene.campaign_id, attacker.campaign_id, defender.campaign_id} != {viewer.campaign.id}:
+        raise Http404
+    if attacker == defender:
+        raise Refusal(_("Choose two different houses."), "defender")
+    field = _ready(viewer, ground, defender)
+    forts = {stronghold.key for stronghold in field.forts}
+    domain = next((fort.domain for fort in defender.sheet.forts if fort.id in forts), "")
+    battle = Battle.objects.create(scene=scene, name=name, stored_field=dump(field), domain=domain)
+    for side, house in ((Side.ATTACKER, attacker), (Side.DEFENDER, defender)):
+        away = units_at_war(house)
+        units = [unit.id for unit in house.sheet.units if unit.id not in away]
+        Army.objects.create(
+            battle=battle, side=side, house=house, commander_id=house.holder_id, units=units, at_home=house == defender
+        )
+    return battle
+
+
+def _ready(viewer: Viewer, ground: Ground, defender: House) -> war.Battlefield:
+    """A ready field's fort is the defender's own, if they have one."""
+    field = war.ready_field(war_rules(viewer.campaign).catalogues, ground.kind, ground.width, ground.height)
+    own = [
+        replace(fort, key=held.id, kind=held.kind)
+        for fort, held in zip(field.forts, defender.sheet.forts, strict=False)
+    ]
+    return replace(field, forts=tuple(own) or field.forts)
+
+
+def set_army(viewer: Viewer, battle: Battle, side: str, levy: Levy) -> None:
+    with _planning(viewer, battle) as current:
+        army = armies_of(current)[side]
+        if {levy.commander, *levy.lieutenants} - viewer.all_personas.keys():
+            raise Refusal(_("One of those characters is not in this campaign."))
+        army.commander_id, army.at_home, army.dug_in = levy.commander, levy.at_home, levy.dug_in
+        army.units = [unit.id for unit in army.house.sheet.units if unit.id in levy.units]
+        army.save()
+        army.lieutenants.all().delete()
+        others = (each for each in dict.fromkeys(levy.lieutenants) if each != levy.commander)
+        Lieutenant.objects.bulk_create(Lieutenant(army=army, persona_id=each) for each in others)
+        if levy.at_home:
+            current.armies.exclude(side=side).update(at_home=False)
+
+
+def set_field(viewer: Viewer, battle: Battle, field: war.Battlefield) -> None:
+    with _planning(viewer, battle) as current:
+        Refusal.check(war.battlefield_problems(war_rules(viewer.campaign), field))
+        current.stored_field = dump(field)
+        current.save(update_fields=["stored_field"])
+
+
+def reset_field(viewer: Viewer, battle: Battle, ground: Ground) -> None:
+    field = _ready(viewer, ground, armies_of(battle)[Side.DEFENDER].house)
+    set_field(viewer, battle, replace(field, settings=battle.field.settings))
+
+
+def set_stakes(viewer: Viewer, battle: Battle, name: str, domain: str) -> None:
+    with _planning(viewer, battle) as current:
+        held = (each.id for army in armies_of(current).values() for each in army.house.sheet.domains)
+        if domain not in ("", *held):
+            raise Refusal(_("Neither house holds that domain."), "domain")
+        Battle.objects.filter(id=current.id).update(name=name, domain=domain)
+
+
+def discard_plan(viewer: Viewer, battle: Battle) -> None:
+    with _planning(viewer, battle) as current:
+        current.delete()
+
+
+def start_battle(viewer: Viewer, battle: Battle) -> Encounter:
+    with _planning(viewer, battle) as current:
+        muster = Muster(current)
+        if muster.problems:
+            raise Refusal(" ".join(muster.problems))
+        state = war.opening_state(muster.rules, current.field, *muster.forces)
+        names: Values = {f"side_name:{force.side}": force.name for force in muster.forces}
+        state = replace(state, marks=state.marks | names)
+        current.encounter = encounter = open_encounter(
+            viewer, current.scene, current.name, state, BATTLE, muster.gm_side
+        )
+        for leaders in muster.leaders.values():
+            for piece_id, persona in leaders.items():
+                enlist(viewer, encounter, persona, id=piece_id)
+        store_state(reloaded(encounter), state)
+        commanders = [army.commander_id for army in muster.armies.values() if army.commander_id]
+        with translation.override(viewer.campaign.language):
+            title = _("Parley: %(name)s") % {"name": current.name}
+            description = _("The commanders meet between the lines. Only they and the GM read this scene.")
+        current.parley = create_scene(viewer, commanders, title=title[:120], description=description)
+        current.save()
+        return encounter
+
+
+@contextmanager
+def _planning(viewer: Viewer, battle: Battle) -> Iterator[Battle]:
+    viewer.require_gm()
+    with transaction.atomic():
+        lock(viewer.campaign)
+        if (current := Battle.objects.filter(id=battle.id, scene__campaign=viewer.campaign).first()) is None:
+            raise Http404
+        if current.encounter_id:
+            raise Refusal(_("This battle has already begun."))
+        yield current

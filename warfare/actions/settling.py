@@ -1,0 +1,157 @@
+"""The aftermath: the winner's choice, the GM's amendments, applying it and undoing it. Each is one transaction."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from accounts.refusals import Refusal
+from campaigns import live
+from campaigns.access.scenes import can_read
+from campaigns.access.viewers import Viewer
+from campaigns.actions.composing import Draft
+from campaigns.actions.locking import lock
+from campaigns.actions.posts import publish
+from campaigns.models import Post, Voice
+from campaigns.stored import dump
+from characters.access.sheets import values_of
+from characters.actions.history import write_sheet
+from characters.models import SheetChange
+from combat.actions.changing import reloaded
+from combat.actions.committing import latest_result
+from combat.fight import Fight
+from combat.models import Encounter
+from engine.systems.d6 import war
+from warfare.access.houses import keeps, units_at_war
+from warfare.actions.houses import write_house
+from warfare.display.aftermath import proclamation
+from warfare.models import Battle
+from warfare.reckoning import LOST, Amendments, Reckoning, Settlement, Terms
+
+
+def reckoning_of(encounter: Encounter) -> Reckoning:
+    return Reckoning(Battle.objects.get(encounter=encounter), reloaded(encounter))
+
+
+def digest_of(reckoning: Reckoning) -> str:
+    """Names the preview that the GM read."""
+    return hashlib.sha256(msgspec.json.encode(reckoning.aftermath, order="deterministic")).hexdigest()
+
+
+def may_choose(viewer: Viewer, reckoning: Reckoning) -> bool:
+    """A player chooses without knowing the dice, so once they have been shown the choice is the GM's."""
+    if reckoning.settlement or reckoning.prize is None or not viewer.can_play:
+        return False
+    winner = reckoning.armies[reckoning.aftermath.winner].house
+    return viewer.is_gm or (keeps(viewer, winner) and not reckoning.terms.dice_seen)
+
+
+def choose_spoils(viewer: Viewer, encounter: Encounter, *, keeps_domain: bool, takes_forts: bool = True) -> None:
+    with _reckoning(viewer, encounter) as reckoning:
+        if not may_choose(viewer, reckoning):
+            raise Refusal(_("That choice is not yours to make now."))
+        winner = reckoning.aftermath.winner
+        _store(
+            reckoning, replace(reckoning.terms, chosen_by=winner, keeps_domain=keeps_domain, takes_forts=takes_forts)
+        )
+        _announce(viewer, encounter)
+
+
+def amend_aftermath(viewer: Viewer, encounter: Encounter, amendments: Amendments) -> None:
+    viewer.require_gm()
+    with _reckoning(viewer, encounter) as reckoning:
+        if amendments.winner not in (None, "", *reckoning.armies) or set(amendments.fates.values()) - {
+            LOST,
+            *war.TRAINING,
+        }:
+            raise Refusal(_("There is no such setting."))
+        _store(reckoning, replace(reckoning.terms, amendments=amendments))
+        if amendments.winner != reckoning.terms.amendments.winner:
+            _announce(viewer, encounter)
+
+
+def apply_aftermath(viewer: Viewer, encounter: Encounter, digest: str, story: str = "") -> None:
+    """Without a `story`, the draft is posted as it is."""
+    viewer.require_gm()
+    with _reckoning(viewer, encounter) as reckoning:
+        if digest != digest_of(reckoning):
+            raise Refusal(_("The aftermath has changed since that preview. Read it again before applying it."))
+        if reckoning.awaits_choice:
+            raise Refusal(_("The winner has yet to choose whether to keep the domain."))
+        battle, after = reckoning.battle, war.settle(reckoning.aftermath, reckoning.houses)
+        for side, army in reckoning.armies.items():
+            write_house(viewer, army.house, after[side], lambda: _("Aftermath: %(name)s") % {"name": encounter.name})
+        _mark_the_fallen(viewer, reckoning, dead=True)
+        draft = Draft(story.strip() or proclamation(reckoning))
+        battle.settlement_post = publish(
+            viewer, reckoning.fight.encounter.scene, draft, (Voice.NARRATOR, None), kind="spoils"
+        )
+        battle.stored_settlement = dump(Settlement(reckoning.aftermath, reckoning.houses, after, reckoning.amended))
+        _store(reckoning, replace(reckoning.terms, dice_seen=True))
+        _announce(viewer, encounter)
+
+
+def undo_aftermath(viewer: Viewer, encounter: Encounter) -> None:
+    viewer.require_gm()
+    with _reckoning(viewer, encounter, settled=True) as reckoning:
+        battle, settlement = reckoning.battle, reckoning.settlement
+        if settlement is None:
+            raise Refusal(_("The aftermath has not been applied."))
+        for side, army in reckoning.armies.items():
+            if army.house.sheet != settlement.after[side] or units_at_war(army.house) & set(army.units):
+                reason = _("%(name)s has changed or marched again since, and undoing would overwrite that.")
+                raise Refusal(reason % {"name": army.house.name})
+            write_house(
+                viewer, army.house, settlement.before[side], lambda: _("Undone: %(name)s") % {"name": encounter.name}
+            )
+        _mark_the_fallen(viewer, reckoning, dead=False)
+        Post.objects.filter(id=battle.settlement_post_id or "").update(retracted=True)
+        battle.stored_settlement, battle.settlement_post = None, None
+        battle.save()
+        _announce(viewer, encounter)
+
+
+def object_to_undoing(fight: Fight) -> None:
+    if not (battle := Battle.objects.filter(encounter=fight.encounter).first()):
+        return
+    if battle.settled:
+        raise Refusal(_("Undo the aftermath first."))
+    if fight.stored.decided and (result := latest_result(fight)) and not result.state.decided:
+        raise Refusal(_("The battle was ended after that round, so the round stands."))
+
+
+def _mark_the_fallen(viewer: Viewer, reckoning: Reckoning, *, dead: bool) -> None:
+    kind = SheetChange.Kind.PLAY if dead else SheetChange.Kind.UNDO
+    for leader in (leader for share in reckoning.aftermath.shares.values() for leader in share.dead_leaders):
+        if sheet := reckoning.fight.sheets.get(leader):
+            values = values_of(viewer.campaign, sheet) | {"dead": dead}
+            write_sheet(viewer, sheet, values, kind, reckoning.fight.encounter.name)
+
+
+def _store(reckoning: Reckoning, terms: Terms) -> None:
+    reckoning.battle.stored_terms = dump(terms)
+    reckoning.battle.save()
+
+
+def _announce(viewer: Viewer, encounter: Encounter) -> None:
+    live.announce(viewer.campaign, lambda other: can_read(other, encounter.scene))
+
+
+@contextmanager
+def _reckoning(viewer: Viewer, encounter: Encounter, *, settled: bool = False) -> Iterator[Reckoning]:
+    viewer.require_play()
+    if not can_read(viewer, encounter.scene):
+        raise Http404
+    with transaction.atomic():
+        lock(viewer.campaign)
+        reckoning = reckoning_of(encounter)
+        if reckoning.fight.encounter.running:
+            raise Refusal(_("The battle is not over yet."))
+        if reckoning.settlement and not settled:
+            raise Refusal(_("The aftermath has already been applied."))
+        yield reckoning

@@ -1,0 +1,101 @@
+"""The aftermath for one reader. The GM previews it; once applied, each house reads its own share."""
+
+from dataclasses import dataclass
+
+from django.utils import translation
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts.models import random_id
+from campaigns.access.viewers import Viewer
+from campaigns.display.chips import chip
+from campaigns.markup.tags import literal
+from engine.dice import Roll
+from engine.systems.d6 import war
+from engine.values import word
+from engine.words import text
+from warfare.access.houses import keeps
+from warfare.display.houses import signed, unit_icon
+from warfare.models import House
+from warfare.reckoning import Reckoning
+
+
+@dataclass(frozen=True)
+class FateLine:
+    name: str
+    icon: str
+    condition: str
+    outcome: str
+    lost: bool
+    chip: str
+
+
+@dataclass(frozen=True)
+class ShareView:
+    house: House
+    won: bool
+    glory: int
+    changes: list[tuple[str, bool]]
+    chips: list[SafeString]
+    fates: list[FateLine]
+    forts_lost: list[str]
+
+
+def training_name(training: str) -> str:
+    return text(f"war.training-{training}").say(get_language())
+
+
+def shares_for(viewer: Viewer, reckoning: Reckoning) -> list[ShareView]:
+    aftermath = reckoning.aftermath
+    return [
+        ShareView(
+            army.house,
+            side == aftermath.winner,
+            (share := aftermath.shares[side]).glory,
+            signed(share.changes),
+            [_chip(roll) for roll in share.rolls],
+            [_fate_line(fate) for fate in share.fates],
+            [fort.name for fort in reckoning.houses[side].forts if fort.id in aftermath.forts_lost],
+        )
+        for side, army in reckoning.armies.items()
+        if viewer.is_gm or (reckoning.settlement and keeps(viewer, army.house))
+    ]
+
+
+def headlines(reckoning: Reckoning) -> list[str]:
+    """What everyone learns once it is applied."""
+    aftermath, prize = reckoning.aftermath, reckoning.prize
+    said = [verdict(reckoning)]
+    if prize and not reckoning.awaits_choice:
+        names = {"house": reckoning.armies[aftermath.winner].house.name, "domain": prize.name}
+        kept = _("%(house)s takes %(domain)s, and must garrison it for %(months)d months.")
+        left = _("%(house)s marches away, and leaves %(domain)s to its owners.")
+        said.append((kept if aftermath.domain else left) % (names | {"months": aftermath.garrison_months}))
+    dead = (reckoning.fight.stored.piece(key).name for share in aftermath.shares.values() for key in share.dead_leaders)
+    return said + [_("%(name)s lies among the dead.") % {"name": name} for name in dead]
+
+
+def verdict(reckoning: Reckoning) -> str:
+    if not (winner := reckoning.aftermath.winner):
+        return _("Neither side has won.")
+    return _("The day belongs to %(name)s.") % {"name": reckoning.armies[winner].house.name}
+
+
+def proclamation(reckoning: Reckoning) -> str:
+    """The first draft of the post that goes with the aftermath."""
+    with translation.override(reckoning.fight.campaign.language):
+        return " ".join(map(literal, headlines(reckoning)))
+
+
+def _fate_line(fate: war.Fate) -> FateLine:
+    steps = dict.fromkeys((word(fate.sheet, "training"), fate.training))
+    outcome = _("Struck off the roster") if fate.lost else " → ".join(map(training_name, steps))
+    if fate.earned_ranks and not fate.lost:
+        outcome += f" · {text('war.earned-ranks').say(get_language())} +{fate.earned_ranks}"
+    rolled = _chip(fate.roll) if fate.roll else ""
+    return FateLine(fate.name, unit_icon(fate.sheet), fate.condition.say(get_language()), outcome, fate.lost, rolled)
+
+
+def _chip(roll: Roll) -> SafeString:
+    return chip(f"roll-{random_id()}", roll)

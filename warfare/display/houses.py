@@ -1,0 +1,117 @@
+"""A house's sheet in words, for those who keep it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from campaigns.access.viewers import Viewer
+from campaigns.display.values import in_words
+from engine.contract.sheets import Derived
+from engine.systems.d6 import war
+from engine.values import Readable, number, word
+from warfare.access.houses import units_at_war, war_rules
+from warfare.models import House
+
+_ICONS = {
+    "archers": "bow-arrow",
+    "cavalry": "chess-knight",
+    "engineers": "hammer",
+    "garrison": "shield",
+    "guerrillas": "trees",
+    "mercenaries": "coins",
+    "levies": "wheat",
+    "guard": "crown",
+    "raiders": "axe",
+    "scouts": "eye",
+    "warships": "sailboat",
+}
+_ON_A_CARD = ("power", "discipline", "defence", "health", "armour", "melee", "missile")
+
+
+@dataclass(frozen=True)
+class UnitCard:
+    id: str
+    name: str
+    icon: str
+    kind: str
+    gear: list[str]
+    figures: list[Derived]
+    away: bool
+
+
+def unit_icon(sheet: Readable) -> str:
+    return _ICONS.get(word(sheet, "type"), "swords")
+
+
+def unit_kind(rules: war.Battle, sheet: Readable) -> str:
+    """Its types and, if the sheet shows it, its training."""
+    fields = (field for field in rules.unit_sheets.fields() if field.kind == "choice" and sheet.get(field.key))
+    return " · ".join(in_words(field, sheet[field.key]) for field in fields)
+
+
+def unit_gear(rules: war.Battle, sheet: Readable) -> list[str]:
+    counts = ((gear.name.say(get_language()), number(sheet, gear.field)) for gear in rules.catalogues.gear.values())
+    return [name if count == 1 else f"{name} ×{count}" for name, count in counts if count]
+
+
+def unit_card(rules: war.Battle, unit: war.RosterUnit, *, away: bool = False) -> UnitCard:
+    figures = [each for each in rules.unit_sheets.review(unit.sheet, unit.sheet).derived if each.key in _ON_A_CARD]
+    sheet = unit.sheet
+    return UnitCard(
+        unit.id, unit.name, unit_icon(sheet), unit_kind(rules, sheet), unit_gear(rules, sheet), figures, away
+    )
+
+
+def resource_label(key: str) -> str:
+    return war.resource_name(key).say(get_language())
+
+
+def signed(amounts: Mapping[str, float]) -> list[tuple[str, bool]]:
+    """Each change in words, with whether it is a gain."""
+    listed = ((key, amounts[key]) for key in war.RESOURCES if amounts.get(key))
+    return [(f"{'+' * (by > 0)}{war.amount_in_words(by)} {resource_label(key)}", by > 0) for key, by in listed]
+
+
+def resources(rules: war.Battle, sheet: war.House) -> list[dict[str, object]]:
+    free = war.unspent(rules.catalogues, sheet)
+    return [
+        {
+            "name": resource_label(key),
+            "amount": war.amount_in_words(sheet.amount(key)),
+            "free": war.amount_in_words(free[key]) if free[key] != sheet.amount(key) else "",
+            "over": free[key] < 0,
+        }
+        for key in war.RESOURCES
+    ]
+
+
+def costs(rules: war.Battle, before: war.House, deal: war.Deal) -> list[tuple[str, str, str]]:
+    """For each resource that a deal uses: its name, how much, and what would be left free."""
+    had, has = war.unspent(rules.catalogues, before), war.unspent(rules.catalogues, deal.house)
+    used = (key for key in war.RESOURCES if had[key] != has[key])
+    return [
+        (resource_label(key), war.amount_in_words(had[key] - has[key]), war.amount_in_words(has[key])) for key in used
+    ]
+
+
+def sheet_context(viewer: Viewer, house: House) -> dict[str, object]:
+    rules, sheet, away = war_rules(viewer.campaign), house.sheet, units_at_war(house)
+    kinds, domains = rules.catalogues.forts, {domain.id: domain.name for domain in sheet.domains}
+    return {
+        "sheet": sheet,
+        "resources": resources(rules, sheet),
+        "units": [unit_card(rules, unit, away=unit.id in away) for unit in sheet.units],
+        "domains": [(domain, war.amount_in_words(domain.lands)) for domain in sheet.domains],
+        "forts": [(fort, kinds.get(fort.kind), domains.get(fort.domain, "")) for fort in sheet.forts],
+        "ledger": [
+            (entry, signed(entry.changes), [_tied(key, by) for key, by in entry.tied.items()])
+            for entry in house.ledger.select_related("by")
+        ],
+    }
+
+
+def _tied(key: str, amount: float) -> str:
+    phrase = _("ties up %(amount)s %(resource)s") if amount > 0 else _("frees %(amount)s %(resource)s")
+    return phrase % {"amount": war.amount_in_words(abs(amount)), "resource": resource_label(key)}

@@ -1,0 +1,101 @@
+"""Battles and battlefields as drawings for the board."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from combat.access.encounters import knows_numbers, reads_orders
+from combat.board import Drawing, Sight, Terrain, Token, Zone
+from combat.display.words import side_name
+from engine.board import Square
+from engine.rounds.audience import Onlooker
+from engine.rounds.state import Piece, State
+from engine.systems.d6 import war
+from engine.values import word
+from warfare.access.battles import battle_as_seen, rules_of, sides_seen_by
+from warfare.display.houses import unit_gear, unit_kind
+from warfare.models.battles import Side
+
+# The board's looks for terrain that the GM has added, by who can cross it.
+_STYLES = {"wall": "wall", "gate": "gate", "ships": "water"}
+
+
+def palette(rules: war.Battle) -> list[Terrain]:
+    kinds = rules.catalogues.terrain.values()
+    return [Terrain(kind.key, kind.name.say(get_language()), _STYLES.get(kind.passage, "")) for kind in kinds]
+
+
+def draw_field(rules: war.Battle, field: war.Battlefield, names: Mapping[str, str]) -> Drawing:
+    """`names` are the sides'."""
+    board, kinds = field.board, rules.catalogues.forts
+    positions = {Side.ATTACKER.value: field.attacker, Side.DEFENDER.value: field.defender}
+    zones = [Zone(at.zone.first, at.zone.last, names[side], side) for side, at in positions.items()]
+    zones += (
+        Zone(f.area.first, f.area.last, kinds[f.kind].name.say(get_language())) for f in field.forts if f.kind in kinds
+    )
+    terrain = {square: key for written, key in board.terrain.items() if (square := Square.read(written))}
+    return Drawing(board.width, board.height, board.metres, "", terrain, palette(rules), zones, names)
+
+
+def draw_battle(sight: Sight) -> Drawing:
+    fight, rules = sight.fight, rules_of(sight.fight)
+    state = battle_as_seen(sight.viewer, fight, sight.state)
+    if sight.planning and state.phase == war.DEPLOYMENT:
+        for leader in fight.declarers.values():
+            if leader.id in fight.declarations and reads_orders(sight.viewer, fight, leader):
+                state = war.as_deployed(rules, state, leader.side, fight.declarations[leader.id].orders)
+    return draw_state(rules, state, sight.onlooker)
+
+
+def draw_state(rules: war.Battle, state: State, onlooker: Onlooker) -> Drawing:
+    """`state` comes from `battle_as_seen`."""
+    ground, language, own = war.Ground(rules.catalogues, state), get_language(), sides_seen_by(onlooker)
+    camps = ground.camps.values() if state.phase == war.DEPLOYMENT else ()
+    zones = [Zone(camp.zone.first, camp.zone.last, camp.name, camp.side) for camp in camps]
+    for fort in ground.forts:
+        if bonus := ground.fort_bonus(fort):
+            zones.append(Zone(fort.area.first, fort.area.last, f"{fort.kind.name.say(language)} +{bonus}", fort.side))
+    listed = {terrain.key: terrain for terrain in palette(rules)}
+    made = {t.key: Terrain(t.key, t.name.say(language)) for t in ground.features.values() if t.key not in listed}
+    return Drawing(
+        ground.board.width,
+        ground.board.height,
+        ground.board.metres,
+        terrain={square: terrain.key for square, terrain in ground.features.items()},
+        palette=list((listed | made).values()),
+        zones=zones,
+        sides={side: side_name(state, side) for side in Side.values},
+        tokens=[
+            _token(rules, state, piece, square, piece.side in own and knows_numbers(onlooker, piece))
+            for piece in state.pieces
+            if (square := piece.square) and rules.is_active(piece)
+        ],
+    )
+
+
+def _token(rules: war.Battle, state: State, piece: Piece, square: Square, own: bool) -> Token:
+    language, vitals = get_language(), rules.vitals(piece)
+    token = Token(
+        piece.id,
+        square,
+        piece.name,
+        piece.side,
+        vitals.state.say(language),
+        look="" if word(piece.marks, "morale", "organised") == "organised" else "hurt",
+        hidden=piece.hidden,
+        range=rules.attack_range(state, piece) // (state.board.metres if state.board else 1),
+        notes=(unit_kind(rules, piece.sheet), *unit_gear(rules, piece.sheet)),
+    )
+    if not own:
+        return token
+    notes = [_("With %(name)s") % {"name": name} for name in leaders_with(state, piece)]
+    if state.phase == war.ORDERS:
+        notes.append(war.standing_order_in_words(rules, state, piece.id).say(language))
+    health = vitals.bars[0]
+    return replace(token, life=health.value / health.maximum, notes=(*token.notes, *notes))
+
+
+def leaders_with(state: State, unit: Piece) -> list[str]:
+    return [leader.name for leader in state.pieces if word(leader.marks, "unit") == unit.id]

@@ -1,0 +1,66 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from engine.systems.d6 import war
+from warfare.display.aftermath import training_name
+from warfare.display.houses import resource_label
+from warfare.forms.houses import amount_field
+from warfare.models import House
+from warfare.reckoning import LOST, Amendments, Reckoning
+
+NOBODY = "nobody"
+
+
+class AmendmentsForm(forms.Form):
+    """A blank field follows the rules and the dice, whose figure it shows faintly."""
+
+    def __init__(self, data: Any, reckoning: Reckoning) -> None:
+        super().__init__(data)
+        self.reckoning, current = reckoning, reckoning.terms.amendments
+        houses = [(side, army.house.name) for side, army in reckoning.armies.items()]
+        self.fields["winner"] = forms.ChoiceField(
+            label=_("Winner"),
+            required=False,
+            initial=NOBODY if current.winner == "" else current.winner,
+            choices=[("", _("As the battle ended")), *houses, (NOBODY, _("Nobody"))],
+        )
+        fates = [("", _("As the dice say")), (LOST, _("Struck off the roster"))]
+        fates += [(training, training_name(training)) for training in war.TRAINING]
+        for side, share in reckoning.as_rolled.shares.items():
+            glory = forms.IntegerField(label=_("Glory"), required=False, min_value=0, max_value=100)
+            self._add(f"{side}-glory", glory, current.glory.get(side), str(share.glory))
+            for key in war.RESOURCES:
+                amount, rolled = amount_field(resource_label(key), min_value=-1000), share.resources.get(key, 0)
+                self._add(f"{side}-{key}", amount, current.resources.get(side, {}).get(key), f"{rolled:+g}")
+            for fate in share.fates:
+                choice = forms.ChoiceField(label=fate.name, required=False, choices=fates)
+                self._add(f"{side}-{fate.unit}", choice, current.fates.get(fate.unit))
+            for leader in share.dead_leaders:
+                label = _("%(name)s is found alive") % {"name": reckoning.fight.stored.piece(leader).name}
+                self._add(f"{side}-{leader}", forms.BooleanField(label=label, required=False), leader in current.spared)
+
+    def _add(self, name: str, field: forms.Field, initial: object, placeholder: str = "") -> None:
+        self.fields[name], field.initial = field, initial
+        if placeholder:
+            field.widget.attrs["placeholder"] = placeholder
+
+    @property
+    def sides(self) -> list[tuple[House, list[forms.BoundField]]]:
+        armies = self.reckoning.armies.items()
+        return [(army.house, [field for field in self if field.name.startswith(f"{side}-")]) for side, army in armies]
+
+    def amendments(self) -> Amendments:
+        data, shares = self.cleaned_data, self.reckoning.as_rolled.shares
+        resources = {
+            side: {key: amount for key in war.RESOURCES if (amount := data[f"{side}-{key}"]) is not None}
+            for side in shares
+        }
+        return Amendments(
+            "" if data["winner"] == NOBODY else data["winner"] or None,
+            {side: glory for side in shares if (glory := data[f"{side}-glory"]) is not None},
+            {side: amounts for side, amounts in resources.items() if amounts},
+            {f.unit: ruled for side in shares for f in shares[side].fates if (ruled := data[f"{side}-{f.unit}"])},
+            tuple(leader for side in shares for leader in shares[side].dead_leaders if data[f"{side}-{leader}"]),
+        )

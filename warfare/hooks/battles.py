@@ -1,0 +1,71 @@
+"""Battles as the lower apps meet them: a kind of encounter, a button in a scene, and a footer under the spoils."""
+
+from collections.abc import Sequence
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from accounts.extensions import fills
+from campaigns import extensions
+from campaigns.access.viewers import Viewer
+from campaigns.models import Post, Scene
+from combat.access.encounters import commands
+from combat.board import drawers
+from combat.display.kinds import Pages, kinds
+from combat.extensions import undo_objections
+from combat.fight import Fight
+from engine.systems.d6 import war
+from warfare.access.battles import rules_of, visible_battles
+from warfare.access.houses import BATTLE, has_battles
+from warfare.actions.settling import object_to_undoing
+from warfare.display.battles import battle_context, call_to_act, offers_in_words
+from warfare.display.maps import draw_battle
+from warfare.models import Battle
+from warfare.views.orders import give_orders
+
+
+@fills("head", 30)
+def stylesheet(request: HttpRequest) -> str:
+    """On every page, since a battle can begin in a scene that is already open."""
+    return render_to_string("warfare/head.html") if request.user.is_authenticated else ""
+
+
+@fills("scene-tools", 15)
+def battle_button(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
+    offered = viewer.is_gm and not scene.closed and has_battles(viewer.campaign)
+    return render_to_string("warfare/scene_tools.html", {"scene": scene}) if offered else ""
+
+
+@fills("scene-panels", 12)
+def terms_in_the_tent(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
+    if not (scene.private and has_battles(viewer.campaign)):
+        return ""
+    battle = visible_battles(viewer).filter(parley=scene).select_related("encounter__scene__campaign").first()
+    if not (battle and battle.encounter):
+        return ""
+    fight = Fight(battle.encounter)
+    talking = fight.encounter.running and fight.stored.phase == war.PARLEY
+    leaders = fight.declarers.values() if talking and viewer.can_play and not fight.round.locked else ()
+    context = {
+        "encounter": fight.encounter,
+        "offers": offers_in_words(rules_of(fight), fight.stored),
+        "calls": [(each.id, call_to_act(fight.stored, each)) for each in leaders if commands(viewer, fight, each)],
+    }
+    return render_to_string("warfare/tent.html", context)
+
+
+@fills("houses")
+def battles_of_the_houses(request: HttpRequest, viewer: Viewer) -> str:
+    battles = visible_battles(viewer).select_related("encounter").order_by("-created_at")
+    return render_to_string("warfare/battles.html", {"battles": battles})
+
+
+def spoils_footers(viewer: Viewer, posts: Sequence[Post]) -> dict[str, str]:
+    settled = Battle.objects.filter(settlement_post__in=posts).values_list("settlement_post_id", "encounter_id")
+    return {post: render_to_string("warfare/spoils_footer.html", {"encounter_id": key}) for post, key in settled}
+
+
+kinds[BATTLE] = Pages("warfare/battle.html", "warfare/panel.html", battle_context, give_orders)
+drawers[BATTLE] = draw_battle
+undo_objections.append(object_to_undoing)
+extensions.post_footers["spoils"] = spoils_footers
