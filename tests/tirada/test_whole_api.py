@@ -16,23 +16,23 @@ CLIENT = Path(__file__).parents[2] / "examples" / "play_a_round.py"
 LOOPBACK_ONLY = {"no_proxy": "127.0.0.1", "NO_PROXY": "127.0.0.1"}
 
 
+def send(cast, role, method, route, body=None):
+    return getattr(cast.client(role), method)(f"/api/v1/{route}", body, content_type="application/json").json()
+
+
 def test_the_schema_is_valid_and_its_reference_is_served(db, client, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     assert "encounters/{encounter_id}/overrides/" in client.get(reverse("api-docs")).text
 
 
 def test_a_sheet_is_built_approved_and_rolled_from_through_the_api(cast):
-    def send(role, method, route, body):
-        response = getattr(cast.client(role), method)(f"/api/v1/{route}", body, content_type="application/json")
-        return response.json()
-
-    persona = send("ana", "post", f"campaigns/{cast.campaign.id}/personas/", {"name": "Eva"})["id"]
+    persona = send(cast, "ana", "post", f"campaigns/{cast.campaign.id}/personas/", {"name": "Eva"})["id"]
     sheet = f"personas/{persona}/sheet/"
-    assert list(send("ana", "patch", sheet, {"values": {"life": 99}})) == ["life"]
-    assert send("ana", "patch", sheet, {"values": {"skill_law": 4}})["budgets"][1]["spent"] == 4
-    send("ana", "post", f"{sheet}decide/", {"step": "submit"})
-    assert send("gm", "post", f"{sheet}decide/", {"step": "approve"})["values"]["life"] == 32
-    roll = send("ana", "post", f"scenes/{cast.scene.id}/rolls/", {"persona": persona, "check": "skill_law"})
+    assert list(send(cast, "ana", "patch", sheet, {"values": {"life": 99}})) == ["life"]
+    assert send(cast, "ana", "patch", sheet, {"values": {"skill_law": 4}})["budgets"][1]["spent"] == 4
+    send(cast, "ana", "post", f"{sheet}decide/", {"step": "submit"})
+    assert send(cast, "gm", "post", f"{sheet}decide/", {"step": "approve"})["values"]["life"] == 32
+    roll = send(cast, "ana", "post", f"scenes/{cast.scene.id}/rolls/", {"persona": persona, "check": "skill_law"})
     assert roll["modifiers"] == [{"name": "Intelligence", "value": 8}, {"name": "Law", "value": 4}]
 
 
@@ -79,3 +79,19 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(site, tmp_pat
     command += ["--header", f"Authorization: Bearer {ApiToken.issue(cast.users['gm'], 'Fuzzing')}"]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | LOOPBACK_ONLY, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-8000:] + done.stderr[-2000:]
+
+
+def test_downtime_gifts_and_handouts_work_through_the_api(cast):
+    campaign = f"campaigns/{cast.campaign.id}/"
+    sheet = send(cast, "gm", "patch", f"personas/{cast.ana.id}/sheet/", {"values": {"life": 10, "money": 9}})
+    gift = {"to": cast.luis.id, "version": sheet["version"], "amounts": {"money": 4}}
+    assert send(cast, "ana", "post", f"personas/{cast.ana.id}/give/", gift)["values"]["money"] == 5
+
+    plan = {"plan": {"nights": 3}, "members": {cast.ana.id: {}}}
+    preview = send(cast, "gm", "post", f"{campaign}downtime/preview/", plan)
+    assert preview["changes"] == ["Ana, Life: 10 → 13"]
+    send(cast, "gm", "post", f"{campaign}downtime/", plan | {"scene": cast.scene.id, "digest": preview["digest"]})
+    assert send(cast, "ana", "get", f"personas/{cast.ana.id}/sheet/")["values"]["life"] == 13
+
+    send(cast, "gm", "post", f"{campaign}handouts/", {"title": "Map", "body": "X", "readers": [cast.ana.id]})
+    assert [len(send(cast, role, "get", f"{campaign}handouts/")["results"]) for role in ("ana", "luis")] == [1, 0]

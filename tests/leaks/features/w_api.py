@@ -1,5 +1,8 @@
 from accounts.models.tokens import ApiToken
 from campaigns.models import Post
+from campaigns.models.handouts import Handout
+from campaigns.models.notebooks import PrivateNote
+from campaigns.models.recruiting import Application
 from characters.models import CheckCall
 
 
@@ -31,3 +34,14 @@ def plant(world):
     world.cover("api:result", fight, fight.rounds.get(number=1).results.get())
     for name in ("Ana", "Luís", "zq"):
         world.cover("api:declaration api:edit-piece", fight, game.piece(fight, name))
+
+    world.cover("api:listings api:my-applications")
+    world.cover("api:handouts api:notes api:bookmarks api:set-public api:set-listing api:applications", campaign)
+    world.cover("api:preview-downtime api:apply-downtime", campaign, data={"members": {}})
+    for handout in Handout.objects.filter(campaign=campaign):
+        world.cover("api:handout", handout)
+    world.cover("api:note", campaign, PrivateNote.objects.first())
+    world.cover("api:bookmark api:report-post", edited, data={"reason": "Rude"})
+    world.cover("api:answer-application", campaign, Application.objects.first(), data={"accept": False})
+    world.cover("api:withdraw-application", Application.objects.first())
+    world.cover("api:give", world.ana, data={"to": world.luis.id, "version": 0, "amounts": {}})

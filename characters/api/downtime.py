@@ -1,0 +1,83 @@
+"""Passing time, and passing things between characters."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from campaigns.access.scenes import visible_scenes
+from campaigns.access.viewers import gm_viewer
+from campaigns.api import posts
+from campaigns.api.base import Shape
+from campaigns.api.described import DescribedField, ValuesField
+from campaigns.api.routes import Routes
+from characters.access.downtime import downtime_rules
+from characters.access.sheets import open_own_sheet
+from characters.actions import downtime, trading
+from characters.api.sheets import Sheet, sheet
+from characters.downtime_display import steps, totals
+from engine.contract.downtime import Plan
+
+api = Routes()
+
+
+class DowntimePlan(Shape):
+    plan = ValuesField(default=dict, help_text="For the whole party. What is left out takes its default.")
+    members = s.DictField(child=ValuesField(), help_text="By persona id: who is in the party, and their own choices.")
+
+
+class DowntimePreview(Shape):
+    digest = s.CharField()
+    events = s.ListField(child=s.CharField())
+    changes = s.ListField(child=s.CharField())
+    plan_fields = DescribedField(many=True)
+    member_fields = s.DictField(child=DescribedField(many=True))
+
+
+class DowntimeOrder(DowntimePlan):
+    scene = s.CharField()
+    digest = s.CharField()
+    body = s.CharField(default="", allow_blank=True)
+
+
+class Gift(Shape):
+    to = s.CharField()
+    version = s.IntegerField(help_text="Of the giver's sheet, so that sending twice gives once.")
+    amounts = s.DictField(child=s.IntegerField(), help_text="By field key, or by `<table key>.<row from 0>`.")
+
+
+@api("POST campaigns/<campaign_id>/downtime/preview/", takes=DowntimePlan, gives=DowntimePreview)
+def preview_downtime(request: Request, campaign_id: str, sent: Any) -> object:
+    viewer = gm_viewer(request, campaign_id)
+    outcome, rules = (
+        downtime.preview_downtime(viewer, sent["members"], Plan(sent["plan"], sent["members"])),
+        downtime_rules(viewer),
+    )
+    return {
+        "digest": outcome.digest,
+        "events": [step.text for step in steps(viewer, outcome.events)],
+        "changes": [
+            f"{who}, {line.label}: {line.before} → {line.after}" for who, line in totals(viewer, outcome.events)
+        ],
+        "plan_fields": rules.party_fields(),
+        "member_fields": {member.id: rules.member_fields(outcome.party, member) for member in outcome.party.pieces},
+    }
+
+
+@api("POST campaigns/<campaign_id>/downtime/", takes=DowntimeOrder, gives=posts.Post, status=201)
+def apply_downtime(request: Request, campaign_id: str, sent: Any) -> object:
+    viewer, plan = gm_viewer(request, campaign_id), Plan(sent["plan"], sent["members"])
+    scene = get_object_or_404(visible_scenes(viewer), id=sent["scene"])
+    applied = downtime.apply_downtime(viewer, scene, sent["members"], plan, sent["digest"], sent["body"])
+    return applied.post and posts.one(viewer, applied.post)
+
+
+@api("POST personas/<persona_id>/give/", takes=Gift, gives=Sheet)
+def give(request: Request, persona_id: str, sent: Any) -> object:
+    viewer, found = open_own_sheet(request, persona_id)
+    trading.give(viewer, found.persona, sent["to"], sent["amounts"], sent["version"])
+    return sheet(request, persona_id)
+
+
+urlpatterns = api.patterns()
