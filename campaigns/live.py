@@ -1,5 +1,6 @@
 """After commit, a bare notice goes to those who may see a change; their pages then fetch it like any other read."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,6 +11,8 @@ from django.db import transaction
 
 from campaigns.access.viewers import Viewer, everyone_in
 from campaigns.models import Campaign
+
+PATIENCE = 3
 
 
 def group_name(campaign_id: str, user_id: str) -> str:
@@ -47,5 +50,7 @@ def _after_commit(groups: list[str], notice: str) -> None:
 
 async def _send(groups: list[str], notice: str) -> None:
     if layer := get_channel_layer():
-        for group in groups:
-            await layer.group_send(group, {"type": notice})
+        # A Redis that hangs must not hang the writer with it.
+        async with asyncio.timeout(PATIENCE):
+            for group in groups:
+                await layer.group_send(group, {"type": notice})

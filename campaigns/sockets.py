@@ -1,3 +1,5 @@
+import asyncio
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -5,15 +7,38 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.urls import path
+from redis import RedisError
 
 from campaigns.live import group_name, user_group_name
 from campaigns.models import Membership
+from campaigns.outages import next_outage
 
 NOT_ALLOWED = 4403
+COME_BACK = 1012
 
 
 class CampaignSocket(AsyncWebsocketConsumer):
     """Carries the word "changed" and nothing else."""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Notices are lost while Redis is away, so the socket goes too. Its page catches up on reconnecting."""
+        if not settings.REDIS_URL:
+            return await super().__call__(scope, receive, send)
+        outage = next_outage()
+        serving = asyncio.ensure_future(super().__call__(scope, receive, send))
+        try:
+            await asyncio.wait([serving, outage], return_when=asyncio.FIRST_COMPLETED)
+            with suppress(RedisError):
+                if serving.done():
+                    return serving.result()
+            # The browser may have gone first.
+            with suppress(OSError, RuntimeError):
+                await send({"type": "websocket.close", "code": COME_BACK})
+            await asyncio.wait([serving], timeout=5)
+        finally:
+            serving.cancel()
+            await asyncio.gather(serving, return_exceptions=True)
+        return None
 
     async def connect(self) -> None:
         scope: Any = self.scope

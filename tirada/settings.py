@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from tirada.api_settings import *  # noqa: F403
 from tirada.folders import ASSETS, data_folder, secret_key
@@ -25,7 +26,13 @@ if BASE_URL:
     CSRF_TRUSTED_ORIGINS = [BASE_URL]
 if BASE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    # Health checks come straight to the process, and not through the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365
+    # These two bind every other site under the same name, which only the host can know to be safe.
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("TIRADA_HSTS_SUBDOMAINS", False)
+    SILENCED_SYSTEM_CHECKS = [] if SECURE_HSTS_PRELOAD else ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "accounts",
@@ -64,6 +71,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.PreferencesMiddleware",
     "accounts.middleware.SignInRequiredMiddleware",
+    "accounts.limits.WriteLimitMiddleware",
     "accounts.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "tirada.urls"
@@ -99,10 +107,14 @@ _database = DATABASES["default"]
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     # WAL alone is not enough: a transaction that starts by reading cannot wait for the write lock.
     _database["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
+elif _database.get("ENGINE") != "django.db.backends.postgresql":
+    raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
 else:
     # Under ASGI each request has a thread of its own, and without a pool a connection of its own too.
-    _database["OPTIONS"] = {"pool": {"min_size": 2, "max_size": 16, "timeout": 30}, **_database.get("OPTIONS", {})}  # type: ignore[dict-item]
-    _database["CONN_HEALTH_CHECKS"] = True
+    # Left to retry for longer, the pool backs off so far that it misses the database's return.
+    _pool = {"min_size": 2, "max_size": 16, "timeout": 30, "reconnect_timeout": 10}
+    _database["OPTIONS"] = {"pool": _pool, **_database.get("OPTIONS", {})}  # type: ignore[dict-item]
+    _database["ENGINE"] = "tirada.postgresql"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
@@ -112,6 +124,15 @@ CHANNEL_LAYERS = {
     if REDIS_URL
     else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
 }
+if REDIS_URL:
+    # Rate limits count here, so that every process shares them.
+    _patience = {"socket_connect_timeout": 1, "socket_timeout": 1}
+    CACHES = {"default": {"BACKEND": "tirada.cache.FallbackCache", "LOCATION": REDIS_URL, "OPTIONS": _patience}}
+else:
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
+    }
+WRITES_PER_MINUTE = env.int("TIRADA_WRITES_PER_MINUTE", 60)
 
 MAIL_WORKS = bool(env.str("EMAIL_URL", ""))
 vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))

@@ -1,6 +1,8 @@
+from allauth.core import ratelimit
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
@@ -11,6 +13,8 @@ from campaigns.forms.public import DepartureForm
 
 def delete_account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
+    if request.method == "POST" and not ratelimit.consume(request, action="reauthenticate"):
+        return render(request, "429.html", status=429)
     form = DepartureForm(user, posted(request))
 
     def delete(data: object) -> str:

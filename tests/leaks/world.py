@@ -13,6 +13,8 @@ from tests.cast import Cast
 ROLES = ("gm", "ana", "luis", "spectator", "outsider", "anonymous", "gm-as-luis")
 # The outsider and the anonymous reader again, once the campaign is public.
 VISITORS = ("outsider", "anonymous")
+# Routes of the site at large, although they take an argument.
+AT_LARGE = ("api:accept-invite",)
 
 
 @dataclass
@@ -51,7 +53,7 @@ class World(Cast):
         """`routes` are URL names split by spaces, which all take these arguments."""
         for route in routes.split():
             url = reverse(route, args=[getattr(each, "id", each) for each in arguments]) + query
-            self.probes.append(Probe(route, url, bool(arguments), tuple(targets), data or {}))
+            self.probes.append(Probe(route, url, bool(arguments) and route not in AT_LARGE, tuple(targets), data or {}))
 
     def client(self, role):
         if role != "gm-as-luis":

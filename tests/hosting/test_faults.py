@@ -1,0 +1,166 @@
+"""Real servers, broken on purpose. The PostgreSQL site is the SQLite one, moved by a backup."""
+
+import shutil
+import signal
+import sqlite3
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from types import SimpleNamespace
+
+import psycopg
+import pytest
+import requests
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from tests.hosting.processes import Browser, Postgres, Redis, Site, until
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def seed(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("seed"))
+    return SimpleNamespace(site=site, **site.call("seed"))
+
+
+def copy_of(seed, folder, **settings):
+    return Site(shutil.copytree(seed.site.folder, folder / "data"), **settings)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def idle(seed, tmp_path_factory):
+    """A socket on a site of its own, whose minute passes while the other tests run."""
+    folder = tmp_path_factory.mktemp("idle")
+    with (
+        Redis(folder) as redis,
+        copy_of(seed, folder, REDIS_URL=redis.url).web() as web,
+        (ana := Browser(web, "ana")).listen(seed.campaign) as listening,
+    ):
+        yield SimpleNamespace(ana=ana, socket=listening, since=time.monotonic())
+
+
+@pytest.fixture(scope="module")
+def stack(seed, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stack")
+    with Postgres() as postgres, Redis(folder) as redis:
+        site = Site(folder, DATABASE_URL=postgres.url, REDIS_URL=redis.url)
+        site.run("restore", "-", input=seed.site.run("backup", "-").stdout)
+        with site.web() as one, site.web() as two:
+            gm, ana = Browser(one, "gm"), Browser(two, "ana")
+            yield SimpleNamespace(postgres=postgres, redis=redis, site=site, one=one, two=two, gm=gm, ana=ana)
+
+
+def test_a_site_moved_to_postgresql_keeps_its_story_and_pictures(seed, stack):
+    assert "Año ☠" in stack.ana.get(f"/scenes/{seed.scene}/").text
+    assert stack.ana.get(seed.picture).content.startswith(b"RIFF")
+
+
+def test_two_web_processes_deliver_each_others_updates(seed, stack):
+    for reader, writer in ((stack.ana, stack.gm), (stack.gm, stack.ana)):
+        with reader.listen(seed.campaign) as listening:
+            assert writer.say(seed.scene, "Over there.") == 201
+            assert listening.recv(30) == "changed"
+
+
+def test_a_socket_is_refused_to_another_origin_and_to_those_who_are_no_members(seed, stack):
+    refused = [(stack.ana, "http://127.0.0.1:1"), (Browser(stack.one, "outsider"), None), (Browser(stack.one), None)]
+    for browser, origin in refused:
+        with pytest.raises(InvalidStatus, match="403"), browser.listen(seed.campaign, origin):
+            pass
+
+
+def test_suspension_closes_a_socket_in_another_process(seed, stack):
+    with Browser(stack.two, "spectator").listen(seed.campaign) as listening:
+        stack.gm.post(f"/site/accounts/{seed.spectator}/suspend/")
+        with pytest.raises(ConnectionClosed, match="4403"):
+            listening.recv(30)
+
+
+def test_a_web_process_killed_during_a_commit_leaves_the_round_absent_and_after_it_whole(seed, stack):
+    tables = ["combat_roundresult", "combat_round", "combat_encounter", "campaigns_post", "characters_sheet"]
+
+    def state():
+        return [stack.postgres.rows(f"SELECT t::text FROM {table} t ORDER BY 1") for table in tables]
+
+    def commit():
+        return stack.gm.post(f"/fights/{seed.fight}/commit/", {"digest": seed.digest, "body": "Fists fly."})
+
+    before = state()
+    with psycopg.connect(stack.postgres.url) as blocker, ThreadPoolExecutor() as pool:
+        # The result is written last, so the commit stops with everything else already done.
+        blocker.execute("LOCK TABLE combat_roundresult IN SHARE MODE")
+        sent = pool.submit(commit)
+        until(lambda: stack.postgres.rows("SELECT 1 FROM pg_locks WHERE NOT granted AND mode = 'RowExclusiveLock'"))
+        stack.one.stop(signal.SIGKILL)
+        assert isinstance(sent.exception(), requests.ConnectionError)
+    stack.one.start()
+    assert state() == before
+
+    assert commit().status_code == 302
+    stack.one.stop(signal.SIGKILL)
+    stack.one.start()
+    assert commit().status_code == 302
+    assert [len(now) - len(then) for now, then in zip(state(), before, strict=True)] == [1, 1, 0, 1, 0]
+    assert "Fists fly." in stack.ana.get(f"/scenes/{seed.scene}/").text
+
+
+def test_with_redis_down_people_sign_in_and_post_and_pages_catch_up_afterwards(seed, stack):
+    with stack.ana.listen(seed.campaign) as listening:
+        stack.redis.stop(signal.SIGKILL)
+        try:
+            # This code makes a page reconnect, and it fetches what it missed once it has.
+            with pytest.raises(ConnectionClosed, match="1012"):
+                listening.recv(30)
+            assert Browser(stack.one, "luis").say(seed.scene, "In the dark.") == 201
+            with pytest.raises(InvalidStatus), stack.ana.listen(seed.campaign):
+                pass
+        finally:
+            stack.redis.start()
+    with stack.ana.listen(seed.campaign) as listening:
+        assert "In the dark." in stack.ana.get(f"/scenes/{seed.scene}/").text
+        assert stack.gm.say(seed.scene, "Light again.") == 201
+        assert listening.recv(30) == "changed"
+
+
+def test_the_first_request_after_postgresql_restarts_succeeds(seed, stack):
+    # A busy site's pool is full, and every connection in it is about to go stale.
+    with psycopg.connect(stack.postgres.url) as blocker, ThreadPoolExecutor(12) as pool:
+        blocker.execute("LOCK TABLE campaigns_scene")
+        pool.map(stack.ana.get, [f"/scenes/{seed.scene}/"] * 12)
+        until(lambda: len(stack.postgres.rows("SELECT 1 FROM pg_locks WHERE NOT granted")) >= 12)
+        blocker.rollback()
+    with stack.gm.listen(seed.campaign) as listening:
+        stack.postgres.stop()
+        stack.postgres.start()
+        assert stack.ana.say(seed.scene, "Still here.") == 201
+        assert listening.recv(30) == "changed"
+    assert "Still here." in stack.gm.get(f"/scenes/{seed.scene}/").text
+
+
+def test_twenty_writers_at_once_on_sqlite_lose_nothing_even_during_a_backup(seed, tmp_path):
+    site = copy_of(seed, tmp_path)
+    with site.web() as web, ThreadPoolExecutor(21) as pool:
+        browsers = [Browser(web, name) for name in ("gm", "ana", "luis")]
+
+        def write(writer):
+            return [browsers[writer % 3].say(seed.scene, f"Line {writer}.{line} [[1d6]]") for line in range(5)]
+
+        backup = pool.submit(site.run, "backup", tmp_path / "site.zip")
+        assert list(pool.map(write, range(20))) == [[201] * 5] * 20
+        backup.result()
+    with closing(sqlite3.connect(site.folder / "tirada.sqlite3")) as database:
+        counts = "SELECT count(DISTINCT body), count(DISTINCT p.position), count(r.id) FROM campaigns_post p"
+        written = f"{counts} JOIN campaigns_loggedroll r ON r.post_id = p.id WHERE body LIKE 'Line %'"
+        assert database.execute(written).fetchone() == (100, 100, 100)
+    with zipfile.ZipFile(tmp_path / "site.zip") as archive:
+        posts, rolls = (archive.read(f"tables/campaigns_{name}.jsonl") for name in ("post", "loggedroll"))
+    # Every post here has one roll, so a backup of two moments would count them differently.
+    assert posts.count(b"[[1d6]]") == rolls.count(b"\n") - 1
+
+
+def test_a_socket_idle_for_a_minute_still_gets_updates(seed, idle):
+    time.sleep(max(0, idle.since + 61 - time.monotonic()))
+    assert idle.ana.say(seed.scene, "Anyone there?") == 201
+    assert idle.socket.recv(30) == "changed"

@@ -1,0 +1,68 @@
+import argparse
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tirada.commands import BadInput, Subcommands, start_django
+from tirada.folders import data_folder
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("backup", help="write the database and the uploads to one file, site running")
+    parser.add_argument("file", help="a zip file that does not exist yet, or - for standard output")
+    parser.set_defaults(run=backup)
+    parser = subcommands.add_parser("restore", help="load a backup into SQLite or PostgreSQL, site stopped")
+    parser.add_argument("file", help="a file made by `tirada backup`, or - for standard input")
+    parser.add_argument("--replace", action="store_true", help="erase the site that is there")
+    parser.set_defaults(run=restore)
+
+
+def backup(options: argparse.Namespace) -> None:
+    start_django()
+    from tirada.backups.writing import write_backup
+
+    target = Path(options.file)
+    with _explained():
+        if options.file == "-":
+            manifest = write_backup(sys.stdout.buffer)
+        elif target.exists():
+            raise BadInput(f"{target} already exists.")
+        else:
+            # It takes its name only once whole, and only its owner can read it.
+            with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+                draft = Path(folder, "draft")
+                draft.touch(0o600)
+                with draft.open("wb") as file:
+                    manifest = write_backup(file)
+                draft.rename(target)
+    print(f"Backed up {sum(manifest.tables.values())} rows and the uploads.", file=sys.stderr)
+
+
+def restore(options: argparse.Namespace) -> None:
+    start_django()
+    from tirada.backups.restoring import restore_backup
+
+    piped = options.file == "-"
+    with _explained(), tempfile.TemporaryFile(dir=data_folder()) if piped else Path(options.file).open("rb") as source:
+        if piped:
+            # A zip file is read from its end.
+            shutil.copyfileobj(sys.stdin.buffer, source)
+        manifest = restore_backup(source, replace=options.replace)
+    print(f"Restored {sum(manifest.tables.values())} rows and the uploads.", file=sys.stderr)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    from django.db import Error
+
+    from tirada.backups.layout import BackupError
+
+    try:
+        yield
+    except (BackupError, OSError) as error:
+        raise BadInput(str(error)) from error
+    except Error as error:
+        raise BadInput(f"The database says: {error}") from error
