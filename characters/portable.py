@@ -1,42 +1,28 @@
 """One character as a JSON file, to keep or to take to another campaign."""
 
-import json
+import re
 from dataclasses import dataclass
-from typing import IO, Annotated
+from typing import IO
 
 import msgspec
 from django.db import transaction
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
-from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from accounts.refusals import Refusal
 from campaigns.access.viewers import Viewer
 from campaigns.actions.personas import create_persona
 from campaigns.archive.sections import Damage
-from campaigns.archive.unpacking import newer_format
 from campaigns.models import Campaign, Persona
 from characters.access.sheets import may_change, sheet_of, values_of
 from characters.actions.editing import OVERRULE_LIMIT, save_sheet
 from characters.actions.history import write_sheet
+from characters.character_files import FORMAT, VERSION, CharacterFile, read_character
 from characters.models import Sheet, SheetChange
 from engine import systems
 from engine.fields import Field, field_problems
 from engine.values import Value, Values
-
-FORMAT = "tirada-character"
-VERSION = 1
-MAX_BYTES = 1024 * 1024
-
-
-class CharacterFile(Struct, forbid_unknown_fields=True):
-    format: str
-    version: Annotated[int, Meta(ge=1)]
-    system: str
-    name: Annotated[str, Meta(max_length=60, pattern=r"^[^\x00]*[^\s\x00][^\x00]*$")]
-    sheet: Values
-    description: Annotated[str, Meta(max_length=10_000, pattern=r"^[^\x00]*$")] = ""
 
 
 @dataclass(frozen=True)
@@ -59,7 +45,7 @@ def character_json(viewer: Viewer, sheet: Sheet) -> bytes:
 def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
     """It arrives as a draft, which the GM has to approve like any other."""
     viewer.require_play()
-    character = _read(file)
+    character = read_character(file)
     if character.system != viewer.campaign.system:
         other = systems.discover().get(character.system)
         names = {
@@ -70,7 +56,7 @@ def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
     details = {"player": None} if viewer.is_gm else {}
     persona = create_persona(viewer, name=character.name, description=character.description, **details)  # type: ignore[arg-type]
     fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
-    sent = {key: value for key, value in character.sheet.items() if key in fields}
+    sent = {key: _as_typed(fields[key], value) for key, value in character.sheet.items() if key in fields}
     blank = sheet_of(persona)
     allowed = {key: _allowed(viewer, blank, fields[key], value) for key, value in sent.items()}
     reason = _("Imported from a file")
@@ -84,6 +70,12 @@ def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
     return Imported(persona, withheld, [key for key in character.sheet if key not in fields])
 
 
+def _as_typed(field: Field, value: Value) -> Value:
+    """A number in quotes can only mean that number."""
+    quoted = field.kind == "number" and isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", value)
+    return int(quoted[0]) if quoted else value
+
+
 def _allowed(viewer: Viewer, sheet: Sheet, field: Field, value: Value) -> Value:
     """The value less whatever only the GM may set, down to a table's columns."""
     if not may_change(viewer, sheet, field):
@@ -93,53 +85,6 @@ def _allowed(viewer: Viewer, sheet: Sheet, field: Field, value: Value) -> Value:
     blank = {column.key: column.initial for column in field.columns}
     kept = {column.key for column in field.columns if column.kind == "key" or may_change(viewer, sheet, column)}
     return tuple({key: row[key] if key in kept else blank[key] for key in blank if key in row} for row in value)  # type: ignore[misc]
-
-
-def _read(file: IO[bytes]) -> CharacterFile:
-    content = file.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise Refusal(_("A character's file can weigh 1 MB at most."), "file")
-    try:
-        # The standard decoder knows the encodings and byte order marks that Windows editors save with.
-        stated = json.loads(content, object_pairs_hook=_without_repeats, parse_float=_whole_if_possible)
-        json.dumps(stated, ensure_ascii=False).encode()
-    except UnicodeError as error:
-        raise Refusal(_("That file is not Unicode text. Save it as UTF-8."), "file") from error
-    except json.JSONDecodeError as error:
-        said = _("That is not a character's file, or it is damaged at line %(line)d, column %(column)d.")
-        raise Refusal(said % {"line": error.lineno, "column": error.colno}, "file") from error
-    except (ValueError, RecursionError) as error:
-        raise Refusal(_("That is not a character exported from Tirada."), "file") from error
-    if not isinstance(stated, dict) or stated.get("format") != FORMAT:
-        raise Refusal(_("That is not a character exported from Tirada."), "file")
-    if isinstance(stated.get("version"), int) and stated["version"] > VERSION:
-        raise newer_format()
-    try:
-        for key, value in stated["sheet"].items() if isinstance(stated.get("sheet"), dict) else ():
-            _check_value(key, value)
-        return msgspec.convert(stated, CharacterFile)
-    except msgspec.ValidationError as error:
-        raise Refusal(_("The character's file is damaged: %(cause)s") % {"cause": str(error)[:200]}, "file") from error
-
-
-def _check_value(key: str, value: object) -> None:
-    """By itself, since an error inside a mapping does not say under which key."""
-    try:
-        msgspec.convert(value, Value)
-    except msgspec.ValidationError as error:
-        raise msgspec.ValidationError(f"{key[:60]}: {error}") from error
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    found: dict[str, object] = {}
-    for key, value in pairs:
-        if found.setdefault(key, value) != value:
-            raise Refusal(_("The file gives two values for “%(name)s”.") % {"name": ascii(key[:60])[1:-1]}, "file")
-    return found
-
-
-def _whole_if_possible(written: str) -> float:
-    return int(number) if (number := float(written)).is_integer() else number
 
 
 def check_playable(campaign: Campaign, name: str, values: Values) -> None:

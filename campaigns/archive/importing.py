@@ -18,15 +18,16 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Identified, User, random_id
 from campaigns.access.viewers import viewer_of
-from campaigns.archive.batches import BATCH
+from campaigns.archive.batches import BATCH, batches
 from campaigns.archive.columns import Column, columns_of, decoder_of, link_columns
 from campaigns.archive.format import ID
 from campaigns.archive.names import name_key
 from campaigns.archive.pictures import redraw
 from campaigns.archive.sections import Arrivals, Damage, Section, finishers, sections
 from campaigns.archive.unpacking import MEGABYTE, Unpacked, damaged, newer_format
-from campaigns.models import Campaign, Membership, Picture, Role
+from campaigns.models import Campaign, Membership, Picture, Post, Role
 from campaigns.models.imports import ImportedName
+from campaigns.search.index import reindex
 from campaigns.stored import dump
 
 _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
@@ -67,11 +68,15 @@ class Import:
                         pickle.dump((section.name, batch), spool)
                 end = spool.tell()
                 spool.seek(0)
-                return self._write(spool, end)
+                campaign = self._write(spool, end)
         except BaseException:
             for picture in self.pictures:
                 picture.file.delete(save=False)
             raise
+        # After the commit and a little at a time, so that it holds up nobody else's writes.
+        for ids in batches(list(Post.objects.filter(scene__campaign=campaign).values_list("id", flat=True))):
+            reindex(Post.objects.filter(id__in=ids))
+        return campaign
 
     def _identify(self, section: Section[Any]) -> None:
         if not issubclass(section.model, Identified):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from campaigns.access import notebooks
+from campaigns.access.handouts import visible_handouts
 from campaigns.access.personas import visible_personas
 from campaigns.access.rolls import visible_rolls
 from campaigns.access.scenes import can_read, cast_of
@@ -12,6 +14,7 @@ from campaigns.archive.names import names_of
 from campaigns.archive.sections import Row
 from campaigns.archive.story import posts_as_read, scenes_in_order
 from campaigns.display.chips import RollView
+from campaigns.display.handouts import text_for
 from campaigns.models import LoggedRoll, Persona
 
 
@@ -45,6 +48,17 @@ def posts(viewer: Viewer) -> Iterator[Row]:
                 "notes_html": post.notes,
                 "rolls": [roll.id for roll in post.rolls],
             }
+
+
+def handouts(viewer: Viewer) -> Iterator[Row]:
+    for handout in visible_handouts(viewer).order_by("created_at").iterator(BATCH):
+        shown = fields_of(handout, "id", "kind", "title") | for_gm(viewer.is_gm, handout, "gm_notes")
+        yield shown | {"html": text_for(viewer, handout)}
+
+
+def own_notes(viewer: Viewer) -> Iterator[Row]:
+    for note in notebooks.own_notes(viewer) if notebooks.has_notebook(viewer) else ():
+        yield fields_of(note, "title", "body", "updated_at")
 
 
 def rolls(viewer: Viewer) -> Iterator[Row]:

@@ -65,7 +65,7 @@ left_out: dict[type[Model], str] = {}
 readings: dict[str, Callable[[Viewer], Iterable[Row]]] = {}
 # Grounds on which even a GM gets a reader's edition.
 blindfolds: list[Callable[[Viewer], bool]] = []
-# Run as the new GM once an import's rows are in, and before it commits: to check across rows, and rebuild indexes.
+# Run as the new GM once an import's rows are in, and before it commits: to check across rows, and complete them.
 finishers: list[Callable[[Viewer], None]] = []
 
 

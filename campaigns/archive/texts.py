@@ -68,7 +68,10 @@ def post_arrives(post: Post, columns: Any, arrivals: Arrivals) -> None:
 
 def handout_arrives(handout: Handout, columns: Any, arrivals: Arrivals) -> None:
     handout.body = tidy(handout.body)
-    handout.segments = dump(Document(split_again(columns.secret_readers, arrivals, handout.body)[0]))
+    document = Document(split_again(columns.secret_readers, arrivals, handout.body)[0])
+    if any(segment.kind == "roll" for segment in document.walk()):
+        raise Damage(_("A handout cannot roll dice."))
+    handout.segments = dump(document)
 
 
 def settle_posts(gm: Viewer) -> None:

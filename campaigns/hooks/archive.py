@@ -142,6 +142,7 @@ export(
 )
 finishers += [texts.settle_posts, offer_claims]
 readings.update(campaign=read.campaign, personas=read.personas, scenes=read.scenes, posts=read.posts, rolls=read.rolls)
+readings.update(handouts=read.handouts, notes=read.own_notes)
 
 leave_out("Accounts belong to the site. People travel as names.", User, models.Membership, ImportedName)
 leave_out("A token would let its holder into this site.", models.Invite, Claim, SignUpLink, ApiToken)

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from django.db.models import Q
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.access.personas import controls, visible_personas
+from campaigns.access.posts import visible_posts
 from campaigns.access.viewers import Viewer
 from campaigns.archive.sections import Arrivals, Damage, Row, Section, export, finishers, readings
+from characters.access.downtime import onlooker_of
 from characters.access.sheets import reads_sheet, sheet_of, values_of
 from characters.models import CheckAnswer, CheckCall, Sheet, SheetChange
 from characters.models.downtime import Downtime
@@ -43,6 +46,20 @@ def _sheets_as_read(viewer: Viewer) -> Iterator[Row]:
             shown = (group for group in groups if group.key != "orders" or controls(viewer, persona))
             seen = {field.key: values[field.key] for group in shown for field in group.fields}
             yield {"persona": persona.id, "status": sheet.status, "values": seen}
+
+
+def _downtime_as_read(viewer: Viewer) -> Iterator[Row]:
+    onlooker, language = onlooker_of(viewer), get_language()
+    for downtime in Downtime.objects.filter(post__in=visible_posts(viewer)).order_by("post__position"):
+        events = [
+            {
+                "text": event.message.say(language),
+                "rolls": [{"roller": r.roller, "result": r.roll} for r in event.rolls],
+            }
+            for event in seen_by(downtime.events, onlooker)
+            if event.rule
+        ]
+        yield {"post": downtime.post_id, "events": events}
 
 
 export(
@@ -85,4 +102,4 @@ export(
     ),
 )
 finishers.append(_check_sheets)
-readings["sheets"] = _sheets_as_read
+readings.update(sheets=_sheets_as_read, downtime=_downtime_as_read)

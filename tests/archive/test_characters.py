@@ -54,6 +54,11 @@ def test_a_file_saved_by_a_windows_editor_is_read(cast, encoding):
     assert (persona.name, sheet_of(persona).values["skill_brawl"]) == ("Iñigo", 3)
 
 
+def test_what_can_only_mean_one_thing_is_understood(cast):
+    file = file_of(cast, version="1", system=" RyF ", description=None, sheet={"skill_brawl": "3"})
+    assert sheet_of(bring(cast, file).persona).values["skill_brawl"] == 3
+
+
 def test_a_bad_file_is_refused_with_the_cause_and_makes_no_character(cast):
     for content, cause in [
         (b'{\n"format": ', "line 2"),
@@ -63,7 +68,9 @@ def test_a_bad_file_is_refused_with_the_cause_and_makes_no_character(cast):
         (b'{"name": "A", "name": "B"}', "two values for “name”"),
         (file_of(cast, version=2), "newer Tirada"),
         (file_of(cast, system="d10"), "this campaign plays"),
-        (file_of(cast, name=" "), "$.name"),
+        (file_of(cast, name=" "), "“name” is missing"),
+        (file_of(cast, sheet={"skill_brawl": float("nan")}), "“skill_brawl” is missing, or"),
+        (file_of(cast, shet={}), "has no “shet”"),
         (file_of(cast, name="\ud800"), "Unicode"),
         (file_of(cast, sheet={"skill_brawl": 1.5}), "skill_brawl"),
         (file_of(cast, sheet={"skill_brawl": 999}), "Brawl"),

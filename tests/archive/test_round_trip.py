@@ -155,6 +155,14 @@ def test_imported_text_is_rendered_afresh(cast):
     assert story == "<p><strong>Hi</strong> &lt;script&gt;x&lt;/script&gt;</p>"
 
 
+def test_imported_posts_can_be_searched(cast):
+    cast.say(cast.ana, "The millstone turns.")
+    gm, client = imported(exported(cast.gm)), Client()
+    client.force_login(gm.user)
+    found = client.get(f"/api/v1/campaigns/{gm.campaign.id}/search/?q=millstone").json()["results"]
+    assert [each["id"] for each in found] == [Post.objects.get(scene__campaign=gm.campaign).id]
+
+
 def test_an_export_that_was_unpacked_and_zipped_again_in_a_folder_imports(cast):
     files = {f"the-mill/{name}": content for name, content in entries(exported(cast.gm)).items()}
     assert imported(zipped(files | {"__MACOSX/._x": b""})).campaign.name == "The Mill"
