@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from campaigns.access.viewers import Viewer
 from campaigns.models import Post
 from campaigns.models.passages import Passage
-from campaigns.search.databases import Holds
+from campaigns.search.databases import Holds, planned_simply, rarest_first
 from campaigns.search.index import admits
 from campaigns.search.words import Term
 
@@ -20,15 +20,16 @@ def matching_posts(viewer: Viewer, posts: QuerySet[Post], terms: Sequence[Term],
     opened = Passage.objects.filter(_opened(viewer))
     passages = opened.filter(Exists(posts.filter(id=OuterRef("post"))), campaign=viewer.campaign)
     if terms:
-        # The longest is likely the rarest. The others may each be in another passage of the same post.
-        first, *others = sorted(terms, key=lambda term: -sum(map(len, term.words)))
+        # Each of the others may be in another passage of the same post.
+        first, *others = rarest_first(terms)
         passages = passages.filter(Holds(first))
         for term in others:
             passages = passages.filter(Exists(opened.filter(Holds(term), post=OuterRef("post"))))
     if before and (position := posts.filter(id=before).values_list("position", flat=True).first()):
         passages = passages.filter(position__lt=position)
     newest = passages.order_by("-position").values_list("position", "post").distinct()[:limit]
-    found = Post.objects.filter(id__in=[post_id for _position, post_id in newest])
+    with planned_simply():
+        found = Post.objects.filter(id__in=[post_id for _position, post_id in newest])
     return list(found.select_related("author", "scene").defer("body", "notes").order_by("-position"))
 
 
@@ -37,5 +38,4 @@ def _opened(viewer: Viewer) -> Q:
         return Q()
     secrets = Passage.objects.filter(~Q(audience=""), campaign=viewer.campaign)
     audiences = [a for a in secrets.values_list("audience", flat=True).distinct() if admits(a, viewer.persona_ids)]
-    written = Post.objects.filter(id=OuterRef("post"), author_id=viewer.user.id)
-    return Q(audience__in=["", *audiences]) | Q(Exists(written))
+    return Q(audience__in=["", *audiences]) | Q(post__author_id=viewer.user.id)

@@ -1,7 +1,11 @@
 """The full-text index over passages: a GIN index on PostgreSQL, and an FTS5 table on SQLite."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+from django.db import connection as database
+from django.db import transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import BooleanField, Func
 
@@ -34,6 +38,32 @@ def install(connection: BaseDatabaseWrapper) -> None:
         cursor.execute(f"INSERT INTO {_FTS}({_FTS}) VALUES ('rebuild')")
 
 
+def rarest_first(terms: Sequence[Term]) -> list[Term]:
+    """The order changes only the speed. PostgreSQL's planner has statistics to find it by; SQLite's has none."""
+    if database.vendor != "sqlite" or len(terms) < 2:
+        return list(terms)
+    count = f"(SELECT count(*) FROM (SELECT 1 FROM {_FTS} WHERE {_FTS} MATCH %s LIMIT 20000))"
+    with database.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join([count] * len(terms))}", [_phrase(term) for term in terms])
+        counts = dict(zip(terms, cursor.fetchone(), strict=True))
+    return sorted(terms, key=counts.__getitem__)
+
+
+@contextmanager
+def planned_simply() -> Iterator[None]:
+    """PostgreSQL overrates the cost of access rules, and would take longer compiling a search than running it."""
+    if database.vendor != "postgresql":
+        yield
+        return
+    with transaction.atomic(), database.cursor() as cursor:
+        cursor.execute("SET LOCAL jit = off")
+        yield
+
+
+def _phrase(term: Term) -> str:
+    return f'"{" ".join(term.words)}"{"*" * term.prefix}'
+
+
 class Holds(Func):
     """Whether a passage holds a term."""
 
@@ -45,9 +75,8 @@ class Holds(Func):
 
     def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
         key = compiler.compile(self.source_expressions[0])[0]
-        phrase = f'"{" ".join(self.term.words)}"{"*" * self.term.prefix}'
         # The plus keeps the planner walking passages newest first, so that a common word stops at a page of them.
-        return f"+{key} IN (SELECT rowid FROM {_FTS} WHERE {_FTS} MATCH %s)", [phrase]
+        return f"+{key} IN (SELECT rowid FROM {_FTS} WHERE {_FTS} MATCH %s)", [_phrase(self.term)]
 
     def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
         column, words = compiler.compile(self.source_expressions[1])[0], self.term.words

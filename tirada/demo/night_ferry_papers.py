@@ -12,7 +12,7 @@ SHIP = """Built at Ferrol in 1961, and twice sold since. She carries 412 passeng
 * **Saloon deck:** the bar, the purser's office and cabins 1 to 40.
 * **Car deck:** locked while she is at sea. Forward of it lies the chain locker.
 
-[private=Inés]You dived on her hull in dry season. She has one more sea door than her plans show.[/private]"""
+[private=Inés]You dived on her hull last winter. She has one more sea door than her plans show.[/private]"""
 
 POSTCARD = """A tinted view of the harbour at Santander, postmarked the morning he sailed.
 
