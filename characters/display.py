@@ -1,6 +1,7 @@
 """What the sheet's templates are given."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from accounts.refusals import reasons_by_field
 from campaigns.access.personas import controls as controls_persona
@@ -15,14 +16,46 @@ from engine.fields import Group
 from engine.values import Values
 
 
+@dataclass(frozen=True)
+class Card:
+    """One group of a sheet. A number that bears the group's own name heads it, and the rest are its specialties."""
+
+    group: Group
+    head: Control | None
+    controls: list[Control]
+
+    @property
+    def used(self) -> list[Control]:
+        """For reading: without blank texts and tables, switches that are off, and specialties at 0."""
+        return [
+            control
+            for control in self.controls
+            if control.errors
+            or any(each.value for each in (control, *control.beside))
+            or not (self.head or control.field.kind in ("text", "long_text", "flag", "table"))
+        ]
+
+    @property
+    def untrained(self) -> list[Control]:
+        used = self.used
+        return [control for control in self.controls if self.head and control not in used]
+
+
 def drawn_groups(
     groups: Iterable[Group],
     values: Values,
     errors: Mapping[str, Sequence[str]],
     editable: Editable,
     originals: Values | None = None,
-) -> list[tuple[Group, list[Control]]]:
-    return [(group, controls(group.fields, values, errors, "", editable, originals)) for group in groups]
+) -> list[Card]:
+    def card(group: Group) -> Card:
+        drawn = controls(group.fields, values, errors, "", editable, originals)
+        ranks = all(control.field.kind == "number" and control.field.check for control in drawn)
+        if drawn and ranks and drawn[0].field.label == group.label:
+            return Card(group, drawn[0], drawn[1:])
+        return Card(group, None, drawn)
+
+    return [card(group) for group in groups]
 
 
 def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:

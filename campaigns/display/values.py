@@ -73,8 +73,9 @@ def change_line(label: str, field: Field | None, before: Value | None, after: Va
 def lines(fields: Iterable[Field], differences: Mapping[str, tuple[Value | None, Value | None]]) -> list[Line]:
     language, said, owner = get_language(), [], ""
     for field in fields:
-        label = f"{owner}: {field.label.say(language)}" if field.beside else field.label.say(language)
-        owner = owner if field.beside else label
+        qualifies = field.beside and field.kind == "flag"
+        label = f"{owner}: {field.label.say(language)}" if qualifies else field.label.say(language)
+        owner = owner if qualifies else label
         if field.key in differences:
             said.append(change_line(label, field, *differences[field.key]))
     return said

@@ -72,7 +72,9 @@ def controls(
         control = Control(described, name, value, may_edit, (errors or {}).get(described.key, ()))
         if isinstance(value, tuple) and may_edit:
             _draw_table(control, value, rows(values if originals is None else originals, described.key), editable)
-        (drawn[-1].beside if described.beside and drawn else drawn).append(control)
+        # Only a switch shares a line: two steppers on one leave it unclear which label is whose.
+        shares = described.beside and described.kind == "flag" and drawn and drawn[-1].editable == may_edit
+        (drawn[-1].beside if shares else drawn).append(control)
     return drawn
 
 

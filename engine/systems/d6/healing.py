@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from engine.contract.downtime import DowntimeRules, Plan
 from engine.dice import Modifier, Roll
 from engine.fields import Choice, Field, Problem, choices, problem
@@ -69,7 +71,11 @@ def _roll(table: Table, plan: Plan, patient: Piece, healer_id: str, hurt: str) -
     bonus = number(sheet, "healer_bonus")
     modifiers = (Modifier(text("d6.healer_bonus"), bonus),) if bonus else ()
     test = Test("healing_treat_injury", difficulty, modifiers, ignores_hurts=True)
-    return table.roll(healer or patient, hurt, partial(roll_test, sheet, test))
+    throw = partial(roll_test, sheet, test)
+    if healer:
+        return table.roll(healer, hurt, throw)
+    # A hired healer is no piece, so the roll stands under the patient's name and its label says whose it is.
+    return table.roll(patient, hurt, lambda dice, extra: replace(throw(dice, extra), label=text("d6.hired-dice")))
 
 
 def _hired_sheet(party: Values) -> Values:

@@ -115,7 +115,12 @@ def decree(table: Table, piece: Piece, amount: int, track: str) -> None:
 
 def _choose_soak(table: Table, piece: Piece, damage: int) -> Soak:
     sheet = piece.sheet
-    options = {soak.key: soak for soak in soaks(sheet, damage)}
+    # Injuries that would not stave off defeat are no choice at all.
+    options = {
+        soak.key: soak
+        for soak in soaks(sheet, damage)
+        if not soak.injuries or soak.loss(sheet, damage) < character.health(sheet)
+    }
     if word(sheet, "order_harm") != "ask" or len(options) == 1:
         return standing_soak(sheet, damage)
     asked = message(

@@ -33,6 +33,12 @@ def test_the_question_lists_each_useful_answer_with_what_it_leaves():
     ]
 
 
+def test_injuries_that_would_still_end_in_defeat_are_not_offered():
+    rules, state = duel(order_harm="ask", health=3)
+    question = resolve(rules, state, Inputs(rulings=(Ruling("aldara", "start", 40),)), DICE).question
+    assert [choice.value for choice in question.choices] == ["take", "wound"]
+
+
 def test_nobody_is_asked_who_has_no_choice():
     rules, state = duel(order_harm="ask", injuries=4, wounds=3)
     assert resolve(rules, state, Inputs(rulings=(Ruling("aldara", "start", 7),)), DICE).question is None

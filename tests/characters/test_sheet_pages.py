@@ -1,0 +1,34 @@
+import re
+
+from django.urls import reverse
+
+from characters.actions.editing import save_sheet
+from tests.cast import Cast
+
+
+def test_a_specialty_at_zero_is_a_quiet_link_and_still_in_the_editor(db):
+    cast = Cast("d6", {"fighting": 3, "fighting_axes": 2})
+    read = cast.page("ana", cast.ana.get_absolute_url())
+    assert re.findall(r'id="field-(fighting\w*)"', read) == ["fighting", "fighting_axes"]
+    assert "?check=fighting_spears" in read
+    assert 'name="fighting_spears"' in cast.page("ana", reverse("edit-sheet", args=[cast.ana.id]))
+
+
+def test_a_number_drawn_beside_another_keeps_its_own_line_and_its_own_name_in_the_history(db):
+    cast = Cast("d10")
+    save_sheet(cast.gm, cast.ana, {"rations": 4})
+    assert 'id="field-rations"' in cast.page("ana", reverse("edit-sheet", args=[cast.ana.id]))
+    assert "<li>Rations: 0 → <b>4</b>" in cast.page("ana", reverse("sheet-history", args=[cast.ana.id]))
+
+
+def test_a_competition_called_from_the_form_shows_degrees_and_names_its_winner(db):
+    cast = Cast("d6")
+    # Seven dice come to at least 7, and one die to at most 6.
+    save_sheet(cast.gm, cast.ana, {"athletics": 7})
+    save_sheet(cast.gm, cast.luis, {"athletics": 1})
+    form = {"personas": [cast.ana.id, cast.luis.id], "check": "athletics", "kind": "opposed", "difficulty": 7}
+    form |= {"difficulty_shown": "on", "seen": "everyone", "intent": "roll"}
+    cast.client("gm").post(reverse("new-call", args=[cast.scene.id]), form)
+    read = cast.page("luis")
+    assert re.search(r"Success</i> \d degree", read)
+    assert "Ana wins." in read
