@@ -68,6 +68,7 @@ def new_posts_notice(reading: Reading, notification: Notification) -> Notice | N
     viewer = member(reading, scene.campaign_id) if scene else None
     if scene is None or viewer is None or (post := first_unread(viewer, scene)) is None:
         return None
+    post.scene = scene
     said = _("%(name)s has posted") % {"name": speaker_name(viewer, post).name}
     return Notice(said, reverse("scene-unread", args=[scene.id]), place_of(viewer, scene), _excerpt(post))
 
@@ -76,7 +77,7 @@ def _excerpt(post: Post) -> str:
     """Mail gets forwarded and shows on lock screens, so it quotes no secret or spoiler, even to its reader."""
     story, notes = post.rendered["none"]
     html = story if strip_tags(story).strip() else notes
-    if not post.public or 'class="spoiler"' in html or "<details" in html:
+    if not post.public or post.scene.private or 'class="spoiler"' in html or "<details" in html:
         return ""
     return Truncator(" ".join(unescape(strip_tags(SLOT.sub("", html.replace("<br", " <br")))).split())).chars(240)
 

@@ -17,11 +17,14 @@ from campaigns.access.viewers import Viewer
 from campaigns.access.waiting import pace_of, sources, waiting_on
 from campaigns.actions.alarms import ring_alarms
 from campaigns.actions.prompting import wake
+from campaigns.archive.sections import finishers
 from campaigns.display.waiting import absences_context, waiting_context
 from campaigns.models import Persona, Scene
 
 sources["posts"] = awaited_posts
 jobs.append(Job(ring_alarms, order=10))
+# An imported campaign brings its deadlines, and no alarm.
+finishers.append(lambda gm: wake(gm.campaign))
 
 
 @receiver(post_save, sender=Persona)

@@ -181,3 +181,16 @@ def test_a_suspended_account_gets_no_mail(mailed, smtp):
     mailed.users["luis"].save()
     work()
     assert smtp.to("luis") == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["Hm. [private=Luis]The butler.[/private]", "[spoiler=Who]The butler.[/spoiler]", "[spoiler]butler[/spoiler]"],
+)
+def test_mail_quotes_no_secret_spoiler_or_private_scene_even_to_its_reader(mailed, smtp, body):
+    mailed.say(None, f"{body} @luis")
+    mailed.game.say(create_scene(mailed.gm, [mailed.luis.id], title="Cellar"), None, "The butler, @luis.")
+    work()
+    (message,) = smtp.to("luis")
+    assert text(message).count("mentioned you") == 2
+    assert "butler" not in text(message)

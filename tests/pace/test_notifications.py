@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from accounts.hooks.notifications import bell
 from accounts.models.notifications import Notification
+from campaigns.actions import recruiting
 from campaigns.actions.composing import Draft
 from campaigns.actions.members import remove_member
 from campaigns.actions.posts import delete_post, edit_post, reveal_secret, write_post
@@ -93,3 +94,11 @@ def test_the_bell_counts_in_one_query_and_reading_the_list_clears_it(cast, rf, d
         assert ">1</span>" in bell(request)
     cast.page("spectator", reverse("notifications"))
     assert "badge" not in bell(request)
+
+
+def test_the_gm_hears_of_an_application_and_the_applicant_of_its_answer(cast):
+    recruiting.set_listing(cast.gm, "Come in.", 1)
+    application = recruiting.apply(cast.users["outsider"], cast.campaign, "May I?")
+    assert (told(cast, "gm"), told(cast, "ana", "application")) == (["outsider would like to join"], [])
+    recruiting.answer(cast.gm, application.id, accept=False)
+    assert (told(cast, "gm"), told(cast, "outsider")) == ([], ["Your application has been declined"])
