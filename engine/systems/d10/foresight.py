@@ -23,7 +23,7 @@ from engine.values import Values, flag, number, rows, word
 from engine.words import Message, message
 
 WEAPON_ACTIONS = ("attack", "multiple", "called", "disarm", "grapple", "trip", "weapon_power", "joint")
-HARMLESS = ("disarm", "grapple", "power_control")
+HARMLESS = ("disarm", "grapple", "trip", "power_control")
 
 
 class Foresight:

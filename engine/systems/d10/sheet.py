@@ -216,8 +216,11 @@ def _derived(character: Character) -> Iterator[Derived]:
         yield Derived("armour_penalty", text("d10.armour-penalty"), character.armour_penalty, "d10.armour")
     for arm in arms.usable(character):
         hit, damage = f"{sum_of(arm.to_hit):+}", describe_dice((arm.die,), sum_of(arm.damage))
-        facts = message("d10.arm-facts", hit=hit, damage=damage, left=arm.hardness - arm.wear, hardness=arm.hardness)
-        yield Derived(f"arm_{arm.id}", arm.name, facts.as_text(), "d10.weapons" if arm.key else "d10.unarmed")
+        facts, rule = message("d10.arm-facts", hit=hit, damage=damage), "d10.weapons" if arm.key else "d10.unarmed"
+        yield Derived(f"arm_{arm.id}", arm.name, facts.as_text(), rule)
+        if arm.wear and arm.id in (arm.key, arms.UNARMED):
+            facts = message("d10.hardness-left", left=arm.hardness - arm.wear, hardness=arm.hardness)
+            yield Derived(f"hardness_{arm.id}", arm.name, facts.as_text(), rule)
     for worn in filter(None, (character.armour, character.shield)):
         facts = message("d10.hardness-left", left=worn.left, hardness=worn.kind.hardness)
         yield Derived(worn.table, worn.kind.name, facts.as_text(), "d10.armour")

@@ -21,7 +21,7 @@ def test_the_remarks_give_the_cost_and_the_bonus_of_a_fireball():
     state = state.with_piece(teo := replace(state.piece("teo"), marks={}))
     orders = complete(fight, state, teo, (Order("power_harm", {"level": 2, "volume": 4, "metres": 35}),))
     assert [remark.en for remark in fight.remarks(state, teo, orders)][:2] == [
-        "Costs 12 PP (range 4 + extent 4 + level 4). You have 40.",
+        "Costs 12 PP (4 for range, 4 for extent, 4 for level). You have 40.",
         "+6 to hit, before circumstances; damage 1d8+4.",
     ]
 
@@ -81,3 +81,17 @@ def test_a_round_follows_the_standing_order_for_hero_points_unless_it_says_other
 
     assert policies() == {"attack": "never", "defence": "hurt"}
     assert policies(hero_attack="ask", hero_defence="never") == {"attack": "ask", "defence": "never"}
+
+
+def test_a_trip_promises_no_damage():
+    fight, state = opening(OWN_EXAMPLES["d10-bridge"])
+    orders = complete(fight, state, bruna := state.piece("bruna"), (Order("trip"),))
+    assert fight.remarks(state, bruna, orders)[0].en.endswith("to hit, before circumstances.")
+
+
+def test_a_weapons_hardness_is_listed_once_it_is_worn():
+    def figures(wear):
+        sheet = {"weapons": ({"key": "mine", "item": "dagger", "ready": True, "wear": wear},), "limb_wear": wear}
+        return [each.value.en for each in SYSTEM.sheets.review(sheet).derived if each.key.startswith("hardness_")]
+
+    assert (figures(0), figures(5)) == ([], ["hardness 70/75", "hardness 5/10"])
