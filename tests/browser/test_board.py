@@ -1,5 +1,6 @@
 """The board under a finger, a mouse and a keyboard, and a Sistema D10 fight played on it."""
 
+import random
 import re
 
 import pytest
@@ -22,6 +23,19 @@ CASTER = {
     "powers": ({"key": "fire", "power": "fire", "level": 1},),
     "weapons": ({"key": "knife", "item": "knife", "ready": True},),
 }
+
+
+class MiddlingDice:
+    """They never show a lowest or a highest face, so no fumble can cut a turn short."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+
+    def at(self, address):
+        return MiddlingDice(address)
+
+    def draw(self, low, high):
+        return self.random.randint(low + 1, high - 1) if high - low > 1 else low
 
 
 def spot(page, x, y):
@@ -47,7 +61,8 @@ def chosen(page, name):
     return page.locator(f"[name='{name}'] option:checked")
 
 
-def test_a_d10_fight_is_played_on_the_board_with_a_power_a_joint_attack_and_a_hero_point(visit):
+def test_a_d10_fight_is_played_on_the_board_with_a_power_a_joint_attack_and_a_hero_point(visit, monkeypatch):
+    monkeypatch.setattr("combat.fight.KeyedDice", MiddlingDice)
     cast = Cast("d10", CASTER, {"starting_development": 45})
     troll = cast.game.character(None, "Troll", "", {"development": 90, "constitution": 10})
     rat = cast.game.character(None, "Rat", "", {})
