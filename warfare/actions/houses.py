@@ -15,7 +15,6 @@ from accounts.refusals import Refusal
 from campaigns import live
 from campaigns.access.viewers import Viewer
 from campaigns.actions.locking import lock
-from campaigns.models.personas import COLOURS
 from campaigns.stored import dump
 from combat.display.words import in_both_languages
 from engine.dice import SecureDice
@@ -23,13 +22,19 @@ from engine.systems.d6 import war
 from engine.values import Values
 from warfare.access.houses import keeps, units_at_war, war_rules
 from warfare.models import Army, House, LedgerEntry
+from warfare.models.houses import Tincture
 
 
 class HouseDetails(TypedDict, total=False):
     name: str
     description: str
     emblem: str
+    colour: int
     holder_id: str | None
+
+
+def next_tincture(viewer: Viewer) -> int:
+    return Tincture.values[viewer.campaign.houses.count() % len(Tincture)]
 
 
 @transaction.atomic
@@ -38,8 +43,8 @@ def found_house(viewer: Viewer, resources: Mapping[str, float], **details: Unpac
     viewer.require_gm()
     lock(viewer.campaign)
     _check_holder(viewer, details)
-    colour = viewer.campaign.houses.count() % COLOURS
-    house = House.objects.create(campaign=viewer.campaign, colour=colour, **details)
+    details.setdefault("colour", next_tincture(viewer))
+    house = House.objects.create(campaign=viewer.campaign, **details)
     sheet = _agreed(war.set_resources(war.roll_house(SecureDice())[0], resources))
     rolled = len(resources) < len(war.RESOURCES)
     write_house(viewer, house, sheet, lambda: _("Founded, on a roll of the dice") if rolled else _("Founded"))

@@ -1,6 +1,6 @@
 """Battles and battlefields as drawings for the board."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from django.utils.translation import get_language
@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from combat.access.encounters import knows_numbers, reads_orders
 from combat.board import Drawing, Sight, Terrain, Token, Zone
-from combat.display.words import side_name
+from combat.fight import Fight
 from engine.board import Square
 from engine.rounds.audience import Onlooker
 from engine.rounds.state import Piece, State
@@ -16,7 +16,9 @@ from engine.systems.d6 import war
 from engine.values import word
 from warfare.access.battles import battle_as_seen, rules_of, sides_seen_by
 from warfare.display.houses import unit_gear, unit_kind
+from warfare.models import Army
 from warfare.models.battles import Side
+from warfare.models.houses import Tincture
 
 # The board's looks for terrain that the GM has added, by who can cross it.
 _STYLES = {"wall": "wall", "gate": "gate", "ships": "water"}
@@ -27,8 +29,23 @@ def palette(rules: war.Battle) -> list[Terrain]:
     return [Terrain(kind.key, kind.name.say(get_language()), _STYLES.get(kind.passage, "")) for kind in kinds]
 
 
+def banners(armies: Iterable[Army]) -> dict[str, str]:
+    """The sides' names. The board colours a side by its place, so each stands where its house's colour does."""
+    places: dict[int, tuple[str, str]] = {}
+    for army in armies:
+        place = next(
+            each for each in (army.house.colour, *Tincture.values) if each in Tincture.values and each not in places
+        )
+        places[place] = (army.side, army.house.name)
+    return dict(places.get(each, (f"unused-{each}", "")) for each in Tincture.values)
+
+
+def banners_of(fight: Fight) -> dict[str, str]:
+    return banners(Army.objects.filter(battle__encounter=fight.encounter).select_related("house"))
+
+
 def draw_field(rules: war.Battle, field: war.Battlefield, names: Mapping[str, str]) -> Drawing:
-    """`names` are the sides'."""
+    """`names` come from `banners`."""
     board, kinds = field.board, rules.catalogues.forts
     positions = {Side.ATTACKER.value: field.attacker, Side.DEFENDER.value: field.defender}
     zones = [Zone(at.zone.first, at.zone.last, names[side], side) for side, at in positions.items()]
@@ -46,10 +63,10 @@ def draw_battle(sight: Sight) -> Drawing:
         for leader in fight.declarers.values():
             if leader.id in fight.declarations and reads_orders(sight.viewer, fight, leader):
                 state = war.as_deployed(rules, state, leader.side, fight.declarations[leader.id].orders)
-    return draw_state(rules, state, sight.onlooker)
+    return draw_state(rules, state, sight.onlooker, banners_of(fight))
 
 
-def draw_state(rules: war.Battle, state: State, onlooker: Onlooker) -> Drawing:
+def draw_state(rules: war.Battle, state: State, onlooker: Onlooker, names: Mapping[str, str]) -> Drawing:
     """`state` comes from `battle_as_seen`."""
     ground, language, own = war.Ground(rules.catalogues, state), get_language(), sides_seen_by(onlooker)
     camps = ground.camps.values() if state.phase == war.DEPLOYMENT else ()
@@ -66,7 +83,7 @@ def draw_state(rules: war.Battle, state: State, onlooker: Onlooker) -> Drawing:
         terrain={square: terrain.key for square, terrain in ground.features.items()},
         palette=list((listed | made).values()),
         zones=zones,
-        sides={side: side_name(state, side) for side in Side.values},
+        sides=names,
         tokens=[
             _token(rules, state, piece, square, piece.side in own and knows_numbers(onlooker, piece))
             for piece in state.pieces

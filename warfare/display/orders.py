@@ -12,7 +12,7 @@ from engine.rounds.inputs import NO_ORDER
 from engine.systems.d6 import war
 from engine.values import word
 from warfare.display.battles import unit_row
-from warfare.display.maps import draw_state
+from warfare.display.maps import banners_of, draw_state
 from warfare.forms.orders import OrderSheet
 
 
@@ -50,7 +50,7 @@ def _drawing(sheet: OrderSheet, own: set[str], chosen: str) -> Drawing:
     )
     # A GM who knows both sides still writes one side's orders on that side's map.
     onlooker = Onlooker.of(own, [sheet.leader.side])
-    drawing, reach = draw_state(sheet.rules, state, onlooker), sheet.reach
+    drawing, reach = draw_state(sheet.rules, state, onlooker, banners_of(sheet.fight)), sheet.reach
 
     def token_of(token: Token) -> Token:
         if token.id != chosen:

@@ -8,10 +8,10 @@ from campaigns.access.viewers import Viewer
 from campaigns.forms.base import prose_field
 from engine.systems.d6 import war
 from warfare.access.houses import war_rules
-from warfare.actions.houses import HouseDetails
+from warfare.actions.houses import HouseDetails, next_tincture
 from warfare.display.houses import resource_label
 from warfare.models import House
-from warfare.models.houses import Emblem
+from warfare.models.houses import Emblem, Tincture
 
 
 def amount_field(label: Any, **options: Any) -> forms.FloatField:
@@ -21,13 +21,19 @@ def amount_field(label: Any, **options: Any) -> forms.FloatField:
 class HouseForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=80)
     emblem = forms.ChoiceField(label=_("On its shield"), choices=Emblem.choices)
+    colour = forms.TypedChoiceField(label=_("Colour"), choices=Tincture.choices, coerce=int)
     holder_id = forms.ChoiceField(
         label=_("Held by"), required=False, help_text=_("That character's player reads its numbers and spends them.")
     )
     description = prose_field(_("Public description"), max_length=10_000)
 
     def __init__(self, viewer: Viewer, data: Any, house: House | None = None) -> None:
-        super().__init__(data, initial={key: getattr(house, key) for key in self.base_fields} if house else None)
+        super().__init__(
+            data,
+            initial={key: getattr(house, key) for key in self.base_fields}
+            if house
+            else {"colour": next_tincture(viewer)},
+        )
         holders = [(persona.id, persona.name) for persona in viewer.all_personas.values()]
         self.fields["holder_id"].choices = [("", _("The GM")), *holders]  # type: ignore[attr-defined]
         if not viewer.is_gm:
@@ -38,7 +44,9 @@ class HouseForm(forms.Form):
 
     def details(self) -> HouseDetails:
         data = self.cleaned_data
-        details = HouseDetails(name=data["name"], emblem=data["emblem"], description=data["description"])
+        details = HouseDetails(
+            name=data["name"], emblem=data["emblem"], colour=data["colour"], description=data["description"]
+        )
         if "holder_id" in data:
             details["holder_id"] = data["holder_id"] or None
         return details

@@ -27,6 +27,15 @@ class Emblem(models.TextChoices):
     SKULL = "skull", _("A skull")
 
 
+class Tincture(models.IntegerChoices):
+    """Those of the personas' colours that the board has too, in the board's order."""
+
+    BLUE = 1, _("Blue")
+    RED = 0, _("Red")
+    GREEN = 2, _("Green")
+    PURPLE = 3, _("Purple")
+
+
 class House(Identified):
     """Its name, arms and description are public. One with no holder is the GM's."""
 

@@ -19,7 +19,7 @@ from warfare.access.battles import armies_of, open_plan
 from warfare.access.houses import war_rules
 from warfare.actions import planning
 from warfare.display.houses import unit_card
-from warfare.display.maps import draw_field, palette
+from warfare.display.maps import banners, draw_field, palette
 from warfare.forms.planning import ArmyForm, GroundForm, Layout, NewBattleForm, StakesForm
 from warfare.models import Battle
 from warfare.muster import Muster
@@ -28,8 +28,7 @@ GRID = "warfare/grid_form.html"
 
 
 def _drawing(viewer: Viewer, battle: Battle) -> Drawing:
-    names = {side: army.house.name for side, army in armies_of(battle).items()}
-    return draw_field(war_rules(viewer.campaign), battle.field, names)
+    return draw_field(war_rules(viewer.campaign), battle.field, banners(armies_of(battle).values()))
 
 
 def new_battle(request: HttpRequest, scene_id: str) -> HttpResponse:

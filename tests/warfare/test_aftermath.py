@@ -1,0 +1,122 @@
+import pytest
+from django.urls import reverse
+
+from accounts.refusals import Refusal
+from characters.access.sheets import sheet_of
+from combat.actions.committing import end_fight, latest_result, undo_round
+from combat.actions.previewing import add_ruling
+from engine.rounds.inputs import Ruling
+from warfare.actions import houses, settling
+
+
+@pytest.fixture
+def won(cast, war):
+    """The Blues' only unit is destroyed, and their general with it."""
+    add_ruling(cast.gm, war.encounter, Ruling(war.id("Blue foot"), harm=99))
+    war.resolve()
+    return war
+
+
+def preview(war):
+    return settling.reckoning_of(war.encounter)
+
+
+def apply(cast, war):
+    settling.apply_aftermath(cast.gm, war.encounter, settling.digest_of(preview(war)))
+
+
+def keep(cast, war):
+    settling.choose_spoils(cast.viewer("ana"), war.encounter, keeps_domain=True)
+
+
+def is_dead(war):
+    return bool(sheet_of(war.houses["defender"].holder).values.get("dead"))
+
+
+def test_applying_moves_the_domain_and_kills_the_fallen_and_undoing_puts_all_back(cast, won):
+    before = [won.sheet(side) for side in won.houses]
+    keep(cast, won)
+    apply(cast, won)
+    reds, blues = (won.sheet(side) for side in won.houses)
+    assert [(d.name, d.garrison_months) for d in reds.domains] == [("Vale", 3)]
+    assert (reds.forts[0].name, reds.amount("lands"), reds.glory) == ("Watchtower", 60, 1)
+    assert (blues.domains, blues.forts, blues.units, blues.amount("power")) == ((), (), (), 41)
+    assert is_dead(won) and "Reds takes Vale" in cast.page("spectator", won.scene.get_absolute_url())
+
+    settling.undo_aftermath(cast.gm, won.encounter)
+    assert [won.sheet(side) for side in won.houses] == before and not is_dead(won)
+    apply(cast, won)
+    assert [won.sheet(side) for side in won.houses] == [reds, blues]
+
+
+def test_a_failure_while_applying_changes_nothing(cast, won, monkeypatch):
+    keep(cast, won)
+    before = won.sheet("attacker")
+    monkeypatch.setattr(settling, "publish", lambda *arguments, **options: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        apply(cast, won)
+    assert won.sheet("attacker") == before and not is_dead(won)
+
+
+def test_it_waits_for_the_winner_whose_choice_is_not_the_losers_to_make(cast, won):
+    with pytest.raises(Refusal, match="yet to choose"):
+        apply(cast, won)
+    with pytest.raises(Refusal, match="not yours"):
+        settling.choose_spoils(cast.viewer("luis"), won.encounter, keeps_domain=False)
+
+
+def test_the_winner_chooses_without_seeing_the_dice(cast, won):
+    assert 'class="roll' not in cast.page("ana", reverse("aftermath", args=[won.encounter.id]))
+    keep(cast, won)
+    apply(cast, won)
+    settling.undo_aftermath(cast.gm, won.encounter)
+    with pytest.raises(Refusal, match="not yours"):
+        keep(cast, won)
+
+
+def test_a_stale_preview_is_refused_and_so_is_applying_twice(cast, won):
+    digest = settling.digest_of(preview(won))
+    keep(cast, won)
+    with pytest.raises(Refusal, match="has changed"):
+        settling.apply_aftermath(cast.gm, won.encounter, digest)
+    apply(cast, won)
+    with pytest.raises(Refusal, match="already been applied"):
+        apply(cast, won)
+
+
+def test_replaying_the_last_round_rolls_the_same_aftermath(cast, won):
+    first = preview(won).aftermath
+    undo_round(cast.gm, won.encounter, latest_result(won.fight).id)
+    won.resolve()
+    assert preview(won).aftermath == first
+
+
+def test_the_gms_amendments_are_applied_and_owned_up_to(cast, won):
+    keep(cast, won)
+    sent = {"attacker-glory": "7", "defender-law": "-0.5", f"defender-{won.id('Blue foot')}": "green"}
+    sent[f"defender-{won.general('defender')}"] = "on"
+    cast.client("gm").post(reverse("amend-aftermath", args=[won.encounter.id]), sent)
+    apply(cast, won)
+    blues = won.sheet("defender")
+    assert (won.sheet("attacker").glory, blues.amount("law"), blues.units[0].sheet["training"]) == (7, 49.5, "green")
+    assert not is_dead(won)
+    assert "Amended by the GM" in cast.page("luis", reverse("aftermath", args=[won.encounter.id]))
+
+
+def test_undoing_refuses_to_overwrite_what_came_later(cast, won):
+    keep(cast, won)
+    apply(cast, won)
+    with pytest.raises(Refusal, match="Undo the aftermath first"):
+        undo_round(cast.gm, won.encounter, latest_result(won.fight).id)
+    houses.adjust_house(cast.gm, won.houses["defender"], {"wealth": 1})
+    reds = won.sheet("attacker")
+    with pytest.raises(Refusal, match="Blues has changed"):
+        settling.undo_aftermath(cast.gm, won.encounter)
+    assert won.sheet("attacker") == reds
+
+
+def test_the_gm_names_the_winner_of_a_battle_that_was_called_off(cast, war):
+    end_fight(cast.gm, war.encounter)
+    assert preview(war).aftermath.winner == ""
+    cast.client("gm").post(reverse("amend-aftermath", args=[war.encounter.id]), {"winner": "attacker"})
+    assert preview(war).awaits_choice

@@ -1,0 +1,61 @@
+import pytest
+from django.urls import reverse
+
+from accounts.refusals import Refusal
+from engine.board import Square
+from tests.warfare.war import GENERAL, War
+from warfare.actions.planning import Levy, set_army
+from warfare.muster import Muster
+
+
+def layout(cast, plan, **changes):
+    sent = {"forts": "", "forts.0": "", "forts.0.fort": plan.sheet("defender").forts[0].id}
+    sent |= {"forts.0.first": "6,4", "forts.0.last": "5,2", "weather": "snow"}
+    return cast.client("gm").post(reverse("plan-layout", args=[plan.battle.id]), sent | changes)
+
+
+def test_the_layout_places_the_defenders_own_fort_and_sets_the_weather(cast, plan):
+    assert layout(cast, plan).status_code == 302
+    plan.battle.refresh_from_db()
+    (fort,) = plan.battle.field.forts
+    assert (fort.key, fort.kind, fort.area.first) == (plan.sheet("defender").forts[0].id, "tower", Square(5, 2))
+    assert plan.start().fight.state.marks["weather"] == "snow"
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"attacker-first": "1,1"}, "cannot overlap"),
+        ({"attacker-first": "north"}, "two opposite corners"),
+        ({"forts.0.last": "99,99"}, "must lie on the field"),
+        ({"attacker-edge": "north"}, "an edge of its own"),
+    ],
+)
+def test_a_bad_layout_is_refused_with_its_reason(cast, plan, changes, reason):
+    reply = layout(cast, plan, **changes)
+    assert reply.status_code == 400 and reason in reply.text and 'value="6,4"' in reply.text
+
+
+def test_one_player_cannot_lead_on_both_sides(cast, plan):
+    set_army(cast.gm, plan.battle, "defender", Levy(cast.ana.id, [plan.sheet("defender").units[0].id]))
+    with pytest.raises(Refusal, match="both sides"):
+        plan.start()
+
+
+def test_a_unit_is_in_one_battle_at_a_time(cast, plan):
+    second = War(cast.game, *plan.houses.values())
+    plan.start()
+    assert "Red foot is away at another battle." in Muster(second.battle).problems
+
+
+def test_a_battle_starts_only_once(cast, plan):
+    plan.start()
+    with pytest.raises(Refusal, match="already begun"):
+        plan.start()
+
+
+def test_leaders_keep_their_own_sheets_and_units_carry_theirs(plan):
+    fight = plan.start().fight
+    assert fight.stored.piece(plan.general("attacker")).sheet == {}
+    assert fight.state.piece(plan.general("attacker")).sheet["warfare"] == GENERAL["warfare"]
+    assert fight.stored.piece(plan.id("Red foot")).sheet["endurance"] == 4
