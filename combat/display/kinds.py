@@ -24,16 +24,23 @@ class Pages:
     context: Callable[[Viewer, Fight, list[PieceView]], Context]
     # Called once the viewer is known to command the piece.
     declare: Callable[[HttpRequest, Viewer, Fight, Piece], HttpResponse]
+    # False for an encounter of this kind that lacks what the pages need.
+    suit: Callable[[Fight], bool]
 
 
 kinds: dict[str, Pages] = {}
+
+
+def pages_of(fight: Fight) -> Pages | None:
+    pages = kinds.get(fight.encounter.kind)
+    return pages if pages and pages.suit(fight) else None
 
 
 def dashboard(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
     pieces = pieces_for(viewer, fight)
     context = fight_context(viewer, fight, pieces) | (gm_context(viewer, fight) if viewer.is_gm else {})
     context["results"] = visible_results(viewer, fight.encounter).defer("stored_events", "stored_state")
-    kind = kinds.get(fight.encounter.kind)
+    kind = pages_of(fight)
     return (
         (kind.dashboard, context | kind.context(viewer, fight, pieces)) if kind else ("combat/encounter.html", context)
     )
@@ -41,5 +48,5 @@ def dashboard(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
 
 def panel(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
     pieces = pieces_for(viewer, fight, with_orders=False)
-    context, kind = fight_context(viewer, fight, pieces, brief=True), kinds.get(fight.encounter.kind)
+    context, kind = fight_context(viewer, fight, pieces, brief=True), pages_of(fight)
     return (kind.panel, context | kind.context(viewer, fight, pieces)) if kind else ("combat/panel.html", context)

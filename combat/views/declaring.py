@@ -9,7 +9,7 @@ from accounts.pages import go_back, page, whole_number
 from accounts.refusals import Refusal, reasons_by_field
 from combat.access.encounters import commanded_declarer, open_fight, speaks_for
 from combat.actions import declaring
-from combat.display.kinds import kinds
+from combat.display.kinds import pages_of
 from combat.display.words import orders_of
 from combat.forms import draw_orders, read_orders
 from engine.rounds.declaring import declaration_problems, known_to, offer
@@ -19,7 +19,7 @@ def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRespo
     viewer, fight = open_fight(request, encounter_id)
     viewer.require_play()
     piece = commanded_declarer(viewer, fight, piece_id)
-    if kind := kinds.get(fight.encounter.kind):
+    if kind := pages_of(fight):
         return kind.declare(request, viewer, fight, piece)
     slots, sending = offer(fight.rules, fight.state, piece), request.method == "POST"
     orders = read_orders(slots, request.POST) if sending else orders_of(fight, piece)

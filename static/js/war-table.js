@@ -18,7 +18,9 @@
       else if (twin && field.type !== "checkbox" && field.value !== sent) twin.value = field.value;
     }
     const { id, dataset } = document.activeElement;
+    const roll = () => form.querySelector(".muster-roll"), scrolled = roll().scrollTop;
     document.getElementById("orders").replaceWith(fresh);
+    roll().scrollTop = scrolled;
     htmx.process(fresh);
     fresh.dispatchEvent(new Event("redrawn", { bubbles: true }));
     Boards.select(board(), board().dataset.selected);

@@ -2,11 +2,14 @@ import pytest
 from django.urls import reverse
 
 from accounts.refusals import Refusal
+from campaigns.access.viewers import viewer_of
 from characters.access.sheets import sheet_of
 from combat.actions.committing import end_fight, latest_result, undo_round
 from combat.actions.previewing import add_ruling
 from engine.rounds.inputs import Ruling
+from tests.archive.files import exported, imported
 from warfare.actions import houses, settling
+from warfare.models import Battle
 
 
 @pytest.fixture
@@ -120,3 +123,14 @@ def test_the_gm_names_the_winner_of_a_battle_that_was_called_off(cast, war):
     assert preview(war).aftermath.winner == ""
     cast.client("gm").post(reverse("amend-aftermath", args=[war.encounter.id]), {"winner": "attacker"})
     assert preview(war).awaits_choice
+
+
+def test_an_aftermath_can_still_be_undone_after_an_export_and_an_import(cast, won):
+    keep(cast, won)
+    apply(cast, won)
+    imported(exported(cast.gm))
+    battle = Battle.objects.exclude(id=won.battle.id).get()
+    campaign = battle.scene.campaign
+    settling.undo_aftermath(viewer_of(campaign.memberships.get(role="gm").user, campaign), battle.encounter)
+    assert [domain.name for domain in campaign.houses.get(name="Blues").sheet.domains] == ["Vale"]
+    assert not sheet_of(campaign.houses.get(name="Blues").holder).values["dead"]

@@ -17,7 +17,7 @@ from engine.words import text
 from warfare.access.battles import armies_of, battle_as_seen, rules_of, sides_seen_by
 from warfare.display.houses import unit_gear, unit_icon, unit_kind
 from warfare.display.maps import leaders_with
-from warfare.models import Battle, House
+from warfare.models import House
 
 PHASES = (war.DEPLOYMENT, war.PARLEY, war.VOLLEY, war.ORDERS, war.OVER)
 
@@ -55,7 +55,7 @@ def unit_row(rules: war.Battle, state: State, view: PieceView, *, own: bool) -> 
 
 
 def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dict[str, object]:
-    battle = Battle.objects.select_related("parley").get(encounter=fight.encounter)
+    battle = fight.encounter.battle
     rules, state, onlooker = rules_of(fight), battle_as_seen(viewer, fight), onlooker_of(viewer, fight)
     armies, own = armies_of(battle), sides_seen_by(onlooker)
     units = {piece.id for piece in state.pieces if piece.commander}
@@ -89,6 +89,8 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
         "offers": offers_in_words(rules, state),
         "tent": battle.parley if battle.parley and can_read(viewer, battle.parley) else None,
         "calls": [(v, call_to_act(state, fight.declarers[v.id])) for v in pieces if _is_theirs_to_give(viewer, v)],
+        # The GM's own leaders count too, so that locking the round without their orders asks first.
+        "waiting_for": [view.speaker.name for view in pieces if view.declared is False],
         "stalled": viewer.is_gm and fight.encounter.running and war.is_stalled(fight.stored),
         # Left for the template to call, since the panel has no use for it.
         "dispatches": dispatches,

@@ -10,6 +10,7 @@ from combat.archive import check_board
 from engine.systems.d6 import war
 from engine.words import Text
 from warfare.models import Army, Battle, House, LedgerEntry, Lieutenant
+from warfare.reckoning import Settlement, Terms
 
 
 def _battle_arrives(battle: Battle, columns: Any, arrivals: Arrivals) -> None:
@@ -37,7 +38,7 @@ export(
         Battle,
         "scene__campaign",
         "id scene name stored_field domain encounter parley stored_terms stored_settlement settlement_post created_at",
-        {"stored_field": war.Battlefield, "stored_terms": dict, "stored_settlement": dict},
+        {"stored_field": war.Battlefield, "stored_terms": Terms, "stored_settlement": Settlement},
         order="created_at",
         arrive=_battle_arrives,
     ),

@@ -60,12 +60,16 @@ def battles_of_the_houses(request: HttpRequest, viewer: Viewer) -> str:
     return render_to_string("warfare/battles.html", {"battles": battles})
 
 
+def has_houses(fight: Fight) -> bool:
+    return hasattr(fight.encounter, "battle")
+
+
 def spoils_footers(viewer: Viewer, posts: Sequence[Post]) -> dict[str, str]:
     settled = Battle.objects.filter(settlement_post__in=posts).values_list("settlement_post_id", "encounter_id")
     return {post: render_to_string("warfare/spoils_footer.html", {"encounter_id": key}) for post, key in settled}
 
 
-kinds[BATTLE] = Pages("warfare/battle.html", "warfare/panel.html", battle_context, give_orders)
+kinds[BATTLE] = Pages("warfare/battle.html", "warfare/panel.html", battle_context, give_orders, has_houses)
 drawers[BATTLE] = draw_battle
 undo_objections.append(object_to_undoing)
 extensions.post_footers["spoils"] = spoils_footers

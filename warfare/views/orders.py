@@ -20,7 +20,6 @@ from warfare.access.battles import armies_of
 from warfare.display.battles import offers_in_words, steps
 from warfare.display.orders import table_context
 from warfare.forms.orders import OrderSheet
-from warfare.models import Battle
 
 
 def give_orders(request: HttpRequest, viewer: Viewer, fight: Fight, leader: Piece) -> HttpResponse:
@@ -35,7 +34,7 @@ def give_orders(request: HttpRequest, viewer: Viewer, fight: Fight, leader: Piec
             return redirect(fight.encounter)
         except Refusal as refusal:
             errors, refused = refusal.reasons, True
-    battle = Battle.objects.select_related("parley").get(encounter=fight.encounter)
+    battle = fight.encounter.battle
     context = {
         "viewer": viewer,
         "title": leader.name,

@@ -36,11 +36,12 @@ def _view_as_luis_here_too(world, campaign):
 def _cover_battle(world, war, result=None):
     world.cover("scene", war.scene)
     world.cover("encounter", war.encounter, targets=["fight"])
-    world.cover("add-ruling replay", war.encounter, query="?step=9")
+    world.cover("add-ruling replay api:encounter", war.encounter, query="?step=9")
     for side in PLAYERS:
         world.cover("declare", war.encounter, war.general(side), targets=["orders"], data={"intent": "redraw"})
     if result:
         world.cover("round-result", war.encounter, result, targets=["arithmetic"])
+        world.cover("api:result", war.encounter, result)
 
 
 def _between_players(world, game):
