@@ -23,7 +23,7 @@ class Openness(Shape):
 
 class Pitch(Shape):
     pitch = s.CharField(max_length=5_000, allow_blank=True)
-    seats = s.IntegerField(min_value=0, max_value=20, help_text="0 takes the listing down.")
+    seats = s.IntegerField(min_value=0, max_value=50, help_text="0 takes the listing down.")
 
 
 class Listing(Pitch):

@@ -95,3 +95,27 @@ def test_downtime_gifts_and_handouts_work_through_the_api(cast):
 
     send(cast, "gm", "post", f"{campaign}handouts/", {"title": "Map", "body": "X", "readers": [cast.ana.id]})
     assert [len(send(cast, role, "get", f"{campaign}handouts/")["results"]) for role in ("ana", "luis")] == [1, 0]
+
+
+def test_a_battle_goes_from_founding_the_houses_to_the_aftermath_through_the_api(db):
+    cast = Cast("d6")
+    houses = []
+    for role, persona in (("ana", cast.ana), ("luis", cast.luis)):
+        details = {"name": role, "holder_id": persona.id, "resources": {"power": 20}}
+        houses.append(send(cast, "gm", "post", f"campaigns/{cast.campaign.id}/houses/", details)["id"])
+        unit = {"name": "Foot", "sheet": {"type": "infantry"}}
+        assert send(cast, role, "post", f"houses/{houses[-1]}/units/", unit)["sheet"]["units"][0]["name"] == "Foot"
+    assert send(cast, "luis", "get", f"houses/{houses[0]}/")["sheet"] is None
+
+    sides = {"name": "The ford", "attacker": houses[0], "defender": houses[1]}
+    plan = send(cast, "gm", "post", f"scenes/{cast.scene.id}/battles/", sides)
+    plan["field"]["board"]["terrain"] = {}
+    assert send(cast, "gm", "patch", f"battles/{plan['id']}/", {"field": plan["field"]})["problems"] == []
+    started = send(cast, "gm", "post", f"battles/{plan['id']}/start/")
+    battle = f"encounters/{started['encounter']}/"
+    assert [piece["name"] for piece in send(cast, "ana", "get", battle)["pieces"]].count("Foot") == 1
+    digest = send(cast, "gm", "post", f"{battle}preview/", {})["digest"]
+    send(cast, "gm", "post", f"{battle}results/", {"digest": digest, "end": True})
+    digest = send(cast, "gm", "put", f"{battle}aftermath/", {"winner": "attacker"})["digest"]
+    assert send(cast, "gm", "post", f"{battle}aftermath/", {"digest": digest})["settled"]
+    assert [share["won"] for share in send(cast, "ana", "get", f"{battle}aftermath/")["shares"]] == [True]

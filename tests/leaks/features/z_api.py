@@ -4,6 +4,8 @@ from campaigns.models.handouts import Handout
 from campaigns.models.notebooks import PrivateNote
 from campaigns.models.recruiting import Application
 from characters.models import CheckCall
+from combat.models import RoundResult
+from warfare.models import Battle, House
 
 
 def plant(world):
@@ -45,3 +47,29 @@ def plant(world):
     world.cover("api:answer-application", campaign, Application.objects.first(), data={"accept": False})
     world.cover("api:withdraw-application", Application.objects.first())
     world.cover("api:give", world.ana, data={"to": world.luis.id, "version": 0, "amounts": {}})
+
+    world.cover("api:waiting api:read-notifications")
+    world.cover("api:pace api:pause api:plan-absence", campaign)
+    world.cover("api:end-absence", campaign, "none")
+    world.cover("api:await-posts", world.scene)
+    world.cover("api:board", fight)
+    _warfare(world)
+
+
+def _warfare(world):
+    for house in House.objects.order_by("created_at")[:2]:
+        world.cover("api:house api:ledger api:raise-unit api:add-domain api:add-fort", house)
+        world.cover("api:unit api:abandon-holding", house, house.sheet.units[0].id)
+    world.cover("api:houses api:unit-fields", house.campaign)
+    for battle in Battle.objects.all():
+        world.cover("api:plan", battle)
+        if fight := battle.encounter:
+            world.cover("api:encounter api:aftermath api:preview", fight)
+            for result in RoundResult.objects.filter(round__encounter=fight).order_by("created_at")[:1]:
+                world.cover("api:result", fight, result)
+            for leader in fight.combatants.exclude(persona=None):
+                world.cover("api:declaration", fight, leader)
+    world.cover("api:new-battle", battle.scene)
+    world.cover("api:start-battle", battle)
+    world.cover("api:army", battle, "attacker")
+    world.cover("api:choose-spoils", battle.encounter or world.encounter)

@@ -1,0 +1,198 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from accounts.refusals import Refusal
+from campaigns.access.viewers import Viewer
+from campaigns.api.base import Shape, fields_of
+from campaigns.api.described import FieldGroup, ValuesField, Words
+from campaigns.api.routes import Routes
+from engine.systems.d6 import war
+from warfare import models
+from warfare.access import houses as access
+from warfare.actions import houses as actions
+from warfare.models.houses import Emblem
+
+api = Routes()
+
+
+class Amount(s.FloatField):
+    """Halves are allowed."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=-9999, max_value=9999, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        if not (2 * (amount := super().to_internal_value(data))).is_integer():
+            self.fail("invalid")
+        return amount
+
+
+class Amounts(s.DictField):
+    child = Amount()
+
+    def to_internal_value(self, data: Any) -> Any:
+        if set(amounts := super().to_internal_value(data)) - set(war.RESOURCES):
+            raise s.ValidationError(_("The resources are: %(keys)s.") % {"keys": ", ".join(war.RESOURCES)})
+        return amounts
+
+
+class HouseDetails(Shape):
+    name = s.CharField(max_length=80)
+    description = s.CharField(max_length=10_000, required=False, allow_blank=True)
+    emblem = s.ChoiceField(Emblem.values, required=False)
+    holder_id = s.CharField(required=False, allow_null=True, help_text="A persona; null for a house of the GM's.")
+
+
+class NewHouse(HouseDetails):
+    resources = Amounts(default=dict, help_text="Those left out are rolled.")
+
+
+class UnitDetails(Shape):
+    name = s.CharField(max_length=60)
+    sheet = ValuesField()
+
+
+class Unit(UnitDetails):
+    id = s.CharField()
+
+
+class NewDomain(Shape):
+    name = s.CharField(max_length=60)
+    lands = Amount()
+    settlement = s.BooleanField(default=False)
+
+
+class Domain(NewDomain):
+    id = s.CharField()
+    garrison_months = s.IntegerField()
+
+
+class NewFort(Shape):
+    name = s.CharField(max_length=60)
+    kind = s.CharField()
+    domain = s.CharField(default="", allow_blank=True)
+
+
+class Fort(NewFort):
+    id = s.CharField()
+
+
+class HouseSheet(Shape):
+    resources = Amounts()
+    glory = s.IntegerField()
+    units = Unit(many=True)
+    domains = Domain(many=True)
+    forts = Fort(many=True)
+
+
+class House(HouseDetails):
+    id = s.CharField()
+    sheet = HouseSheet(allow_null=True, help_text="Null except for its player and the GM.")
+
+
+class Adjustment(Shape):
+    changes = Amounts(default=dict)
+    glory = s.IntegerField(required=False, min_value=-9999, max_value=9999)
+    months = s.IntegerField(required=False, min_value=0, max_value=120)
+    reason = s.CharField(required=False, max_length=200)
+
+
+class LedgerEntry(Shape):
+    text = Words()
+    changes = Amounts()
+    glory = s.IntegerField()
+    created_at = s.DateTimeField()
+
+
+def _describe(viewer: Viewer, found: models.House) -> object:
+    holder = access.known_holder(viewer, found)
+    sheet = found.sheet if access.keeps(viewer, found) else None
+    return fields_of(found, "id", "name", "description", "emblem") | {"holder_id": holder and holder.id, "sheet": sheet}
+
+
+@api("GET campaigns/<campaign_id>/houses/", lists=House)
+def houses(request: Request, campaign_id: str) -> object:
+    viewer = access.war_viewer(request, campaign_id)
+    return [_describe(viewer, each) for each in models.House.objects.filter(campaign=viewer.campaign)]
+
+
+@api("POST campaigns/<campaign_id>/houses/", takes=NewHouse, gives=House, status=201)
+def new_house(request: Request, campaign_id: str, sent: Any) -> object:
+    return house(request, actions.found_house(access.war_viewer(request, campaign_id), **sent).id)
+
+
+@api("GET campaigns/<campaign_id>/unit-fields/", lists=FieldGroup)
+def unit_fields(request: Request, campaign_id: str) -> object:
+    return access.war_rules(access.war_viewer(request, campaign_id).campaign).unit_sheets.groups()
+
+
+@api("GET houses/<house_id>/", gives=House)
+def house(request: Request, house_id: str) -> object:
+    return _describe(*access.open_house(request, house_id))
+
+
+@api("PATCH houses/<house_id>/", takes=HouseDetails, gives=House)
+def edit_house(request: Request, house_id: str, sent: Any) -> object:
+    actions.describe_house(*access.open_own_house(request, house_id), **sent)
+    return house(request, house_id)
+
+
+@api("DELETE houses/<house_id>/")
+def delete_house(request: Request, house_id: str) -> None:
+    actions.delete_house(*access.open_own_house(request, house_id))
+
+
+@api("GET houses/<house_id>/ledger/", lists=LedgerEntry)
+def ledger(request: Request, house_id: str) -> object:
+    return list(access.open_own_house(request, house_id)[1].ledger.all())
+
+
+@api("POST houses/<house_id>/ledger/", takes=Adjustment, gives=House)
+def adjust_house(request: Request, house_id: str, sent: Any) -> object:
+    actions.adjust_house(*access.open_own_house(request, house_id), **sent)
+    return house(request, house_id)
+
+
+@api("POST houses/<house_id>/units/", takes=UnitDetails, gives=House, status=201)
+def raise_unit(request: Request, house_id: str, sent: Any) -> object:
+    return unit(request, house_id, "", sent)
+
+
+@api("PUT houses/<house_id>/units/<unit_id>/", takes=UnitDetails, gives=House)
+def unit(request: Request, house_id: str, unit_id: str, sent: Any) -> object:
+    """Train or equip it. `sheet` is laid over the one that it has."""
+    viewer, found = access.open_own_house(request, house_id)
+    fields = access.war_rules(viewer.campaign).unit_sheets.fields()
+    if barred := sorted(sent["sheet"].keys() - {field.key for field in fields if field.editor != "gm"}):
+        raise Refusal(_("A sheet has no such field."), barred[0])
+    actions.save_unit(viewer, found, sent["name"], sent["sheet"], unit_id)
+    return house(request, house_id)
+
+
+@api("DELETE houses/<house_id>/units/<unit_id>/")
+def disband_unit(request: Request, house_id: str, unit_id: str) -> None:
+    actions.disband_unit(*access.open_own_house(request, house_id), unit_id)
+
+
+@api("POST houses/<house_id>/domains/", takes=NewDomain, gives=House, status=201)
+def add_domain(request: Request, house_id: str, sent: Any) -> object:
+    actions.add_domain(*access.open_own_house(request, house_id), **sent)
+    return house(request, house_id)
+
+
+@api("POST houses/<house_id>/forts/", takes=NewFort, gives=House, status=201)
+def add_fort(request: Request, house_id: str, sent: Any) -> object:
+    actions.add_fort(*access.open_own_house(request, house_id), **sent)
+    return house(request, house_id)
+
+
+@api("DELETE houses/<house_id>/holdings/<holding_id>/")
+def abandon_holding(request: Request, house_id: str, holding_id: str) -> None:
+    """A domain or a fort."""
+    actions.abandon_holding(*access.open_own_house(request, house_id), holding_id)
+
+
+urlpatterns = api.patterns()
