@@ -38,7 +38,7 @@
   }
 
   function pastedText(html) {
-    const inert = html.replace(/<[^>]*>/g, (tag) => tag.replace(/\sstyle=/gi, " data-style="));
+    const inert = html.replace(/<style[^]*?<\/style>/gi, "").replace(/<[^>]*>/g, (tag) => tag.replace(/\sstyle=/gi, " data-style="));
     const joined = [];
     for (const run of runsOf(new DOMParser().parseFromString(inert, "text/html").body, false, false)) {
       const last = joined.at(-1);
