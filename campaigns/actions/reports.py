@@ -3,6 +3,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.notifications import notify
 from accounts.refusals import Refusal
 from campaigns import live
 from campaigns.access.posts import open_secrets, sees_post
@@ -45,6 +46,7 @@ def report_post(reporter: User, viewer: Viewer, post: Post, reason: str) -> Repo
         text=text,
     )
     report.pictures.set(post.pictures.filter(id__in=PICTURE.findall(text)))
+    notify(User.objects.filter(is_superuser=True, is_active=True).values_list("id", flat=True), "report", report.id)
     return report
 
 

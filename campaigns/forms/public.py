@@ -20,7 +20,8 @@ class OpennessForm(forms.Form):
         required=False,
         help_text=_(
             "Without an account too: its open scenes, past posts included, with their out-of-character notes and"
-            " usernames. Private scenes, secrets and sheets stay private. Ask your players first."
+            " usernames, and the handouts shared with everyone. Private scenes, secrets and sheets stay private."
+            " Ask your players first."
         ),
     )
     seats = forms.IntegerField(

@@ -125,8 +125,16 @@ class Site:
         code = f"import json; from tests.hosting.inside import {name}; print(json.dumps({name}()))"
         return json.loads(self.run("manage", "shell", "--no-imports", "-c", code).stdout)
 
+    def worker(self):
+        return Worker([sys.executable, "-m", "tirada", "worker"], env=self.env, cwd=ROOT)
+
     def web(self, *words):
         return Web([sys.executable, "-m", "tirada", "serve", "--port", "{port}", *words], env=self.env, cwd=ROOT)
+
+
+class Worker(Process):
+    def answers(self):
+        return True
 
 
 class Web(Process):

@@ -47,9 +47,9 @@ def stack(seed, tmp_path_factory):
     with Postgres() as postgres, Redis(folder) as redis:
         site = Site(folder, DATABASE_URL=postgres.url, REDIS_URL=redis.url)
         site.run("restore", "-", input=seed.site.run("backup", "-").stdout)
-        with site.web() as one, site.web() as two:
+        with site.worker() as worker, site.web("--no-worker") as one, site.web("--no-worker") as two:
             gm, ana = Browser(one, "gm"), Browser(two, "ana")
-            yield SimpleNamespace(postgres=postgres, redis=redis, site=site, one=one, two=two, gm=gm, ana=ana)
+            yield SimpleNamespace(postgres=postgres, redis=redis, worker=worker, one=one, two=two, gm=gm, ana=ana)
 
 
 def test_a_site_moved_to_postgresql_keeps_its_story_and_pictures(seed, stack):
@@ -137,6 +137,7 @@ def test_the_first_request_after_postgresql_restarts_succeeds(seed, stack):
         assert stack.ana.say(seed.scene, "Still here.") == 201
         assert listening.recv(30) == "changed"
     assert "Still here." in stack.gm.get(f"/scenes/{seed.scene}/").text
+    assert stack.worker.process.poll() is None
 
 
 def test_twenty_writers_at_once_on_sqlite_lose_nothing_even_during_a_backup(seed, tmp_path):

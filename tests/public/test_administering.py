@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from accounts.models.sign_up import SignUpLink
+from accounts.notifications import read_latest
 from campaigns.actions.composing import Draft
 from campaigns.actions.members import create_invite
 from campaigns.actions.pictures import upload_picture
@@ -100,6 +101,7 @@ def test_removing_a_post_settles_every_report_of_it(cast, admin):
     for role in ("luis", "luis", "spectator"):
         cast.client(role).post(reverse("report-post", args=[post.id]), {"reason": "Spam."})
     assert "2 reports" in cast.page("admin", "/")
+    assert [notice.text for _, notice in read_latest(cast.users["admin"])] == ["A post has been reported"] * 2
     admin.post(reverse("settle-report", args=[Report.objects.first().id]), {"remove": "1"})
     assert "pills" not in cast.page("gm")
     assert [report.outcome for report in Report.objects.all()] == ["removed", "removed"]

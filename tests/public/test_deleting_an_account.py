@@ -2,12 +2,15 @@ from pathlib import Path
 
 from django.urls import reverse
 
+from accounts.jobs import Worker
 from accounts.models import User
+from campaigns.actions.departing import delete_account
 from campaigns.actions.members import change_role, remove_member
 from campaigns.actions.pictures import upload_picture
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Post
 from tests.cast import picture_file
 from tests.factories import PASSWORD
+from tests.leaks.world import World
 
 
 def delete(cast, role, **more):
@@ -72,3 +75,19 @@ def test_a_campaign_with_nobody_else_goes_with_its_pictures(cast, django_capture
 def test_the_only_administrator_must_name_another_first(cast):
     User.objects.filter(username="ana").update(is_superuser=True)
     assert "only administrator" in delete(cast, "ana").text
+
+
+def test_a_campaign_that_uses_every_feature_outlives_its_gm_and_goes_with_its_last_member(db):
+    world = World()
+    User.objects.update(is_superuser=False)
+    posts = Post.objects.filter(scene__campaign=world.campaign)
+    count = posts.count()
+    for role in ("gm", "ana"):
+        delete_account(world.users[role], {})
+    assert posts.count() == count and Worker().work()
+    luis = world.client("luis")
+    for probe in {probe.route: probe for probe in world.probes}.values():
+        assert luis.get(probe.url).status_code < 500
+    for user in User.objects.all():
+        delete_account(user, {})
+    assert not Campaign.objects.exists()
