@@ -26,6 +26,7 @@ from warfare.access.houses import BATTLE, units_at_war, war_rules
 from warfare.models import Army, Battle, House, Lieutenant
 from warfare.models.battles import Side
 from warfare.muster import Muster
+from warfare.reckoning import Terms
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ def plan_battle(viewer: Viewer, scene: Scene, name: str, attacker: House, defend
     field = _ready(viewer, ground, defender)
     forts = {stronghold.key for stronghold in field.forts}
     domain = next((fort.domain for fort in defender.sheet.forts if fort.id in forts), "")
-    battle = Battle.objects.create(scene=scene, name=name, stored_field=dump(field), domain=domain)
+    battle = Battle.objects.create(
+        scene=scene, name=name, stored_field=dump(field), domain=domain, stored_terms=dump(Terms())
+    )
     for side, house in ((Side.ATTACKER, attacker), (Side.DEFENDER, defender)):
         away = units_at_war(house)
         units = [unit.id for unit in house.sheet.units if unit.id not in away]
