@@ -14,7 +14,7 @@ from campaigns.stored import dump, load_values
 from characters.portable import check_playable
 from combat.access import encounters as access
 from combat.actions.changing import _keep_question
-from combat.display.dashboard import fight_context, gm_context
+from combat.display.kinds import dashboard
 from combat.display.roster import pieces_for
 from combat.display.timeline import timeline
 from combat.display.words import in_both_languages
@@ -117,7 +117,6 @@ def _rehearse(gm: Viewer, fight: Fight) -> None:
     for piece_id in fight.combatants:
         fight.stored.piece(piece_id)
     _keep_question(gm, fight)
-    fight_context(gm, fight)
-    gm_context(gm, fight)
+    dashboard(gm, fight)
     for result in RoundResult.objects.filter(round__encounter=fight.encounter).defer("stored_state").iterator(20):
         timeline(gm.campaign, result.events, GM)

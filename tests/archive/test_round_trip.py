@@ -75,6 +75,9 @@ def comparable(content, new_ids=None):
 
 
 def assert_survives_the_trip(gm):
+    if not gets_whole_edition(gm):
+        for blind in fights_of(gm.campaign).filter(running=True).exclude(gm_side=""):
+            lock_round(gm, blind)
     first, user = exported(gm), UserFactory()
     arrival = Import(user, io.BytesIO(first))
     campaign = arrival.run()
@@ -88,9 +91,6 @@ def test_every_demo_campaign_comes_back_the_same_and_its_pages_open(db):
     build_demo()
     for campaign in list(Campaign.objects.all()):
         gm = viewer_of(campaign.memberships.get(role=Role.GM).user, campaign)
-        if not gets_whole_edition(gm):
-            for blind in Encounter.objects.filter(scene__campaign=campaign, running=True).exclude(gm_side=""):
-                lock_round(gm, blind)
         copy, user = assert_survives_the_trip(gm)
         client = Client()
         client.force_login(user)
@@ -112,6 +112,11 @@ def test_a_campaign_with_every_kind_of_secret_comes_back_with_the_same_readers(d
 
     assert readers(copy) == readers(world.campaign)
     assert (False, ["Ana"]) in readers(copy)
+
+    # Battles at every stage: planned, deploying, under way and settled.
+    marches, user = assert_survives_the_trip(viewer_of(world.gm.user, Campaign.objects.get(name="The Marches")))
+    game = Game(Table(user, user, user), marches)
+    assert {game.resolve(battle).amended for battle in fights_of(marches).filter(running=True)} == {True}
 
 
 def test_play_goes_on_from_a_previewed_round_with_fresh_dice_on_the_record(cast):

@@ -1,21 +1,17 @@
 """Houses and battles in an export."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
-from campaigns.archive.sections import Arrivals, Section, export, leave_out
+from campaigns.archive.sections import Section, export, finishers, leave_out, readings
 from campaigns.models import Persona
-from combat.archive import check_board
+from campaigns.stored import load
 from engine.systems.d6 import war
 from engine.words import Text
+from warfare import archive
 from warfare.models import Army, Battle, House, LedgerEntry, Lieutenant
 from warfare.reckoning import Settlement, Terms
-
-
-def _battle_arrives(battle: Battle, columns: Any, arrivals: Arrivals) -> None:
-    check_board(columns.field.board)
-
 
 export(
     Section(
@@ -24,6 +20,7 @@ export(
         "campaign",
         "id holder name description emblem colour stored_sheet created_at",
         {"stored_sheet": war.House},
+        arrive=archive.house_arrives,
         order="created_at",
     ),
     Section(
@@ -40,7 +37,8 @@ export(
         "id scene name stored_field domain encounter parley stored_terms stored_settlement settlement_post created_at",
         {"stored_field": war.Battlefield, "stored_terms": Terms, "stored_settlement": Settlement},
         order="created_at",
-        arrive=_battle_arrives,
+        depart=lambda battle: {"terms": load(battle.stored_terms, Terms)},
+        arrive=archive.battle_arrives,
     ),
     Section(
         "armies",
@@ -53,4 +51,6 @@ export(
         brings=lambda army, columns: [Lieutenant(army=army, persona_id=pk) for pk in columns.lieutenant_personas],
     ),
 )
+finishers.append(archive.check_houses_and_battles)
+readings["houses"] = archive.houses_as_read
 leave_out("Each travels in its army's row.", Lieutenant)

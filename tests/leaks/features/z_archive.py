@@ -1,3 +1,4 @@
+from campaigns.models import Campaign
 from campaigns.models.imports import Claim
 
 
@@ -10,8 +11,10 @@ def plant(world):
     world.cover("import-campaign api:imports")
     world.cover("claim", claim.token)
     world.cover("renew-claim", campaign, waiting)
-    world.cover("people downloads export api:export import-character", campaign)
-    for binding in ("epub", "html"):
-        world.cover("book api:book", campaign, query=f"?binding={binding}&dice=true&notes=true")
+    world.cover("people downloads api:export import-character", campaign)
+    world.cover("api:book", campaign, query="?binding=html&notes=true")
+    for each in (campaign, *Campaign.objects.filter(name="The Marches")):
+        world.cover("export", each)
+        world.cover("book", each, query="?binding=epub&dice&notes")
     for persona in (world.ana, world.spy):
         world.cover("export-character", persona)

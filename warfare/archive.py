@@ -1,0 +1,70 @@
+"""Houses and battles on their way out of a site, and into another."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import Http404
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from campaigns.access.viewers import Viewer
+from campaigns.api.base import fields_of
+from campaigns.archive.sections import Arrivals, Damage, Row
+from campaigns.archive.unpacking import newer_format
+from combat.archive import NONSENSE, check_board
+from combat.fight import Fight
+from engine.systems.d6 import war
+from warfare.access.battles import armies_of, visible_battles
+from warfare.access.houses import keeps, known_holder
+from warfare.display.aftermath import headlines, shares_for
+from warfare.display.houses import sheet_context
+from warfare.models import Battle, House
+from warfare.models.battles import Side
+from warfare.muster import Muster
+from warfare.reckoning import Reckoning, Terms
+
+
+def houses_as_read(viewer: Viewer) -> Iterator[Row]:
+    for house in House.objects.filter(campaign=viewer.campaign):
+        holder = known_holder(viewer, house)
+        row = fields_of(house, "id", "name", "description", "emblem") | {"holder": holder.id if holder else None}
+        if keeps(viewer, house):
+            row["sheet"] = house.sheet
+            row["ledger"] = [
+                fields_of(entry, "changes", "glory", "created_at") | {"text": entry.text.say(get_language())}
+                for entry in house.ledger.all()
+            ]
+        yield row
+
+
+def house_arrives(house: House, columns: Any, arrivals: Arrivals) -> None:
+    if columns.sheet.format > war.House().format:
+        raise newer_format()
+
+
+def battle_arrives(battle: Battle, columns: Any, arrivals: Arrivals) -> None:
+    if max(part.format for part in (columns.field, columns.terms, columns.settlement) if part) > Terms().format:
+        raise newer_format()
+    check_board(columns.field.board)
+
+
+def check_houses_and_battles(gm: Viewer) -> None:
+    """Do what their pages will, so that one which would break them is refused now."""
+    subjects: list[House | Battle] = [*House.objects.filter(campaign=gm.campaign), *visible_battles(gm)]
+    for subject in subjects:
+        try:
+            sound = bool(sheet_context(gm, subject)) if isinstance(subject, House) else _can_be_fought(gm, subject)
+        except (*NONSENSE, Http404):
+            sound = False
+        if not sound:
+            raise Damage(_("The rules cannot make sense of “%(name)s”.") % {"name": subject.name})
+
+
+def _can_be_fought(gm: Viewer, battle: Battle) -> bool:
+    if battle.encounter is None:
+        Muster(battle).problems  # noqa: B018 (working them out is the check)
+    elif not battle.encounter.running:
+        reckoning = Reckoning(battle, Fight(battle.encounter))
+        headlines(reckoning)
+        shares_for(gm, reckoning)
+    return armies_of(battle).keys() == set(Side.values)
