@@ -106,7 +106,8 @@ if env.str("DATABASE_URL", ""):
 _database = DATABASES["default"]
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     # WAL alone is not enough: a transaction that starts by reading cannot wait for the write lock.
-    _database["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
+    # Its waiters do not queue, so one can lose every turn for as long as a rush lasts.
+    _database["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 120, "init_command": "PRAGMA journal_mode=WAL"}
 elif _database.get("ENGINE") != "django.db.backends.postgresql":
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
 else:

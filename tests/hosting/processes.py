@@ -161,7 +161,7 @@ class Browser:
     def post(self, path, data=None, json=None):
         headers = {"X-CSRFToken": self.session.cookies["csrftoken"]}
         return self.session.post(
-            f"http://{self.host}{path}", data, json, headers=headers, allow_redirects=False, timeout=90
+            f"http://{self.host}{path}", data, json, headers=headers, allow_redirects=False, timeout=150
         )
 
     def say(self, scene, body):
