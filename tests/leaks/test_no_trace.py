@@ -54,7 +54,10 @@ def test_no_page_of_a_player_changes_when_secrets_are_added(cast):
 
     def pages():
         # Form tokens are random on every visit.
-        return {url: re.sub(r'(name="[\w-]*(?:token|stamp|draft-roll)" value=)"[^"]*"', r"\1", cast.page("luis", url)) for url in urls}
+        return {
+            url: re.sub(r'(name="[\w-]*(?:token|stamp|draft-roll)" value=)"[^"]*"', r"\1", cast.page("luis", url))
+            for url in urls
+        }
 
     pages()  # Reading marks posts as read.
     before = pages()
