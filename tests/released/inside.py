@@ -7,6 +7,7 @@ from django.test import Client
 
 from campaigns.access.viewers import everyone_in
 from campaigns.models import Campaign, Post
+from combat.actions.previewing import lock_round
 from combat.models import Encounter, RoundResult
 from tests.archive.files import exported
 from tirada.demo import build_demo
@@ -28,6 +29,9 @@ def facts_of(campaign):
 def build_and_export(folder):
     call_command("migrate", verbosity=0)
     build_demo()
+    # A GM who commands a side gets the whole export only once the round is locked.
+    for encounter in Encounter.objects.filter(running=True).exclude(gm_side=""):
+        lock_round(gm_of(encounter.scene.campaign), encounter)
     for number, campaign in enumerate(Campaign.objects.order_by("created_at"), 1):
         Path(folder, f"export-{number}-{campaign.system}.zip").write_bytes(exported(gm_of(campaign)))
     return {campaign.name: facts_of(campaign) for campaign in Campaign.objects.all()}
