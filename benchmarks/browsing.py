@@ -1,0 +1,36 @@
+"""Requests through every middleware, view and template, with no network."""
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import User
+from benchmarks.findings import require
+from benchmarks.timing import Job, timed
+
+
+class Reader:
+    def __init__(self, user: User) -> None:
+        self.client = Client(SERVER_NAME="localhost")
+        self.client.force_login(user)
+
+    def get(self, url: str) -> str:
+        response = self.client.get(url)
+        require(response.status_code == 200, f"{url} answered {response.status_code}")
+        return response.text
+
+    def post(self, url: str, **data: str) -> str:
+        """The page that the form leads to."""
+        response = self.client.post(url, data)
+        require(response.status_code == 302, f"{url} answered {response.status_code}")
+        return self.get(response.url.partition("#")[0])
+
+    def job(self, url: str) -> Job:
+        return timed(lambda: self.get(url))
+
+    def queries(self, url: str) -> int:
+        """On a second visit, since the first also marks the posts as read."""
+        self.get(url)
+        with CaptureQueriesContext(connection) as captured:
+            self.get(url)
+        return len(captured)

@@ -1,0 +1,56 @@
+"""The GM's two clicks. Each is timed from the form to the end of the page that it leads to."""
+
+from collections.abc import Iterator
+
+from django.urls import reverse
+
+from benchmarks.browsing import Reader
+from benchmarks.findings import Finding, require, within
+from benchmarks.run import Run
+from benchmarks.stories import FIGHTER, new_story, new_table
+from benchmarks.timing import cpu_seconds, medians
+from combat.actions.changing import reloaded
+from combat.actions.committing import latest_result, undo_round
+from combat.actions.previewing import lock_round, reopen_round
+from combat.actions.roster import Entry, start_fight
+from combat.models import Encounter
+from tirada.demo.table import Game
+
+FIGHTERS = 20
+
+
+class Sitting:
+    """Plays the same round again and again, putting it back each time."""
+
+    def __init__(self, game: Game, encounter: Encounter) -> None:
+        self.game, self.encounter, self.gm = game, encounter, Reader(game.table.gm)
+
+    def rolls(self) -> int:
+        lock_round(self.game.gm, self.encounter)
+        return sum(len(event.rolls) for event in reloaded(self.encounter).resolution.events)
+
+    def preview(self) -> float:
+        reopen_round(self.game.gm, self.encounter)
+        return cpu_seconds(lambda: self.gm.post(reverse("round-step", args=[self.encounter.id]), intent="preview"))
+
+    def commit(self) -> float:
+        digest = reloaded(self.encounter).digest
+        seconds = cpu_seconds(lambda: self.gm.post(reverse("commit", args=[self.encounter.id]), digest=digest))
+        undo_round(self.game.gm, self.encounter, latest_result(reloaded(self.encounter)).id)
+        return seconds
+
+
+def brawl() -> Sitting:
+    story = new_story(new_table("brawl"), 3)
+    game = story.game
+    ally, thug = (game.character(None, name, "", FIGHTER) for name in ("Miller", "Thug"))
+    entries = [Entry(story.ana, "party"), Entry(ally, "party", FIGHTERS // 2 - 1), Entry(thug, "foes", FIGHTERS // 2)]
+    return Sitting(game, start_fight(game.gm, story.scene, "Brawl", entries))
+
+
+def measure(run: Run) -> Iterator[Finding]:
+    sitting = brawl()
+    require(sitting.rolls() >= FIGHTERS, "the fighters stand idle")
+    seconds = medians({"scene": run.scene_page, "preview": sitting.preview, "commit": sitting.commit}, run.repeats)
+    yield within(f"A round of {FIGHTERS} fighters: preview", seconds["preview"], seconds["scene"], 4)
+    yield within(f"A round of {FIGHTERS} fighters: commit", seconds["commit"], seconds["scene"], 8)

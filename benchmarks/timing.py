@@ -1,0 +1,24 @@
+"""CPU time, taken in turns, so that whatever else the machine is doing weighs on every job alike."""
+
+import time
+from collections.abc import Callable, Mapping
+from statistics import median
+
+# Does its work once, and returns the CPU seconds that the part worth timing took.
+Job = Callable[[], float]
+WARM_UP = 2
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def timed(work: Callable[[], object]) -> Job:
+    return lambda: cpu_seconds(work)
+
+
+def medians(jobs: Mapping[str, Job], repeats: int) -> dict[str, float]:
+    turns = [{name: job() for name, job in jobs.items()} for _ in range(WARM_UP + repeats)]
+    return {name: median(turn[name] for turn in turns[WARM_UP:]) for name in jobs}
