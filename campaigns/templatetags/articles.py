@@ -1,0 +1,81 @@
+"""A post as HTML. Built in code, as chips are: a template for each took a third of the time of a scene's page."""
+
+from collections.abc import Callable
+from functools import cache
+from html import escape
+from urllib.parse import quote
+
+from django import template
+from django.urls import reverse
+from django.utils.html import conditional_escape
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+
+from campaigns.display.posts import PostView, Speaker
+from campaigns.models import Voice
+from campaigns.templatetags.play import portrait, when
+
+register = template.Library()
+_ANY_ID = "any-id"
+
+
+@register.simple_tag(takes_context=True)
+def article(context: template.Context, post: PostView) -> SafeString:
+    if _Setter not in context.render_context:
+        context.render_context[_Setter] = _Setter(context["viewer"].can_play)
+    setter: _Setter = context.render_context[_Setter]
+    return mark_safe(setter.article(post))
+
+
+class _Setter:
+    """Lasts for one page, and works out once what its posts have in common."""
+
+    def __init__(self, can_play: bool) -> None:
+        self.can_play = can_play
+        self.gettext: Callable[[str], str] = cache(lambda phrase: escape(gettext(phrase)))
+        self.pattern: Callable[[str], str] = cache(lambda route: reverse(route, args=[_ANY_ID]))
+        self.portrait: Callable[[Speaker], str] = cache(portrait)
+
+    def url(self, route: str, key: str) -> str:
+        return self.pattern(route).replace(_ANY_ID, quote(key))
+
+    def article(self, post: PostView) -> str:
+        _ = self.gettext
+        style = f"post {post.voice} colour-{post.speaker.colour}"
+        style += " restricted" * bool(post.audience) + " retracted" * post.retracted
+        parts = [f'<article class="{escape(style)}" id="post-{escape(post.id)}">', self.header(post)]
+        if post.audience:
+            parts.append(f'<p class="secret-label">{escape(post.audience)}</p>')
+        if post.retracted:
+            warning = _("Retracted: the GM undid this round.")
+            parts.append(f'<p class="notice warning">{warning}</p>')
+        parts.append(f'<div class="prose">{post.story}</div>')
+        if post.loose_rolls:
+            parts.append(f'<p class="rolls">{" ".join(roll.chip for roll in post.loose_rolls)} </p>')
+        if post.notes:
+            parts.append(f'<div class="notes prose">{post.notes}</div>')
+        return "\n".join([*parts, conditional_escape(post.footer), self.footer(post), "</article>\n"])
+
+    def header(self, post: PostView) -> str:
+        _, speaker = self.gettext, post.speaker
+        face = self.portrait(speaker) if post.voice == Voice.PERSONA else ""
+        if speaker.persona_id:
+            name = f'<a class="speaker" href="{self.url("persona", speaker.persona_id)}">{escape(speaker.name)}</a>'
+        else:
+            name = f'<span class="speaker">{escape(speaker.name)}</span>'
+        byline = [
+            _("out of character") if post.voice == Voice.SELF else escape(post.author),
+            f'<a href="{self.url("post", post.id)}">{when(post.created_at)}</a>',
+        ]
+        if post.edited:
+            byline.append(_("edited"))
+        return f'<header>{face}\n<div>{name}\n<span class="byline">{" · ".join(byline)}</span></div>\n</header>'
+
+    def footer(self, post: PostView) -> str:
+        _, links = self.gettext, []
+        if self.can_play:
+            links.append((f"{self.url('scene', post.scene_id)}?quote={quote(post.id)}#composer", _("Quote")))
+        if post.may_edit:
+            links.append((self.url("edit-post", post.id), _("Edit")))
+        links.append((self.url("post-details", post.id), _("More")))
+        return "<footer>" + "".join(f'<a href="{url}">{label}</a>' for url, label in links) + "</footer>"
