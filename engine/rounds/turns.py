@@ -1,6 +1,7 @@
 """Taking turns in a fight: surprise, falling first, delayed actions and the GM's rulings in between."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 from engine.contract.conflict import ConflictRules
 from engine.dice import Dice, Die, Modifier, Roll
@@ -20,14 +21,16 @@ MAX_ROLL_OFFS = 20
 
 def trigger_field(rules: ConflictRules, state: State, piece: Piece) -> Field:
     """Put on the first order, it makes the whole turn wait for another piece's deed."""
-    waits = tuple(
-        Choice(f"{deed}:{other.id}", message(f"round.when-{deed}", piece=other.name).as_text())
-        for other in state.pieces
-        if other.id != piece.id and rules.is_active(other)
-        for deed in DEEDS
-    )
+    others = (other for other in state.pieces if other.id != piece.id and rules.is_active(other))
+    waits = (choice for other in others for choice in _deeds_of(other.id, other.name))
     options = (Choice("", text("round.on-my-turn")), *waits)
     return Field("trigger", text("round.trigger"), "choice", choices=options, rule="round.trigger")
+
+
+@lru_cache(maxsize=1024)
+def _deeds_of(piece_id: str, name: str) -> tuple[Choice, ...]:
+    """Every piece is offered every other's, so wording them each time would cost more than playing the round."""
+    return tuple(Choice(f"{deed}:{piece_id}", message(f"round.when-{deed}", piece=name).as_text()) for deed in DEEDS)
 
 
 def effect_modifiers(piece: Piece) -> tuple[Modifier, ...]:
