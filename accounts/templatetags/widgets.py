@@ -12,8 +12,8 @@ register = template.Library()
 
 
 class Option(TypedDict):
-    value: object
-    label: object
+    value: str
+    label: str
     attrs: dict[str, str | bool]
 
 

@@ -21,9 +21,9 @@ _ANY_ID = "any-id"
 
 @register.simple_tag(takes_context=True)
 def article(context: template.Context, post: PostView) -> SafeString:
-    if _Setter not in context.render_context:
-        context.render_context[_Setter] = _Setter(context["viewer"].can_play)
-    setter: _Setter = context.render_context[_Setter]
+    if __name__ not in context.render_context:
+        context.render_context[__name__] = _Setter(context["viewer"].can_play)
+    setter: _Setter = context.render_context[__name__]
     return mark_safe(setter.article(post))
 
 

@@ -1,0 +1,21 @@
+from django import forms
+from django.forms.renderers import DjangoTemplates
+from django.urls import reverse
+
+from campaigns.models import Persona
+
+
+def test_a_speakers_name_stays_text_and_a_post_links_to_its_own_pages(cast):
+    first, second = cast.say(cast.ana, "One."), cast.say(cast.luis, "Two.")
+    Persona.objects.filter(id=cast.ana.id).update(name='<i>"Ana"')
+    page = cast.page("ana")
+    assert f'href="{reverse("persona", args=[cast.ana.id])}">&lt;i&gt;&quot;Ana&quot;</a>' in page
+    assert '<i>"Ana"' not in page
+    assert all(reverse("post-details", args=[post.id]) in page for post in (first, second))
+    assert reverse("edit-post", args=[first.id]) in page
+    assert reverse("edit-post", args=[second.id]) not in page
+
+
+def test_a_list_of_options_is_set_as_django_would_set_it():
+    widget = forms.Select(choices=[("", "—"), ('a"b', "<b>"), ("Fish & fowl", [(1000, "Eel"), (2, "Heron")])])
+    assert widget.render("catch", 2) == widget.render("catch", 2, renderer=DjangoTemplates())
