@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.refusals import Refusal
-from campaigns import live
+from campaigns import extensions, live
 from campaigns.access.posts import may_edit, open_secrets, secrets_for, sees_post
 from campaigns.access.rolls import visible_rolls, waiting_rolls
 from campaigns.access.viewers import Viewer, everyone_in
@@ -62,6 +62,8 @@ def edit_post(viewer: Viewer, post: Post, draft: Draft) -> Post:
     """The speaker stays. So do the rolls: one taken out of the text shows under it, and a new one is marked."""
     _require_editor(viewer, post)
     composition = compose(viewer, draft, post.persona, previous=post)
+    if composition.recipients is not None:
+        _keep_on_record(post)
     if (composition.body, composition.notes, composition.recipients) == (post.body, post.notes, post.recipients):
         return post
     _require_content(composition, post.rolls.exists())
@@ -83,6 +85,7 @@ def edit_post(viewer: Viewer, post: Post, draft: Draft) -> Post:
 def delete_post(viewer: Viewer, post: Post) -> None:
     """Its rolls stay in the log."""
     _require_editor(viewer, post)
+    _keep_on_record(post)
     with live.announcing(viewer.campaign, lambda other: sees_post(other, post)):
         post.deleted = True
         post.save(update_fields=["deleted"])
@@ -95,6 +98,7 @@ def move_post(viewer: Viewer, post: Post, scene: Scene) -> Post:
     _require_editor(viewer, post)
     if scene.campaign_id != viewer.campaign.id:
         raise Http404
+    _keep_on_record(post)
     with live.announcing(viewer.campaign, lambda other: sees_post(other, post) and post.scene_id):
         post.scene = scene
         post.save(update_fields=["scene"])
@@ -131,6 +135,12 @@ def _require_editor(viewer: Viewer, post: Post) -> None:
     post.refresh_from_db()
     if post.deleted or not may_edit(viewer, post):
         raise Http404
+
+
+def _keep_on_record(post: Post) -> None:
+    """A post with arithmetic under it is where players learn that the GM changed something."""
+    if post.kind in extensions.post_footers and post.recipients is None:
+        raise Refusal(_("A result stays in its scene for everyone, though you can edit its text."))
 
 
 def _require_content(composition: Composition, has_rolls: bool) -> None:

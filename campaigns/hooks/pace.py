@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from accounts.extensions import fills
 from accounts.jobs import Job, jobs
 from campaigns.access.awaited import awaited_posts, marks_in
+from campaigns.access.signs import may_have
 from campaigns.access.viewers import Viewer
 from campaigns.access.waiting import pace_of, sources, waiting_on
 from campaigns.actions.alarms import ring_alarms
@@ -47,7 +48,9 @@ def campaign_waits(request: HttpRequest, viewer: Viewer) -> str:
 
 @fills("scene-panels", 30)
 def scene_waits(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
-    if not viewer.is_member or viewer.campaign.ended or not (marks := marks_in(viewer, scene)):
+    if not viewer.is_member or viewer.campaign.ended or not may_have(viewer, scene, "awaited_post"):
+        return ""
+    if not (marks := marks_in(viewer, scene)):
         return ""
     pace = pace_of(viewer.campaign)
     awaited = [(viewer.all_personas[mark.persona_id], pace.deadline_from(mark.created_at)) for mark in marks]

@@ -13,6 +13,7 @@ from accounts.refusals import Refusal, shown_on
 from campaigns.access.drafts import desk_of, last_seen
 from campaigns.access.rolls import waiting_rolls
 from campaigns.access.scenes import open_scene
+from campaigns.access.signs import may_have
 from campaigns.access.viewers import Viewer
 from campaigns.actions import drafts
 from campaigns.actions.composing import compose
@@ -20,7 +21,7 @@ from campaigns.actions.pictures import upload_picture
 from campaigns.actions.posts import speaker_of
 from campaigns.display.chips import RollView
 from campaigns.display.posts import present, preview
-from campaigns.drafts import POST_FIELDS, new_token
+from campaigns.drafts import POST_FIELDS, Desk, new_token
 from campaigns.forms.composer import PostForm, RollForm
 from campaigns.forms.drafts import Hidden, as_typed, read_sending, resume
 from campaigns.models import Post, Scene
@@ -33,7 +34,7 @@ def composer_context(
     viewer: Viewer, scene: Scene, form: PostForm, roll_form: RollForm | None = None
 ) -> dict[str, object]:
     """An unbound form is filled from the viewer's draft."""
-    desk = desk_of(viewer, scene)
+    desk = desk_of(viewer, scene) if may_have(viewer, scene, "draft") else Desk()
     context: dict[str, object] = {"viewer": viewer, "scene": scene, "form": form, "desk": desk}
     if not form.is_bound:
         context |= {"quote": form.initial["body"], "quote_restricted": form.initial["recipients"] is not None}
@@ -42,7 +43,8 @@ def composer_context(
             roll_form = roll_form or RollForm(viewer, kept=saved.roll_entries)
         seen = last_seen(viewer, scene, resuming=bool(saved and saved.has_text))
         context["hidden"] = Hidden(seen, saved.stamp if saved else "", (saved and saved.token) or new_token())
-    waiting = [RollView.of(viewer, logged) for logged in waiting_rolls(viewer, scene)]
+    riding = waiting_rolls(viewer, scene) if may_have(viewer, scene, "waiting_roll") else []
+    waiting = [RollView.of(viewer, logged) for logged in riding]
     return context | {"roll_form": roll_form or RollForm(viewer), "waiting": waiting}
 
 

@@ -5,6 +5,7 @@ from django.template.loader import render_to_string
 
 from accounts.extensions import fills
 from campaigns import extensions
+from campaigns.access.signs import may_have, signs
 from campaigns.access.viewers import Viewer
 from campaigns.display.house_rules import design_prompt
 from campaigns.models import Persona, Scene
@@ -12,7 +13,7 @@ from characters.access.calls import open_calls
 from characters.access.sheets import reads_sheet, sheet_of, sheets_in_play, values_of
 from characters.actions.history import write_sheet
 from characters.display import answer_controls, sheet_context
-from characters.models import Sheet, SheetChange
+from characters.models import CheckCall, Sheet, SheetChange
 from engine.values import Values
 
 
@@ -27,6 +28,7 @@ class SheetsForRolls:
 
 
 extensions.sheets.append(SheetsForRolls())
+signs["open_call"] = lambda viewer: CheckCall.objects.filter(open=True)
 
 
 @fills("persona")
@@ -69,7 +71,7 @@ def sheet_status(request: HttpRequest, viewer: Viewer, persona: Persona) -> str:
 
 @fills("scene-panels", 20)
 def calls_in_scene(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
-    if not (calls := open_calls(viewer, scene)):
+    if not (may_have(viewer, scene, "open_call") and (calls := open_calls(viewer, scene))):
         return ""
     context = {"viewer": viewer, "calls": [(call, answer_controls(viewer, call)) for call in calls]}
     return render_to_string("characters/calls.html", context, request)

@@ -9,6 +9,8 @@ from django.urls import reverse
 
 from accounts.refusals import Refusal
 from campaigns.actions.campaigns import update_campaign
+from campaigns.actions.composing import Draft
+from campaigns.actions.posts import delete_post, edit_post
 from campaigns.models import Post
 from characters.access.sheets import sheet_of
 from characters.actions.editing import save_sheet
@@ -241,3 +243,12 @@ def test_joining_or_abandoning_after_the_preview_is_on_the_record(cast, fight):
 def test_the_result_is_drafted_in_the_campaign_s_language(cast, fight):
     update_campaign(cast.gm, language="es")
     assert "Ana mantiene la posición." in quiet_round(cast, fight).post.body
+
+
+def test_the_gm_cannot_take_a_result_out_of_the_players_sight(cast, fight):
+    post = cast.game.resolve(fight).post
+    with pytest.raises(Refusal, match="stays in its scene"):
+        delete_post(cast.gm, post)
+    with pytest.raises(Refusal, match="stays in its scene"):
+        edit_post(cast.gm, post, Draft("Nothing happened.", recipients=[]))
+    assert edit_post(cast.gm, post, Draft("Better told.")).body == "Better told."
