@@ -13,7 +13,7 @@ from campaigns.archive.unpacking import newer_format
 from campaigns.stored import dump, load_values
 from characters.portable import check_playable
 from combat.access import encounters as access
-from combat.actions.changing import _keep_question
+from combat.actions.changing import keep_question
 from combat.display.kinds import dashboard
 from combat.display.roster import pieces_for
 from combat.display.timeline import timeline
@@ -116,7 +116,7 @@ def _rehearse(gm: Viewer, fight: Fight) -> None:
         check_playable(gm.campaign, piece.name, piece.sheet)
     for piece_id in fight.combatants:
         fight.stored.piece(piece_id)
-    _keep_question(gm, fight)
+    keep_question(gm, fight)
     dashboard(gm, fight)
     for result in RoundResult.objects.filter(round__encounter=fight.encounter).defer("stored_state").iterator(20):
         timeline(gm.campaign, result.events, GM)

@@ -19,7 +19,7 @@ PORTRAIT_SIDE = 320
 def upload_picture(viewer: Viewer, upload: "File[bytes]", field: str = "picture", *, portrait: bool = False) -> Picture:
     """Only the pixels are kept: the file is drawn afresh, without its metadata."""
     viewer.require_play()
-    image = _decoded(upload, field)
+    image = decoded(upload, field)
     if portrait:
         image = ImageOps.fit(image, (PORTRAIT_SIDE, PORTRAIT_SIDE), centering=(0.5, 0.3))
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
@@ -31,7 +31,7 @@ def upload_picture(viewer: Viewer, upload: "File[bytes]", field: str = "picture"
     return picture
 
 
-def _decoded(upload: "File[bytes]", field: str) -> Image.Image:
+def decoded(upload: "File[bytes]", field: str) -> Image.Image:
     if upload.size > MAX_BYTES:
         raise Refusal(_("A picture can weigh 10 MB at most."), field)
     too_large = Refusal(_("A picture can have 40 million pixels at most."), field)

@@ -125,7 +125,7 @@ def reveal_roll(viewer: Viewer, logged: LoggedRoll) -> None:
     logged.public, logged.blind, logged.target_hidden = True, False, False
     logged.save(update_fields=["public", "blind", "target_hidden"])
     if logged.post:
-        _index_readers(logged.post)
+        index_readers(logged.post)
     live.announce(viewer.campaign, lambda other: visible_rolls(other).filter(id=logged.id).exists())
 
 
@@ -139,7 +139,7 @@ def _require_editor(viewer: Viewer, post: Post) -> None:
 
 def _keep_on_record(post: Post) -> None:
     """A post with arithmetic under it is where players learn that the GM changed something."""
-    if post.kind in extensions.post_footers and post.recipients is None:
+    if post.kind and post.kind in extensions.post_footers and post.recipients is None:
         raise Refusal(_("A result stays in its scene for everyone, though you can edit its text."))
 
 
@@ -169,7 +169,7 @@ def _store(post: Post, composition: Composition, riding: Sequence[LoggedRoll] = 
         LoggedRoll.objects.filter(id__in=[*placed, *(roll.id for roll in riding)]).update(post=post)
     if composition.pictures or added_later:
         post.pictures.set(composition.pictures)
-    _index_readers(post)
+    index_readers(post)
 
 
 def _in_plain_tags(document: Document) -> set[str]:
@@ -177,7 +177,7 @@ def _in_plain_tags(document: Document) -> set[str]:
     return {document.roll_ids[s.number] for s in document.walk() if s.kind == "roll" and not s.text.startswith("@")}
 
 
-def _index_readers(post: Post) -> None:
+def index_readers(post: Post) -> None:
     """Someone for whom the post would be empty must not get it at all."""
     document, rolls = post.document, list(post.rolls.prefetch_related("readers"))
 

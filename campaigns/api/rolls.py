@@ -51,6 +51,7 @@ class Roll(RollResult):
     secret = s.BooleanField()
     blind = s.BooleanField()
     added_later = s.BooleanField()
+    imported = s.BooleanField()
 
 
 class LoggedRoll(Roll):
@@ -73,7 +74,7 @@ def describe_result(roll: dice.Roll | None) -> dict[str, object]:
 
 
 def describe(view: RollView) -> dict[str, object]:
-    marks = fields_of(view, "id", "secret", "blind", "added_later")
+    marks = fields_of(view, "id", "secret", "blind", "added_later", "imported")
     return describe_result(view.roll) | marks | {"label": view.label or None}
 
 

@@ -13,7 +13,7 @@ def redraw(picture: Picture, source: Unpacked, old_id: str) -> None:
     """Only the pixels are kept, as with any upload. It stores the file, and leaves the row unsaved."""
     name = picture_entry(old_id)
     try:
-        image = pictures._decoded(ContentFile(source.whole(name, pictures.MAX_BYTES)), "picture")
+        image = pictures.decoded(ContentFile(source.whole(name, pictures.MAX_BYTES)), "picture")
     except Refusal as refusal:
         raise damaged(name, str(refusal)) if "picture" in refusal.reasons else refusal from None
     image.thumbnail((pictures.LONGEST_SIDE, pictures.LONGEST_SIDE))

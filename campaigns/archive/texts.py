@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from campaigns.access.viewers import Viewer
-from campaigns.actions.posts import _index_readers
+from campaigns.actions.posts import index_readers
 from campaigns.archive.batches import batches
 from campaigns.archive.sections import Arrivals, Damage, Row
 from campaigns.markup import html
@@ -84,4 +84,4 @@ def settle_posts(gm: Viewer) -> None:
             if not rolls[post.id].issuperset(post.document.roll_ids):
                 raise Damage(_("The rolls of a post are not those that its text asks for."))
             if not post.public:
-                _index_readers(post)
+                index_readers(post)

@@ -41,7 +41,7 @@ def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, runn
         before = {} if public else {other.user.id: _view(other, fight) for other in readers if not other.is_gm}
         yield fight
         after = reloaded(encounter)
-        _keep_question(viewer, after)
+        keep_question(viewer, after)
         told = {o.user.id for o in readers if o.user.id not in before or before[o.user.id] != _view(o, after)}
         live.announce(viewer.campaign, lambda other: other.user.id in told)
         prompt(viewer.campaign, "rounds", actor=viewer)
@@ -66,7 +66,7 @@ def freeze(fight: Fight) -> None:
     fight.round.save(update_fields=["frozen"])
 
 
-def _keep_question(viewer: Viewer, fight: Fight) -> None:
+def keep_question(viewer: Viewer, fight: Fight) -> None:
     """Stored, so that a player's page can ask it without playing the round."""
     question = fight.resolution.question if fight.resolution else None
     if dump(question) != fight.round.question:

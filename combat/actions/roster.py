@@ -82,6 +82,8 @@ def start_fight(viewer: Viewer, scene: Scene, name: str, entries: Iterable[Entry
 
 def join(viewer: Viewer, encounter: Encounter, entries: Iterable[Entry]) -> None:
     viewer.require_gm()
+    if encounter.kind != FIGHT:
+        raise Http404
     with changing(viewer, encounter) as fight:
         state = fight.stored
         for entry in entries:

@@ -7,7 +7,7 @@ import zipfile
 
 from django.core.cache import cache
 from django.db import transaction
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, resolve
 
 from accounts.extensions import public_routes
 from campaigns.actions.recruiting import set_public
@@ -37,7 +37,8 @@ def requests_for(client, probe):
     if not probe.route.startswith("api:"):
         yield "POST", lambda: client.post(probe.url, probe.data)
         return
-    for method in (client.post, client.patch, client.delete):
+    view = resolve(probe.url.split("?")[0]).func.cls
+    for method in (getattr(client, name) for name in ("post", "put", "patch", "delete") if hasattr(view, name)):
         yield method.__name__, lambda send=method: send(probe.url, probe.data, content_type="application/json")
 
 
