@@ -21,7 +21,7 @@ def downloads_link(request: HttpRequest, viewer: Viewer) -> str:
     return render_to_string("archive/links.html#downloads", {"viewer": viewer})
 
 
-@fills("home", 99)
+@fills("home-end")
 def import_link(request: HttpRequest, viewers: Sequence[Viewer]) -> str:
     return render_to_string("archive/links.html#import")
 
