@@ -35,7 +35,10 @@ class LoggedRoll(Identified):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "position"])]
+        indexes = [
+            models.Index(fields=["campaign", "position"]),
+            models.Index(fields=["scene", "author"], condition=models.Q(post=None), name="waiting_rolls"),
+        ]
 
     @property
     def roll(self) -> Roll:
