@@ -51,7 +51,10 @@ def random_opening(random):
         marks = {field.key: random_value(field, State(), random) for field in FIGHT.piece_settings()}
         marks |= {"hidden": random.random() < 0.15, "surprised": random.random() < 0.1}
         marks |= {"square": squares[index]} if board and random.random() < 0.95 else {}
-        pieces.append(Piece(f"p{index}", f"Fighter {index}", f"side{index % 2}", legal_sheet(random), marks))
+        sheet = legal_sheet(random)
+        # A shot already fired, or reloading would hardly ever come up in so few rounds.
+        marks |= {f"fired_{row['key']}": 1 for row in sheet["weapons"] if index % 2}
+        pieces.append(Piece(f"p{index}", f"Fighter {index}", f"side{index % 2}", sheet, marks))
     return State(tuple(pieces), marks={"visibility": random.choice(("clear", "clear", "fog"))}, board=board)
 
 
