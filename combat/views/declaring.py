@@ -23,6 +23,9 @@ def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRespo
         return kind.declare(request, viewer, fight, piece)
     slots, sending = offer(fight.rules, fight.state, piece), request.method == "POST"
     orders = read_orders(slots, request.POST) if sending else orders_of(fight, piece)
+    # A player who comes to declare means to do something, so a standing order to wait is a poor start.
+    if not (sending or viewer.is_gm or piece.id in fight.declarations or any(order.parameters for order in orders)):
+        orders = ()
     told = declaring.own_story(viewer, fight, piece)
     story = request.POST.get("body", told.body if told else "")
     problems = declaration_problems(fight.rules, fight.state, piece, orders)

@@ -252,3 +252,8 @@ def test_the_gm_cannot_take_a_result_out_of_the_players_sight(cast, fight):
     with pytest.raises(Refusal, match="stays in its scene"):
         edit_post(cast.gm, post, Draft("Nothing happened.", recipients=[]))
     assert edit_post(cast.gm, post, Draft("Better told.")).body == "Better told."
+
+
+def test_a_player_s_form_opens_on_an_action_rather_than_on_waiting(cast, fight, ana):
+    save_sheet(cast.viewer("ana"), cast.ana, {"order_absent": "hold"})
+    assert '<option value="melee" selected>' in cast.page("ana", reverse("declare", args=[fight.id, ana]))
