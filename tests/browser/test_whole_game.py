@@ -12,6 +12,8 @@ def press(page, name, within="body"):
     scope.get_by_role("button", name=name, exact=True).or_(
         scope.get_by_role("link", name=name, exact=True)
     ).first.click()
+    # The next page shows before its scripts have run, and a tap that comes then is lost.
+    page.wait_for_load_state()
 
 
 def sign_up(page, name):

@@ -64,7 +64,9 @@ def _warfare(world):
     for battle in Battle.objects.all():
         world.cover("api:plan", battle)
         if fight := battle.encounter:
-            world.cover("api:encounter api:aftermath api:preview", fight)
+            world.cover("api:encounter api:aftermath", fight)
+            # Not "lock", which is how a GM who commands a side rightly comes to see the other.
+            world.cover("api:preview", fight, data={"step": "refresh"})
             for result in RoundResult.objects.filter(round__encounter=fight).order_by("created_at")[:1]:
                 world.cover("api:result", fight, result)
             for leader in fight.combatants.exclude(persona=None):
