@@ -11,8 +11,11 @@ pages = get_asgi_application()
 
 from accounts.jobs import Worker  # noqa: E402
 from campaigns.sockets import routes  # noqa: E402  (it imports models, so Django must be set up first)
+from tirada.assets import with_static_files  # noqa: E402
 
-application = ProtocolTypeRouter({"http": pages, "websocket": AuthMiddlewareStack(URLRouter(routes))})
+application = ProtocolTypeRouter(
+    {"http": with_static_files(pages), "websocket": AuthMiddlewareStack(URLRouter(routes))}
+)
 
 
 async def _work_while_serving(

@@ -53,11 +53,9 @@ INSTALLED_APPS = [
     "lucide",
     "rest_framework",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "accounts.middleware.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -89,6 +87,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "builtins": [
+                "django.templatetags.cache",
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
@@ -133,6 +132,9 @@ else:
     CACHES = {
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
     }
+# For `{% cache %}`. Fetching a part of a page from Redis would take longer than making it.
+_fragments = "dummy.DummyCache" if DEBUG else "locmem.LocMemCache"
+CACHES["template_fragments"] = {"BACKEND": f"django.core.cache.backends.{_fragments}", "LOCATION": "fragments"}
 WRITES_PER_MINUTE = env.int("TIRADA_WRITES_PER_MINUTE", 60)
 
 MAIL_WORKS = bool(env.str("EMAIL_URL", ""))
@@ -164,7 +166,10 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-SERVESTATIC_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "tirada.assets.VersionedStorage"},
+}
 MEDIA_ROOT = DATA_DIR / "uploads"
 # Room for the longest post with every character percent-encoded, and for the largest catalogue.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024

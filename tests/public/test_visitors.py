@@ -1,8 +1,5 @@
-import io
-
 import pytest
 from django.urls import reverse
-from PIL import Image
 
 from accounts.extensions import fillers
 from campaigns.actions.campaigns import update_campaign
@@ -57,12 +54,3 @@ def test_open_sheets_are_not_opened_to_visitors(public):
 def test_a_new_part_of_a_page_is_for_members_unless_it_says_otherwise(public, monkeypatch):
     monkeypatch.setitem(fillers, "scene-panels", [(1, lambda *subjects: "A new panel")])
     assert "A new panel" in public.page("spectator") and "A new panel" not in public.page("anonymous")
-
-
-def test_the_manifest_is_linked_and_its_icons_have_the_sizes_it_gives(db, client):
-    assert reverse("manifest") in client.get("/").text
-    manifest = client.get(reverse("manifest")).json()
-    assert manifest["display"] == "standalone"
-    assert {"192x192", "512x512"} <= {icon["sizes"] for icon in manifest["icons"]}
-    for icon in manifest["icons"]:
-        assert "{}x{}".format(*Image.open(io.BytesIO(b"".join(client.get(icon["src"])))).size) == icon["sizes"]

@@ -1,0 +1,62 @@
+"""Static files, compressed once for each state of the sources, and served ahead of Django for browsers to keep."""
+
+import hashlib
+import shutil
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.storage import StaticFilesStorage
+from servestatic import ServeStaticASGI
+from servestatic.compress import Compressor
+
+# No page links these.
+_UNUSED = ["rest_framework"]
+_YEAR = 60 * 60 * 24 * 365
+
+
+@cache
+def _sources() -> dict[str, Path]:
+    found = (each for finder in finders.get_finders() for each in finder.list(_UNUSED))
+    return dict(sorted((name, Path(storage.path(name))) for name, storage in found))
+
+
+@cache
+def _version() -> str:
+    contents = (name.encode() + path.read_bytes() for name, path in _sources().items())
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:10]
+
+
+class VersionedStorage(StaticFilesStorage):
+    def url(self, name: str | None) -> str:
+        return f"{settings.STATIC_URL}{name}?v={_version()}"
+
+
+def _gathered() -> Path:
+    folder: Path = settings.DATA_DIR / "cache" / f"static-{_version()}"
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            draft, compressor = Path(scratch, "static"), Compressor(use_brotli=False, use_zstd=False, quiet=True)
+            for name, source in _sources().items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, draft / name)
+                if compressor.should_compress(name):
+                    compressor.compress(str(draft / name))
+            # Another process that started at the same time may have got there first.
+            with suppress(OSError):
+                draft.rename(folder)
+    return folder
+
+
+def _forbid_sniffing(headers: Any, path: str, url: str) -> None:
+    headers["X-Content-Type-Options"] = "nosniff"
+
+
+def with_static_files(application: Any) -> Any:
+    return ServeStaticASGI(
+        application, _gathered(), settings.STATIC_URL, max_age=_YEAR, add_headers_function=_forbid_sniffing
+    )
