@@ -12,11 +12,12 @@ from datetime import datetime, timedelta
 from typing import TypeVar, cast
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.models.notifications import Notification
+from accounts.prepared import prepared
 
 T = TypeVar("T")
 LIST_SIZE = 50
@@ -77,8 +78,17 @@ def deliver(notifications: Iterable[Notification]) -> None:
     Notification.objects.bulk_create(wanted, ignore_conflicts=True)
 
 
-def unread(user: User) -> QuerySet[Notification]:
+def unread(user: User | str) -> QuerySet[Notification]:
     return Notification.objects.filter(user=user, listed=True, read=False)
+
+
+def unread_count(user: User) -> int:
+    return sum(_unread_counts(user.id))
+
+
+@prepared
+def _unread_counts(user_id: str) -> QuerySet[Notification, int]:
+    return unread(user_id).order_by().values("user").annotate(count=Count("*")).values_list("count", flat=True)
 
 
 def read_latest(user: User) -> list[tuple[Notification, Notice]]:

@@ -18,7 +18,7 @@ from accounts.mail import send_due_mail
 from accounts.middleware import time_zones
 from accounts.models import User
 from accounts.models.notifications import MailPreference
-from accounts.notifications import forget_old, unread
+from accounts.notifications import forget_old, unread_count
 
 jobs += [Job(send_due_mail, order=90), Job(forget_old, every=timedelta(hours=6))]
 
@@ -27,7 +27,7 @@ jobs += [Job(send_due_mail, order=90), Job(forget_old, every=timedelta(hours=6))
 def bell(request: HttpRequest) -> str:
     if not isinstance(user := getattr(request, "user", None), User):
         return ""
-    return render_to_string("notifications/bell.html", {"count": unread(user).count()})
+    return render_to_string("notifications/bell.html", {"count": unread_count(user)})
 
 
 @fills("account-links", 10)

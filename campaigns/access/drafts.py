@@ -1,10 +1,9 @@
-from django.db.models import Subquery
-
-from campaigns.access.posts import PAGE_SIZE, visible_posts
+from campaigns.access.posts import visible_posts
 from campaigns.access.scenes import visible_scenes
+from campaigns.access.stretches import END, PAGE_SIZE, posts_between, read_up_to
 from campaigns.access.viewers import Viewer
 from campaigns.drafts import Desk
-from campaigns.models import Post, ReadMark, Scene
+from campaigns.models import Post, Scene
 from campaigns.models.drafts import SavedDraft
 from campaigns.stored import load
 
@@ -27,11 +26,8 @@ def unsent_drafts(viewer: Viewer) -> list[tuple[Scene, Desk]]:
 
 def last_seen(viewer: Viewer, scene: Scene, *, resuming: bool) -> str:
     """The post after which others count as arriving while the viewer writes. An id, as positions count secrets."""
-    posts = visible_posts(viewer, scene)
-    if resuming:
-        read = ReadMark.objects.filter(scene=scene, user=viewer.user).values("position")
-        posts = posts.filter(position__lte=Subquery(read))
-    return posts.order_by("-position").values_list("id", flat=True).first() or NOTHING
+    before = (read_up_to(viewer, scene) or 0) + 1 if resuming else END
+    return next((post.id for post in posts_between(viewer, scene, 0, before, 1, backwards=True)), NOTHING)
 
 
 def arrivals(viewer: Viewer, scene: Scene, seen: str) -> list[Post]:

@@ -1,7 +1,7 @@
 """Which posts a viewer sees, and which of their secrets."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest
@@ -10,9 +10,16 @@ from django.shortcuts import get_object_or_404
 from campaigns.access.scenes import readable, reads_after
 from campaigns.access.viewers import Viewer, viewer_for
 from campaigns.markup.segments import Document
-from campaigns.models import Post, ReadMark, Scene
+from campaigns.models import LoggedRoll, Post, Scene
 
-PAGE_SIZE = 25
+Addressed = TypeVar("Addressed", Post, LoggedRoll)
+
+
+def addressed_to(rows: QuerySet[Addressed], user_id: str, persona_ids: Collection[str]) -> QuerySet[Addressed]:
+    """The posts or rolls whose audience takes in someone who is not the GM."""
+    readers = rows.model.readers
+    named = readers.through.objects.filter(**{readers.field.m2m_field_name(): OuterRef("id")}, persona__in=persona_ids)
+    return rows.filter(Q(public=True) | Q(author=user_id) | Exists(named))
 
 
 def visible_posts(viewer: Viewer, scene: Scene | None = None) -> QuerySet[Post]:
@@ -23,10 +30,7 @@ def visible_posts(viewer: Viewer, scene: Scene | None = None) -> QuerySet[Post]:
         return Post.objects.none()
     else:
         posts = Post.objects.filter(scene=scene, position__gt=after, deleted=False)
-    if viewer.is_gm:
-        return posts
-    addressed = Post.readers.through.objects.filter(post=OuterRef("id"), persona__in=viewer.persona_ids)
-    return posts.filter(Q(public=True) | Q(author=viewer.user) | Exists(addressed))
+    return posts if viewer.is_gm else addressed_to(posts, viewer.user.id, viewer.persona_ids)
 
 
 def sees_post(viewer: Viewer, post: Post) -> bool:
@@ -66,46 +70,3 @@ def looks_edited(viewer: Viewer, post: Post) -> bool:
     if reads_whole(viewer, post):
         return post.edited_at is not None
     return any(reader == "*" or reader in viewer.persona_ids for reader in post.edited_for)
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """Some consecutive posts. Pages start from a post rather than a number, so that none is ever counted."""
-
-    posts: list[Post]
-    has_earlier: bool
-    # The first post after these.
-    following: Post | None
-
-
-def stretch_of(
-    viewer: Viewer, scene: Scene, *, start: str = "", before: str = "", size: int = PAGE_SIZE, with_source: bool = False
-) -> Stretch:
-    """From the post `start` on (or from the very "first"), up to the post `before`, or else the latest."""
-    posts = visible_posts(viewer, scene).select_related("author")
-    if not with_source:
-        posts = posts.defer("body", "notes")
-    # A post that has since been deleted still marks its place; one never seen is as good as none.
-    anchor = _seen_position(viewer, scene, start or before) if start != "first" and (start or before) else None
-    if start == "first" or (start and anchor is not None):
-        found = list(posts.filter(position__gte=anchor or 0).order_by("position")[: size + 1])
-        earlier = anchor is not None and posts.filter(position__lt=anchor).exists()
-        stretch = Stretch(found[:size], earlier, found[size] if len(found) > size else None)
-    else:
-        later = posts.filter(position__gte=anchor).order_by("position").first() if anchor else None
-        found = list((posts.filter(position__lt=anchor) if anchor else posts).order_by("-position")[: size + 1])
-        stretch = Stretch(found[:size][::-1], len(found) > size, later)
-    for post in stretch.posts:
-        post.scene = scene
-    return stretch
-
-
-def _seen_position(viewer: Viewer, scene: Scene, post_id: str) -> int | None:
-    seen = visible_posts(viewer, scene) | Post.objects.filter(scene=scene, deleted=True, public=True)
-    return seen.filter(id=post_id).values_list("position", flat=True).first()
-
-
-def first_unread(viewer: Viewer, scene: Scene) -> Post | None:
-    read = ReadMark.objects.filter(scene=scene, user=viewer.user).values_list("position", flat=True).first()
-    unread = visible_posts(viewer, scene).filter(position__gt=read or 0).exclude(author=viewer.user)
-    return unread.order_by("position").first()

@@ -1,21 +1,33 @@
 """Which rolls a viewer sees, and how much of each."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from collections.abc import Collection, Sequence
+
+from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
+from accounts.prepared import prepared
+from campaigns.access.posts import addressed_to
 from campaigns.access.scenes import readable
 from campaigns.access.viewers import Viewer
-from campaigns.models import LoggedRoll, Scene
+from campaigns.models import LoggedRoll, Post, Scene
 from engine.dice import Roll
 
 
 def addressed_rolls(viewer: Viewer) -> QuerySet[LoggedRoll]:
     """Rolls whose audience takes in the viewer. The caller has already settled that they read the post or scene."""
     rolls = LoggedRoll.objects.order_by("position")
-    if viewer.is_gm:
-        return rolls
-    readers = LoggedRoll.readers.through.objects.filter(loggedroll=OuterRef("id"), persona__in=viewer.persona_ids)
-    return rolls.filter(Q(public=True) | Q(author=viewer.user) | Exists(readers))
+    return rolls if viewer.is_gm else addressed_to(rolls, viewer.user.id, viewer.persona_ids)
+
+
+def rolls_on(viewer: Viewer, posts: Sequence[Post]) -> list[LoggedRoll]:
+    """Those of `addressed_rolls` that belong to these posts."""
+    return _rolls_on([post.id for post in posts], viewer.user.id, viewer.persona_ids, is_gm=viewer.is_gm)
+
+
+@prepared
+def _rolls_on(post_ids: list[str], user_id: str, persona_ids: Collection[str], *, is_gm: bool) -> QuerySet[LoggedRoll]:
+    rolls = LoggedRoll.objects.filter(post__in=post_ids).order_by("position")
+    return rolls if is_gm else addressed_to(rolls, user_id, persona_ids)
 
 
 def visible_rolls(viewer: Viewer) -> QuerySet[LoggedRoll]:

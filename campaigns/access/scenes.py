@@ -4,8 +4,8 @@ from typing import cast
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 
+from accounts.prepared import prepared
 from campaigns.access.personas import knows
 from campaigns.access.viewers import Viewer, viewer_for
 from campaigns.models import CastMember, Persona, Post, ReadMark, Scene
@@ -45,11 +45,15 @@ def visible_scenes(viewer: Viewer) -> QuerySet[Scene]:
 
 
 def open_scene(request: HttpRequest, scene_id: str) -> tuple[Viewer, Scene]:
-    scene = get_object_or_404(Scene.objects.select_related("campaign"), id=scene_id)
-    viewer = viewer_for(request, scene.campaign)
-    if not can_read(viewer, scene):
-        raise Http404
-    return viewer, scene
+    for scene in _scene(scene_id):
+        if can_read(viewer := viewer_for(request, scene.campaign), scene):
+            return viewer, scene
+    raise Http404
+
+
+@prepared
+def _scene(scene_id: str) -> QuerySet[Scene]:
+    return Scene.objects.select_related("campaign").filter(id=scene_id)
 
 
 def cast_of(viewer: Viewer, scene: Scene) -> list[Persona]:

@@ -4,6 +4,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.extensions import is_public_read
 from accounts.models import User
 from accounts.pages import signed_in
+from accounts.prepared import prepared
 from accounts.refusals import Refusal
 from campaigns.models import Campaign, Membership, Persona, Role
 
@@ -44,7 +46,7 @@ class Viewer:
     @cached_property
     def all_personas(self) -> dict[str, Persona]:
         """Unfiltered, for access rules and for naming the speaker of something already found to be visible."""
-        return {persona.id: persona for persona in Persona.objects.filter(campaign=self.campaign)}
+        return {persona.id: persona for persona in _personas_of(self.campaign.id)}
 
     @cached_property
     def persona_ids(self) -> frozenset[str]:
@@ -63,8 +65,20 @@ class Viewer:
             raise Http404
 
 
+@prepared
+def _personas_of(campaign_id: str) -> QuerySet[Persona]:
+    return Persona.objects.filter(campaign=campaign_id)
+
+
+@prepared
+def _role_of(user_id: str, campaign_id: str) -> QuerySet[Membership, str]:
+    return Membership.objects.filter(campaign=campaign_id, user=user_id).values_list("role", flat=True)
+
+
 def viewer_of(user: User, campaign: Campaign) -> Viewer:
-    return Viewer(user, campaign, get_object_or_404(Membership, campaign=campaign, user=user).role)
+    for role in _role_of(user.id, campaign.id):
+        return Viewer(user, campaign, role)
+    raise Http404
 
 
 def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
@@ -77,8 +91,8 @@ def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
 def reader_for(request: HttpRequest, campaign: Campaign) -> Viewer:
     """The member, or else a visitor."""
     user = request.user
-    if isinstance(user, User) and (membership := Membership.objects.filter(campaign=campaign, user=user).first()):
-        return borrowing(request, Viewer(user, campaign, membership.role))
+    if isinstance(user, User) and (roles := _role_of(user.id, campaign.id)):
+        return borrowing(request, Viewer(user, campaign, roles[0]))
     return visitor_to(campaign)
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.refusals import Refusal
 from campaigns import live
 from campaigns.access.scenes import can_read, reads_after, visible_scenes
+from campaigns.access.stretches import read_up_to
 from campaigns.access.viewers import Viewer
 from campaigns.actions.locking import lock, next_position
 from campaigns.models import CastMember, ReadMark, Scene
@@ -90,12 +91,9 @@ def mark_read(viewer: Viewer, scene: Scene, position: int) -> int:
     """Returns where the mark was. It only moves forward, and never for a GM who is viewing as a player."""
     if not viewer.is_member:
         return 0
-    marks = ReadMark.objects.filter(scene=scene, user=viewer.user)
-    was = marks.values_list("position", flat=True).first()
+    was, mark = read_up_to(viewer, scene), {"scene": scene, "user": viewer.user}
     if not viewer.borrowed and was is None:
-        ReadMark.objects.bulk_create(
-            [ReadMark(scene=scene, user=viewer.user, position=position)], ignore_conflicts=True
-        )
+        ReadMark.objects.bulk_create([ReadMark(**mark, position=position)], ignore_conflicts=True)
     elif not viewer.borrowed and was is not None and was < position:
-        marks.filter(position__lt=position).update(position=position)
+        ReadMark.objects.filter(**mark, position__lt=position).update(position=position)
     return was or 0

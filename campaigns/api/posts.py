@@ -7,9 +7,10 @@ from rest_framework.request import Request
 
 from campaigns import models
 from campaigns.access.personas import knows
-from campaigns.access.posts import open_post, reads_whole, stretch_of
+from campaigns.access.posts import open_post, reads_whole
 from campaigns.access.rolls import visible_rolls
 from campaigns.access.scenes import open_scene
+from campaigns.access.stretches import stretch_of
 from campaigns.access.viewers import Viewer, gm_viewer
 from campaigns.actions import posts as actions
 from campaigns.actions.composing import Draft

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from html import escape
 
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
@@ -40,8 +40,9 @@ class RollView:
 
     @property
     def chip(self) -> SafeString:
-        marks = [_("blind") if self.blind else _("secret")] * self.secret + [_("added later")] * self.added_later
-        marks += [_("imported")] * self.imported
+        marks = [_("blind") if self.blind else _("secret")] if self.secret else []
+        marks += [_("added later")] if self.added_later else []
+        marks += [_("imported")] if self.imported else []
         if self.roll:
             return chip(f"roll-{self.id}", self.roll, marks)
         return mark_safe(f'<span class="roll"><b>?</b> {escape(self.label)}{_marks(marks)}</span>')

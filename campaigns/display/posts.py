@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from campaigns import extensions
 from campaigns.access import posts as access
 from campaigns.access.personas import knows, names_known
-from campaigns.access.rolls import addressed_rolls
+from campaigns.access.rolls import rolls_on
 from campaigns.access.viewers import Viewer
 from campaigns.actions.composing import Composition
 from campaigns.actions.rolling import ReadRoll
@@ -65,7 +65,7 @@ class PostView:
 def present(viewer: Viewer, posts: Sequence[Post]) -> list[PostView]:
     """The posts must have come from `visible_posts`."""
     rolls: defaultdict[str | None, list[RollView]] = defaultdict(list)
-    for logged in addressed_rolls(viewer).filter(post__in=[post.id for post in posts]) if posts else ():
+    for logged in rolls_on(viewer, posts):
         rolls[logged.post_id].append(RollView.of(viewer, logged))
     views = [_present(viewer, post, rolls[post.id]) for post in posts]
     for kind, footers_of in extensions.post_footers.items():
@@ -180,7 +180,7 @@ def _reading(viewer: Viewer, read: ReadRoll) -> str:
 def quotation(viewer: Viewer, post: Post) -> str:
     """Secrets stay out of a quote even for one who reads them, and rolls become plain words."""
     document = post.document
-    rolls = {logged.id: RollView.of(viewer, logged) for logged in addressed_rolls(viewer).filter(post=post)}
+    rolls = {logged.id: RollView.of(viewer, logged) for logged in rolls_on(viewer, [post])}
 
     def in_words(segment: Segment) -> str:
         view = rolls.get(document.roll_ids[segment.number])

@@ -10,7 +10,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.actions.composing import Draft
 from campaigns.actions.rolling import RollOrder
 from campaigns.forms import described
-from campaigns.forms.base import personas_field, prose_field
+from campaigns.forms.base import KeptField, personas_field, prose_field
 from campaigns.models import Post, Voice
 from engine.contract.checks import CheckRules
 
@@ -56,6 +56,8 @@ def difficulty_ladder(checks: CheckRules) -> list[tuple[int, str]]:
 class PostForm(forms.Form):
     """With `post`, an edit, in which the speaker stays."""
 
+    bound_field_class = KeptField
+
     body = prose_field(_("Story"), 7)
     notes = prose_field(_("Out-of-character notes"), 2)
     speaker = forms.ChoiceField(label=_("Speak as"))
@@ -89,6 +91,7 @@ class PostForm(forms.Form):
 
 class RollForm(forms.Form):
     prefix = "roll"
+    bound_field_class = KeptField
 
     check = forms.ChoiceField(label=_("Check"), required=False)
     expression = forms.CharField(

@@ -12,7 +12,8 @@ from accounts.models.notifications import Notification
 from accounts.notifications import Notice, Reading, describes
 from campaigns.access.mentions import mentions
 from campaigns.access.personas import names_known
-from campaigns.access.posts import first_unread, sees_post
+from campaigns.access.posts import sees_post
+from campaigns.access.stretches import first_unread
 from campaigns.access.viewers import Viewer
 from campaigns.access.waiting import pace_of, seats_of, sources, waits_in
 from campaigns.actions.prompting import LATE, REMINDER, WAITING, occasion_of

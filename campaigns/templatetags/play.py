@@ -2,9 +2,10 @@ from datetime import datetime
 
 from django import template
 from django.urls import reverse
-from django.utils import formats, timezone
+from django.utils import timezone
+from django.utils.dates import MONTHS_3
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from campaigns.display import chips
@@ -27,8 +28,10 @@ def say(words: Text | Message | str | int | None) -> str | int:
 @register.filter
 def when(moment: datetime) -> SafeString:
     local = timezone.localtime(moment)
-    shown = formats.date_format(local, "j M, H:i" if local.year == timezone.now().year else "j M Y, H:i")
-    return format_html('<time datetime="{}">{}</time>', local.isoformat(timespec="seconds"), shown)
+    # By hand, as Django's date formatter took a tenth of the time of a scene's page.
+    year = "" if local.year == timezone.now().year else f" {local.year}"
+    shown = f"{local.day} {str(MONTHS_3[local.month]).title()}{year}, {local:%H:%M}"
+    return mark_safe(f'<time datetime="{local.isoformat(timespec="seconds")}">{shown}</time>')
 
 
 @register.simple_tag

@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.pages import form_page, page, posted
-from campaigns.access.posts import PAGE_SIZE, first_unread, stretch_of, visible_posts
+from campaigns.access.posts import visible_posts
 from campaigns.access.scenes import cast_of, open_scene
+from campaigns.access.stretches import PAGE_SIZE, first_unread, stretch_of
 from campaigns.access.viewers import gm_viewer
 from campaigns.actions import scenes
 from campaigns.actions.composing import Draft

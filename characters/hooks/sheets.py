@@ -28,7 +28,7 @@ class SheetsForRolls:
 
 
 extensions.sheets.append(SheetsForRolls())
-signs["open_call"] = lambda viewer: CheckCall.objects.filter(open=True)
+signs["open_call"] = lambda user_id: CheckCall.objects.filter(open=True)
 
 
 @fills("persona")

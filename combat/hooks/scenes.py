@@ -8,17 +8,22 @@ from django.utils.safestring import mark_safe
 
 from accounts.extensions import fills
 from campaigns import extensions
+from campaigns.access.signs import may_have, signs
 from campaigns.access.viewers import Viewer
 from campaigns.models import Picture, Post, Scene
 from combat.access.encounters import tells_of_amendments, visible_encounters
 from combat.display.kinds import panel
 from combat.display.roster import pieces_for
 from combat.fight import Fight
-from combat.models import RoundResult
+from combat.models import Encounter, RoundResult
+
+signs["fight"] = lambda user_id: Encounter.objects.filter(running=True)
 
 
 @fills("scene-panels", 10)
 def fights_in_scene(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
+    if not may_have(viewer, scene, "fight"):
+        return ""
     fights = map(Fight, scene.encounters.filter(running=True).order_by("position"))
     return mark_safe("".join(render_to_string(*panel(viewer, fight), request) for fight in fights))
 

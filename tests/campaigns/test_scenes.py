@@ -3,8 +3,8 @@ import re
 import pytest
 from django.urls import reverse
 
-from campaigns.access.posts import stretch_of
 from campaigns.access.scenes import scenes_with_unread, visible_scenes
+from campaigns.access.stretches import stretch_of
 from campaigns.actions.scenes import create_scene, set_cast, shift_scene, update_scene
 
 
