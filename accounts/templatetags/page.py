@@ -2,14 +2,16 @@ from functools import cache
 
 from django import template
 from django.conf import settings
-from django.utils.html import format_html_join
+from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
 from accounts.extensions import fillers, public_parts
+from accounts.links import address
 from accounts.sign_up import may_sign_up
 
 register = template.Library()
+register.simple_tag(address)
 
 
 @register.simple_tag(takes_context=True)
@@ -17,7 +19,8 @@ def place(context: template.Context, name: str, *subjects: object) -> SafeString
     # A place inside a campaign has the viewer as its first subject.
     member = not subjects or getattr(subjects[0], "is_member", True)
     shown = (filler for _, filler in fillers[name] if member or filler in public_parts)
-    return format_html_join("", "{}", ((filler(context["request"], *subjects),) for filler in shown))
+    parts = (filler(context["request"], *subjects) for filler in shown)
+    return mark_safe("".join(conditional_escape(part) for part in parts if part))
 
 
 @register.simple_tag

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -71,22 +71,26 @@ def scenes_with_unread(viewers: Sequence[Viewer]) -> list[tuple[Scene, int]]:
         return []
     if not viewers[0].is_member:
         return [(scene, 0) for viewer in viewers for scene in visible_scenes(viewer)]
-    user = viewers[0].user
-    own = [persona for viewer in viewers for persona in viewer.persona_ids]
-    run = [viewer.campaign.id for viewer in viewers if viewer.is_gm]
-    part = CastMember.objects.filter(scene=OuterRef("id"), persona__in=own).order_by("reads_after")
-    mark = ReadMark.objects.filter(scene=OuterRef("id"), user=user)
-    after = Post.objects.filter(scene=OuterRef("id"), position__gt=OuterRef("read"), deleted=False).exclude(author=user)
-    addressed = Post.readers.through.objects.filter(persona__in=own).values("post")
-    theirs = after.filter(Q(public=True) | Q(id__in=addressed), position__gt=OuterRef("start"))
+    user_id, own = viewers[0].user.id, [persona for viewer in viewers for persona in viewer.persona_ids]
+    scenes = [
+        scene
+        for is_gm in (True, False)
+        for scene in _counted([v.campaign.id for v in viewers if v.is_gm == is_gm], user_id, own, is_gm=is_gm)
+    ]
+    return [(scene, scene.unread or 0) for scene in scenes]
 
-    def counted(scenes: QuerySet[Scene], posts: QuerySet[Post]) -> list[tuple[Scene, int]]:
-        count = Subquery(posts.order_by().values("scene").annotate(count=Count("*")).values("count"))
-        rows = scenes.annotate(read=Coalesce(Subquery(mark.values("position")), 0)).annotate(unread=count)
-        return [(scene, scene.unread or 0) for scene in rows.defer("description", "gm_notes")]
 
-    played = Scene.objects.filter(campaign__in=[viewer.campaign.id for viewer in viewers if not viewer.is_gm])
-    played = played.annotate(joined=Subquery(part.values("reads_after")[:1]), start=Coalesce(F("joined"), 0))
-    return counted(Scene.objects.filter(campaign__in=run), after) + counted(
-        played.filter(Q(private=False) | Q(joined__isnull=False)), theirs
-    )
+@prepared
+def _counted(campaign_ids: list[str], user_id: str, persona_ids: list[str], *, is_gm: bool) -> QuerySet[Any]:
+    scenes: QuerySet[Any] = Scene.objects.filter(campaign__in=campaign_ids).defer("description", "gm_notes")
+    mark = ReadMark.objects.filter(scene=OuterRef("id"), user=user_id)
+    scenes = scenes.annotate(read=Coalesce(Subquery(mark.values("position")), 0))
+    posts = Post.objects.filter(scene=OuterRef("id"), position__gt=OuterRef("read"), deleted=False)
+    if not is_gm:
+        part = CastMember.objects.filter(scene=OuterRef("id"), persona__in=persona_ids).order_by("reads_after")
+        scenes = scenes.annotate(joined=Subquery(part.values("reads_after")[:1]), start=Coalesce(F("joined"), 0))
+        scenes = scenes.filter(Q(private=False) | Q(joined__isnull=False))
+        addressed = Post.readers.through.objects.filter(persona__in=persona_ids).values("post")
+        posts = posts.filter(Q(public=True) | Q(id__in=addressed), position__gt=OuterRef("start"))
+    counts = posts.exclude(author=user_id).order_by().values("scene").annotate(count=Count("*"))
+    return scenes.annotate(unread=Subquery(counts.values("count")))

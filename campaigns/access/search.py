@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from campaigns.access.viewers import Viewer
 from campaigns.models import Post
 from campaigns.models.passages import Passage
-from campaigns.search.databases import Holds, planned_simply, rarest_first
+from campaigns.search.databases import lookups, planned_simply
 from campaigns.search.index import admits
 from campaigns.search.words import Term
 
@@ -18,13 +18,12 @@ def matching_posts(viewer: Viewer, posts: QuerySet[Post], terms: Sequence[Term],
     They come newest first: a ranking by relevance would be swayed by how often secrets use a word.
     """
     opened = Passage.objects.filter(_opened(viewer))
-    passages = opened.filter(Exists(posts.filter(id=OuterRef("post"))), campaign=viewer.campaign)
-    if terms:
-        # Each of the others may be in another passage of the same post.
-        first, *others = rarest_first(terms)
-        passages = passages.filter(Holds(first))
-        for term in others:
-            passages = passages.filter(Exists(opened.filter(Holds(term), post=OuterRef("post"))))
+    passages, wanted = opened.filter(Exists(posts.filter(id=OuterRef("post")))), lookups(terms)
+    # `posts` are of one campaign already. Naming it makes the database walk that campaign's passages.
+    if not (wanted and wanted[0].leads):
+        passages = passages.filter(campaign=viewer.campaign)
+    # Each term after the first may be in another passage of the same post.
+    passages = passages.filter(*wanted[:1], *(Exists(opened.filter(h, post=OuterRef("post"))) for h in wanted[1:]))
     if before and (position := posts.filter(id=before).values_list("position", flat=True).first()):
         passages = passages.filter(position__lt=position)
     newest = passages.order_by("-position").values_list("position", "post").distinct()[:limit]

@@ -138,10 +138,20 @@ def everyone_in(campaign: Campaign) -> list[Viewer]:
 
 def viewers_of(user: User) -> list[Viewer]:
     """The user in each of their campaigns, in two queries however many there are."""
-    memberships = user.memberships.select_related("campaign").order_by("campaign__ended", "campaign__name")
-    viewers = {m.campaign_id: Viewer(user, m.campaign, m.role) for m in memberships}
+    viewers = {m.campaign_id: Viewer(user, m.campaign, m.role) for m in _memberships_of(user.id)}
     for viewer in viewers.values():
         vars(viewer)["all_personas"] = {}
-    for persona in Persona.objects.filter(campaign__in=viewers).defer("description", "gm_notes"):
+    for persona in _personas_in(list(viewers)):
         viewers[persona.campaign_id].all_personas[persona.id] = persona
     return list(viewers.values())
+
+
+@prepared
+def _memberships_of(user_id: str) -> QuerySet[Membership]:
+    memberships = Membership.objects.filter(user=user_id).select_related("campaign")
+    return memberships.order_by("campaign__ended", "campaign__name")
+
+
+@prepared
+def _personas_in(campaign_ids: list[str]) -> QuerySet[Persona]:
+    return Persona.objects.filter(campaign__in=campaign_ids).defer("description", "gm_notes")

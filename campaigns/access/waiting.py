@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.prepared import prepared
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, CastMember, Scene
 from campaigns.models.pace import Absence, Pace
@@ -72,7 +74,7 @@ def seats_of(viewers: Iterable[Viewer]) -> Seats:
     """Nothing waits in a campaign that has ended, and those outside one are told nothing."""
     members = [viewer for viewer in viewers if viewer.is_member and not viewer.campaign.ended]
     campaigns, now = {viewer.campaign.id for viewer in members}, timezone.now()
-    paces = Pace.objects.in_bulk(campaigns)
+    paces = {pace.campaign_id: pace for pace in _paces(campaigns)}
     absences = Absence.objects.filter(campaign__in=campaigns, starts_at__lte=now, ends_at__gt=now)
     absent = list(absences.values_list("campaign", "user"))
     _recall_casts([viewer for viewer in members if not viewer.is_gm and "parts" not in viewer.memo])
@@ -84,10 +86,19 @@ def seats_of(viewers: Iterable[Viewer]) -> Seats:
     return dict(seats)
 
 
+@prepared
+def _paces(campaign_ids: set[str]) -> QuerySet[Pace]:
+    return Pace.objects.filter(campaign__in=campaign_ids)
+
+
+@prepared
+def _parts_of(persona_ids: list[str]) -> QuerySet[CastMember]:
+    return CastMember.objects.filter(persona__in=persona_ids).order_by("-reads_after")
+
+
 def _recall_casts(viewers: Sequence[Viewer]) -> None:
     """One query for what `reads_after` would otherwise ask once for each viewer."""
-    personas = [persona for viewer in viewers for persona in viewer.persona_ids]
-    parts = list(CastMember.objects.filter(persona__in=personas).order_by("-reads_after"))
+    parts = _parts_of([persona for viewer in viewers for persona in viewer.persona_ids])
     for viewer in viewers:
         viewer.memo["parts"] = {p.scene_id: p.reads_after for p in parts if p.persona_id in viewer.persona_ids}
 

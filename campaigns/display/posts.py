@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from html import escape
 
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -91,15 +92,16 @@ def audience_in_words(viewer: Viewer, persona_ids: Iterable[str]) -> str:
     return _("Only the author and the GM")
 
 
+def rendered_with(post: Post, document: Document, secrets: Collection[int]) -> list[str]:
+    """The story and the notes as HTML, with these secrets and no others."""
+    if secrets and len(secrets) < sum(segment.kind == "secret" for segment in document.walk()):
+        return [html.render(part, secrets) for part in (document.story, document.notes)]
+    return list(post.rendered["all" if secrets else "none"])
+
+
 def _present(viewer: Viewer, post: Post, rolls: list[RollView]) -> PostView:
     document = post.document
-    secrets = access.open_secrets(viewer, post, document)
-    if not secrets:
-        parts = post.rendered["none"]
-    elif len(secrets) == sum(segment.kind == "secret" for segment in document.walk()):
-        parts = post.rendered["all"]
-    else:
-        parts = [html.render(part, secrets) for part in (document.story, document.notes)]
+    parts = rendered_with(post, document, access.open_secrets(viewer, post, document))
     loose = {roll.id: roll for roll in rolls}
 
     def chip(number: int) -> str:

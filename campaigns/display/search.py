@@ -11,8 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaigns.access.posts import open_secrets
 from campaigns.access.search import matching_posts
 from campaigns.access.viewers import Viewer
-from campaigns.display.posts import Speaker, speaker_name
-from campaigns.markup import html
+from campaigns.display.posts import Speaker, rendered_with, speaker_name
 from campaigns.models import Post, Scene
 from campaigns.search.words import Term, located_words, text_of
 
@@ -43,8 +42,7 @@ def results_page(
 def excerpt_of(viewer: Viewer, post: Post, terms: Sequence[Term] = ()) -> Excerpt:
     document = post.document
     secrets = open_secrets(viewer, post, document)
-    parts = [html.render(p, secrets) for p in (document.story, document.notes)] if secrets else post.rendered["none"]
-    cut = snippet(text_of(" ".join(parts)), terms)
+    cut = snippet(text_of(" ".join(rendered_with(post, document, secrets))), terms)
     secret = bool(secrets) or post.recipients is not None
     return Excerpt(post.id, post.scene, speaker_name(viewer, post), post.created_at, cut, secret)
 

@@ -18,5 +18,5 @@ class Passage(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["campaign", "position"]),
-            models.Index(fields=["campaign"], condition=~models.Q(audience=""), name="secret_passages"),
+            models.Index(fields=["campaign", "audience"], condition=~models.Q(audience=""), name="secret_passages"),
         ]

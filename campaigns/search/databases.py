@@ -12,6 +12,8 @@ from django.db.models import BooleanField, Func
 from campaigns.search.words import Term
 
 TABLE = "campaigns_passage"
+# A term is common once this many passages of the whole site hold it.
+COMMON = 1_000
 _FTS = "campaigns_passage_fts"
 # The words go in as they are, past PostgreSQL's parser, which depends on the server's locale.
 _VECTOR = "array_to_tsvector(string_to_array(btrim({}), ' '))"
@@ -38,15 +40,23 @@ def install(connection: BaseDatabaseWrapper) -> None:
         cursor.execute(f"INSERT INTO {_FTS}({_FTS}) VALUES ('rebuild')")
 
 
-def rarest_first(terms: Sequence[Term]) -> list[Term]:
-    """The order changes only the speed. PostgreSQL's planner has statistics to find it by; SQLite's has none."""
-    if database.vendor != "sqlite" or len(terms) < 2:
-        return list(terms)
-    count = f"(SELECT count(*) FROM (SELECT 1 FROM {_FTS} WHERE {_FTS} MATCH %s LIMIT 20000))"
+def lookups(terms: Sequence[Term]) -> list["Holds"]:
+    """The rarest first. It changes only the speed: PostgreSQL has statistics to plan by, and SQLite has none."""
+    if database.vendor != "sqlite":
+        return [Holds(term) for term in terms]
+    counts = {term: _count(term) for term in terms}
+    ordered = sorted(terms, key=counts.__getitem__)
+    return [Holds(term, leads=term is ordered[0] and counts[term] < COMMON) for term in ordered]
+
+
+def _count(term: Term) -> int:
+    """Up to `COMMON`. FTS5 reads every match of a prefix before it gives one, so the whole word is tried first."""
     with database.cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join([count] * len(terms))}", [_phrase(term) for term in terms])
-        counts = dict(zip(terms, cursor.fetchone(), strict=True))
-    return sorted(terms, key=counts.__getitem__)
+        for each in dict.fromkeys((Term(term.words), term)):
+            matches = f"SELECT 1 FROM {_FTS} WHERE {_FTS} MATCH %s LIMIT {COMMON}"
+            if (count := cursor.execute(f"SELECT count(*) FROM ({matches})", [_phrase(each)]).fetchone()[0]) == COMMON:
+                break
+    return int(count)
 
 
 @contextmanager
@@ -65,18 +75,23 @@ def _phrase(term: Term) -> str:
 
 
 class Holds(Func):
-    """Whether a passage holds a term."""
+    """Whether a passage holds a term.
+
+    On SQLite a rare term `leads`: the index lists its passages. A common one is looked for in each passage's text,
+    newest first, which stops at a page of them.
+    """
 
     output_field = BooleanField()
 
-    def __init__(self, term: Term) -> None:
+    def __init__(self, term: Term, leads: bool = False) -> None:
         super().__init__("id", "words")
-        self.term = term
+        self.term, self.leads = term, leads
 
     def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        key = compiler.compile(self.source_expressions[0])[0]
-        # The plus keeps the planner walking passages newest first, so that a common word stops at a page of them.
-        return f"+{key} IN (SELECT rowid FROM {_FTS} WHERE {_FTS} MATCH %s)", [_phrase(self.term)]
+        key, words = (compiler.compile(column)[0] for column in self.source_expressions)
+        if self.leads:
+            return f"{key} IN (SELECT rowid FROM {_FTS} WHERE {_FTS} MATCH %s)", [_phrase(self.term)]
+        return f"(instr({words}, %s) > 0)", [f" {' '.join(self.term.words)}{'' if self.term.prefix else ' '}"]
 
     def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
         column, words = compiler.compile(self.source_expressions[1])[0], self.term.words

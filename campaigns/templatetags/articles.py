@@ -6,17 +6,16 @@ from html import escape
 from urllib.parse import quote
 
 from django import template
-from django.urls import reverse
 from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
+from accounts.links import address
 from campaigns.display.posts import PostView, Speaker
 from campaigns.models import Voice
 from campaigns.templatetags.play import portrait, when
 
 register = template.Library()
-_ANY_ID = "any-id"
 
 
 @register.simple_tag(takes_context=True)
@@ -33,11 +32,7 @@ class _Setter:
     def __init__(self, can_play: bool) -> None:
         self.can_play = can_play
         self.gettext: Callable[[str], str] = cache(lambda phrase: escape(gettext(phrase)))
-        self.pattern: Callable[[str], str] = cache(lambda route: reverse(route, args=[_ANY_ID]))
         self.portrait: Callable[[Speaker], str] = cache(portrait)
-
-    def url(self, route: str, key: str) -> str:
-        return self.pattern(route).replace(_ANY_ID, quote(key))
 
     def article(self, post: PostView) -> str:
         _ = self.gettext
@@ -54,18 +49,20 @@ class _Setter:
             parts.append(f'<p class="rolls">{" ".join(roll.chip for roll in post.loose_rolls)} </p>')
         if post.notes:
             parts.append(f'<div class="notes prose">{post.notes}</div>')
-        return "\n".join([*parts, conditional_escape(post.footer), self.footer(post), "</article>\n"])
+        return "\n".join(
+            [*parts, conditional_escape(post.footer) if post.footer else "", self.footer(post), "</article>\n"]
+        )
 
     def header(self, post: PostView) -> str:
         _, speaker = self.gettext, post.speaker
         face = self.portrait(speaker) if post.voice == Voice.PERSONA else ""
         if speaker.persona_id:
-            name = f'<a class="speaker" href="{self.url("persona", speaker.persona_id)}">{escape(speaker.name)}</a>'
+            name = f'<a class="speaker" href="{address("persona", speaker.persona_id)}">{escape(speaker.name)}</a>'
         else:
             name = f'<span class="speaker">{escape(speaker.name)}</span>'
         byline = [
             _("out of character") if post.voice == Voice.SELF else escape(post.author),
-            f'<a href="{self.url("post", post.id)}">{when(post.created_at)}</a>',
+            f'<a href="{address("post", post.id)}">{when(post.created_at)}</a>',
         ]
         if post.edited:
             byline.append(_("edited"))
@@ -74,8 +71,8 @@ class _Setter:
     def footer(self, post: PostView) -> str:
         _, links = self.gettext, []
         if self.can_play:
-            links.append((f"{self.url('scene', post.scene_id)}?quote={quote(post.id)}#composer", _("Quote")))
+            links.append((f"{address('scene', post.scene_id)}?quote={quote(post.id)}#composer", _("Quote")))
         if post.may_edit:
-            links.append((self.url("edit-post", post.id), _("Edit")))
-        links.append((self.url("post-details", post.id), _("More")))
+            links.append((address("edit-post", post.id), _("Edit")))
+        links.append((address("post-details", post.id), _("More")))
         return "<footer>" + "".join(f'<a href="{url}">{label}</a>' for url, label in links) + "</footer>"

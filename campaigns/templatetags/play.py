@@ -1,13 +1,13 @@
 from datetime import datetime
 
 from django import template
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.dates import MONTHS_3
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
+from accounts.links import address
 from campaigns.display import chips
 from campaigns.display.posts import Speaker
 from campaigns.markup import html
@@ -38,7 +38,7 @@ def when(moment: datetime) -> SafeString:
 def portrait(who: Speaker | Persona) -> SafeString:
     style = f"portrait colour-{who.colour}"
     if who.portrait_id:
-        source = reverse("picture", args=[who.portrait_id])
+        source = address("picture", who.portrait_id)
         return format_html('<img class="{}" src="{}" alt="" width="48" height="48" loading="lazy">', style, source)
     initials = "".join(word[0] for word in who.name.split()[:2]).upper()
     return format_html('<span class="{}" aria-hidden="true">{}</span>', style, initials)
@@ -46,7 +46,7 @@ def portrait(who: Speaker | Persona) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, route: str, label: str, *arguments: str) -> SafeString:
-    return tab_link(context["request"].path, reverse(route, args=arguments), label)
+    return tab_link(context["request"].path, address(route, *arguments), label)
 
 
 def tab_link(here: str, url: str, label: str) -> SafeString:

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.translation import ngettext
 
 from accounts.pages import signed_in
 from campaigns.access.scenes import scenes_with_unread
@@ -14,7 +15,7 @@ from campaigns.models import Role, Scene
 @dataclass
 class Shelf:
     viewer: Viewer
-    unread: list[tuple[Scene, int]] = field(default_factory=list)
+    unread: list[tuple[Scene, str]] = field(default_factory=list)
 
     @property
     def role(self) -> object:
@@ -29,7 +30,8 @@ def home(request: HttpRequest) -> HttpResponse:
     shelves = {viewer.campaign.id: Shelf(viewer) for viewer in viewers}
     for scene, unread in scenes_with_unread(viewers):
         if unread:
-            shelves[scene.campaign_id].unread.append((scene, unread))
+            count = ngettext("%(count)s new", "%(count)s new", unread) % {"count": unread}
+            shelves[scene.campaign_id].unread.append((scene, count))
     ordered = sorted(shelves.values(), key=lambda shelf: not shelf.unread)
     return render(request, "campaigns/home.html", {"shelves": ordered, "viewers": viewers})
 

@@ -1,8 +1,9 @@
 """Checks and sheets that wait for someone, and what players are told of their sheets."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from django.db.models import Max, Prefetch, Q
+from django.db.models import Max, Prefetch, Q, QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.urls import reverse
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models.notifications import Notification
 from accounts.notifications import Notice, Reading, describes
+from accounts.prepared import prepared
 from campaigns.access.personas import controls
 from campaigns.access.waiting import Seat, Seats, Wait, sources
 from campaigns.actions.prompting import prompt
@@ -21,10 +23,15 @@ from characters.models import CheckAnswer, CheckCall, Sheet, SheetChange
 Kind = SheetChange.Kind
 
 
-def unrolled_checks(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
+@prepared
+def _open_calls(campaign_ids: list[str]) -> QuerySet[CheckCall]:
     answers = Prefetch("answers", CheckAnswer.objects.order_by("persona__created_at").prefetch_related("rolls"))
-    calls = CheckCall.objects.filter(scene__campaign__in=seats, scene__closed=False, open=True)
-    for call in calls.select_related("scene").prefetch_related(answers):
+    calls = CheckCall.objects.filter(scene__campaign__in=campaign_ids, scene__closed=False, open=True)
+    return calls.select_related("scene").prefetch_related(answers)
+
+
+def unrolled_checks(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
+    for call in _open_calls(list(seats)):
         url = f"{call.scene.get_absolute_url()}#panels"
         for seat in seats[call.scene.campaign_id]:
             view = view_of(seat.viewer, call)
@@ -36,11 +43,16 @@ def unrolled_checks(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
                 yield seat, Wait(part.id, "", player, task, url, call.scene, call.created_at, deadline, gm_can_do=True)
 
 
+@prepared
+def _pending_sheets(campaign_ids: list[str]) -> QuerySet[Any]:
+    pending = Q(status__in=(Sheet.Status.SUBMITTED, Sheet.Status.RETURNED)) | Q(proposal__isnull=False)
+    sheets = Sheet.objects.filter(pending, persona__campaign__in=campaign_ids, persona__retired=False)
+    return sheets.select_related("persona").annotate(since=Max("changes__created_at"))
+
+
 def undecided_sheets(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
     """These are between a player and the GM."""
-    pending = Q(status__in=(Sheet.Status.SUBMITTED, Sheet.Status.RETURNED)) | Q(proposal__isnull=False)
-    sheets = Sheet.objects.filter(pending, persona__campaign__in=seats, persona__retired=False)
-    for sheet in sheets.select_related("persona").annotate(since=Max("changes__created_at")):
+    for sheet in _pending_sheets(list(seats)):
         persona, url = sheet.persona, reverse("persona", args=[sheet.persona_id])
         if not sheet.awaits_gm:
             part, user_id, task = "fix", persona.player_id, _("Revise %(name)s's sheet and send it again")

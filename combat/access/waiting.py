@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from accounts.prepared import prepared
 from campaigns.access.scenes import can_read
 from campaigns.access.waiting import Seat, Seats, Wait
 from characters.models import Sheet
@@ -17,19 +19,33 @@ from engine.rounds.state import Piece
 
 def running_fights(campaign_ids: Collection[str]) -> list[Fight]:
     """With their rounds, combatants, sheets and declarations, in a fixed number of queries."""
-    encounters = Encounter.objects.filter(scene__campaign__in=campaign_ids, running=True).order_by("position")
-    fights = [Fight(each) for each in encounters.select_related("scene__campaign").prefetch_related("combatants")]
-    if not fights:
+    if not (fights := [Fight(encounter) for encounter in _running_in(campaign_ids)]):
         return []
-    recent = Round.objects.filter(encounter__in=[fight.encounter for fight in fights]).exclude(results__retracted=False)
-    rounds = {(r.encounter_id, r.number): r for r in recent.select_related("clock").prefetch_related("declarations")}
-    owners = [each.sheet_id for fight in fights for each in fight.combatants.values() if each.sheet_id]
-    sheets = Sheet.objects.select_related("persona").in_bulk(owners)
+    rounds = {(r.encounter_id, r.number): r for r in _unfinished_rounds([fight.encounter.id for fight in fights])}
+    owners = {each.sheet_id for fight in fights for each in fight.combatants.values() if each.sheet_id}
+    sheets = {sheet.persona_id: sheet for sheet in _sheets_of(owners)}
     for fight in fights:
         if this := rounds.get((fight.encounter.id, fight.stored.round)):
             fight.round = this
         fight.sheets = {piece: sheets[c.sheet_id] for piece, c in fight.combatants.items() if c.sheet_id in sheets}
     return fights
+
+
+@prepared
+def _running_in(campaign_ids: Collection[str]) -> QuerySet[Encounter]:
+    encounters = Encounter.objects.filter(scene__campaign__in=campaign_ids, running=True).order_by("position")
+    return encounters.select_related("scene__campaign").prefetch_related("combatants")
+
+
+@prepared
+def _unfinished_rounds(encounter_ids: Collection[str]) -> QuerySet[Round]:
+    rounds = Round.objects.filter(encounter__in=encounter_ids).exclude(results__retracted=False)
+    return rounds.select_related("clock").prefetch_related("declarations")
+
+
+@prepared
+def _sheets_of(persona_ids: Collection[str]) -> QuerySet[Sheet]:
+    return Sheet.objects.filter(persona__in=persona_ids).select_related("persona")
 
 
 def undeclared(seat: Seat, fight: Fight) -> list[Piece]:

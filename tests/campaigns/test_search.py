@@ -3,6 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaigns.access.posts import visible_posts
+from campaigns.access.search import matching_posts
 from campaigns.actions.composing import Draft
 from campaigns.actions.personas import create_persona
 from campaigns.actions.posts import delete_post, edit_post, move_post, reveal_secret, write_post
@@ -10,6 +12,7 @@ from campaigns.actions.scenes import create_scene, set_cast
 from campaigns.models import Post
 from campaigns.search import databases
 from campaigns.search.index import reindex
+from campaigns.search.words import terms_of
 
 
 def ask(cast, role, q, **filters):
@@ -134,3 +137,19 @@ def test_the_index_mends_itself_after_losing_its_triggers(cast):
     databases.install(connection)
     later = cast.say(None, "heron")
     assert found(cast, "ana", "heron") == [later.id, missed.id]
+
+
+@pytest.mark.parametrize("query", ["lant", "lantern", '"old lantern"', '"old lant"', "lantern heron", "ntern"])
+def test_a_common_word_is_found_in_the_same_posts_as_a_rare_one(cast, monkeypatch, query):
+    for text in ("An old lantern.", "Lanterns, old ones.", "A heron. [private=Ana]By the lantern.[/private]", "Old."):
+        cast.say(None, text)
+
+    def found(role):
+        viewer = cast.viewer(role)
+        return matching_posts(viewer, visible_posts(viewer), terms_of(query), "", 20)
+
+    by_index = [found("ana"), found("luis")]
+    monkeypatch.setattr("campaigns.search.databases.COMMON", 1)
+    assert [found("ana"), found("luis")] == by_index
+    expected = {"lant": (3, 2), "lantern": (3, 2), '"old lantern"': (1, 1), "lantern heron": (1, 0)}
+    assert tuple(map(len, by_index)) == expected.get(query, (0, 0))
