@@ -93,5 +93,4 @@ def _counted(campaign_ids: list[str], user_id: str, persona_ids: list[str], *, i
         addressed = Post.readers.through.objects.filter(persona__in=persona_ids).values("post")
         posts = posts.filter(Q(public=True) | Q(id__in=addressed), position__gt=OuterRef("start"))
     counts = posts.exclude(author=user_id).order_by().values("scene").annotate(count=Count("*"))
-    scenes = scenes.annotate(unread=Subquery(counts.values("count")))
-    return scenes
+    return cast(QuerySet[Any], scenes.annotate(unread=Subquery(counts.values("count"))))
