@@ -12,11 +12,11 @@ from campaigns.archive.sections import Arrivals, Damage, Row
 from campaigns.archive.unpacking import newer_format
 from campaigns.stored import dump, load_values
 from characters.portable import check_playable
+from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.actions.changing import keep_question
 from combat.display.kinds import dashboard
 from combat.display.roster import pieces_for
-from combat.display.timeline import timeline
 from combat.display.words import in_both_languages
 from combat.fight import Fight
 from combat.models import Amendment, Encounter, Round, RoundResult

@@ -16,8 +16,9 @@ from characters.access.downtime import downtime_rules
 from characters.access.sheets import open_own_sheet
 from characters.actions import downtime, trading
 from characters.api.sheets import Sheet, sheet
-from characters.downtime_display import steps, totals
+from characters.timeline import timeline, totals
 from engine.contract.downtime import Plan
+from engine.rounds.audience import GM
 
 api = Routes()
 
@@ -56,9 +57,10 @@ def preview_downtime(request: Request, campaign_id: str, sent: Any) -> object:
     )
     return {
         "digest": outcome.digest,
-        "events": [step.text for step in steps(viewer, outcome.events)],
+        "events": [line.text for line in timeline(viewer.campaign, outcome.events, GM)],
         "changes": [
-            f"{who}, {line.label}: {line.before} → {line.after}" for who, line in totals(viewer, outcome.events)
+            f"{who}, {line.label}: {line.before} → {line.after}"
+            for who, line in totals(viewer.campaign, outcome.events, GM)
         ],
         "plan_fields": rules.party_fields(),
         "member_fields": {member.id: rules.member_fields(outcome.party, member) for member in outcome.party.pieces},

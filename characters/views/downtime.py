@@ -9,12 +9,13 @@ from campaigns.access.posts import visible_posts
 from campaigns.access.scenes import visible_scenes
 from campaigns.access.viewers import Viewer, gm_viewer
 from campaigns.forms.described import controls, read_values
-from characters.access.downtime import downtime_rules, open_downtime, tells_of_replanning
+from characters.access.downtime import downtime_rules, onlooker_of, open_downtime, tells_of_replanning
 from characters.access.sheets import sheets_in_play
 from characters.actions.downtime import Outcome, apply_downtime, party_of, preview_downtime
-from characters.downtime_display import steps, totals
 from characters.extensions import engaged_in
+from characters.timeline import timeline, totals
 from engine.contract.downtime import Plan
+from engine.rounds.audience import GM
 
 
 def plan_downtime(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -60,8 +61,8 @@ def plan_downtime(request: HttpRequest, campaign_id: str) -> HttpResponse:
             for member in party.pieces
         ],
         "outcome": outcome,
-        "steps": steps(viewer, outcome.events) if outcome else (),
-        "totals": totals(viewer, outcome.events) if outcome else (),
+        "lines": timeline(viewer.campaign, outcome.events, GM) if outcome else (),
+        "totals": totals(viewer.campaign, outcome.events, GM) if outcome else (),
         "scenes": visible_scenes(viewer).filter(closed=False),
         "scene_id": sent.get("scene") or latest.values_list("scene", flat=True).first(),
         "story": sent.get("story", ""),
@@ -84,7 +85,7 @@ def downtime_result(request: HttpRequest, downtime_id: str) -> HttpResponse:
         "viewer": viewer,
         "title": _("Downtime"),
         "downtime": downtime,
-        "steps": steps(viewer, downtime.events),
+        "lines": timeline(viewer.campaign, downtime.events, onlooker_of(viewer)),
         "replanned": tells_of_replanning(viewer, downtime),
     }
     return page(request, "characters/downtime_result.html", context, fragment="arithmetic")

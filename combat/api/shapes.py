@@ -8,10 +8,10 @@ from campaigns.access.viewers import Viewer
 from campaigns.api import rolls
 from campaigns.api.base import Shape, fields_of
 from campaigns.api.described import Option, Words
+from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.actions.declaring import question_token
 from combat.display.roster import pieces_for
-from combat.display.timeline import timeline
 from combat.fight import Fight
 from engine.rounds.events import Event as EngineEvent
 

@@ -4,11 +4,12 @@ from django.utils.translation import get_language
 
 from campaigns.access.viewers import Viewer
 from campaigns.forms.described import controls
+from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.actions.committing import latest_result
 from combat.actions.declaring import npcs_of, question_token
 from combat.display.roster import PieceView, by_side, pieces_for
-from combat.display.timeline import narration, timeline
+from combat.display.timeline import narration
 from combat.display.words import override_in_words, ruling_in_words, side_name
 from combat.fight import Fight
 from engine.rounds.audience import GM

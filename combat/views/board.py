@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from accounts.pages import confirmed, form_page, page, posted, whole_number
 from campaigns.access.viewers import Viewer
+from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.actions.board import arrange, placed, remove_board, set_backdrop
 from combat.board import draw, sights
 from combat.board.arranging import BoardForm, PlacesForm
-from combat.display.timeline import timeline
 from combat.fight import Fight
 from combat.models.board import Backdrop
 from engine.contract.system import FIGHT

@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from accounts.pages import confirmed, form_page, page, posted
 from campaigns.access.scenes import open_scene
 from campaigns.forms.described import controls, read_values
+from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.actions import roster
 from combat.actions.committing import end_fight
 from combat.actions.previewing import set_deadline
 from combat.display.kinds import dashboard
-from combat.display.timeline import timeline
 from combat.display.words import side_name, sides
 from combat.forms import EntriesForm
 from engine.contract.system import FIGHT

@@ -8,11 +8,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.pages import confirmed, form_page, posted, whole_number
 from accounts.refusals import Refusal
+from characters.timeline import RollLine
 from combat.access.encounters import open_fight_as_gm, visible_state
 from combat.actions import committing, previewing
 from combat.actions.changing import reloaded
 from combat.display.kinds import dashboard
-from combat.display.timeline import RollLine
 from combat.fight import Fight
 from combat.forms import OverrideForm, RulingForm
 from engine.rounds.inputs import Override

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from campaigns.access.scenes import can_read
 from campaigns.access.viewers import Viewer
+from characters.timeline import timeline
 from combat.access.encounters import onlooker_of, visible_results
 from combat.display.roster import PieceView
-from combat.display.timeline import timeline
 from combat.fight import Fight
 from engine.rounds.state import Piece, State
 from engine.systems.d6 import war
