@@ -1,6 +1,5 @@
 """Who is looking. Every read and write starts from a `Viewer`, and forbidden answers 404 just as missing does."""
 
-from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -103,10 +102,7 @@ def visitor_to(campaign: Campaign) -> Viewer:
     """
     if not campaign.public:
         raise Http404
-    seen_from_outside = copy(campaign)
-    # Sheets are opened to the table, and not to the world.
-    seen_from_outside.open_sheets = False
-    return Viewer(User(id="-"), seen_from_outside, VISITOR)
+    return Viewer(User(id="-"), campaign, VISITOR)
 
 
 def borrowing(request: HttpRequest, viewer: Viewer) -> Viewer:

@@ -10,9 +10,9 @@ from engine.values import Values
 
 
 def reads_sheet(viewer: Viewer, persona: Persona) -> bool:
-    """Opening the sheets opens the players' own, and never an NPC's."""
-    opened = viewer.campaign.open_sheets and persona.player_id is not None and knows(viewer, persona)
-    return controls(viewer, persona) or opened
+    """Opening the sheets opens the players' own, never an NPC's, and to the table, never to visitors."""
+    opened = viewer.is_member and viewer.campaign.open_sheets and persona.player_id is not None
+    return controls(viewer, persona) or (opened and knows(viewer, persona))
 
 
 def sheet_of(persona: Persona) -> Sheet:
