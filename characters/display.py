@@ -9,7 +9,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.display.values import lines
 from campaigns.forms.described import Control, Editable, controls
 from campaigns.stored import load_values
-from characters.access.calls import CallView, Part
+from characters.access.calls import CallView, Part, players_choices
 from characters.access.sheets import values_of
 from characters.models import Sheet
 from engine.fields import Group
@@ -84,5 +84,5 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
 
 def answer_controls(viewer: Viewer, call: CallView) -> list[tuple[Part, list[Control]]]:
     """Each part, with the choices that are its player's to make."""
-    fields = [field for field in viewer.campaign.rules.checks.fields() if field.editor != "gm"]
+    fields = players_choices(viewer)
     return [(part, controls(fields, {}, prefix=f"{part.id}-") if part.may_roll else []) for part in call.parts]

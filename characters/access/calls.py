@@ -9,9 +9,13 @@ from django.shortcuts import get_object_or_404
 from campaigns.access.personas import controls, knows
 from campaigns.access.scenes import reads_after
 from campaigns.access.viewers import Viewer, viewer_for
+from campaigns.actions.rolling import RollOrder
 from campaigns.models import Persona, Scene
+from campaigns.stored import load_values
 from characters.models import CheckAnswer, CheckCall
 from engine.contract.checks import Progress
+from engine.fields import Field
+from engine.values import Values
 from engine.words import Text
 
 
@@ -42,6 +46,31 @@ class CallView:
 
 def progress_of(call: CheckCall, answer: CheckAnswer) -> Progress:
     return Progress.of([logged.roll for logged in answer.rolls.all()], call.needed, call.tries)
+
+
+def own_answer(viewer: Viewer, call: CheckCall, answer_id: str) -> CheckAnswer:
+    answer = get_object_or_404(call.answers, id=answer_id)
+    if not controls(viewer, viewer.all_personas[answer.persona_id]):
+        raise Http404
+    return answer
+
+
+def players_choices(viewer: Viewer) -> list[Field]:
+    """What is left for the roller to decide in a check that the GM has called for."""
+    return [field for field in viewer.campaign.rules.checks.fields() if field.editor != "gm"]
+
+
+def order_for(viewer: Viewer, answer: CheckAnswer, chosen: Values) -> RollOrder:
+    """It holds the difficulty, shown or not."""
+    call, own = answer.call, {field.key for field in players_choices(viewer)}
+    return RollOrder(
+        check=answer.check_key,
+        reason=call.reason,
+        modifier=call.modifier,
+        difficulty=call.difficulty,
+        parameters=load_values(call.parameters) | {key: value for key, value in chosen.items() if key in own},
+        opposed=call.kind == CheckCall.Kind.OPPOSED,
+    )
 
 
 def view_of(viewer: Viewer, call: CheckCall) -> CallView | None:

@@ -2,25 +2,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.refusals import Refusal
 from campaigns import live
-from campaigns.access.personas import controls
 from campaigns.access.viewers import Viewer, everyone_in
 from campaigns.actions.composing import Draft
 from campaigns.actions.locking import lock, next_position
 from campaigns.actions.posts import publish
 from campaigns.actions.prompting import prompt
-from campaigns.actions.rolling import Roller, RollOrder, Seen, require_open
+from campaigns.actions.rolling import Roller, Seen, require_open
 from campaigns.actions.scenes import add_to_cast
 from campaigns.markup.tags import literal
 from campaigns.models import Persona, Post, Role, Scene, Voice
-from campaigns.stored import dump, load_values
-from characters.access.calls import progress_of, view_of
+from campaigns.stored import dump
+from characters.access.calls import order_for, own_answer, progress_of, view_of
 from characters.models import CheckAnswer, CheckCall
 from engine.values import Values
 
@@ -56,7 +53,7 @@ def call_for_check(viewer: Viewer, scene: Scene, wanted: Call, *, roll_now: bool
         CheckAnswer.objects.create(call=call, persona_id=who, check_key=key) for who, key in wanted.checks.items()
     ]
     for answer in answers:
-        Roller(viewer, viewer.all_personas[answer.persona_id]).read(_order(viewer, call, answer, {}))
+        Roller(viewer, viewer.all_personas[answer.persona_id]).read(order_for(viewer, answer, {}))
     for answer in answers if roll_now else ():
         _roll(viewer, call, answer, {})
     live.announce(viewer.campaign, lambda other: call.open and view_of(other, call))
@@ -84,9 +81,7 @@ def answer_call(
     require_open(viewer, call.scene)
     lock(viewer.campaign)
     call.refresh_from_db()
-    answer = get_object_or_404(call.answers, id=answer_id)
-    if not controls(viewer, viewer.all_personas[answer.persona_id]):
-        raise Http404
+    answer = own_answer(viewer, call, answer_id)
     if answer.done or not call.open or tries_made not in (None, answer.rolls.count()):
         raise Refusal(_("That roll has already been made."))
     with live.announcing(viewer.campaign, lambda other: call.open and view_of(other, call)):
@@ -105,18 +100,11 @@ def close_call(viewer: Viewer, call: CheckCall) -> None:
     prompt(viewer.campaign, "checks", actor=viewer)
 
 
-def _order(viewer: Viewer, call: CheckCall, answer: CheckAnswer, chosen: Values) -> RollOrder:
-    own = {field.key for field in viewer.campaign.rules.checks.fields() if field.editor != "gm"}
-    parameters = load_values(call.parameters) | {key: value for key, value in chosen.items() if key in own}
-    opposed = call.kind == CheckCall.Kind.OPPOSED
-    return RollOrder("", answer.check_key, call.reason, call.modifier, call.difficulty, parameters, opposed)
-
-
 def _roll(viewer: Viewer, call: CheckCall, answer: CheckAnswer, chosen: Values) -> Post:
     persona = viewer.all_personas[answer.persona_id]
     roller, readers = Roller(viewer, persona), _readers(viewer, call, persona)
     marks = {"blind": call.seen == "blind", "target_hidden": not call.difficulty_shown}
-    logged = roller.make(roller.read(_order(viewer, call, answer, chosen)), call.scene, readers, **marks)
+    logged = roller.make(roller.read(order_for(viewer, answer, chosen)), call.scene, readers, **marks)
     answer.rolls.add(logged)
     progress = progress_of(call, answer)
     if call.kind != CheckCall.Kind.EXTENDED:
@@ -160,7 +148,9 @@ def _announce_result(viewer: Viewer, call: CheckCall, answer: CheckAnswer, reade
         readers = None if call.seen == "everyone" and not any(persona.hidden for persona, roll in rivals) else []
     else:
         return
-    # The narrator is the GM's voice, whoever happened to roll last.
-    gm = next(member for member in everyone_in(viewer.campaign) if member.role == Role.GM)
+    # The narrator is a GM's voice, whoever happened to roll last. With none left, the rolls speak for themselves.
+    gms = sorted((member for member in everyone_in(viewer.campaign) if member.is_gm), key=lambda gm: gm.role != Role.GM)
+    if not gms:
+        return
     body = f"**{literal(call.reason)}**\n{said}" if call.reason else said
-    publish(gm, call.scene, Draft(body, recipients=readers), (Voice.NARRATOR, None), kind="check")
+    publish(gms[0], call.scene, Draft(body, recipients=readers), (Voice.NARRATOR, None), kind="check")

@@ -6,8 +6,8 @@ from rest_framework.views import APIView
 
 from campaigns.api.base import list_of
 from campaigns.api.odds import RollOdds, odds_listing
-from characters.access.calls import open_call
-from characters.access.odds import answer_odds, own_answer
+from characters.access.calls import open_call, own_answer
+from characters.access.odds import answer_odds
 
 
 class CallOdds(APIView):

@@ -4,8 +4,8 @@ from django.urls import path
 
 from campaigns.display.odds import OddsView
 from campaigns.forms.described import read_values
-from characters.access.calls import open_call
-from characters.access.odds import answer_odds, own_answer
+from characters.access.calls import open_call, own_answer
+from characters.access.odds import answer_odds
 
 
 def beside_a_call(request: HttpRequest, call_id: str, answer_id: str) -> HttpResponse:

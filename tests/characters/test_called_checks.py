@@ -46,3 +46,11 @@ def test_an_extended_check_keeps_its_progress_between_posts(cast):
     assert "Ana gets there, with 2 of 2 tries." in cast.page("luis")
     with pytest.raises(Refusal, match="already been made"):
         answer_call(cast.gm, call, call.answers.get().id)
+
+
+def test_a_contest_can_be_finished_in_a_campaign_that_has_lost_its_gm(cast):
+    call = call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength", cast.luis.id: "strength"}, "opposed"))
+    cast.campaign.memberships.filter(role="gm").delete()
+    for role, persona in (("ana", cast.ana), ("luis", cast.luis)):
+        answer_call(cast.viewer(role), call, call.answers.get(persona=persona).id)
+    assert (LoggedRoll.objects.count(), call.open) == (2, False)
