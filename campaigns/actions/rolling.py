@@ -69,7 +69,10 @@ class Roller:
                 raise Refusal(_("The roll has two different difficulties."), "difficulty")
             difficulty = expression.target if difficulty is None else difficulty
             if not expression.check:
-                penalties = self.checks.penalties(self.sheet) if self.sheet and expression.uses_sheet else ()
+                penalties: tuple[dice.Modifier, ...] = ()
+                if self.sheet and expression.uses_sheet:
+                    expression = self.checks.hindered(self.sheet, expression)
+                    penalties = self.checks.penalties(self.sheet)
                 return ReadRoll(replace(expression, target=difficulty, label=None), label, penalties + _flat(modifier))
             check, modifier = expression.check, modifier + (constant(expression.tree) or 0)
         if self.sheet is None:

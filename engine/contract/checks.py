@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.contract.odds import Odds
-from engine.dice import Dice, Modifier, Roll, Term
+from engine.dice import Dice, Expression, Modifier, Roll, Term
 from engine.fields import Field, Problem, field_problems, problem
 from engine.values import Values
 from engine.words import Text
@@ -82,6 +82,10 @@ class CheckRules(ABC):
     def penalties(self, sheet: Values) -> tuple[Modifier, ...]:
         """What is added to a typed roll that uses the sheet: wounds and the like."""
         return ()
+
+    def hindered(self, sheet: Values, expression: Expression) -> Expression:
+        """A typed roll that uses the sheet, with the penalties that change which dice count rather than the total."""
+        return expression
 
     def refusals(self, sheet: Values, attempt: Attempt) -> Iterable[Problem]:
         return ()

@@ -22,9 +22,8 @@ def roll(expression: Expression, dice: Dice, modifiers: tuple[Modifier, ...] = (
         degrees = degrees_of(total - expression.target) if throw.pools and success else None
     label = Text.plain(expression.label) if expression.label else label
     named = (*throw.modifiers, *modifiers)
-    return Roll(
-        expression.notation, total, tuple(throw.dice), named, label, expression.target, success, degrees=degrees
-    )
+    made = Roll(expression.notation, total, tuple(throw.dice), named, label, expression.target, success)
+    return replace(made, degrees=degrees, notes=expression.notes)
 
 
 def degrees_of(margin: int) -> int:

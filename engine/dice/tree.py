@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.words import Text
 
@@ -73,6 +74,25 @@ class Expression(Struct, frozen=True):
     label: str | None = None
     check: str = ""
     uses_sheet: bool = False
+    # What changed the dice after they were typed.
+    notes: tuple[Text, ...] = ()
+
+
+def with_penalty_dice(node: Node, count: int) -> Node:
+    """The same dice, of which the first pool keeps `count` fewer. Anything without a pool comes back as it was."""
+    match node:
+        case Pool():
+            return replace(node, penalty=node.penalty + count)
+        case Sum():
+            for index, (sign, term) in enumerate(node.terms):
+                if sign > 0 and (hindered := with_penalty_dice(term, count)) != term:
+                    return Sum((*node.terms[:index], (sign, hindered), *node.terms[index + 1 :]))
+        case Product():
+            left = with_penalty_dice(node.left, count)
+            return Product(left, node.right if left != node.left else with_penalty_dice(node.right, count))
+        case Quotient():
+            return Quotient(with_penalty_dice(node.dividend, count), node.divisor)
+    return node
 
 
 def constant(node: Node) -> int | None:

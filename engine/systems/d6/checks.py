@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 
+from msgspec.structs import replace
+
 from engine.contract.checks import Attempt, Check, Checked, CheckRules, Difficulty, Progress
 from engine.contract.odds import Odds
 from engine.contract.system import Calculation
-from engine.dice import Dice, Modifier, Roll, RoundDice, Term
+from engine.dice import Dice, Expression, Modifier, Roll, RoundDice, Term
+from engine.dice.tree import with_penalty_dice
 from engine.fields import Field
 from engine.rounds.state import State
 from engine.systems.d6.abilities import ABILITY_OF, SPECIALTIES, bonus_dice, rank, skill_name
 from engine.systems.d6.odds import odds_of
-from engine.systems.d6.rolls import LIGHT, Shift, Test, injury_modifiers, roll_test
+from engine.systems.d6.rolls import LIGHT, Shift, Test, injury_modifiers, roll_test, standing_shifts
 from engine.values import Values, number, word
 from engine.words import text
 
@@ -41,6 +44,13 @@ class D6Checks(CheckRules):
 
     def penalties(self, sheet: Values) -> tuple[Modifier, ...]:
         return injury_modifiers(sheet)
+
+    def hindered(self, sheet: Values, expression: Expression) -> Expression:
+        shifts = standing_shifts(sheet)
+        tree = with_penalty_dice(expression.tree, sum(shift.penalty for shift in shifts))
+        if tree == expression.tree:
+            return expression
+        return replace(expression, tree=tree, notes=tuple(shift.note() for shift in shifts))
 
     def roll(self, sheet: Values, attempt: Attempt, dice: Dice) -> Checked:
         return Checked(roll_test(sheet, _test(attempt), dice))

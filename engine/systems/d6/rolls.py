@@ -42,13 +42,15 @@ class Test(Struct, frozen=True):
     ignores_hurts: bool = False
 
 
+def standing_shifts(sheet: Values, ignores_hurts: bool = False) -> tuple[Shift, ...]:
+    """Each wound and each point of fatigue is a penalty die."""
+    causes = ("fatigue",) if ignores_hurts else ("wounds", "fatigue")
+    return tuple(Shift(text(f"d6.{cause}"), penalty=number(sheet, cause)) for cause in causes if number(sheet, cause))
+
+
 def pool_for(sheet: Values, test: Test) -> tuple[Pool, tuple[Shift, ...]]:
     """The dice to roll, and everything that changed them."""
-    shifts = [
-        *test.shifts,
-        Shift(text("d6.wounds"), penalty=0 if test.ignores_hurts else number(sheet, "wounds")),
-        Shift(text("d6.fatigue"), penalty=number(sheet, "fatigue")),
-    ]
+    shifts = [*test.shifts, *standing_shifts(sheet, test.ignores_hurts)]
     dice = (rank(sheet, test.skill) if test.share is None else test.share) + sum(shift.test for shift in shifts)
     bonus = min(dice, bonus_dice(sheet, test.skill) + sum(shift.bonus for shift in shifts))
     penalty = sum(shift.penalty for shift in shifts)
