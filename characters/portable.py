@@ -33,12 +33,15 @@ class Imported:
     unknown: list[str]
 
 
-def character_json(viewer: Viewer, sheet: Sheet) -> bytes:
+def character_file(viewer: Viewer, sheet: Sheet) -> CharacterFile:
     campaign, persona = viewer.campaign, sheet.persona
     values = values_of(campaign, sheet)
     described = {field.key: values[field.key] for field in campaign.rules.sheets.fields()}
-    file = CharacterFile(FORMAT, VERSION, campaign.system, persona.name, described, persona.description)
-    return msgspec.json.format(msgspec.json.encode(file)) + b"\n"
+    return CharacterFile(FORMAT, VERSION, campaign.system, persona.name, described, persona.description)
+
+
+def character_json(viewer: Viewer, sheet: Sheet) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(character_file(viewer, sheet))) + b"\n"
 
 
 @transaction.atomic

@@ -79,3 +79,23 @@ def test_a_bad_file_is_refused_with_the_cause_and_makes_no_character(cast):
             bring(cast, content)
         assert cause in str(refused.value)
     assert Persona.objects.count() == 2
+
+
+def test_the_api_exports_the_same_file_and_imports_it_saying_what_was_left_out(cast):
+    url = reverse("api:export-character", args=[cast.ana.id])
+    assert cast.client("luis").get(url).status_code == 404
+    file = cast.client("ana").get(url).json()
+    assert file == file_of(cast)
+    file["sheet"] |= {"wings": 2}
+    reply = cast.client("luis").post(reverse("api:import-character", args=[cast.campaign.id]), file, "application/json")
+    persona = Persona.objects.get(name="Ana", player=cast.users["luis"])
+    assert (reply.status_code, reply.json()) == (201, {"id": persona.id, "withheld": ["Life"], "unknown": ["wings"]})
+    assert sheet_of(persona).values["skill_brawl"] == 4
+
+
+@pytest.mark.parametrize(("body", "cause"), [("", "line 1"), ('{\n"format": ', "line 2"), ("[]", "not a character")])
+def test_the_api_names_what_is_wrong_with_a_file(cast, body, cause):
+    url = reverse("api:import-character", args=[cast.campaign.id])
+    reply = cast.client("luis").generic("POST", url, body, "application/json")
+    assert reply.status_code == 400
+    assert cause in reply.json()["file"][0]

@@ -11,10 +11,10 @@ def plant(world):
     world.cover("import-campaign api:imports")
     world.cover("claim", claim.token)
     world.cover("renew-claim", campaign, waiting)
-    world.cover("people downloads api:export import-character", campaign)
+    world.cover("people downloads api:export import-character api:import-character", campaign)
     world.cover("api:book", campaign, query="?binding=html&notes=true")
     for each in (campaign, *Campaign.objects.filter(name="The Marches")):
         world.cover("export", each)
         world.cover("book", each, query="?binding=epub&dice&notes")
     for persona in (world.ana, world.spy):
-        world.cover("export-character", persona)
+        world.cover("export-character api:export-character", persona)
