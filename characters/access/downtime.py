@@ -1,8 +1,10 @@
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from campaigns.access.posts import visible_posts
 from campaigns.access.viewers import Viewer, viewer_for
+from campaigns.models import Campaign
 from characters.access.sheets import reads_sheet
 from characters.models.downtime import Downtime
 from engine.contract.downtime import DowntimeRules
@@ -23,6 +25,15 @@ def open_downtime(request: HttpRequest, downtime_id: str) -> tuple[Viewer, Downt
     if downtime.post_id is None or not visible_posts(viewer).filter(id=downtime.post_id).exists():
         raise Http404
     return viewer, downtime
+
+
+def standing_downtime(campaign: Campaign) -> QuerySet[Downtime]:
+    """What has been applied and not undone, oldest first."""
+    return Downtime.objects.filter(campaign=campaign, post__retracted=False).order_by("post__position")
+
+
+def undoable_downtime(viewer: Viewer) -> Downtime | None:
+    return standing_downtime(viewer.campaign).select_related("post__scene").last() if viewer.is_gm else None
 
 
 def onlooker_of(viewer: Viewer) -> Onlooker:

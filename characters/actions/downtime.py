@@ -1,4 +1,4 @@
-"""Passing time for a party: a preview, and applying exactly what was previewed."""
+"""Passing time for a party: a preview, applying exactly what was previewed, and undoing it."""
 
 import hashlib
 from collections.abc import Collection, Iterable
@@ -7,10 +7,13 @@ from dataclasses import dataclass
 import msgspec
 from django.db import transaction
 from django.utils import translation
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.refusals import Refusal
+from campaigns import live
+from campaigns.access.posts import sees_post
 from campaigns.access.viewers import Viewer
 from campaigns.actions.composing import Draft
 from campaigns.actions.locking import lock
@@ -18,18 +21,18 @@ from campaigns.actions.posts import publish
 from campaigns.actions.rolling import require_open
 from campaigns.display.values import in_words
 from campaigns.markup.tags import literal
-from campaigns.models import Scene, Voice
+from campaigns.models import Campaign, Post, Scene, Voice
 from campaigns.stored import dump
-from characters.access.downtime import downtime_rules
+from characters.access.downtime import downtime_rules, standing_downtime
 from characters.access.sheets import sheets_in_play, values_of
 from characters.actions.history import write_sheet
 from characters.extensions import engaged_in
 from characters.models import Sheet, SheetChange
-from characters.models.downtime import Downtime
+from characters.models.downtime import Downtime, downtime_secret
 from engine.contract.downtime import DowntimeRules, Plan
 from engine.dice import KeyedDice
 from engine.rounds.audience import PUBLIC, commander_of, narrowed
-from engine.rounds.events import Event, apply, net_changes, seen_by
+from engine.rounds.events import Change, ChangedSince, Event, apply, net_changes, reversal, seen_by
 from engine.rounds.state import Piece, State
 
 POST_KIND = "downtime"
@@ -60,7 +63,7 @@ def preview_downtime(viewer: Viewer, persona_ids: Collection[str], plan: Plan) -
     rules, sheets = downtime_rules(viewer), _free_sheets(viewer, persona_ids)
     party = party_of(viewer, sheets)
     Refusal.check(rules.problems(party, plan))
-    downtime = Downtime.objects.get_or_create(campaign=viewer.campaign, post=None)[0]
+    downtime = _ahead(viewer.campaign)
     played = rules.pass_time(party, plan, KeyedDice(bytes.fromhex(downtime.secret))).events
     events = tuple(_veiled(event, sheets) for event in played)
     sources = (downtime.secret, viewer.campaign.house_rules, party, plan, events)
@@ -78,7 +81,7 @@ def apply_downtime(
     """`digest` names the preview that the GM read, so sending it twice passes the time once."""
     viewer.require_gm()
     lock(viewer.campaign)
-    if done := Downtime.objects.filter(campaign=viewer.campaign, digest=digest, post__isnull=False).first():
+    if done := standing_downtime(viewer.campaign).filter(digest=digest).first():
         return done
     require_open(viewer, scene)
     outcome = preview_downtime(viewer, persona_ids, plan)
@@ -95,14 +98,66 @@ def apply_downtime(
     return downtime
 
 
+@transaction.atomic
+def undo_downtime(viewer: Viewer, downtime: Downtime) -> None:
+    """The sheets go back and its post is retracted. The next downtime gets its dice, so undoing brings no new ones."""
+    viewer.require_gm()
+    lock(viewer.campaign)
+    if downtime != standing_downtime(viewer.campaign).last():
+        raise Refusal(_("Only the latest downtime can be undone, and only once."))
+    changes = reversal(change for change in net_changes(downtime.events) if change.scope == "sheet")
+    touched = Sheet.objects.filter(persona__campaign=viewer.campaign, persona__in={change.piece for change in changes})
+    sheets = list(touched.select_related("persona"))
+    if fighting := _fighting(viewer, sheets):
+        raise Refusal(_("Still in a fight: %(names)s. End it first.") % {"names": fighting})
+    party = party_of(viewer, sheets)
+    try:
+        before = apply(party, changes)
+    except ChangedSince as error:
+        raise Refusal(_changed_since(viewer, error.change)) from error
+    for sheet in sheets:
+        write_sheet(viewer, sheet, before.piece(sheet.persona.id).sheet, SheetChange.Kind.UNDO, _in_history(viewer))
+    dice = {"secret": downtime.secret, "first_digest": downtime.first_digest}
+    Downtime.objects.update_or_create(dice, campaign=viewer.campaign, post=None)
+    post = Post.objects.get(id=downtime.post_id or "")
+    post.retracted = True
+    post.save(update_fields=["retracted"])
+    live.announce(viewer.campaign, lambda other: sees_post(other, post))
+
+
+def _in_history(viewer: Viewer) -> str:
+    with translation.override(viewer.campaign.language):
+        return _("Downtime")
+
+
+def _changed_since(viewer: Viewer, change: Change) -> str:
+    labels = (field.label for field in viewer.campaign.rules.sheets.fields() if field.key == change.key)
+    label, persona = next(labels, change.label), viewer.all_personas.get(change.piece)
+    names = {"name": persona.name if persona else change.owner, "field": label.say(get_language()) if label else "…"}
+    return _("%(name)s: “%(field)s” has been changed in the meantime, and going on would overwrite that.") % names
+
+
+def _ahead(campaign: Campaign) -> Downtime:
+    """Each secret follows from the one before, so undoing and applying again does not change the dice after that."""
+    if ahead := Downtime.objects.filter(campaign=campaign, post=None).first():
+        return ahead
+    last = standing_downtime(campaign).last()
+    secret = hashlib.sha256(last.secret.encode()).hexdigest() if last else downtime_secret()
+    return Downtime.objects.create(campaign=campaign, secret=secret)
+
+
+def _fighting(viewer: Viewer, sheets: Iterable[Sheet]) -> str:
+    engaged = engaged_in(viewer.campaign)
+    return ", ".join(sheet.persona.name for sheet in sheets if sheet.persona.id in engaged)
+
+
 def _free_sheets(viewer: Viewer, persona_ids: Collection[str]) -> list[Sheet]:
     sheets = [sheet for sheet in sheets_in_play(viewer) if sheet.persona.id in persona_ids]
     if not sheets or len(sheets) != len(set(persona_ids)):
         raise Refusal(_("Choose the party from the characters whose sheets are in play."), "party")
-    engaged = engaged_in(viewer.campaign)
-    if fighting := [sheet.persona.name for sheet in sheets if sheet.persona.id in engaged]:
+    if fighting := _fighting(viewer, sheets):
         said = _("Still in a fight: %(names)s. End it first, or leave them out.")
-        raise Refusal(said % {"names": ", ".join(fighting)}, "party")
+        raise Refusal(said % {"names": fighting}, "party")
     return sheets
 
 

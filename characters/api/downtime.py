@@ -16,6 +16,7 @@ from characters.access.downtime import downtime_rules
 from characters.access.sheets import open_own_sheet
 from characters.actions import downtime, trading
 from characters.api.sheets import Sheet, sheet
+from characters.models.downtime import Downtime
 from characters.timeline import timeline, totals
 from engine.contract.downtime import Plan
 from engine.rounds.audience import GM
@@ -73,6 +74,13 @@ def apply_downtime(request: Request, campaign_id: str, sent: Any) -> object:
     scene = get_object_or_404(visible_scenes(viewer), id=sent["scene"])
     applied = downtime.apply_downtime(viewer, scene, sent["members"], plan, sent["digest"], sent["body"])
     return applied.post and posts.one(viewer, applied.post)
+
+
+@api("DELETE campaigns/<campaign_id>/downtime/<post_id>/")
+def undo_downtime(request: Request, campaign_id: str, post_id: str) -> None:
+    """Undo the latest downtime, named by its post. It is refused if a value that it set has changed since."""
+    viewer = gm_viewer(request, campaign_id)
+    downtime.undo_downtime(viewer, get_object_or_404(Downtime, campaign=viewer.campaign, post=post_id))
 
 
 @api("POST personas/<persona_id>/give/", takes=Gift, gives=Sheet)

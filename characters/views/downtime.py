@@ -1,17 +1,23 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
-from accounts.pages import page
+from accounts.pages import confirmed, page
 from accounts.refusals import Refusal
 from campaigns.access.posts import visible_posts
 from campaigns.access.scenes import visible_scenes
 from campaigns.access.viewers import Viewer, gm_viewer
 from campaigns.forms.described import controls, read_values
-from characters.access.downtime import downtime_rules, onlooker_of, open_downtime, tells_of_replanning
+from characters.access.downtime import (
+    downtime_rules,
+    onlooker_of,
+    open_downtime,
+    tells_of_replanning,
+    undoable_downtime,
+)
 from characters.access.sheets import sheets_in_play
-from characters.actions.downtime import Outcome, apply_downtime, party_of, preview_downtime
+from characters.actions.downtime import Outcome, apply_downtime, party_of, preview_downtime, undo_downtime
 from characters.extensions import engaged_in
 from characters.timeline import timeline, totals
 from engine.contract.downtime import Plan
@@ -66,6 +72,7 @@ def plan_downtime(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "scenes": visible_scenes(viewer).filter(closed=False),
         "scene_id": sent.get("scene") or latest.values_list("scene", flat=True).first(),
         "story": sent.get("story", ""),
+        "last": undoable_downtime(viewer),
         "partials": "members",
     }
     return page(request, "characters/downtime.html", context, 400 if errors else 200)
@@ -85,13 +92,37 @@ def downtime_result(request: HttpRequest, downtime_id: str) -> HttpResponse:
         "viewer": viewer,
         "title": _("Downtime"),
         "downtime": downtime,
+        "may_undo": downtime == undoable_downtime(viewer),
         "lines": timeline(viewer.campaign, downtime.events, onlooker_of(viewer)),
         "replanned": tells_of_replanning(viewer, downtime),
     }
     return page(request, "characters/downtime_result.html", context, fragment="arithmetic")
 
 
+def undo(request: HttpRequest, downtime_id: str) -> HttpResponse:
+    viewer, downtime = open_downtime(request, downtime_id)
+    viewer.require_gm()
+    back = reverse("post", args=[downtime.post_id])
+
+    def act() -> str:
+        undo_downtime(viewer, downtime)
+        return back
+
+    return confirmed(
+        request,
+        act,
+        template="characters/undo_downtime.html",
+        viewer=viewer,
+        title=_("Undo this downtime?"),
+        lead=_("The sheets go back, and its post is marked as retracted. Passing time again uses the same dice."),
+        totals=totals(viewer.campaign, downtime.events, GM),
+        button=_("Undo"),
+        back=back,
+    )
+
+
 urlpatterns = [
     path("campaigns/<campaign_id>/downtime/", plan_downtime, name="downtime"),
     path("downtime/<downtime_id>/", downtime_result, name="downtime-result"),
+    path("downtime/<downtime_id>/undo/", undo, name="undo-downtime"),
 ]

@@ -6,7 +6,7 @@ from django.urls import reverse
 from accounts.refusals import Refusal
 from campaigns.models import Post
 from characters.access.sheets import sheet_of, values_of
-from characters.actions.downtime import apply_downtime, preview_downtime
+from characters.actions.downtime import apply_downtime, preview_downtime, undo_downtime
 from characters.actions.editing import save_sheet
 from characters.models.downtime import Downtime
 from engine.contract.downtime import Plan
@@ -120,3 +120,49 @@ def test_there_is_no_screen_for_players_or_in_a_system_without_downtime(db):
     cast = Cast("freeform")
     for role in ("gm", "ana"):
         assert cast.client(role).get(reverse("downtime", args=[cast.campaign.id])).status_code == 404
+
+
+def test_undoing_puts_the_sheets_back_and_retracts_the_post(hurt):
+    downtime = rest(hurt, [hurt.ana, hurt.luis])
+    save_sheet(hurt.gm, hurt.ana, {"money": 50})
+    url = reverse("undo-downtime", args=[downtime.id])
+    assert "Ana · Life: 13 → <b>11</b>" in hurt.page("gm", url)
+    assert hurt.client("ana").post(url).status_code == 404
+    assert hurt.client("gm").post(url).status_code == 302
+    assert [value(hurt, hurt.ana, "life"), value(hurt, hurt.luis, "life"), value(hurt, hurt.ana, "money")] == [
+        11,
+        11,
+        50,
+    ]
+    assert Post.objects.get(id=downtime.post_id).retracted
+    assert "only once" in hurt.client("gm").post(url).text
+
+
+def test_undoing_is_refused_whole_and_names_the_field_that_has_changed_since(hurt):
+    downtime = rest(hurt, [hurt.ana, hurt.luis])
+    save_sheet(hurt.gm, hurt.luis, {"life": 5})
+    with pytest.raises(Refusal, match="Luís: “Life” has been changed"):
+        undo_downtime(hurt.gm, downtime)
+    assert value(hurt, hurt.ana, "life") == 13
+
+
+def test_downtime_is_undone_from_the_latest_back_and_not_during_a_fight(hurt):
+    first, second = rest(hurt, [hurt.ana]), rest(hurt, [hurt.luis])
+    with pytest.raises(Refusal, match="Only the latest"):
+        undo_downtime(hurt.gm, first)
+    url = reverse("api:undo-downtime", args=[hurt.campaign.id, second.post_id])
+    assert hurt.client("gm").delete(url).status_code == 204
+    hurt.fight()
+    with pytest.raises(Refusal, match="Still in a fight: Ana"):
+        undo_downtime(hurt.gm, first)
+
+
+def test_undoing_brings_no_new_dice_for_that_downtime_or_the_next(hurt):
+    party, plan = [hurt.ana, hurt.luis], Plan({"nights": 3}, {hurt.ana.id: {"medic": hurt.luis.id}})
+    first = rest(hurt, party, plan)
+    following = preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS).downtime.secret
+    undo_downtime(hurt.gm, first)
+    again = rest(hurt, party, plan)
+    assert (again.events, again.replanned) == (first.events, False)
+    assert again.post != first.post
+    assert preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS).downtime.secret == following

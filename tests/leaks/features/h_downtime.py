@@ -24,5 +24,7 @@ def plant(world):
     world.cover("downtime", world.campaign, targets=["members"], data={"party": party})
     for downtime in (*results, ahead):
         world.cover("downtime-result", downtime, targets=["arithmetic"])
+        world.cover("undo-downtime", downtime)
+    world.cover("api:undo-downtime", world.campaign, results[0].post)
     for persona in (world.ana, cook, stowaway):
         world.cover("give", persona, data={"to": stowaway.id, "money": 1})
