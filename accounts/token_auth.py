@@ -20,8 +20,8 @@ class TokenAuthentication(authentication.BaseAuthentication):
             raise exceptions.AuthenticationFailed(_("That token does not exist, or has been revoked."))
         if token.user.language:
             translation.activate(token.user.language)
-        view = (request.parser_context or {}).get("view")
-        writes = request.method not in permissions.SAFE_METHODS and not getattr(view, "writes_nothing", False)
+        operation = getattr((request.parser_context or {}).get("view"), str(request.method).lower(), None)
+        writes = request.method not in permissions.SAFE_METHODS and not getattr(operation, "writes_nothing", False)
         if token.read_only and writes:
             raise exceptions.PermissionDenied(_("That token is read-only."))
         if token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=10):

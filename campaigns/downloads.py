@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 from typing import IO
 
 from asgiref.sync import sync_to_async
@@ -9,7 +10,21 @@ from django.core.handlers.asgi import ASGIRequest
 from django.http import FileResponse, HttpRequest
 from django.utils.text import slugify
 
+from campaigns.access.viewers import Viewer
+from campaigns.archive.exporting import write_export
+from campaigns.book.bindings import BINDINGS
+from campaigns.book.xhtml import Options
+
 CHUNK = 256 * 1024
+
+
+def export_download(request: HttpRequest, viewer: Viewer) -> FileResponse:
+    return download(request, partial(write_export, viewer), file_name(viewer.campaign.name, "zip"), "application/zip")
+
+
+def book_download(request: HttpRequest, viewer: Viewer, binding: str, options: Options) -> FileResponse:
+    write, content_type = BINDINGS[binding]
+    return download(request, partial(write, viewer, options), file_name(viewer.campaign.name, binding), content_type)
 
 
 def file_name(title: str, extension: str) -> str:

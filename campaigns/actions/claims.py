@@ -1,11 +1,12 @@
 """Players take up their characters again after an import, each through a link of its own."""
 
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from campaigns import live
+from campaigns.access.claims import claims_in, open_claims
 from campaigns.access.viewers import Viewer
 from campaigns.actions.locking import lock
 from campaigns.archive.batches import batches
@@ -21,17 +22,12 @@ def offer_claims(gm: Viewer) -> None:
         Claim.objects.bulk_create(Claim(persona_id=pk, former_player=name) for pk, name in players.items())
 
 
-def open_claims() -> QuerySet[Claim]:
-    """Giving the character to someone by other means puts its link out of use."""
-    return Claim.objects.filter(persona__player=None).select_related("persona__campaign")
-
-
-def renew_claim(viewer: Viewer, persona_id: str) -> None:
+def renew_claim(viewer: Viewer, persona_id: str) -> Claim:
     """The old link stops working."""
-    viewer.require_gm()
-    claim = get_object_or_404(open_claims(), persona=persona_id, persona__campaign=viewer.campaign)
+    claim = get_object_or_404(claims_in(viewer), persona=persona_id)
     claim.token = invite_token()
     claim.save(update_fields=["token"])
+    return claim
 
 
 @transaction.atomic

@@ -139,7 +139,7 @@ def _require_editor(viewer: Viewer, post: Post) -> None:
 
 def _keep_on_record(post: Post) -> None:
     """A post with arithmetic under it is where players learn that the GM changed something."""
-    if post.kind and post.kind in extensions.post_footers and post.recipients is None:
+    if post.kind in extensions.post_footers and post.recipients is None:
         raise Refusal(_("A result stays in its scene for everyone, though you can edit its text."))
 
 

@@ -1,24 +1,23 @@
-from functools import partial
 from typing import Any
 
 from django.http import HttpResponseBase
-from django.urls import path
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from accounts.pages import signed_in
-from campaigns.access.viewers import campaign_viewer
-from campaigns.api.base import Shape, read
-from campaigns.archive.exporting import write_export
+from campaigns.access.claims import claims_in, open_claims
+from campaigns.access.viewers import campaign_viewer, gm_viewer
+from campaigns.actions import claims as claim_actions
+from campaigns.api import personas
+from campaigns.api.base import Shape
+from campaigns.api.routes import Routes
 from campaigns.archive.importing import Import
 from campaigns.book.bindings import BINDINGS
 from campaigns.book.xhtml import Options
-from campaigns.downloads import download, file_name
+from campaigns.downloads import book_download, export_download
+
+api = Routes()
 
 
 class BookOptions(Shape):
@@ -35,47 +34,62 @@ class ImportedCampaign(Shape):
     id = s.CharField()
 
 
-class Download(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A caller may ask for the file's own type, and still gets errors as JSON."""
-        return super().perform_content_negotiation(request, force=True)
+class Claim(Shape):
+    persona = s.CharField(source="persona_id")
+    name = s.CharField(source="persona.name")
+    campaign = s.CharField(source="persona.campaign_id")
+    campaign_name = s.CharField(source="persona.campaign.name")
+    former_player = s.CharField()
+    token = s.CharField()
+    url = s.CharField(source="get_absolute_url")
 
 
-class Export(Download):
-    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    def get(self, request: Request, campaign_id: str) -> HttpResponseBase:
-        """A zip of what the caller may see. A GM's can be imported."""
-        viewer = campaign_viewer(request, campaign_id)
-        name = file_name(viewer.campaign.name, "zip")
-        return download(request._request, partial(write_export, viewer), name, "application/zip")
-
-
-class Book(Download):
-    @extend_schema(
-        parameters=[BookOptions],
-        responses={(200, "application/epub+zip"): OpenApiTypes.BINARY, (200, "text/html"): OpenApiTypes.STR},
+class Claiming(Shape):
+    with_posts = s.BooleanField(
+        default=False, help_text="The caller is the former player, and takes back the character's posts and rolls."
     )
-    def get(self, request: Request, campaign_id: str) -> HttpResponseBase:
-        """The story as the caller knows it."""
-        viewer, asked = campaign_viewer(request, campaign_id), BookOptions(data=request.query_params.dict())
-        asked.is_valid(raise_exception=True)
-        binding = asked.validated_data.pop("binding")
-        write, content_type = BINDINGS[binding]
-        name = file_name(viewer.campaign.name, binding)
-        return download(request._request, partial(write, viewer, Options(**asked.validated_data)), name, content_type)
 
 
-class Imports(APIView):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=ExportedFile, responses={201: ImportedCampaign})
-    def post(self, request: Request) -> Response:
-        """Make a new campaign from a GM's export. The caller is its GM."""
-        return Response({"id": Import(signed_in(request), read(request, ExportedFile)["file"]).run().id}, status=201)
+@api("GET campaigns/<campaign_id>/export/", downloads=["application/zip"])
+def export(request: Request, campaign_id: str) -> HttpResponseBase:
+    """A zip of what the caller may see. A GM's can be imported."""
+    return export_download(request._request, campaign_viewer(request, campaign_id))
 
 
-urlpatterns = [
-    path("campaigns/<slug:campaign_id>/export/", Export.as_view(), name="export"),
-    path("campaigns/<slug:campaign_id>/book/", Book.as_view(), name="book"),
-    path("imports/", Imports.as_view(), name="imports"),
-]
+@api("GET campaigns/<campaign_id>/book/", asks=BookOptions, downloads=["application/epub+zip", "text/html"])
+def book(request: Request, campaign_id: str, asked: Any) -> HttpResponseBase:
+    """The story as the caller knows it."""
+    binding = asked.pop("binding")
+    return book_download(request._request, campaign_viewer(request, campaign_id), binding, Options(**asked))
+
+
+@api("POST imports/", takes=ExportedFile, gives=ImportedCampaign, status=201, upload=True)
+def imports(request: Request, sent: Any) -> object:
+    """Make a new campaign from a GM's export. The caller is its GM."""
+    return Import(signed_in(request), sent["file"]).run()
+
+
+@api("GET campaigns/<campaign_id>/claims/", lists=Claim)
+def claims(request: Request, campaign_id: str) -> object:
+    """For the GM: the imported characters that wait for their players."""
+    return list(claims_in(gm_viewer(request, campaign_id)))
+
+
+@api("POST campaigns/<campaign_id>/claims/<persona_id>/renew/", gives=Claim)
+def renew_claim(request: Request, campaign_id: str, persona_id: str) -> object:
+    """The old link stops working."""
+    return claim_actions.renew_claim(gm_viewer(request, campaign_id), persona_id)
+
+
+@api("GET claims/<token>/", gives=Claim)
+def claim(request: Request, token: str) -> object:
+    return get_object_or_404(open_claims(), token=token)
+
+
+@api("POST claims/<token>/accept/", takes=Claiming, gives=personas.Persona)
+def accept_claim(request: Request, token: str, sent: Any) -> object:
+    """The caller joins the campaign and plays the character. A link works once."""
+    return personas.persona(request, claim_actions.accept_claim(signed_in(request), token, **sent).id)
+
+
+urlpatterns = api.patterns()

@@ -1,8 +1,8 @@
 """What every API route shares. Routes call the same access and actions as the pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from django.http import Http404
 from drf_spectacular.utils import OpenApiParameter, inline_serializer
@@ -14,7 +14,6 @@ from rest_framework.views import exception_handler
 
 from accounts.refusals import Refusal
 
-T = TypeVar("T")
 PAGE_SIZE = 100
 CURSOR = OpenApiParameter("cursor", str, description="Where to go on from, as given in `next`.")
 
@@ -34,8 +33,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     return exception_handler(error, context)
 
 
-def read(request: Request, shape: type[Shape], *, partial: bool = False) -> Any:
-    sent = shape(data=request.data, partial=partial)
+def read(data: Any, shape: type[Shape], *, partial: bool = False) -> Any:
+    sent = shape(data=data, partial=partial)
     sent.is_valid(raise_exception=True)
     return sent.validated_data
 
@@ -51,19 +50,17 @@ def listing(request: Request, shape: type[Shape], results: Sequence[object], cur
     return Response({"results": shape(results, many=True).data, "next": following})
 
 
-def paged(
-    request: Request, shape: type[Shape], items: Sequence[T], build: Callable[[T], object] = lambda i: i
-) -> Response:
+def paged(request: Request, shape: type[Shape], items: Sequence[object]) -> Response:
     """A page of a list that is short enough to have been read whole."""
     cursor = request.query_params.get("cursor", "")
     start = int(cursor) if cursor.isascii() and cursor.isdigit() and len(cursor) < 9 else 0
     end = start + PAGE_SIZE
-    return listing(request, shape, [build(item) for item in items[start:end]], str(end) if end < len(items) else "")
+    return listing(request, shape, items[start:end], str(end) if end < len(items) else "")
 
 
 def for_gm(is_gm: bool, source: object, *names: str) -> dict[str, object]:
     """Fields that only a GM's reply has at all."""
-    return {name: getattr(source, name) for name in names} if is_gm else {}
+    return fields_of(source, *names) if is_gm else {}
 
 
 def fields_of(source: object, *names: str) -> dict[str, object]:

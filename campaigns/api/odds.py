@@ -1,24 +1,23 @@
 from collections.abc import Iterable
+from typing import Any
 
-import msgspec
-from django.urls import path
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from accounts.refusals import Refusal
 from campaigns.access.personas import controls
 from campaigns.access.viewers import campaign_viewer
 from campaigns.actions.rolling import RollOrder
-from campaigns.api.base import Shape, fields_of, list_of, listing, read
+from campaigns.api.base import Shape, fields_of
+from campaigns.api.described import ValuesField
+from campaigns.api.routes import Routes
+from campaigns.display import odds as display
 from campaigns.display.distributions import DistributionView
-from campaigns.display.odds import roll_odds
 from engine.contract.odds import Odds
-from engine.values import Values
+
+api = Routes()
 
 
 class TotalChance(Shape):
@@ -54,16 +53,7 @@ class OddsOfRoll(Shape):
     expression = s.CharField(required=False, allow_blank=True)
     modifier = s.IntegerField(required=False, min_value=-999, max_value=999)
     difficulty = s.IntegerField(required=False, allow_null=True, min_value=-999, max_value=9999)
-    parameters = s.DictField(required=False)
-
-
-def as_values(sent: object, field: str) -> Values:
-    try:
-        return msgspec.convert(sent, Values)
-    except msgspec.ValidationError as error:
-        raise Refusal(
-            _("A parameter must be a whole number, a text, a yes or no, or a list of rows."), field
-        ) from error
+    parameters = ValuesField(required=False)
 
 
 def describe_odds(odds: Odds) -> dict[str, object]:
@@ -76,37 +66,26 @@ def describe_odds(odds: Odds) -> dict[str, object]:
     }
 
 
-def odds_listing(request: Request, found: Iterable[Odds | None]) -> Response:
-    return listing(request, RollOdds, [describe_odds(odds) for odds in found if odds])
+def known_odds(found: Iterable[Odds | None]) -> list[dict[str, object]]:
+    return [describe_odds(odds) for odds in found if odds]
 
 
-class ExpressionOdds(APIView):
-    @extend_schema(parameters=[DiceQuery], responses=DiceOdds)
-    def get(self, request: Request) -> Response:
-        """The exact distribution of a dice expression."""
-        query = DiceQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        view = DistributionView.of(query.validated_data["expression"])
-        totals = [{"total": total, "probability": chance} for total, chance in view.spread.chances.items()]
-        figures = fields_of(view.spread, "mean", "deviation", "open_ended")
-        return Response(DiceOdds(describe_odds(view.odds) | figures | {"totals": totals}).data)
+@api("GET odds/", asks=DiceQuery, gives=DiceOdds)
+def dice_odds(request: Request, asked: Any) -> object:
+    """The exact distribution of a dice expression."""
+    view = DistributionView.of(asked["expression"])
+    totals = [{"total": total, "probability": chance} for total, chance in view.spread.chances.items()]
+    return describe_odds(view.odds) | fields_of(view.spread, "mean", "deviation", "open_ended") | {"totals": totals}
 
 
-class CampaignRollOdds(APIView):
-    writes_nothing = True
-
-    @extend_schema(request=OddsOfRoll, responses=list_of(RollOdds))
-    def post(self, request: Request, campaign_id: str) -> Response:
-        """The odds of a check or a typed roll, by a character of the caller's. Nothing is rolled."""
-        viewer, sent = campaign_viewer(request, campaign_id), read(request, OddsOfRoll)
-        persona = viewer.all_personas.get(wanted := sent.pop("persona", ""))
-        if wanted and not (persona and controls(viewer, persona)):
-            raise Refusal(_("You cannot speak as that character."), "persona")
-        parameters = as_values(sent.pop("parameters", {}), "parameters")
-        return odds_listing(request, [roll_odds(viewer, persona, RollOrder(**sent, parameters=parameters))])
+@api("POST campaigns/<campaign_id>/odds/", takes=OddsOfRoll, lists=RollOdds, writes_nothing=True)
+def roll_odds(request: Request, campaign_id: str, sent: Any) -> object:
+    """The odds of a check or a typed roll, by a character of the caller's. Nothing is rolled."""
+    viewer = campaign_viewer(request, campaign_id)
+    persona = viewer.all_personas.get(wanted := sent.pop("persona", ""))
+    if wanted and not (persona and controls(viewer, persona)):
+        raise Refusal(_("You cannot speak as that character."), "persona")
+    return known_odds([display.roll_odds(viewer, persona, RollOrder(**sent))])
 
 
-urlpatterns = [
-    path("odds/", ExpressionOdds.as_view(), name="dice-odds"),
-    path("campaigns/<slug:campaign_id>/odds/", CampaignRollOdds.as_view(), name="roll-odds"),
-]
+urlpatterns = api.patterns()

@@ -1,24 +1,25 @@
-from django.urls import path
+from typing import Any
+
 from django.utils.translation import get_language
-from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from campaigns.access.viewers import campaign_viewer
-from campaigns.api.base import CURSOR, Shape, fields_of, list_of, listing
+from campaigns.api.base import Shape, fields_of
+from campaigns.api.routes import Page, Routes
 from campaigns.display.chips import RollView
 from campaigns.display.rolls import log_page
 from campaigns.forms.filters import RollFilters
 from engine import dice
 
-FILTERS = [
-    OpenApiParameter("persona", str, description="A persona's id."),
-    OpenApiParameter("author", str, description="A member's username."),
-    OpenApiParameter("scene", str, description="A scene's id."),
-    OpenApiParameter("only", str, enum=["success", "failure", "secret", "late"]),
-]
+api = Routes()
+
+
+class RollQuery(Shape):
+    persona = s.CharField(required=False, allow_blank=True, help_text="A persona's id.")
+    author = s.CharField(required=False, allow_blank=True, help_text="A member's username.")
+    scene = s.CharField(required=False, allow_blank=True, help_text="A scene's id.")
+    only = s.ChoiceField(["success", "failure", "secret", "late"], required=False, allow_blank=True)
 
 
 class Die(Shape):
@@ -78,21 +79,20 @@ def describe(view: RollView) -> dict[str, object]:
     return describe_result(view.roll) | marks | {"label": view.label or None}
 
 
-class RollLog(APIView):
-    @extend_schema(parameters=[*FILTERS, CURSOR], responses=list_of(LoggedRoll))
-    def get(self, request: Request, campaign_id: str) -> Response:
-        """Newest first."""
-        viewer = campaign_viewer(request, campaign_id)
-        form = RollFilters(viewer, request.query_params)
-        form.require_valid()
-        entries, older = log_page(viewer, form.rolls(), request.query_params.get("cursor", ""))
-        results = [
-            describe(entry.view)
-            | fields_of(entry, "author", "persona", "created_at")
-            | {"scene": entry.scene and entry.scene.id, "post": entry.post_id}
-            for entry in entries
-        ]
-        return listing(request, LoggedRoll, results, older)
+@api("GET campaigns/<campaign_id>/rolls/", asks=RollQuery, lists=LoggedRoll)
+def rolls(request: Request, campaign_id: str, asked: Any) -> object:
+    """The roll log, newest first."""
+    viewer = campaign_viewer(request, campaign_id)
+    form = RollFilters(viewer, asked)
+    form.require_valid()
+    entries, older = log_page(viewer, form.rolls(), request.query_params.get("cursor", ""))
+    results = [
+        describe(entry.view)
+        | fields_of(entry, "author", "persona", "created_at")
+        | {"scene": entry.scene and entry.scene.id, "post": entry.post_id}
+        for entry in entries
+    ]
+    return Page(results, older)
 
 
-urlpatterns = [path("campaigns/<slug:campaign_id>/rolls/", RollLog.as_view(), name="rolls")]
+urlpatterns = api.patterns()

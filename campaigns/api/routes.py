@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -25,10 +27,19 @@ class Page:
     cursor: str
 
 
-class Routes:
-    """A function gets the request, the path's ids, and `sent` if it `takes` a shape. It returns what it `gives`.
+class _AlwaysJson(DefaultContentNegotiation):
+    """A caller may ask for a file's own type, and still gets errors as JSON."""
 
-    `lists` is for one that returns a list or a `Page`. A path is named after its first function.
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class Routes:
+    """A path is named after its first function, which like the rest gets the request and the path's ids.
+
+    `takes` is the shape of the body, passed as `sent`, and `asks` that of the query string, passed as `asked`.
+    A function returns what it `gives`; with `lists`, a list or a `Page`; with `downloads` (media types), a response.
+    `writes_nothing` lets a read-only token use a POST.
     """
 
     def __init__(self) -> None:
@@ -39,18 +50,25 @@ class Routes:
         operation: str,
         *,
         takes: type[Shape] | None = None,
+        asks: type[Shape] | None = None,
         gives: type[Shape] | None = None,
         lists: type[Shape] | None = None,
+        downloads: Sequence[str] = (),
         status: int = 200,
-        query: Sequence[str] = (),
         upload: bool = False,
+        writes_nothing: bool = False,
     ) -> Callable[[Function], Function]:
         method, route = operation.split()
 
         def register(function: Function) -> Function:
-            def handle(view: APIView, request: Request, **ids: str) -> HttpResponseBase:
-                sent = {"sent": read(request, takes, partial=method == "PATCH")} if takes else {}
-                result = function(request, **ids, **sent)
+            def handle(view: APIView, request: Request, **arguments: Any) -> HttpResponseBase:
+                if takes:
+                    arguments["sent"] = read(request.data, takes, partial=method == "PATCH")
+                if asks:
+                    arguments["asked"] = read(request.query_params.dict(), asks)
+                result = function(request, **arguments)
+                if isinstance(result, HttpResponseBase):
+                    return result
                 if lists and isinstance(result, Page):
                     return listing(request, lists, result.results, result.cursor)
                 if lists:
@@ -58,13 +76,16 @@ class Routes:
                 return Response(gives(result).data, status) if gives else Response(status=204)
 
             handle.__doc__ = function.__doc__
-            parameters = [*[CURSOR] * bool(lists), *(OpenApiParameter(name, str) for name in query)]
-            responses = {200: list_of(lists)} if lists else {status: gives} if gives else {204: None}
+            handle.writes_nothing = writes_nothing  # type: ignore[attr-defined]
+            parameters: list[Any] = [*([asks] if asks else []), *([CURSOR] if lists else [])]
+            responses = _responses(list_of(lists) if lists else gives, downloads, status)
             described = extend_schema(function.__name__, parameters, request=takes, responses=responses)
             members = self._paths.setdefault(route, (function.__name__.replace("_", "-"), {}))[1]
             members[method.lower()] = described(handle)
             if upload:
                 members["parser_classes"] = [MultiPartParser]
+            if downloads:
+                members["content_negotiation_class"] = _AlwaysJson
             return function
 
         return register
@@ -74,3 +95,9 @@ class Routes:
             path(route.replace("<", "<slug:"), type("Operations", (APIView,), members).as_view(), name=name)  # type: ignore[attr-defined]
             for route, (name, members) in self._paths.items()
         ]
+
+
+def _responses(shape: Any, downloads: Sequence[str], status: int) -> dict[Any, Any]:
+    if downloads:
+        return {(status, media_type): OpenApiTypes.BINARY for media_type in downloads}
+    return {status: shape} if shape else {204: None}

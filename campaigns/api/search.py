@@ -1,21 +1,25 @@
-from django.urls import path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from typing import Any
+
 from rest_framework import serializers as s
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from campaigns.access.viewers import campaign_viewer
-from campaigns.api.base import CURSOR, Shape, fields_of, list_of, listing
+from campaigns.api.base import Shape, fields_of
+from campaigns.api.routes import Page, Routes
 from campaigns.display.search import results_page
 from campaigns.forms.filters import SearchForm
 
-PARAMETERS = [
-    OpenApiParameter("q", str, description="Words that must all be there. Quotation marks make an exact phrase."),
-    OpenApiParameter("speaker", str, description="A persona's id, `narrator` or `self`."),
-    OpenApiParameter("scene", str, description="A scene's id."),
-    CURSOR,
-]
+api = Routes()
+
+
+class SearchQuery(Shape):
+    q = s.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="Words that must all be there. Quotation marks make an exact phrase.",
+    )
+    speaker = s.CharField(required=False, allow_blank=True, help_text="A persona's id, `narrator` or `self`.")
+    scene = s.CharField(required=False, allow_blank=True, help_text="A scene's id.")
 
 
 class SearchResult(Shape):
@@ -27,22 +31,21 @@ class SearchResult(Shape):
     created_at = s.DateTimeField()
 
 
-class Search(APIView):
-    @extend_schema(parameters=PARAMETERS, responses=list_of(SearchResult))
-    def get(self, request: Request, campaign_id: str) -> Response:
-        """Posts that hold the words where the caller can read them, newest first."""
-        viewer = campaign_viewer(request, campaign_id)
-        form = SearchForm(viewer, request.query_params)
-        form.require_valid()
-        if not form.asks_something:
-            return listing(request, SearchResult, [])
-        found, older = results_page(viewer, form.posts(), form.terms, request.query_params.get("cursor", ""))
-        results = [
-            fields_of(each, "snippet", "secret", "created_at")
-            | {"id": each.post_id, "scene": each.scene.id, "speaker": each.speaker.name}
-            for each in found
-        ]
-        return listing(request, SearchResult, results, older)
+@api("GET campaigns/<campaign_id>/search/", asks=SearchQuery, lists=SearchResult)
+def search(request: Request, campaign_id: str, asked: Any) -> object:
+    """Posts that hold the words where the caller can read them, newest first."""
+    viewer = campaign_viewer(request, campaign_id)
+    form = SearchForm(viewer, asked)
+    form.require_valid()
+    if not form.asks_something:
+        return []
+    found, older = results_page(viewer, form.posts(), form.terms, request.query_params.get("cursor", ""))
+    results = [
+        fields_of(each, "snippet", "secret", "created_at")
+        | {"id": each.post_id, "scene": each.scene.id, "speaker": each.speaker.name}
+        for each in found
+    ]
+    return Page(results, older)
 
 
-urlpatterns = [path("campaigns/<slug:campaign_id>/search/", Search.as_view(), name="search")]
+urlpatterns = api.patterns()

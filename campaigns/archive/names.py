@@ -16,7 +16,8 @@ def name_key(model: type[Model], column: str, pk: object) -> str:
 def imported_names(model: type[Model], column: str, rows: Sequence[Model]) -> dict[Any, str]:
     """By primary key, for those rows whose column names no account."""
     keys = {name_key(model, column, row.pk): row.pk for row in rows if getattr(row, f"{column}_id") is None}
-    return {keys[key]: name for key, name in ImportedName.objects.filter(key__in=keys).values_list("key", "name")}
+    found = ImportedName.objects.filter(key__in=keys).values_list("key", "name") if keys else ()
+    return {keys[key]: name for key, name in found}
 
 
 def names_of(model: type[Model], column: str, rows: Sequence[Model]) -> dict[Any, str]:

@@ -6,7 +6,7 @@ from campaigns.access.posts import visible_posts
 from campaigns.access.scenes import visible_scenes
 from campaigns.access.viewers import Viewer
 from campaigns.archive.batches import BATCH, batches
-from campaigns.archive.names import names_of
+from campaigns.archive.names import imported_names
 from campaigns.display.posts import PostView, Speaker, present
 from campaigns.models import Post, Scene, Voice
 
@@ -21,7 +21,8 @@ def posts_as_read(viewer: Viewer, scene: Scene) -> Iterator[PostView]:
     for batch in batches(posts.iterator(BATCH)):
         for post in batch:
             post.scene = scene
-        authors = names_of(Post, "author", batch)
+        # The whole of a book or an export may be imported, so its names go unmarked.
+        authors = imported_names(Post, "author", batch)
         for view in present(viewer, batch):
             view.author = authors.get(view.id, view.author)
             if view.voice == Voice.SELF:

@@ -19,6 +19,7 @@ from campaigns.access.rolls import rolls_on
 from campaigns.access.viewers import Viewer
 from campaigns.actions.composing import Composition
 from campaigns.actions.rolling import ReadRoll
+from campaigns.archive.names import imported_names
 from campaigns.display.chips import RollView
 from campaigns.markup import html
 from campaigns.markup.segments import Document, Segment
@@ -68,7 +69,8 @@ def present(viewer: Viewer, posts: Sequence[Post]) -> list[PostView]:
     rolls: defaultdict[str | None, list[RollView]] = defaultdict(list)
     for logged in rolls_on(viewer, posts):
         rolls[logged.post_id].append(RollView.of(viewer, logged))
-    views = [_present(viewer, post, rolls[post.id]) for post in posts]
+    authors = author_names(posts)
+    views = [_present(viewer, post, authors[post.id], rolls[post.id]) for post in posts]
     for kind, footers_of in extensions.post_footers.items():
         footers = footers_of(viewer, alike) if (alike := [post for post in posts if post.kind == kind]) else {}
         for view in views:
@@ -76,14 +78,21 @@ def present(viewer: Viewer, posts: Sequence[Post]) -> list[PostView]:
     return views
 
 
-def speaker_name(viewer: Viewer, post: Post) -> Speaker:
+def speaker_name(viewer: Viewer, post: Post, author: str = "") -> Speaker:
     if post.persona_id:
         return Speaker.of(viewer, viewer.all_personas[post.persona_id])
-    return Speaker(_("Narrator") if post.voice == Voice.NARRATOR else author_name(post))
+    return Speaker(_("Narrator") if post.voice == Voice.NARRATOR else author or author_name(post))
 
 
 def author_name(made: Post | LoggedRoll) -> str:
-    return made.author.username if made.author else _("A former member")
+    return author_names([made])[made.id]
+
+
+def author_names(made: Sequence[Post] | Sequence[LoggedRoll]) -> dict[str, str]:
+    """By id, with no query while each has an account. An imported name is marked, since a file can say anything."""
+    names = {each.id: each.author.username if each.author else _("A former member") for each in made}
+    imported = imported_names(type(made[0]), "author", made) if made else {}
+    return names | {key: _("%(name)s (imported)") % {"name": name} for key, name in imported.items()}
 
 
 def audience_in_words(viewer: Viewer, persona_ids: Iterable[str]) -> str:
@@ -99,7 +108,7 @@ def rendered_with(post: Post, document: Document, secrets: Collection[int]) -> l
     return list(post.rendered["all" if secrets else "none"])
 
 
-def _present(viewer: Viewer, post: Post, rolls: list[RollView]) -> PostView:
+def _present(viewer: Viewer, post: Post, author: str, rolls: list[RollView]) -> PostView:
     document = post.document
     parts = rendered_with(post, document, access.open_secrets(viewer, post, document))
     loose = {roll.id: roll for roll in rolls}
@@ -114,8 +123,8 @@ def _present(viewer: Viewer, post: Post, rolls: list[RollView]) -> PostView:
         scene_id=post.scene_id,
         voice=post.voice,
         kind=post.kind,
-        speaker=speaker_name(viewer, post),
-        author=author_name(post),
+        speaker=speaker_name(viewer, post, author),
+        author=author,
         created_at=post.created_at,
         story=story,
         notes=notes,

@@ -9,7 +9,7 @@ from campaigns.access.posts import visible_posts
 from campaigns.access.scenes import can_read
 from campaigns.access.viewers import Viewer
 from campaigns.display.chips import RollView
-from campaigns.display.posts import author_name
+from campaigns.display.posts import author_names
 from campaigns.models import LoggedRoll, Scene
 
 LOG_PAGE = 50
@@ -32,10 +32,11 @@ def log_page(viewer: Viewer, rolls: QuerySet[LoggedRoll], before: str = "") -> t
         rolls = rolls.filter(position__lt=anchor.position)
     found = list(rolls.select_related("author", "scene").order_by("-position")[: LOG_PAGE + 1])
     posts = set(visible_posts(viewer).filter(id__in=[r.post_id for r in found]).values_list("id", flat=True))
+    authors = author_names(found)
     entries = [
         LogEntry(
             RollView.of(viewer, logged),
-            author_name(logged),
+            authors[logged.id],
             viewer.all_personas[logged.persona_id].name if logged.persona_id else "",
             logged.created_at,
             logged.scene if logged.scene and can_read(viewer, logged.scene) else None,

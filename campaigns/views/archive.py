@@ -1,6 +1,5 @@
 """Taking a campaign away, as a book or a zip, and bringing one in."""
 
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -15,15 +14,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from accounts.pages import form_page, posted, signed_in
+from campaigns.access.claims import open_claims
 from campaigns.access.viewers import campaign_viewer
 from campaigns.actions import claims
 from campaigns.actions.members import INVITED_BY
-from campaigns.archive.exporting import write_export
 from campaigns.archive.importing import Import
 from campaigns.archive.sections import gets_whole_edition
 from campaigns.book.bindings import BINDINGS
 from campaigns.book.xhtml import Options
-from campaigns.downloads import download, file_name
+from campaigns.downloads import book_download, export_download
 
 
 class ImportForm(forms.Form):
@@ -41,8 +40,7 @@ def downloads(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 @require_safe
 def export(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
-    viewer = campaign_viewer(request, campaign_id)
-    return download(request, partial(write_export, viewer), file_name(viewer.campaign.name, "zip"), "application/zip")
+    return export_download(request, campaign_viewer(request, campaign_id))
 
 
 @require_safe
@@ -50,9 +48,8 @@ def book(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
     viewer, binding = campaign_viewer(request, campaign_id), request.GET.get("binding", "epub")
     if binding not in BINDINGS:
         raise Http404
-    write, content_type = BINDINGS[binding]
     options = Options(notes="notes" in request.GET, dice="dice" in request.GET)
-    return download(request, partial(write, viewer, options), file_name(viewer.campaign.name, binding), content_type)
+    return book_download(request, viewer, binding, options)
 
 
 def import_campaign(request: HttpRequest) -> HttpResponse:
@@ -79,7 +76,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
 def claim(request: HttpRequest, token: str) -> HttpResponse:
     if isinstance(request.user, User) and request.method == "POST":
         return redirect(claims.accept_claim(request.user, token, with_posts="with_posts" in request.POST).campaign)
-    found = get_object_or_404(claims.open_claims(), token=token)
+    found = get_object_or_404(open_claims(), token=token)
     if not request.user.is_authenticated:
         request.session[INVITED_BY] = token
     return render(request, "archive/claim.html", {"claim": found})

@@ -1,24 +1,26 @@
-from django.urls import path
-from drf_spectacular.utils import extend_schema
+from typing import Any
+
 from rest_framework import serializers as s
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from accounts.refusals import Refusal
-from campaigns.api.base import Shape, fields_of, list_of, read
-from campaigns.api.odds import RollOdds, as_values, odds_listing
+from campaigns.api.base import Shape, fields_of
+from campaigns.api.described import ValuesField
+from campaigns.api.odds import RollOdds, known_odds
+from campaigns.api.routes import Routes
+from combat.access import odds
 from combat.access.encounters import commanded_declarer, open_fight, open_fight_as_gm
-from combat.access.odds import orders_odds, why_no_forecast
 from combat.display.forecast import forecast_view
 from combat.forecasting import advance
 from engine.rounds.declaring import declaration_problems
 from engine.rounds.inputs import Order
 
+api = Routes()
+
 
 class WeighedOrder(Shape):
     action = s.CharField(allow_blank=True)
-    parameters = s.DictField(required=False)
+    parameters = ValuesField(required=False)
 
 
 class OddsOfOrders(Shape):
@@ -57,32 +59,25 @@ class FightForecast(Shape):
     pieces = PieceForecast(many=True, source="risks")
 
 
-class OrdersOdds(APIView):
-    writes_nothing = True
-
-    @extend_schema(request=OddsOfOrders, responses=list_of(RollOdds))
-    def post(self, request: Request, encounter_id: str, piece_id: str) -> Response:
-        """The odds of each roll that these orders call for. Nothing is declared."""
-        viewer, fight = open_fight(request, encounter_id)
-        piece, sent = commanded_declarer(viewer, fight, piece_id), read(request, OddsOfOrders)["orders"]
-        orders = tuple(Order(each["action"], as_values(each.get("parameters", {}), "orders")) for each in sent)
-        Refusal.check(declaration_problems(fight.rules, fight.state, piece, orders))
-        return odds_listing(request, orders_odds(viewer, fight, piece, orders))
+@api("POST encounters/<encounter_id>/pieces/<piece_id>/odds/", takes=OddsOfOrders, lists=RollOdds, writes_nothing=True)
+def orders_odds(request: Request, encounter_id: str, piece_id: str, sent: Any) -> object:
+    """The odds of each roll that these orders call for. Nothing is declared."""
+    viewer, fight = open_fight(request, encounter_id)
+    piece = commanded_declarer(viewer, fight, piece_id)
+    orders = tuple(Order(each["action"], each.get("parameters", {})) for each in sent["orders"])
+    Refusal.check(declaration_problems(fight.rules, fight.state, piece, orders))
+    return known_odds(odds.orders_odds(viewer, fight, piece, orders))
 
 
-class ForecastOfFight(APIView):
-    @extend_schema(responses=FightForecast)
-    def get(self, request: Request, encounter_id: str) -> Response:
-        """For the GM: how the fight goes when played many times on default orders. Ask again until `done`."""
-        viewer, fight = open_fight_as_gm(request, encounter_id)
-        if obstacle := why_no_forecast(viewer, fight):
-            raise Refusal(obstacle)
-        so_far = advance(fight)
-        found = fields_of(forecast_view(fight, so_far.tally), "sides", "drawn", "unfinished", "length", "risks")
-        return Response(FightForecast(found | fields_of(so_far, "done", "progress") | {"runs": so_far.tally.runs}).data)
+@api("GET encounters/<encounter_id>/forecast/", gives=FightForecast)
+def forecast(request: Request, encounter_id: str) -> object:
+    """For the GM: how the fight goes when played many times on default orders. Ask again until `done`."""
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    if obstacle := odds.why_no_forecast(viewer, fight):
+        raise Refusal(obstacle)
+    so_far = advance(fight)
+    found = fields_of(forecast_view(fight, so_far.tally), "sides", "drawn", "unfinished", "length", "risks")
+    return found | fields_of(so_far, "done", "progress") | {"runs": so_far.tally.runs}
 
 
-urlpatterns = [
-    path("encounters/<slug:encounter_id>/pieces/<slug:piece_id>/odds/", OrdersOdds.as_view(), name="orders-odds"),
-    path("encounters/<slug:encounter_id>/forecast/", ForecastOfFight.as_view(), name="forecast"),
-]
+urlpatterns = api.patterns()

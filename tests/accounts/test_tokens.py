@@ -29,3 +29,9 @@ def test_a_suspended_account_s_token_stops_working(cast, client):
     cast.users["ana"].is_active = False
     cast.users["ana"].save()
     assert with_token(client, token) == 401
+
+
+def test_a_read_only_token_can_ask_for_odds(cast, client):
+    headers = {"Authorization": f"Bearer {ApiToken.issue(cast.users['ana'], 'Reader', read_only=True)}"}
+    reply = client.post(reverse("api:roll-odds", args=[cast.campaign.id]), {"expression": "1d4 vs 3"}, headers=headers)
+    assert reply.json()["results"][0]["probability"] == 0.5

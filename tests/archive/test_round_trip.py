@@ -147,7 +147,8 @@ def test_imported_rolls_are_marked_whatever_the_file_says_and_authors_are_only_n
     client.force_login(gm.user)
     page = client.get(gm.campaign.scenes.get().get_absolute_url()).text
     assert "<small>imported</small>" in page
-    assert "Written by ana" in page
+    assert "ana (imported)" in page
+    assert "ana (imported)" in client.get(reverse("roll-log", args=[gm.campaign.id])).text
     assert not Post.objects.filter(scene__campaign=gm.campaign, author__isnull=False).exists()
     assert [member.user for member in gm.campaign.memberships.all()] == [gm.user]
     assert not LoggedRoll.objects.filter(campaign=cast.campaign, imported=True).exists()
@@ -222,3 +223,17 @@ def test_the_api_exports_and_imports(cast):
     made = cast.client("luis").post("/api/v1/imports/", {"file": io.BytesIO(content)})
     assert made.status_code == 201
     assert viewer_of(cast.users["luis"], Campaign.objects.get(id=made.json()["id"])).is_gm
+
+
+def test_claim_links_are_listed_replaced_and_used_through_the_api(cast):
+    gm, client = imported(exported(cast.gm)), Client()
+    client.force_login(gm.user)
+    claims = f"/api/v1/campaigns/{gm.campaign.id}/claims/"
+    old = client.get(claims).json()["results"][0]
+    new = client.post(f"{claims}{old['persona']}/renew/").json()
+    player = cast.client("outsider")
+    assert player.post(f"/api/v1/claims/{old['token']}/accept/").status_code == 404
+    assert player.get(f"/api/v1/claims/{new['token']}/").json()["former_player"] == "ana"
+    assert player.post(f"/api/v1/claims/{new['token']}/accept/").json()["mine"]
+    assert player.get(claims).status_code == 404
+    assert [claim["name"] for claim in client.get(claims).json()["results"]] == ["Luís"]

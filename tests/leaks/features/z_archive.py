@@ -9,9 +9,9 @@ def plant(world):
     world.secret(claim.token)
 
     world.cover("import-campaign api:imports")
-    world.cover("claim", claim.token)
-    world.cover("renew-claim", campaign, waiting)
-    world.cover("people downloads api:export import-character api:import-character", campaign)
+    world.cover("claim api:claim api:accept-claim", claim.token)
+    world.cover("renew-claim api:renew-claim", campaign, waiting)
+    world.cover("people downloads api:export api:claims import-character api:import-character", campaign)
     world.cover("api:book", campaign, query="?binding=html&notes=true")
     for each in (campaign, *Campaign.objects.filter(name="The Marches")):
         world.cover("export", each)
