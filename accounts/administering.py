@@ -5,6 +5,7 @@ from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -20,6 +21,10 @@ def administrator(request: HttpRequest) -> User:
     if not (user := signed_in(request)).is_superuser:
         raise Http404
     return user
+
+
+def accounts_matching(sought: str) -> QuerySet[User]:
+    return User.objects.filter(Q(username__icontains=sought) | Q(email__icontains=sought)).order_by("username")
 
 
 @transaction.atomic

@@ -91,12 +91,25 @@ def _unread_counts(user_id: str) -> QuerySet[Notification, int]:
     return unread(user_id).order_by().values("user").annotate(count=Count("*")).values_list("count", flat=True)
 
 
+def latest(user: User) -> list[tuple[Notification, Notice]]:
+    """The unread first."""
+    return _described(user, _latest_rows(user))
+
+
 def read_latest(user: User) -> list[tuple[Notification, Notice]]:
-    """The unread first. Each keeps, in memory, whether it had been read before now."""
+    """Each keeps, in memory, whether it had been read before now."""
+    rows = _latest_rows(user)
+    unread(user).filter(id__in=[each.id for each in rows]).update(read=True, mail_due=None)
+    return _described(user, rows)
+
+
+def _latest_rows(user: User) -> list[Notification]:
+    return list(user.notifications.filter(listed=True).order_by("read", "-created_at")[:LIST_SIZE])
+
+
+def _described(user: User, rows: list[Notification]) -> list[tuple[Notification, Notice]]:
     reading = Reading(user)
-    latest = list(user.notifications.filter(listed=True).order_by("read", "-created_at")[:LIST_SIZE])
-    unread(user).filter(id__in=[each.id for each in latest]).update(read=True, mail_due=None)
-    return [(each, notice) for each in latest if (notice := reading.describe(each))]
+    return [(each, notice) for each in rows if (notice := reading.describe(each))]
 
 
 def forget_old() -> None:

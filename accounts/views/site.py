@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -23,7 +22,7 @@ PAGE_SIZE = 50
 def accounts(request: HttpRequest) -> HttpResponse:
     administrator(request)
     sought = request.GET.get("q", "").strip()
-    found = User.objects.filter(Q(username__icontains=sought) | Q(email__icontains=sought)).order_by("username")
+    found = administering.accounts_matching(sought)
     links = SignUpLink.objects.order_by("created_at")
     context = {
         "accounts": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),

@@ -1,6 +1,7 @@
 """What every API route shares. Routes call the same access and actions as the pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -31,6 +32,16 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         # Django's own text names the model, which would tell forbidden from missing.
         error = exceptions.NotFound()
     return exception_handler(error, context)
+
+
+@contextmanager
+def renamed(**fields: str) -> Iterator[None]:
+    """An action's refusal names the page's field. This gives the API's name for it."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.reasons = {fields.get(field, field): said for field, said in refusal.reasons.items()}
+        raise
 
 
 def read(data: Any, shape: type[Shape], *, partial: bool = False) -> Any:

@@ -35,6 +35,7 @@ class NewCampaign(CampaignSettings):
 class Campaign(NewCampaign):
     id = s.CharField()
     role = s.CharField()
+    public = s.BooleanField()
     url = s.CharField()
 
 
@@ -48,11 +49,18 @@ class Invite(NewInvite):
     url = s.CharField(source="get_absolute_url")
 
 
+class Invitation(Shape):
+    name = s.CharField(source="campaign.name")
+    description = s.CharField(source="campaign.description", allow_blank=True)
+    system = s.CharField(source="campaign.system")
+    role = s.CharField()
+
+
 def describe(viewer: Viewer) -> dict[str, object]:
     campaign = viewer.campaign
     return {
         **fields_of(campaign, "id", "name", "system", "language", "description"),
-        **fields_of(campaign, "open_sheets", "open_declarations", "show_amendments", "ended"),
+        **fields_of(campaign, "open_sheets", "open_declarations", "show_amendments", "ended", "public"),
         **for_gm(viewer.is_gm, campaign, "gm_notes"),
         "role": viewer.role,
         "url": campaign.get_absolute_url(),
@@ -134,6 +142,12 @@ def new_invite(request: Request, campaign_id: str, sent: Any) -> object:
 @api("DELETE campaigns/<campaign_id>/invites/<invite_id>/")
 def revoke_invite(request: Request, campaign_id: str, invite_id: str) -> None:
     membership.revoke_invite(gm_viewer(request, campaign_id), invite_id)
+
+
+@api("GET invites/<token>/", gives=Invitation)
+def invitation(request: Request, token: str) -> object:
+    """What an invite link is for."""
+    return membership.usable_invite(signed_in(request), token)
 
 
 @api("POST invites/<token>/accept/", gives=Campaign)

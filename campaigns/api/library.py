@@ -12,7 +12,7 @@ from campaigns.access.posts import open_post
 from campaigns.access.viewers import Viewer, campaign_viewer, gm_viewer
 from campaigns.actions import handouts as handout_actions
 from campaigns.actions import notebooks
-from campaigns.api.base import Shape, fields_of, for_gm
+from campaigns.api.base import Shape, fields_of, for_gm, renamed
 from campaigns.api.routes import Routes
 from campaigns.display.handouts import audience_of, text_for
 from campaigns.models import handouts as models
@@ -69,6 +69,7 @@ def handouts(request: Request, campaign_id: str) -> object:
 
 
 @api("POST campaigns/<campaign_id>/handouts/", takes=HandoutContents, gives=Handout, status=201)
+@renamed(recipients="readers")
 def new_handout(request: Request, campaign_id: str, sent: Any) -> object:
     viewer = gm_viewer(request, campaign_id)
     return _describe(viewer, handout_actions.save_handout(viewer, handout_actions.Contents(**sent)))
@@ -80,6 +81,7 @@ def handout(request: Request, handout_id: str) -> object:
 
 
 @api("PUT handouts/<handout_id>/", takes=HandoutContents, gives=Handout)
+@renamed(recipients="readers")
 def replace_handout(request: Request, handout_id: str, sent: Any) -> object:
     viewer, found = open_handout(request, handout_id)
     return _describe(viewer, handout_actions.save_handout(viewer, handout_actions.Contents(**sent), found))

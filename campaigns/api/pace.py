@@ -1,19 +1,23 @@
 """What waits for whom, and how fast a campaign goes."""
 
+from datetime import datetime
 from typing import Any
 
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts.notifications import read_latest
 from accounts.pages import signed_in
+from campaigns.access.awaited import marks_in
 from campaigns.access.scenes import open_scene
 from campaigns.access.viewers import campaign_viewer, gm_viewer, viewers_of
-from campaigns.access.waiting import pace_of, waiting_on
+from campaigns.access.waiting import pace_of, seats_of, waiting_on, waits_in
 from campaigns.actions import absences, pacing
-from campaigns.api.base import Shape
+from campaigns.api.base import Shape, fields_of, renamed
 from campaigns.api.routes import Routes
+from campaigns.display.waiting import absences_in
+from campaigns.forms.pace import FIRST_DAY, LAST_DAY
 
 api = Routes()
 
@@ -25,11 +29,11 @@ class Wait(Shape):
     deadline = s.DateTimeField(allow_null=True)
 
 
-class Notice(Shape):
-    text = s.CharField()
-    url = s.CharField()
-    place = s.CharField(allow_blank=True)
-    excerpt = s.CharField(allow_blank=True)
+class TableWait(Shape):
+    task = s.CharField()
+    deadline = s.DateTimeField(allow_null=True)
+    username = s.CharField(allow_null=True, help_text="Null for the GM.")
+    url = s.CharField(required=False, help_text="Only where it waits for the caller.")
 
 
 class PaceSettings(Shape):
@@ -42,10 +46,21 @@ class PaceSettings(Shape):
 
 class Pace(PaceSettings):
     paused = s.BooleanField()
+    resumes_at = s.DateTimeField(allow_null=True)
+
+
+class Moment(s.DateTimeField):
+    """Within the years that the pages take, so that it can be shown in any time zone."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        if not FIRST_DAY <= moment.date() <= LAST_DAY:
+            raise s.ValidationError(_("Choose a day between the years 2000 and 2999."))
+        return moment
 
 
 class Pause(Shape):
-    until = s.DateTimeField(required=False)
+    until = Moment(required=False)
 
 
 class Awaited(Shape):
@@ -53,14 +68,16 @@ class Awaited(Shape):
 
 
 class Away(Shape):
-    starts_at = s.DateTimeField()
-    ends_at = s.DateTimeField()
+    starts_at = Moment()
+    ends_at = Moment()
     member = s.CharField(required=False, help_text="A member's id; the caller by default.")
     stand_in = s.CharField(required=False, help_text="The member who plays their characters meanwhile.")
 
 
 class Absence(Shape):
     id = s.CharField()
+    username = s.CharField(source="user.username")
+    stand_in = s.CharField(source="stand_in.username", allow_null=True, help_text="A username.")
     starts_at = s.DateTimeField()
     ends_at = s.DateTimeField()
 
@@ -71,10 +88,18 @@ def waiting(request: Request) -> object:
     return [wait for seat, wait in waiting_on(viewers_of(signed_in(request)))]
 
 
-@api("POST notifications/read/", lists=Notice)
-def read_notifications(request: Request) -> object:
-    """The latest, unread first. They are marked as read."""
-    return [notice for notification, notice in read_latest(signed_in(request))]
+@api("GET campaigns/<campaign_id>/waiting/", lists=TableWait)
+def table_waits(request: Request, campaign_id: str) -> object:
+    """Whom the table is waiting for, as far as the caller may know."""
+    viewer = campaign_viewer(request, campaign_id)
+    names = dict(viewer.campaign.memberships.values_list("user", "user__username"))
+    rows = [
+        fields_of(wait, "task", "deadline", *["url"] * seat.owes(wait)) | {"username": names.get(wait.user_id or "")}
+        for seat, wait in waits_in(seats_of([viewer]))
+        if seat.holds_up(wait)
+    ]
+    # By name and not by age, since how long the GM has been waited for could give away someone unseen.
+    return sorted(rows, key=lambda row: (row["username"] or "", row["task"]))
 
 
 @api("GET campaigns/<campaign_id>/pace/", gives=Pace)
@@ -103,7 +128,14 @@ def await_posts(request: Request, scene_id: str, sent: Any) -> None:
     pacing.await_posts(*open_scene(request, scene_id), sent["personas"])
 
 
+@api("GET scenes/<scene_id>/awaited/", gives=Awaited)
+def awaited(request: Request, scene_id: str) -> object:
+    """The characters whose posts the scene waits for."""
+    return {"personas": [mark.persona_id for mark in marks_in(*open_scene(request, scene_id))]}
+
+
 @api("POST campaigns/<campaign_id>/absences/", takes=Away, gives=Absence, status=201)
+@renamed(user="member", first_day="starts_at", last_day="ends_at")
 def plan_absence(request: Request, campaign_id: str, sent: Any) -> object:
     viewer = campaign_viewer(request, campaign_id)
     who, stand_in = (
@@ -111,6 +143,11 @@ def plan_absence(request: Request, campaign_id: str, sent: Any) -> object:
         for key in ("member", "stand_in")
     )
     return absences.plan_absence(viewer, who or viewer.user.id, sent["starts_at"], sent["ends_at"], stand_in)
+
+
+@api("GET campaigns/<campaign_id>/absences/", lists=Absence)
+def planned_absences(request: Request, campaign_id: str) -> object:
+    return list(absences_in(campaign_viewer(request, campaign_id)))
 
 
 @api("DELETE campaigns/<campaign_id>/absences/<absence_id>/")

@@ -8,19 +8,20 @@ from rest_framework.request import Request
 from campaigns import models
 from campaigns.access.personas import knows
 from campaigns.access.posts import open_post, reads_whole
-from campaigns.access.rolls import visible_rolls
+from campaigns.access.rolls import visible_rolls, waiting_rolls
 from campaigns.access.scenes import open_scene
 from campaigns.access.stretches import stretch_of
 from campaigns.access.viewers import Viewer, gm_viewer
 from campaigns.actions import posts as actions
-from campaigns.actions.composing import Draft
+from campaigns.actions import scenes as scene_actions
+from campaigns.actions.composing import Draft, compose
 from campaigns.actions.rolling import RollOrder, roll_first
 from campaigns.api import rolls
-from campaigns.api.base import PAGE_SIZE, Shape, fields_of
+from campaigns.api.base import PAGE_SIZE, Shape, fields_of, renamed
 from campaigns.api.described import ValuesField
 from campaigns.api.routes import Page, Routes
 from campaigns.display.chips import RollView
-from campaigns.display.posts import plain_text, present
+from campaigns.display.posts import plain_text, present, preview, quotation
 from campaigns.markup.segments import Document
 
 api = Routes()
@@ -113,6 +114,21 @@ class NewRoll(Shape):
     seen = s.ChoiceField(["everyone", "private", "blind"], default="everyone")
 
 
+class PostPreview(Shape):
+    html = s.CharField(source="story", allow_blank=True)
+    notes_html = s.CharField(source="notes", allow_blank=True)
+    audience = s.CharField(allow_blank=True)
+
+
+class Quotation(Shape):
+    body = s.CharField()
+
+
+def as_draft(viewer: Viewer, sent: Any) -> Draft:
+    speaker = sent.get("persona") or (models.Voice.NARRATOR if viewer.is_gm else models.Voice.SELF)
+    return Draft(sent["body"], sent.get("notes", ""), speaker, sent.get("recipients"))
+
+
 def one(viewer: Viewer, found: models.Post) -> object:
     return describe(viewer, [found])[0]
 
@@ -127,11 +143,21 @@ def posts(request: Request, scene_id: str) -> object:
 
 
 @api("POST scenes/<scene_id>/posts/", takes=NewPost, gives=Post, status=201)
+@renamed(speaker="persona")
 def new_post(request: Request, scene_id: str, sent: Any) -> object:
     viewer, scene = open_scene(request, scene_id)
-    speaker = sent.get("persona") or (models.Voice.NARRATOR if viewer.is_gm else models.Voice.SELF)
-    draft = Draft(sent["body"], sent.get("notes", ""), speaker, sent.get("recipients"))
-    return one(viewer, actions.write_post(viewer, scene, draft))
+    return one(viewer, actions.write_post(viewer, scene, as_draft(viewer, sent)))
+
+
+@api("POST scenes/<scene_id>/posts/preview/", takes=NewPost, gives=PostPreview, writes_nothing=True)
+@renamed(speaker="persona")
+def preview_post(request: Request, scene_id: str, sent: Any) -> object:
+    """How a post would read. Nothing is posted or rolled."""
+    viewer, scene = open_scene(request, scene_id)
+    viewer.require_play()
+    draft = as_draft(viewer, sent)
+    persona = actions.speaker_of(viewer, draft.speaker)[1]
+    return preview(viewer, compose(viewer, draft, persona, waiting_rolls(viewer, scene)))
 
 
 @api("GET posts/<post_id>/", gives=Post)
@@ -161,6 +187,19 @@ def revisions(request: Request, post_id: str) -> object:
     return list(found.revisions.all()) if reads_whole(viewer, found) else []
 
 
+@api("GET posts/<post_id>/quotation/", gives=Quotation)
+def quote_post(request: Request, post_id: str) -> object:
+    """Text to put in a reply, without the post's secrets."""
+    return {"body": quotation(*open_post(request, post_id))}
+
+
+@api("POST posts/<post_id>/read/")
+def mark_read(request: Request, post_id: str) -> None:
+    """The caller has read its scene up to here."""
+    viewer, found = open_post(request, post_id)
+    scene_actions.mark_read(viewer, found.scene, found.position)
+
+
 @api("POST posts/<post_id>/move/", takes=Destination, gives=Post)
 def move_post(request: Request, post_id: str, sent: Any) -> object:
     viewer, found = open_post(request, post_id)
@@ -180,6 +219,13 @@ def new_roll(request: Request, scene_id: str, sent: Any) -> object:
     viewer, scene = open_scene(request, scene_id)
     persona, seen = sent.pop("persona", ""), sent.pop("seen")
     return rolls.describe(RollView.of(viewer, roll_first(viewer, scene, persona, RollOrder(**sent), seen)))
+
+
+@api("GET scenes/<scene_id>/rolls/", lists=rolls.Roll)
+def rolls_waiting(request: Request, scene_id: str) -> object:
+    """The caller's rolls that wait for their next post."""
+    viewer, scene = open_scene(request, scene_id)
+    return [rolls.describe(RollView.of(viewer, logged)) for logged in waiting_rolls(viewer, scene)]
 
 
 @api("POST campaigns/<campaign_id>/rolls/<roll_id>/reveal/")

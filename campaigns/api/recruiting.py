@@ -8,7 +8,7 @@ from rest_framework.request import Request
 
 from accounts.pages import signed_in
 from campaigns.access.posts import open_post
-from campaigns.access.recruiting import open_listings, own_applications, waiting_applications
+from campaigns.access.recruiting import open_listings, own_applications, public_campaigns, waiting_applications
 from campaigns.access.viewers import gm_viewer
 from campaigns.actions import recruiting, reports
 from campaigns.api.base import Shape
@@ -31,6 +31,15 @@ class Listing(Pitch):
     name = s.CharField(source="campaign.name")
     system = s.CharField(source="campaign.system")
     language = s.CharField(source="campaign.language")
+
+
+class PublicCampaign(Shape):
+    name = s.CharField()
+    description = s.CharField(allow_blank=True)
+    system = s.CharField()
+    language = s.CharField()
+    ended = s.BooleanField()
+    url = s.CharField(source="get_absolute_url")
 
 
 class NewApplication(Shape):
@@ -64,9 +73,22 @@ def set_listing(request: Request, campaign_id: str, sent: Any) -> object:
     return recruiting.set_listing(gm_viewer(request, campaign_id), **sent)
 
 
+@api("GET campaigns/<campaign_id>/listing/", gives=Listing)
+def listing(request: Request, campaign_id: str) -> object:
+    """Its call for players, while it has free seats."""
+    return get_object_or_404(open_listings(), campaign=campaign_id)
+
+
 @api("GET listings/", lists=Listing)
 def listings(request: Request) -> object:
+    """The campaigns that are looking for players."""
     return list(open_listings())
+
+
+@api("GET public-campaigns/", lists=PublicCampaign)
+def open_to_read(request: Request) -> object:
+    """Those that anyone can read, in the pages."""
+    return list(public_campaigns())
 
 
 @api("GET campaigns/<campaign_id>/applications/", lists=Application)

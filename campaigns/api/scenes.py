@@ -4,9 +4,10 @@ from django.db import transaction
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
+from accounts.pages import signed_in
 from campaigns import models
-from campaigns.access.scenes import cast_of, open_scene, visible_scenes
-from campaigns.access.viewers import Viewer, campaign_viewer, gm_viewer
+from campaigns.access.scenes import cast_of, open_scene, scenes_with_unread, visible_scenes
+from campaigns.access.viewers import Viewer, campaign_viewer, gm_viewer, viewers_of
 from campaigns.actions.scenes import create_scene, set_cast, shift_scene, update_scene
 from campaigns.api.base import Shape, fields_of, for_gm
 from campaigns.api.routes import Routes
@@ -40,6 +41,23 @@ def describe(viewer: Viewer, scene: models.Scene) -> dict[str, object]:
 class SceneChanges(SceneDetails):
     from_now_on = s.BooleanField(required=False, help_text="Newcomers to the cast do not read the past.")
     shift = s.IntegerField(required=False, min_value=-1, max_value=1, help_text="-1 moves it up the list, 1 down.")
+
+
+class UnreadScene(Shape):
+    campaign = s.CharField()
+    scene = s.CharField()
+    title = s.CharField()
+    unread = s.IntegerField()
+
+
+@api("GET unread/", lists=UnreadScene)
+def unread(request: Request) -> object:
+    """The scenes with posts that the caller has not read, across campaigns."""
+    return [
+        {"campaign": each.campaign_id, "scene": each.id, "title": each.title, "unread": count}
+        for each, count in scenes_with_unread(viewers_of(signed_in(request)))
+        if count
+    ]
 
 
 @api("GET campaigns/<campaign_id>/scenes/", lists=Scene)

@@ -1,5 +1,6 @@
 """What the templates about pace are given."""
 
+from django.db.models import QuerySet
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -8,7 +9,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.access.waiting import awaited_in, seats_of
 from campaigns.actions.absences import may_arrange
 from campaigns.display.notices import absence_in_words
-from campaigns.models.pace import Pace
+from campaigns.models.pace import Absence, Pace
 
 
 def waiting_context(viewer: Viewer) -> dict[str, object]:
@@ -38,10 +39,11 @@ def pace_in_words(pace: Pace) -> str:
     return " ".join((said, _("Days off: %(days)s (%(zone)s).") % {"days": days, "zone": pace.time_zone}))
 
 
-def absences_context(viewer: Viewer) -> dict[str, object]:
+def absences_in(viewer: Viewer) -> QuerySet[Absence]:
     absences = viewer.campaign.absences.filter(user__memberships__campaign=viewer.campaign)
-    rows = [
-        (absence, absence_in_words(absence), may_arrange(viewer, absence.user_id))
-        for absence in absences.select_related("user", "stand_in")
-    ]
+    return absences.select_related("user", "stand_in")
+
+
+def absences_context(viewer: Viewer) -> dict[str, object]:
+    rows = [(each, absence_in_words(each), may_arrange(viewer, each.user_id)) for each in absences_in(viewer)]
     return {"viewer": viewer, "absences": rows}

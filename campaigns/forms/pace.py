@@ -11,9 +11,11 @@ from campaigns.access.viewers import Viewer
 from campaigns.actions.pacing import MAX_HOURS
 from campaigns.models import Role
 
+FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(2999, 12, 31)
+
 
 def day_field(label: Any, **options: Any) -> forms.DateField:
-    limits = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
+    limits = [MinValueValidator(FIRST_DAY), MaxValueValidator(LAST_DAY)]
     return forms.DateField(
         label=label, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), validators=limits, **options
     )

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from accounts.administering import administrator
 from accounts.pages import form_page, posted, signed_in
 from campaigns.access.posts import sees_post
+from campaigns.access.reports import reports_for
 from campaigns.access.viewers import reader_for
 from campaigns.actions import reports
 from campaigns.forms.public import ReportForm
@@ -49,18 +50,10 @@ def report_post(request: HttpRequest, post_id: str) -> HttpResponse:
 
 
 def site_reports(request: HttpRequest) -> HttpResponse:
-    administrator(request)
-    found = Report.objects.select_related("reporter", "author").prefetch_related("pictures")
     settled = "settled" in request.GET
-    found = (
-        found.exclude(outcome="").order_by("-created_at")
-        if settled
-        else found.filter(outcome="").order_by("created_at")
-    )
-    shown = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(
-        request, "campaigns/reports.html", {"reports": shown, "settled": settled, "title": _("Reported posts")}
-    )
+    shown = Paginator(reports_for(administrator(request), settled=settled), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"reports": shown, "settled": settled, "title": _("Reported posts")}
+    return render(request, "campaigns/reports.html", context)
 
 
 @require_POST

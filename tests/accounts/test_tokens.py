@@ -2,6 +2,7 @@ import re
 
 from django.urls import reverse
 
+from accounts.administering import password_reset_path
 from accounts.models.tokens import ApiToken
 
 
@@ -35,3 +36,14 @@ def test_a_read_only_token_can_ask_for_odds(cast, client):
     headers = {"Authorization": f"Bearer {ApiToken.issue(cast.users['ana'], 'Reader', read_only=True)}"}
     reply = client.post(reverse("api:roll-odds", args=[cast.campaign.id]), {"expression": "1d4 vs 3"}, headers=headers)
     assert reply.json()["results"][0]["probability"] == 0.5
+
+
+def test_a_new_password_revokes_the_account_s_tokens_and_nothing_else_does(cast, client):
+    ana = cast.users["ana"]
+    own, other = ApiToken.issue(ana, "Bot"), ApiToken.issue(cast.users["luis"], "Bot")
+    cast.client("ana").post(reverse("preferences"), {"theme": "dark"})
+    assert with_token(client, own) == 200
+    ana.refresh_from_db()
+    form = client.get(password_reset_path(ana)).url
+    client.post(form, {"password1": "another long one", "password2": "another long one"})
+    assert (with_token(client, own), with_token(client, other)) == (401, 200)

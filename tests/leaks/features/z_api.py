@@ -53,7 +53,24 @@ def plant(world):
     world.cover("api:end-absence", campaign, "none")
     world.cover("api:await-posts", world.scene)
     world.cover("api:board", fight)
+    _around_play(world, edited)
     _warfare(world)
+
+
+def _around_play(world, post):
+    world.cover("api:account api:delete-account api:mail-settings api:tokens api:notifications api:unread")
+    world.cover("api:revoke-token", ApiToken.objects.get())
+    world.cover("api:sign-up-policy api:sign-up-links api:site-accounts api:site-reports")
+    world.cover("api:revoke-sign-up-link api:settle-report", "none")
+    world.cover("api:set-standing api:password-link", world.users["ana"])
+    world.cover("api:rule-systems api:open-to-read")
+    world.cover("api:rule-chapters", "ryf")
+    world.cover("api:invitation", "none")
+    world.cover("api:drafts api:table-waits", world.campaign)
+    world.cover("api:quote-post api:mark-read", post)
+    for scene in (world.scene, world.cellar):
+        world.cover("api:draft api:preview-post api:post-draft", scene, data={"body": "Hello", "stamp": "a-0"})
+        world.cover("api:draft-version", scene, "a-0")
 
 
 def _warfare(world):
