@@ -1,8 +1,8 @@
-"""How often one user may post or roll. Signing in and signing up are limited by django-allauth."""
+"""How often one user may post, roll or import. Signing in and signing up are limited by django-allauth."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -13,13 +13,15 @@ from django.utils.translation import gettext as _
 
 from accounts.refusals import Refusal
 
-WINDOW = 60
+WINDOW, HOUR = 60, 3600
+IMPORTS_AN_HOUR = 10
 
 
 @dataclass
 class _Tally:
     counted: bool = False
-    refused: bool = False
+    # In seconds; 0 unless the request has been refused.
+    wait: int = 0
 
 
 _tally: ContextVar[_Tally | None] = ContextVar("tally", default=None)
@@ -31,12 +33,40 @@ def count_write(user_id: str) -> None:
     if tally is None or not settings.WRITES_PER_MINUTE:
         return
     if not tally.counted:
-        key, tally.counted = f"writes:{user_id}:{int(time.time()) // WINDOW}", True
-        # The count can be evicted between these two calls.
-        with suppress(ValueError):
-            tally.refused = not cache.add(key, 1, 2 * WINDOW) and cache.incr(key) > settings.WRITES_PER_MINUTE
-    if tally.refused:
+        tally.counted, tally.wait = True, _count(f"writes:{user_id}", settings.WRITES_PER_MINUTE, WINDOW)
+    if tally.wait:
         raise Refusal(_("You are posting or rolling very fast. Wait a minute, and send it again."))
+
+
+@contextmanager
+def one_import_at_a_time(user_id: str) -> Iterator[None]:
+    """And only so many in an hour, refused files included, since each can keep a core busy for minutes."""
+    tally, running = _tally.get(), f"importing:{user_id}"
+    if tally is None or not settings.WRITES_PER_MINUTE:
+        yield
+        return
+    # It expires, in case the process is killed meanwhile.
+    if not cache.add(running, True, HOUR):
+        tally.wait = WINDOW
+        raise Refusal(_("You already have an import under way. It will be among your campaigns when it ends."))
+    try:
+        tally.wait = _count(f"imports:{user_id}", IMPORTS_AN_HOUR, HOUR)
+        if tally.wait:
+            said = _("You can try %(count)d imports an hour. Try again later.")
+            raise Refusal(said % {"count": IMPORTS_AN_HOUR})
+        yield
+    finally:
+        cache.delete(running)
+
+
+def _count(name: str, most: int, seconds: int) -> int:
+    """Counts one more. Returns the seconds to wait if that is too many for this period, or else 0."""
+    key = f"{name}:{int(time.time()) // seconds}"
+    # The count can be evicted between these two calls.
+    with suppress(ValueError):
+        if not cache.add(key, 1, 2 * seconds) and cache.incr(key) > most:
+            return seconds
+    return 0
 
 
 class WriteLimitMiddleware:
@@ -51,6 +81,6 @@ class WriteLimitMiddleware:
             response = self.get_response(request)
         finally:
             _tally.reset(token)
-        if tally.refused and response.status_code == 400:
-            response.status_code, response["Retry-After"] = 429, WINDOW
+        if tally.wait and response.status_code == 400:
+            response.status_code, response["Retry-After"] = 429, tally.wait
         return response

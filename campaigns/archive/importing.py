@@ -1,6 +1,7 @@
 """Makes a new campaign from an export, or refuses the file whole.
 
-Rows are checked and rendered into a temporary file first, so that other people's writes wait only for the inserts.
+Rows are checked, rendered and turned into SQL in a temporary file first, so that other people's writes wait only for
+the inserts.
 """
 
 import pickle
@@ -16,15 +17,17 @@ import msgspec
 from django.db import DataError, IntegrityError, models, transaction
 from django.utils.translation import gettext as _
 
+from accounts.limits import one_import_at_a_time
 from accounts.models import Identified, User, random_id
 from campaigns.access.viewers import viewer_of
 from campaigns.archive.batches import BATCH, batches
 from campaigns.archive.columns import Column, columns_of, decoder_of, link_columns
 from campaigns.archive.format import ID
+from campaigns.archive.inserts import Insert, inserts_of
 from campaigns.archive.names import name_key
 from campaigns.archive.pictures import redraw
 from campaigns.archive.sections import Arrivals, Damage, Section, finishers, sections
-from campaigns.archive.unpacking import MEGABYTE, Unpacked, damaged, newer_format
+from campaigns.archive.unpacking import MEGABYTE, Unpacked, damaged, in_words, newer_format
 from campaigns.models import Campaign, Membership, Picture, Post, Role
 from campaigns.models.imports import ImportedName
 from campaigns.search.index import reindex
@@ -40,12 +43,11 @@ class _Identity(msgspec.Struct):
 
 @dataclass
 class _Ready:
-    """A checked row, and what can be written only once it has been."""
+    """A checked row, with the people that it names and the rows that hang from it."""
 
     row: models.Model
     names: dict[str, str]
-    links: dict[str, list[str]]
-    brought: list[models.Model]
+    attached: list[models.Model]
 
 
 class Import:
@@ -58,6 +60,14 @@ class Import:
         self.clock = 0
 
     def run(self) -> Campaign:
+        with one_import_at_a_time(self.user.id):
+            campaign = self._bring_in()
+        # After the commit and a little at a time, so that it holds up nobody else's writes.
+        for ids in batches(list(Post.objects.filter(scene__campaign=campaign).values_list("id", flat=True))):
+            reindex(Post.objects.filter(id__in=ids))
+        return campaign
+
+    def _bring_in(self) -> Campaign:
         for section in self.sections:
             self._identify(section)
         (self.campaign_id,) = self.arrivals.ids[Campaign]
@@ -65,18 +75,14 @@ class Import:
             with tempfile.TemporaryFile() as spool:
                 for section in self.sections:
                     for batch in self._checked(section):
-                        pickle.dump((section.name, batch), spool)
+                        pickle.dump((section.name, *self._prepared(batch)), spool)
                 end = spool.tell()
                 spool.seek(0)
-                campaign = self._write(spool, end)
+                return self._write(spool, end)
         except BaseException:
             for picture in self.pictures:
                 picture.file.delete(save=False)
             raise
-        # After the commit and a little at a time, so that it holds up nobody else's writes.
-        for ids in batches(list(Post.objects.filter(scene__campaign=campaign).values_list("id", flat=True))):
-            reindex(Post.objects.filter(id__in=ids))
-        return campaign
 
     def _identify(self, section: Section[Any]) -> None:
         if not issubclass(section.model, Identified):
@@ -86,7 +92,7 @@ class Import:
             try:
                 old = decoder.decode(line).id.encode()
             except _MALFORMED as error:
-                raise damaged(place, str(error)[:200]) from error
+                raise damaged(place, in_words(error)) from error
             if not ID.fullmatch(old) or old in self.new_ids:
                 raise damaged(place, _("Its id is malformed, or is used twice."))
             new = random_id()
@@ -99,8 +105,10 @@ class Import:
         for place, line in self.source.lines(section.name):
             try:
                 batch.append(self._ready(section, line))
-            except (Damage, *_MALFORMED) as error:
+            except Damage as error:
                 raise damaged(place, str(error)[:300]) from error
+            except _MALFORMED as error:
+                raise damaged(place, in_words(error)) from error
             size += len(line)
             if len(batch) == BATCH or size > MEGABYTE:
                 yield batch
@@ -111,7 +119,7 @@ class Import:
         if b"\\u0000" in line and _NUL.search(line):
             raise Damage(_("It holds a null character."))
         columns = decoder_of(section).decode(ID.sub(lambda found: self.new_ids.get(found[0], found[0]), line))
-        ready = _Ready(section.model(), {}, {}, [])
+        ready = _Ready(section.model(), {}, [])
         row = ready.row
         if section.campaign == "campaign":
             row.campaign_id = self.campaign_id  # type: ignore[attr-defined]
@@ -123,7 +131,7 @@ class Import:
         elif row._meta.pk.is_relation:
             self.arrivals.ids[section.model].add(row.pk)
         section.arrive(row, columns, self.arrivals)
-        ready.brought += section.brings(row, columns)
+        ready.attached += section.brings(row, columns)
         if isinstance(row, Picture):
             self.pictures.append(row)
             redraw(row, self.source, msgspec.json.decode(line, type=_Identity).id)
@@ -138,7 +146,8 @@ class Import:
             ready.names[column.name] = value
         elif column.kind == "references":
             self.arrivals.require(column.field.related_model, **{column.name: value})
-            ready.links[column.name] = list(dict.fromkeys(value))
+            table, own, other = link_columns(column.field)
+            ready.attached += (table(**{own: ready.row.pk, other: linked}) for linked in dict.fromkeys(value))
         else:
             if column.kind == "reference":
                 self.arrivals.require(column.field.related_model, **{column.name: [value]})
@@ -154,9 +163,11 @@ class Import:
     def _write(self, spool: IO[bytes], end: int) -> Campaign:
         """Foreign keys are checked at commit, so the order of the sections does not matter."""
         while spool.tell() < end:
-            name, batch = pickle.load(spool)  # Written above by this process, and never by the uploader.
+            name, inserts, numbered = pickle.load(spool)  # Written above by this process, and never by the uploader.
             try:
-                self._insert(sections[name].model, batch)
+                for insert in inserts:
+                    insert.run()
+                self._insert_numbered(sections[name].model, numbered)
             except (IntegrityError, DataError) as error:
                 raise damaged(f"{name}.jsonl", _("Two of its lines contradict each other.")) from error
         Campaign.objects.filter(id=self.campaign_id).update(clock=self.clock)
@@ -169,17 +180,19 @@ class Import:
                 raise damaged(campaign.name, str(error)) from error
         return campaign
 
-    def _insert(self, model: type[models.Model], batch: Sequence[_Ready]) -> None:
+    def _prepared(self, batch: Sequence[_Ready]) -> tuple[list[Insert], list[_Ready]]:
+        """A row that the database numbers must go in before anything can point to it, so it is left as it is."""
+        if any(ready.row.pk is None and (ready.names or ready.attached) for ready in batch):
+            return [], list(batch)
+        return list(inserts_of(row for ready in batch for row in (ready.row, *self._dependants(ready)))), []
+
+    def _insert_numbered(self, model: type[models.Model], batch: Sequence[_Ready]) -> None:
         model._default_manager.bulk_create(ready.row for ready in batch)
-        ImportedName.objects.bulk_create(
-            ImportedName(key=name_key(model, column, ready.row.pk), campaign_id=self.campaign_id, name=name)
-            for ready in batch
-            for column, name in ready.names.items()
-        )
-        for brought in (each for ready in batch for each in ready.brought):
-            brought.save()
-        for column in batch[0].links if batch else ():
-            table, own, other = link_columns(model._meta.get_field(column))
-            table.objects.bulk_create(
-                table(**{own: ready.row.pk, other: linked}) for ready in batch for linked in ready.links[column]
-            )
+        for insert in inserts_of(row for ready in batch for row in self._dependants(ready)):
+            insert.run()
+
+    def _dependants(self, ready: _Ready) -> Iterator[models.Model]:
+        for column, name in ready.names.items():
+            key = name_key(type(ready.row), column, ready.row.pk)
+            yield ImportedName(key=key, campaign_id=self.campaign_id, name=name)
+        yield from ready.attached

@@ -20,9 +20,12 @@ class Damage(Exception):
 
 @dataclass(frozen=True)
 class Arrivals:
-    """The new ids of the file's rows, by model."""
+    """What is known of the file so far."""
 
+    # The new ids of all its rows, by model.
     ids: Mapping[type[Model], set[str]]
+    # By post id: its rolls' ids, each with whether it is public.
+    rolls: dict[str, dict[str, bool]] = field(default_factory=dict)
 
     def require(self, model: type[Model], /, **columns: Iterable[str]) -> None:
         """Each column's ids must be those of rows of the file."""

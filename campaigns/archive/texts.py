@@ -1,9 +1,9 @@
 """Posts and handouts travel as their source. Everything derived from it is worked out again on arrival."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from campaigns.access.viewers import Viewer
@@ -53,7 +53,8 @@ def post_arrives(post: Post, columns: Any, arrivals: Arrivals) -> None:
     post.body, post.notes = tidy(post.body), tidy(post.notes)
     story, notes = split_again(columns.secret_readers, arrivals, post.body, post.notes)
     document = Document(story, notes, columns.placed_rolls)
-    if sum(segment.kind == "roll" for segment in document.walk()) != len(document.roll_ids):
+    rolls, tags = arrivals.rolls.pop(post.id, {}), sum(segment.kind == "roll" for segment in document.walk())
+    if tags != len(document.roll_ids) or not rolls.keys() >= set(document.roll_ids):
         raise Damage(_("The rolls of a post are not those that its text asks for."))
     secrets = [segment.number for segment in document.walk() if segment.kind == "secret"]
     post.segments = dump(document)
@@ -61,9 +62,23 @@ def post_arrives(post: Post, columns: Any, arrivals: Arrivals) -> None:
         name: [html.render(part, shown) if part else "" for part in (story, notes)]
         for name, shown in ({"none": [], "all": secrets} if secrets else {"none": []}).items()
     }
-    # Most posts have some text for everyone. `settle_posts` works out who reads the rest, once their rolls are in.
-    open_text = any(segment.kind == "text" and segment.text.strip() for segment in (*story, *notes))
-    post.public = post.recipients is None and open_text
+    post.public = post.recipients is None and (_has_open_text(document) or any(rolls.values()))
+
+
+def post_brings(post: Post, columns: Any) -> list[Model]:
+    """A private post with text outside its secrets is read by all its recipients. `settle_posts` does the rest."""
+    readers = post.recipients if post.recipients and not post.deleted and _has_open_text(post.document) else ()
+    return [Post.readers.through(post_id=post.id, persona_id=reader) for reader in set(readers)]
+
+
+def _has_open_text(document: Document) -> bool:
+    return any(segment.kind == "text" and segment.text.strip() for segment in (*document.story, *document.notes))
+
+
+def roll_arrives(logged: LoggedRoll, columns: Any, arrivals: Arrivals) -> None:
+    logged.imported = True
+    if logged.post_id:
+        arrivals.rolls.setdefault(logged.post_id, {})[logged.id] = logged.public
 
 
 def handout_arrives(handout: Handout, columns: Any, arrivals: Arrivals) -> None:
@@ -75,13 +90,9 @@ def handout_arrives(handout: Handout, columns: Any, arrivals: Arrivals) -> None:
 
 
 def settle_posts(gm: Viewer) -> None:
-    posts = Post.objects.filter(scene__campaign=gm.campaign, deleted=False)
-    for ids in batches(list(posts.values_list("id", flat=True))):
-        rolls = defaultdict(set)
-        for post_id, roll_id in LoggedRoll.objects.filter(post__in=ids).values_list("post", "id"):
-            rolls[post_id].add(roll_id)
+    """Who reads a post that is all secrets depends on who reads its rolls."""
+    unsettled = Post.objects.filter(scene__campaign=gm.campaign, deleted=False, public=False, readers=None)
+    for ids in batches(list(unsettled.values_list("id", flat=True))):
         for post in Post.objects.filter(id__in=ids).only("segments", "recipients", "public"):
-            if not rolls[post.id].issuperset(post.document.roll_ids):
-                raise Damage(_("The rolls of a post are not those that its text asks for."))
-            if not post.public:
+            if post.recipients != []:
                 index_readers(post)

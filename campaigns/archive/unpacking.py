@@ -1,6 +1,7 @@
 """Opens an uploaded zip without trusting it. Nothing is ever extracted to a path that the zip names."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -33,6 +34,20 @@ def damaged(place: str, cause: str) -> Refusal:
     return refusal(
         _("The file is damaged, so nothing was imported. %(place)s: %(cause)s") % {"place": place, "cause": cause}
     )
+
+
+def in_words(error: Exception) -> str:
+    """Why a line could not be decoded, in the reader's language. msgspec tells it only in English prose."""
+    if not isinstance(error, msgspec.ValidationError):
+        return _("It is not valid JSON.")
+    said, _at, path = str(error).partition(" - at ")
+    column = path.rpartition("$")[2].strip(".`")
+    if found := re.fullmatch(r"Object (missing required|contains unknown) field `(.*)`", said, re.S):
+        cause = _("“%(column)s” is missing.") if "missing" in found[1] else _("“%(column)s” is not a known column.")
+        return cause % {"column": f"{column}.{found[2]}".lstrip(".")[:100]}
+    if not column:
+        return _("It is not a record with named columns.")
+    return _("“%(column)s” has a value of the wrong kind, or outside its limits.") % {"column": column[:100]}
 
 
 def too_large(what: str, limit: int) -> Refusal:
@@ -85,7 +100,7 @@ class Unpacked:
                 raise newer_format()
             manifest = msgspec.convert(stated, Manifest)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-            raise damaged(MANIFEST, str(error)[:200]) from error
+            raise damaged(MANIFEST, in_words(error)) from error
         if manifest.edition != "whole":
             raise refusal(_("This export has only what one reader could see. Ask the GM for the whole campaign."))
         if manifest.rows.keys() - sections.keys():

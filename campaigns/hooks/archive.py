@@ -51,10 +51,6 @@ def _pace_arrives(pace: Pace, columns: Any, arrivals: Arrivals) -> None:
         raise Damage(_("Its time zone, days off or pauses do not make a calendar."))
 
 
-def _roll_arrives(logged: models.LoggedRoll, columns: Any, arrivals: Arrivals) -> None:
-    logged.imported = True
-
-
 export(
     Section(
         "campaign",
@@ -83,6 +79,17 @@ export(
         order="order created_at",
     ),
     Section("cast", models.CastMember, "scene__campaign", "scene persona reads_after"),
+    # Before the posts, which are checked against them.
+    Section(
+        "rolls",
+        models.LoggedRoll,
+        "campaign",
+        "id scene post position author persona result format public readers blind target_hidden added_later "
+        "imported created_at",
+        {"result": Roll},
+        order="position",
+        arrive=texts.roll_arrives,
+    ),
     Section(
         "posts",
         models.Post,
@@ -99,6 +106,7 @@ export(
         order="position",
         depart=texts.post_departs,
         arrive=texts.post_arrives,
+        brings=texts.post_brings,
     ),
     Section(
         "revisions",
@@ -106,16 +114,6 @@ export(
         "post__scene__campaign",
         "post editor body notes replaced_at",
         only=Q(post__deleted=False),
-    ),
-    Section(
-        "rolls",
-        models.LoggedRoll,
-        "campaign",
-        "id scene post position author persona result format public readers blind target_hidden added_later "
-        "imported created_at",
-        {"result": Roll},
-        order="position",
-        arrive=_roll_arrives,
     ),
     Section(
         "handouts",

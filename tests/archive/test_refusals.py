@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.urls import reverse
+from django.utils import translation
 
+from accounts import limits
 from accounts.refusals import Refusal
 from campaigns.actions.pictures import upload_picture
 from campaigns.archive import unpacking
@@ -52,22 +54,22 @@ TAMPERINGS = [
     ("manifest", {"rows": lambda rows: rows | {"posts": 10**7}}, "1,000,000 records"),
     ("manifest", {"format": "other"}, "another format"),
     ("campaign", {"system": "chess"}, "rule system “chess”"),
-    ("campaign", {"language": "xx"}, "$.language"),
-    ("campaign", {"public": True}, "unknown field `public`"),
+    ("campaign", {"language": "xx"}, "“language"),
+    ("campaign", {"public": True}, "“public” is not a known column"),
     ("personas", {"name": "x" * 61}, "personas.jsonl, line 1"),
     ("personas", {"name": "A\x00"}, "null character"),
     ("personas", {"id": "../x"}, "id is malformed"),
-    ("scenes", {"order": -1}, "$.order"),
+    ("scenes", {"order": -1}, "“order"),
     ("scenes", {"created_at": "0001-01-01T00:00:00+12:00"}, "believable date"),
-    ("posts", {"position": 2**70}, "$.position"),
+    ("posts", {"position": 2**70}, "“position"),
     ("posts", {"body": "[private]Unclosed"}, "never closed"),
     ("posts", {"body": "[[1d6]] [[1d6]]"}, "rolls of a post"),
     ("posts", {"secret_readers": {}}, "has no reader"),
     ("posts", {"voice": "persona"}, "voice and its speaker"),
     ("rolls", {"post": None}, "rolls of a post"),
     ("rolls", {"format": 2}, "newer Tirada"),
-    ("rolls", {"result": lambda roll: roll | {"total": "<b>"}}, "$.result.total"),
-    ("sheets", {"values": {"skill_brawl": 1.5}}, "$.values"),
+    ("rolls", {"result": lambda roll: roll | {"total": "<b>"}}, "“result.total"),
+    ("sheets", {"values": {"skill_brawl": 1.5}}, "“values"),
     ("sheets", {"values": {"skill_brawl": 100_000}}, "The Mill"),
     ("sheet_changes", {"version": 2}, "contradict"),
     ("fights", {"kind": "duel"}, "make sense of “Brawl”"),
@@ -75,7 +77,7 @@ TAMPERINGS = [
     ("fights", {"state": lambda state: state | {"format": 2}}, "newer Tirada"),
     ("fights", {"state": lambda state: state | {"board": {"width": 9999, "height": 9}}}, "board"),
     ("fights", {"state": first_piece(id="nobody")}, "make sense of “Brawl”"),
-    ("rounds", {"secret": "00" * 32}, "unknown field `secret`"),
+    ("rounds", {"secret": "00" * 32}, "“secret” is not a known column"),
     ("results", {"events": [{"rule": "x", "message": {"key": "no.such"}}]}, "make sense of “Brawl”"),
 ]
 
@@ -140,3 +142,31 @@ def test_the_page_shows_why_an_oversized_file_is_refused(cast, content, monkeypa
     reply = cast.client("ana").post(reverse("import-campaign"), {"file": io.BytesIO(content)})
     assert reply.status_code == 400
     assert "The file is too large" in reply.text
+
+
+def test_what_the_decoder_finds_wrong_is_told_in_the_reader_s_language(content, refusal_of):
+    files = entries(content)
+    with translation.override("es"):
+        for broken, cause in [
+            (tampered(content, "scenes", order="first"), "«order» tiene un valor de otro tipo"),
+            (tampered(content, "manifest", edition=3), "«edition» tiene un valor de otro tipo"),
+            (zipped(files | {"scenes.jsonl": b"{}"}), "Falta «id»."),
+            (zipped(files | {"scenes.jsonl": b"[]"}), "No es un registro"),
+            (zipped(files | {"scenes.jsonl": b"{oops"}), "No es JSON válido."),
+        ]:
+            assert cause in refusal_of(broken)
+
+
+def test_an_account_imports_one_file_at_a_time_and_only_so_many_an_hour(cast, content, settings, monkeypatch):
+    def attempt(role):
+        return cast.client(role).post(reverse("api:imports"), {"file": io.BytesIO(content)})
+
+    settings.WRITES_PER_MINUTE = 60
+    monkeypatch.setattr(limits, "IMPORTS_AN_HOUR", 1)
+    monkeypatch.setattr(limits, "HOUR", 10**9)
+    meanwhile, write = [], Import._write
+    monkeypatch.setattr(Import, "_write", lambda *given: meanwhile.append(attempt("ana")) or write(*given))
+    assert attempt("ana").status_code == 201
+    monkeypatch.setattr(Import, "_write", write)
+    assert (meanwhile[0].status_code, "under way" in meanwhile[0].text) == (429, True)
+    assert [attempt(role).status_code for role in ("ana", "luis")] == [429, 201]
