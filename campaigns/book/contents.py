@@ -14,6 +14,7 @@ from campaigns.access.personas import visible_personas
 from campaigns.access.pictures import sees_picture
 from campaigns.access.viewers import Viewer
 from campaigns.archive.story import posts_as_read, scenes_in_order
+from campaigns.book.arithmetic import arithmetic_of, set_out
 from campaigns.book.xhtml import Options, as_xml, standalone
 from campaigns.display.posts import PostView
 from campaigns.markup.html import prose
@@ -71,6 +72,12 @@ class Contents:
     def _passage(self, post: PostView) -> SafeString | None:
         loose = format_html_join(" ", "{}", ((roll.chip,) for roll in post.loose_rolls))
         text: str = self._set(f"{post.story}<p>{loose}</p>")
+        if (
+            self.options.dice
+            and post.kind in arithmetic_of
+            and (found := arithmetic_of[post.kind](self.viewer, post.id))
+        ):
+            text += set_out(found)
         if self.options.notes and (notes := self._set(post.notes)):
             text += format_html('<div class="notes">{}</div>', notes)
         if not text:

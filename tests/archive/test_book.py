@@ -12,6 +12,7 @@ from campaigns.actions.pictures import upload_picture
 from campaigns.actions.posts import write_post
 from campaigns.actions.scenes import create_scene
 from campaigns.book import epub
+from combat.actions.roster import Entry
 from tests.archive.files import entries
 from tests.cast import picture_file
 
@@ -75,3 +76,12 @@ def test_the_book_has_chapters_a_cast_and_its_pictures_in_the_readers_language(c
     ]
     assert re.findall("<h3>(.*?)</h3>", text) == ["Ana", "Luís"]
     assert re.findall('src="(.{16})', text) == ["data:image/jpeg;"]
+
+
+def test_a_book_with_dice_sets_out_each_round_as_its_reader_may_know_it(cast):
+    lurker = cast.game.character(None, "Lurker", "", cast.sheet)
+    cast.game.resolve(cast.fight(Entry(lurker, "foes", hidden=True)))
+    assert 'class="arithmetic"' not in book(cast).decode()
+    for_player, for_gm = (book(cast, role, "binding=html&dice").decode() for role in ("ana", "gm"))
+    assert re.search(r"Ana, [^<]*\[[^<]*\], [^<]* = \d+", for_player)
+    assert ["Lurker" in text.partition('class="arithmetic"')[2] for text in (for_player, for_gm)] == [False, True]
