@@ -184,15 +184,15 @@ class Import:
         """A row that the database numbers must go in before anything can point to it, so it is left as it is."""
         if any(ready.row.pk is None and (ready.names or ready.attached) for ready in batch):
             return [], list(batch)
-        return list(inserts_of(row for ready in batch for row in (ready.row, *self._dependants(ready)))), []
+        return list(inserts_of(row for ready in batch for row in (ready.row, *self._names(ready), *ready.attached))), []
 
     def _insert_numbered(self, model: type[models.Model], batch: Sequence[_Ready]) -> None:
         model._default_manager.bulk_create(ready.row for ready in batch)
-        for insert in inserts_of(row for ready in batch for row in self._dependants(ready)):
-            insert.run()
+        ImportedName.objects.bulk_create(name for ready in batch for name in self._names(ready))
+        for row in (row for ready in batch for row in ready.attached):
+            row.save()
 
-    def _dependants(self, ready: _Ready) -> Iterator[models.Model]:
+    def _names(self, ready: _Ready) -> Iterator[ImportedName]:
         for column, name in ready.names.items():
             key = name_key(type(ready.row), column, ready.row.pk)
             yield ImportedName(key=key, campaign_id=self.campaign_id, name=name)
-        yield from ready.attached
