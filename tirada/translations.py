@@ -46,8 +46,12 @@ def compiled_folder(cache: Path) -> Path:
 
 
 def in_use() -> Catalog:
-    """Every translatable string in the code and the templates."""
+    """Every translatable string in the code and the templates, and the API's docstrings and help texts."""
+    from tirada.api.reference import prose
+
     used = Catalog()
+    for description in prose():
+        used.add(description)
     for code in _code():
         for _, strings, _, context in extract.extract("python", io.BytesIO(code.encode()), _KEYWORDS):
             used.add(strings, context=context)

@@ -19,8 +19,9 @@ PAGE_SIZE = 100
 CURSOR = OpenApiParameter("cursor", str, description="Where to go on from, as given in `next`.")
 
 
+# The shape of a request or a reply. A docstring here would be inherited into the schema.
 class Shape(serializers.Serializer[Any]):
-    """The shape of a request or a reply."""
+    pass
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -28,7 +28,7 @@ class OddsOfOrders(Shape):
 
 
 class Estimate(Shape):
-    """With the ends of its 95% interval."""
+    """With the ends of its 95 per cent interval."""
 
     value = s.FloatField()
     low = s.FloatField()

@@ -82,7 +82,7 @@ def test_making_a_token_or_deleting_the_account_takes_the_password(call):
 
 def test_listing_notifications_or_posts_leaves_them_unread_until_they_are_marked(cast, call):
     post = cast.say(None, "Your move, @ana.")
-    assert [each["read"] for _ in range(2) for each in call("ana", "GET notifications/")["results"]] == [False] * 2
+    assert [call("ana", "GET notifications/")["results"][0]["read"] for _ in range(2)] == [False] * 2
     call("ana", "POST notifications/read/")
     assert call("ana", "GET notifications/")["results"][0]["read"]
     assert call("ana", "GET unread/")["results"][0]["unread"] == 1

@@ -22,7 +22,8 @@ def send(cast, role, method, route, body=None):
 
 def test_the_schema_is_valid_and_its_reference_is_served(db, client, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
-    assert "encounters/{encounter_id}/overrides/" in client.get(reverse("api-docs")).text
+    assert "encounters/{encounter}/overrides/" in client.get(reverse("api-docs")).text
+    assert "Sus tiradas se conservan." in client.get(reverse("api-docs"), headers={"Accept-Language": "es"}).text
 
 
 def test_a_sheet_is_built_approved_and_rolled_from_through_the_api(cast):
