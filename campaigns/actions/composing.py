@@ -51,9 +51,7 @@ def compose(
     previous: Post | None = None,
 ) -> Composition:
     """With `previous`, an edit: tags that read as before keep their rolls, and names keep their personas."""
-    old = previous.document if previous else Document()
-    named = {name: persona_id for segment in old.walk() for name, persona_id in segment.readers.items()}
-    splitter = Splitter(lambda name: named.get(name) or find_by_name(viewer, name))
+    splitter = splitter_for(viewer, previous.document if previous else Document())
     recipients = _recipients(viewer, draft.recipients, (previous and previous.recipients) or ())
     roller = Roller(viewer, persona)
     sources, parts = {"body": tidy(draft.body), "notes": tidy(draft.notes)}, {}
@@ -72,6 +70,17 @@ def compose(
     return Composition(
         sources["body"], sources["notes"], recipients, Document(parts["body"], parts["notes"]), rolls, pictures, roller
     )
+
+
+def secret_readers(document: Document) -> dict[str, str]:
+    """The persona that each name in its secrets stood for when it was written."""
+    return {name: persona_id for segment in document.walk() for name, persona_id in segment.readers.items()}
+
+
+def splitter_for(viewer: Viewer, old: Document) -> Splitter:
+    """A name in the old text keeps its persona, who may have been renamed since."""
+    named = secret_readers(old)
+    return Splitter(lambda name: named.get(name) or find_by_name(viewer, name))
 
 
 def _recipients(viewer: Viewer, wanted: Sequence[str] | None, already: Collection[str]) -> list[str] | None:

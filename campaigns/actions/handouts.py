@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 from accounts.refusals import Refusal
 from campaigns import live
 from campaigns.access.handouts import visible_handouts
-from campaigns.access.personas import find_by_name
 from campaigns.access.viewers import Viewer
+from campaigns.actions.composing import splitter_for
 from campaigns.actions.locking import lock
 from campaigns.markup.fiction import PICTURE
-from campaigns.markup.segments import Document, Splitter, tidy
+from campaigns.markup.segments import Document, tidy
 from campaigns.markup.tags import MarkupError
 from campaigns.models import Picture
 from campaigns.models.handouts import Handout, HandoutKind
@@ -60,10 +60,8 @@ def _listed(viewer: Viewer) -> object:
 
 
 def _split(viewer: Viewer, body: str, old: Document) -> Document:
-    """A name keeps the persona it stood for, as in a post."""
-    named = {name: persona_id for segment in old.walk() for name, persona_id in segment.readers.items()}
     try:
-        document = Document(Splitter(lambda name: named.get(name) or find_by_name(viewer, name)).split(body))
+        document = Document(splitter_for(viewer, old).split(body))
     except MarkupError as error:
         raise Refusal(str(error), "body") from error
     if any(segment.kind == "roll" for segment in document.walk()):

@@ -7,6 +7,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from campaigns.access.viewers import Viewer
+from campaigns.actions.composing import secret_readers
 from campaigns.actions.posts import index_readers
 from campaigns.archive.batches import batches
 from campaigns.archive.sections import Arrivals, Damage, Row
@@ -16,11 +17,6 @@ from campaigns.markup.tags import MarkupError
 from campaigns.models import LoggedRoll, Persona, Post, Voice
 from campaigns.models.handouts import Handout
 from campaigns.stored import dump
-
-
-def secret_readers(document: Document) -> dict[str, str]:
-    """Names are looked up when a text is written, and the personas may have been renamed since."""
-    return {name: persona_id for segment in document.walk() for name, persona_id in segment.readers.items()}
 
 
 def split_again(readers: Mapping[str, str], arrivals: Arrivals, *sources: str) -> list[tuple[Segment, ...]]:

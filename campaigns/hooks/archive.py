@@ -14,6 +14,7 @@ from accounts.models.sign_up import SignUpLink, SignUpPolicy
 from accounts.models.tokens import ApiToken
 from campaigns import models
 from campaigns.actions.claims import offer_claims
+from campaigns.actions.composing import secret_readers
 from campaigns.archive import readings as read
 from campaigns.archive import texts
 from campaigns.archive.sections import Arrivals, Damage, Row, Section, export, finishers, leave_out, readings
@@ -123,7 +124,7 @@ export(
         {"secret_readers": dict[str, str]},
         omitted="segments",
         order="created_at",
-        depart=lambda handout: {"secret_readers": texts.secret_readers(handout.document)},
+        depart=lambda handout: {"secret_readers": secret_readers(handout.document)},
         arrive=texts.handout_arrives,
     ),
     Section(

@@ -3,9 +3,9 @@
 from django.utils.translation import get_language
 
 from campaigns.access.viewers import Viewer
-from campaigns.book.arithmetic import Arithmetic, Step, arithmetic_of
+from campaigns.book.arithmetic import Arithmetic, arithmetic_of
+from characters.hooks.book import steps_of
 from combat.access.encounters import onlooker_of, tells_of_amendments, visible_results
-from combat.display.timeline import timeline
 from combat.fight import Fight
 from combat.models import Encounter
 
@@ -15,14 +15,7 @@ def round_arithmetic(viewer: Viewer, post_id: str) -> Arithmetic | None:
     result = visible_results(viewer, encounter).filter(post=post_id).first() if encounter else None
     if encounter is None or result is None:
         return None
-    steps = [
-        Step(
-            line.text,
-            [(shown.roller, shown.roll) for shown in line.rolls],
-            [f"{owner}, {change.label}: {change.before} → {change.after}" for owner, change in line.changes],
-        )
-        for line in timeline(viewer.campaign, result.events, onlooker_of(viewer, Fight(encounter)))
-    ]
+    steps = steps_of(viewer, result.events, onlooker_of(viewer, Fight(encounter)))
     return Arithmetic(result.title.say(get_language()), steps, result.amended and tells_of_amendments(viewer))
 
 
