@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -31,6 +31,13 @@ def visible_posts(viewer: Viewer, scene: Scene | None = None) -> QuerySet[Post]:
     else:
         posts = Post.objects.filter(scene=scene, position__gt=after, deleted=False)
     return posts if viewer.is_gm else addressed_to(posts, viewer.user.id, viewer.persona_ids)
+
+
+def latest_posts(viewer: Viewer) -> QuerySet[Post]:
+    """The last that the viewer can read in each scene."""
+    last = visible_posts(viewer).filter(scene=OuterRef("id")).order_by("-position").values("id")[:1]
+    scenes = Scene.objects.filter(campaign=viewer.campaign).annotate(last=Subquery(last))
+    return Post.objects.filter(id__in=scenes.values("last")).select_related("author").defer("body", "notes")
 
 
 def sees_post(viewer: Viewer, post: Post) -> bool:

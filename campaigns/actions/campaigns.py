@@ -1,6 +1,7 @@
 from typing import TypedDict, Unpack
 
 from django.db import transaction
+from django.http import Http404
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -12,6 +13,7 @@ from campaigns.models import Campaign, Membership, Role
 from campaigns.stored import dump, load_values
 from engine import systems
 from engine.values import Values
+from engine.words import fold
 
 
 class CampaignSettings(TypedDict, total=False):
@@ -40,6 +42,19 @@ def update_campaign(viewer: Viewer, **settings: Unpack[CampaignSettings]) -> Cam
     Campaign.objects.filter(id=viewer.campaign.id).update(**settings)
     viewer.campaign.refresh_from_db()
     return viewer.campaign
+
+
+@transaction.atomic
+def delete_campaign(viewer: Viewer, name: str) -> None:
+    """For the GM alone, who shows that they mean it by giving its name."""
+    if viewer.role != Role.GM:
+        raise Http404
+    if fold(name).split() != fold(viewer.campaign.name).split():
+        raise Refusal(_("That is not this campaign's name, so nothing was deleted."), "name")
+    lock(viewer.campaign)
+    for user_id in viewer.campaign.memberships.values_list("user", flat=True):
+        live.disconnect(viewer.campaign, user_id)
+    Campaign.objects.filter(id=viewer.campaign.id).delete()
 
 
 @transaction.atomic

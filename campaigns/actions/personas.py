@@ -9,19 +9,21 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.refusals import Refusal
 from campaigns import live
-from campaigns.access.personas import controls, knows
+from campaigns.access.personas import knows
 from campaigns.access.viewers import Viewer
+from campaigns.actions.locking import lock
 from campaigns.actions.pictures import upload_picture
 from campaigns.models import Persona, Role
 from campaigns.models.personas import COLOURS
 
-_GM_ONLY = {"gm_notes", "hidden", "player"}
+GM_ONLY = {"gm_notes", "hidden", "player"}
 
 
 class PersonaDetails(TypedDict, total=False):
     name: str
     description: str
     portrait: "File[bytes] | None"
+    remove_portrait: bool
     retired: bool
     gm_notes: str
     hidden: bool
@@ -46,7 +48,10 @@ def create_persona(viewer: Viewer, **details: Unpack[PersonaDetails]) -> Persona
 def update_persona(viewer: Viewer, persona: Persona, **details: Unpack[PersonaDetails]) -> Persona:
     """Whoever takes a persona over reads what was addressed to it. A retired one keeps its posts."""
     viewer.require_play()
-    if not controls(viewer, persona):
+    lock(viewer.campaign)
+    # Saving writes every field, and must not undo what the GM has changed since this one was read.
+    persona.refresh_from_db()
+    if not (viewer.is_gm or persona.player_id == viewer.user.id):
         raise Http404
 
     def view(other: Viewer) -> object:
@@ -59,14 +64,16 @@ def update_persona(viewer: Viewer, persona: Persona, **details: Unpack[PersonaDe
 
 
 def _fill(viewer: Viewer, persona: Persona, details: PersonaDetails) -> None:
-    if not viewer.is_gm and (forbidden := sorted(_GM_ONLY & details.keys())):
+    if not viewer.is_gm and (forbidden := sorted(GM_ONLY & details.keys())):
         raise Refusal(_("Only the GM can set this."), forbidden[0])
     players = viewer.campaign.memberships.exclude(role=Role.SPECTATOR)
     if (player := details.get("player")) and not players.filter(user=player).exists():
         raise Refusal(_("That person does not play in this campaign."), "player")
     for name, value in details.items():
-        if name != "portrait":
+        if name not in ("portrait", "remove_portrait"):
             setattr(persona, name, value)
+    if details.get("remove_portrait"):
+        persona.portrait = None
     if upload := details.get("portrait"):
         persona.portrait = upload_picture(viewer, upload, "portrait", portrait=True)
     persona.name = " ".join(persona.name.split())

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from accounts.pages import signed_in
 from campaigns.access.viewers import Viewer, campaign_viewer, gm_viewer, viewer_of, viewers_of
 from campaigns.actions import members as membership
-from campaigns.actions.campaigns import create_campaign, set_house_rules, update_campaign
+from campaigns.actions.campaigns import create_campaign, delete_campaign, set_house_rules, update_campaign
 from campaigns.api.base import Shape, fields_of, for_gm
 from campaigns.api.described import DescribedField, FieldGroup, Option, ValuesField
 from campaigns.api.routes import Routes
@@ -37,6 +37,10 @@ class Campaign(NewCampaign):
     role = s.CharField()
     public = s.BooleanField()
     url = s.CharField()
+
+
+class CampaignName(Shape):
+    name = s.CharField(max_length=120)
 
 
 class NewInvite(Shape):
@@ -108,6 +112,11 @@ def campaign(request: Request, campaign_id: str) -> object:
 def edit_campaign(request: Request, campaign_id: str, sent: Any) -> object:
     update_campaign(viewer := gm_viewer(request, campaign_id), **sent)
     return describe(viewer)
+
+
+@api("POST campaigns/<campaign_id>/delete/", takes=CampaignName)
+def remove_campaign(request: Request, campaign_id: str, sent: Any) -> None:
+    delete_campaign(gm_viewer(request, campaign_id), sent["name"])
 
 
 @api("GET campaigns/<campaign_id>/rules/", gives=Rules)

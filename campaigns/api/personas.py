@@ -23,6 +23,7 @@ class PersonaDetails(Shape):
     gm_notes = s.CharField(max_length=50_000, required=False, allow_blank=True)
     hidden = s.BooleanField(required=False)
     retired = s.BooleanField(required=False)
+    remove_portrait = s.BooleanField(required=False, write_only=True)
     player = s.CharField(required=False, allow_null=True, help_text="A username; null for an NPC.")
 
 

@@ -53,7 +53,8 @@ def chip(element_id: str, roll: Roll, marks: Iterable[str] = ()) -> SafeString:
     label = escape(roll.label.say(language) if roll.label else roll.notation)
     verdict = f" <i>{_SIGNS[outcome]}{text(f'outcome.{outcome}').say(language)}</i>" if outcome else ""
     if roll.success and roll.degrees:
-        verdict += " " + ngettext("%(count)d degree", "%(count)d degrees", roll.degrees) % {"count": roll.degrees}
+        degrees = ngettext("%(count)d degree", "%(count)d degrees", roll.degrees) % {"count": roll.degrees}
+        verdict += f" {degrees} ·"
     return mark_safe(
         f'<button type="button" class="roll {outcome or ""}" popovertarget="{element_id}">'
         f"<b>{roll.total}</b>{verdict} {label}{_marks(marks)}</button>"

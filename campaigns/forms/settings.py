@@ -3,11 +3,13 @@
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer
+from campaigns.actions.personas import GM_ONLY
 from campaigns.forms.base import personas_field
 from campaigns.models import Campaign, Persona, Role, Scene
 from engine import systems
@@ -29,7 +31,7 @@ class NewCampaignForm(forms.ModelForm[Campaign]):
         language = get_language()
         super().__init__(data, initial={"language": language})
         self.fields["system"].choices = [  # type: ignore[attr-defined]
-            (key, f"{system.name.say(language)}. {system.summary.say(language)}")
+            (key, format_html("<span><b>{}</b><br>{}</span>", system.name.say(language), system.summary.say(language)))
             for key, system in systems.discover().items()
         ]
 
@@ -41,6 +43,10 @@ class CampaignForm(forms.ModelForm[Campaign]):
         fields += ["open_sheets", "open_declarations", "show_amendments", "ended"]
         widgets = _PROSE
         help_texts = _HELP | {"ended": _("Players can still read it. Secrets stay secret.")}
+
+
+class DeleteCampaignForm(forms.Form):
+    name = forms.CharField(label=_("Type the campaign's name"), widget=forms.TextInput({"autocomplete": "off"}))
 
 
 class SceneForm(forms.ModelForm[Scene]):
@@ -80,9 +86,11 @@ class PersonaForm(forms.ModelForm[Persona]):
     def __init__(self, viewer: Viewer, data: Any, files: Any, persona: Persona | None = None) -> None:
         super().__init__(data, files, instance=Persona.objects.get(id=persona.id) if persona else None)
         self.initial.pop("portrait", None)
-        self.order_fields(["name", "portrait"])
+        if persona and persona.portrait_id:
+            self.fields["remove_portrait"] = forms.BooleanField(label=_("Remove the portrait"), required=False)
+        self.order_fields(["name", "portrait", "remove_portrait"])
         if not viewer.is_gm:
-            self.fields = {name: self.fields[name] for name in ("name", "portrait", "description")}
+            self.fields = {name: field for name, field in self.fields.items() if name not in GM_ONLY}
             return
         players = viewer.campaign.memberships.exclude(role=Role.SPECTATOR)
         self.fields["player"] = forms.ModelChoiceField(

@@ -14,6 +14,13 @@ from campaigns.markup import html
 from campaigns.models import Persona
 from engine.words import Message, Text
 
+# The pages on which a tab stays lit, besides its own.
+_UNDER = {
+    "campaign": ("scene", "write", "new-scene", "edit-scene", "post-details", "edit-post", "encounter", "declare"),
+    "cast": ("persona", "new-persona", "edit-persona", "edit-sheet", "sheet-history", "downtime"),
+    "campaign-settings": ("house-rules", "pace", "openness", "delete-campaign"),
+}
+
 register = template.Library()
 register.filter("prose", html.prose)
 register.filter("breakdown", chips.breakdown)
@@ -30,7 +37,8 @@ def when(moment: datetime) -> SafeString:
     local = timezone.localtime(moment)
     # By hand, as Django's date formatter took a tenth of the time of a scene's page.
     year = "" if local.year == timezone.now().year else f" {local.year}"
-    shown = f"{local.day} {str(MONTHS_3[local.month]).title()}{year}, {local:%H:%M}"
+    month = str(MONTHS_3[local.month])
+    shown = f"{local.day} {month.title() if get_language() == 'en' else month}{year}, {local:%H:%M}"
     return mark_safe(f'<time datetime="{local.isoformat(timespec="seconds")}">{shown}</time>')
 
 
@@ -46,7 +54,9 @@ def portrait(who: Speaker | Persona) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, route: str, label: str, *arguments: str) -> SafeString:
-    return tab_link(context["request"].path, address(route, *arguments), label)
+    url, here = address(route, *arguments), context["request"].resolver_match
+    inside = here is not None and here.url_name in _UNDER.get(route, ())
+    return tab_link(url if inside else context["request"].path, url, label)
 
 
 def tab_link(here: str, url: str, label: str) -> SafeString:

@@ -59,6 +59,7 @@ def plant(world):
     world.cover("roll-log", campaign, targets=["log"])
     world.cover("campaign-settings people new-invite view-as new-persona new-scene upload-picture", campaign)
     world.cover("campaign-rules house-rules api:campaign api:invites api:personas api:scenes api:rolls", campaign)
+    world.cover("delete-campaign api:remove-campaign", campaign, data={"name": "Another"})
     world.cover("invite api:accept-invite", invite.token)
     world.cover("revoke-invite", campaign, invite)
     world.cover("change-role remove-member", campaign, campaign.memberships.get(user__username="luis"))
