@@ -1,7 +1,9 @@
 """What the sheet's templates are given."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from django.urls import reverse
 
 from accounts.refusals import reasons_by_field
 from campaigns.access.personas import controls as controls_persona
@@ -10,10 +12,14 @@ from campaigns.display.values import lines
 from campaigns.forms.described import Control, Editable, controls
 from campaigns.stored import load_values
 from characters.access.calls import CallView, Part, players_choices
-from characters.access.sheets import values_of
+from characters.access.sheets import readable_groups, values_of
 from characters.models import Sheet
+from engine.contract.checks import Attempt, Check, CheckRules
+from engine.contract.sheets import ORDERS
 from engine.fields import Group
 from engine.values import Values
+
+Errors = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -23,66 +29,99 @@ class Card:
     group: Group
     head: Control | None
     controls: list[Control]
+    # Specialties at 0, which a sheet being read lists in small.
+    untrained: Sequence[Control] = ()
 
     @property
-    def used(self) -> list[Control]:
-        """For reading: without blank texts and tables, switches that are off, and specialties at 0."""
-        return [
-            control
-            for control in self.controls
-            if control.errors
-            or any(each.value for each in (control, *control.beside))
-            or not (self.head or control.field.kind in ("text", "long_text", "flag", "table"))
-        ]
+    def rule(self) -> str:
+        return next((field.rule for field in self.group.fields if field.rule), "")
 
     @property
-    def untrained(self) -> list[Control]:
-        used = self.used
-        return [control for control in self.controls if self.head and control not in used]
+    def optional(self) -> bool:
+        return self.group.key == ORDERS
+
+    @property
+    def touched(self) -> bool:
+        return any(control.errors or control.value != control.field.initial for control in self.controls)
 
 
-def drawn_groups(
-    groups: Iterable[Group],
-    values: Values,
-    errors: Mapping[str, Sequence[str]],
-    editable: Editable,
-    originals: Values | None = None,
+def _card(group: Group, drawn: list[Control]) -> Card:
+    ranks = all(control.field.kind == "number" and control.field.check for control in drawn)
+    if drawn and ranks and drawn[0].field.label == group.label:
+        return Card(group, drawn[0], drawn[1:])
+    return Card(group, None, drawn)
+
+
+def cards_to_edit(
+    groups: Iterable[Group], values: Values, errors: Errors, editable: Editable, originals: Values
 ) -> list[Card]:
-    def card(group: Group) -> Card:
+    """What this person cannot change is left out, unless something is wrong with it."""
+    cards = []
+    for group in groups:
         drawn = controls(group.fields, values, errors, "", editable, originals)
-        ranks = all(control.field.kind == "number" and control.field.check for control in drawn)
-        if drawn and ranks and drawn[0].field.label == group.label:
-            return Card(group, drawn[0], drawn[1:])
-        return Card(group, None, drawn)
+        if kept := [control for control in drawn if control.editable or control.errors]:
+            cards.append(_card(group, kept))
+    return cards
 
-    return [card(group) for group in groups]
+
+def cards_to_read(groups: Iterable[Group], values: Values, errors: Errors, elsewhere: Collection[str]) -> list[Card]:
+    """`elsewhere` are the keys of fields that the page shows another way, or has no use for yet."""
+    cards = []
+    for group in groups:
+        card = _card(group, controls(group.fields, values, errors, editable=lambda field: False))
+        kept = [c for c in card.controls if c.errors or (c.field.key not in elsewhere and _says_something(card, c))]
+        untrained = [control for control in card.controls if card.head and control not in kept]
+        if card.head or kept:
+            cards.append(replace(card, controls=kept, untrained=untrained))
+    return cards
+
+
+def _says_something(card: Card, control: Control) -> bool:
+    """Of all that can be blank, only a score of the player's own is worth reading at 0."""
+    own_score = control.field.kind == "number" and control.field.editor != "gm" and not (card.head or card.optional)
+    return own_score or any(each.value for each in (control, *control.beside))
+
+
+def other_checks(checks: CheckRules, values: Values, cards: Iterable[Card]) -> list[Check]:
+    """What the character can roll that has no line on the sheet, such as a skill that anyone may try."""
+    drawn = [each for card in cards for each in (card.head, *card.controls, *card.untrained) if each]
+    linked = {each.field.check for each in drawn} | {row.check for each in drawn for row in each.shown_rows}
+    return [c for c in checks.checks() if c.key not in linked and not checks.problems(values, Attempt(c.key))]
 
 
 def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
     rules, values = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
     review = rules.review(values, values if sheet.in_play else None)
     own = controls_persona(viewer, sheet.persona)
+    may_roll = own and viewer.can_play and sheet.in_play and not sheet.persona.retired
     # An NPC need not fit a player's budget.
     errors = reasons_by_field(review.problems) if sheet.persona.player_id else {}
     proposed = load_values(sheet.proposal or {}) if own else {}
+    vitals = rules.vitals(values)
+    bars = {bar.key for bar in vitals.bars}
+    unset = {f.key for f in rules.fields() if f.editor == "gm" and values[f.key] == f.initial and not sheet.in_play}
+    cards = cards_to_read(readable_groups(viewer, sheet.persona), values, errors, bars | unset)
+    maxima = {f"maximum_{key}" for key in bars if sheet.in_play}
     return {
         "viewer": viewer,
         "sheet": sheet,
         "persona": sheet.persona,
         "own": own,
         "may_edit": own and viewer.can_play,
-        "may_roll": own and viewer.can_play and sheet.in_play and not sheet.persona.retired,
-        "review": review,
+        "roll_url": reverse("roll-from-sheet", args=[sheet.persona.id]) if may_roll else "",
+        "budgets": review.budgets,
+        "derived": [figure for figure in review.derived if figure.key not in maxima],
         "general_errors": errors.get("", ()),
-        "vitals": rules.vitals(values) if sheet.in_play else None,
-        "groups": drawn_groups(
-            (g for g in rules.groups() if own or g.key != "orders"), values, errors, lambda field: False
-        ),
+        "vitals": vitals if sheet.in_play else None,
+        "cards": cards,
+        "other_checks": other_checks(viewer.campaign.rules.checks, values, cards) if may_roll else (),
         "proposal": lines(rules.fields(), {key: (values.get(key), value) for key, value in proposed.items()}),
     }
 
 
 def answer_controls(viewer: Viewer, call: CallView) -> list[tuple[Part, list[Control]]]:
     """Each part, with the choices that are its player's to make."""
-    fields = players_choices(viewer)
-    return [(part, controls(fields, {}, prefix=f"{part.id}-") if part.may_roll else []) for part in call.parts]
+    return [
+        (part, controls(players_choices(viewer, call, part), {}, prefix=f"{part.id}-") if part.may_roll else [])
+        for part in call.parts
+    ]

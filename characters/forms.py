@@ -14,7 +14,9 @@ from characters.models import CheckCall
 
 class CallForm(forms.Form):
     check = forms.ChoiceField(label=_("Check"))
-    kind = forms.ChoiceField(label=_("Kind"), choices=CheckCall.Kind.choices)
+    kind = forms.ChoiceField(
+        label=_("Kind"), choices=CheckCall.Kind.choices, initial="simple", widget=forms.RadioSelect
+    )
     rival_check = forms.ChoiceField(label=_("The rivals' check"), required=False)
     needed = forms.IntegerField(label=_("Successes needed"), initial=3, min_value=1, max_value=50, required=False)
     tries = forms.IntegerField(
@@ -40,18 +42,14 @@ class CallForm(forms.Form):
         self.fields["rivals"] = personas_field(_("Rivals who roll another check"), personas)
         self.fields["check"].choices = check_choices(checks)  # type: ignore[attr-defined]
         self.fields["rival_check"].choices = [("", _("The same")), *check_choices(checks)]  # type: ignore[attr-defined]
-        for name, kind in {
-            "rivals": "opposed",
-            "rival_check": "opposed",
-            "needed": "extended",
-            "tries": "extended",
-        }.items():
-            self.fields[name].widget.attrs["data-shown-when"] = f"kind={kind}"
-        self.order_fields(["personas", "check", "kind", "rivals"])
+        for kind, names in {"opposed": ("rivals", "rival_check"), "extended": ("needed", "tries")}.items():
+            for name in names:
+                self.fields[name].widget.attrs["data-shown-when"] = f"kind={kind}"
         fields = [field for field in checks.fields() if field.editor == "gm"]
         self.parameters = described.read_values(fields, data or {}, "with-")
-        self.parameter_controls = described.controls(fields, self.parameters, prefix="with-")
+        self.parameter_controls = described.check_controls(fields, self.parameters, "with-", "check")
         self.ladder = difficulty_ladder(checks)
+        self.has_rollers = bool(personas)
 
     def call(self) -> Call:
         data = self.cleaned_data

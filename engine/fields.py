@@ -20,6 +20,10 @@ ROW_LIMIT = 200
 class Choice(Struct, frozen=True):
     value: str
     label: Text
+    # The heading that it is listed under, in a long list.
+    group: Text | None = None
+    # What a table row that starts with this choice rolls.
+    check: str = ""
 
 
 class Field(Struct, frozen=True):
@@ -39,6 +43,10 @@ class Field(Struct, frozen=True):
     rule: str = ""
     # Drawn on the same line as the field before it, such as a skill's specialisation.
     beside: bool = False
+    # For a choice that goes with a check: it matters only to checks whose key starts so.
+    applies_to: str = ""
+    # The key of a table on the same form. Only what that table lists is offered, or for a text, suggested.
+    listed_in: str = ""
 
     @property
     def initial(self) -> Value:

@@ -127,7 +127,7 @@ def rules(request: Request, campaign_id: str) -> object:
         "values": system.house_rules,
         "house_rule_fields": system.house_rule_groups(),
         "sheet_fields": system.sheets.groups(),
-        "check_fields": system.checks.fields(),
+        "check_fields": system.checks.all_fields(),
         "checks": [{"value": check.key, "label": check.label} for check in system.checks.checks()],
     }
 

@@ -28,8 +28,31 @@ def row_in_words(table: Field | None, row: Row) -> str:
         return " · ".join(filter(None, (row_name(row).say(get_language()), row_facts(table, row))))
     columns = _shown_columns(table)
     name = [in_words(column, row.get(column.key, column.initial)) for column in columns[:1]]
-    unusual = (column for column in columns[1:] if row.get(column.key, column.initial) != column.initial)
-    return " · ".join([*name, *_facts(unusual, row)])
+    return " · ".join([*name, *_unusual(columns[1:], row)])
+
+
+@dataclass(frozen=True)
+class RowLine:
+    """A table's row set like a field of the sheet: its name, its level or quantity, and the rest in small."""
+
+    name: str
+    figure: str
+    facts: str
+    check: str
+
+
+def row_line(table: Field, row: Row) -> RowLine:
+    first, *others = _shown_columns(table)
+    value = row.get(first.key, first.initial)
+    counted = next((c for c in others if c.kind == "number" and c.editor != "gm"), None)
+    count = row.get(counted.key, counted.initial) if counted else ""
+    return RowLine(
+        in_words(first, value),
+        # Nobody writes “1” beside a single thing.
+        "" if counted and count == counted.initial == 1 else str(count),
+        " · ".join(_unusual((column for column in others if column is not counted), row)),
+        next((choice.check for choice in first.choices if choice.value == value), ""),
+    )
 
 
 def row_facts(table: Field | None, row: Row) -> str:
@@ -39,6 +62,10 @@ def row_facts(table: Field | None, row: Row) -> str:
 
 def _shown_columns(table: Field | None) -> list[Field]:
     return [c for c in (table.columns if table else ()) if c.kind != "key" and c.key not in ("name_en", "name_es")]
+
+
+def _unusual(columns: Iterable[Field], row: Row) -> Iterator[str]:
+    return _facts((column for column in columns if row.get(column.key, column.initial) != column.initial), row)
 
 
 def _facts(columns: Iterable[Field], row: Row) -> Iterator[str]:

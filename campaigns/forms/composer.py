@@ -118,7 +118,7 @@ class RollForm(forms.Form):
 
     @property
     def parameter_controls(self) -> list[described.Control]:
-        return described.controls(self.checks.fields(), self.parameters, prefix="roll-with-")
+        return described.check_controls(self.checks.fields(), self.parameters, "roll-with-", "roll-check")
 
     @property
     def ladder(self) -> list[tuple[int, str]]:

@@ -7,7 +7,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts.models import random_id
-from campaigns.display.values import in_words, row_facts, row_in_words
+from campaigns.display.values import RowLine, in_words, row_facts, row_line
 from engine.fields import ROW_LIMIT, Field
 from engine.values import Cell, Readable, Row, Value, Values, row_name, rows
 
@@ -27,20 +27,36 @@ class Control:
     rows: list["ControlRow"] = dataclasses.field(default_factory=list)
     blank_row: "ControlRow | None" = None
 
+    # The condition under which `forms.js` shows it.
+    shown_when: str = ""
+
     @property
-    def options(self) -> list[tuple[str, str]]:
-        """A value that the catalogue has lost stays on offer, so that saving the form does not destroy it."""
-        listed = [(choice.value, choice.label.say(get_language())) for choice in self.field.choices]
-        lost = all(value != self.value for value, label in listed)
-        return [(str(self.value), _("(no longer on the list)")), *listed] if lost else listed
+    def options(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        """By heading. A value that the catalogue has lost stays on offer, so that saving does not destroy it."""
+        language, listed = get_language(), dict[str, list[tuple[str, str]]]()
+        if all(choice.value != self.value for choice in self.field.choices):
+            listed[""] = [(str(self.value), _("(no longer on the list)"))]
+        for choice in self.field.choices:
+            heading = choice.group.say(language) if choice.group else ""
+            listed.setdefault(heading, []).append((choice.value, choice.label.say(language)))
+        return list(listed.items())
+
+    @property
+    def add_label(self) -> str:
+        """For a table: “Add skill”, after its first column. Blank if only someone else can fill that in."""
+        if self.blank_row is None or not self.blank_row.cells[0].editable:
+            return ""
+        if self.blank_row.title:
+            return _("Add a row")
+        return _("Add %(thing)s") % {"thing": self.blank_row.cells[0].field.label.say(get_language()).lower()}
 
     @property
     def shown(self) -> str:
         return in_words(self.field, self.value)
 
     @property
-    def shown_rows(self) -> list[str]:
-        return [row_in_words(self.field, row) for row in self.value] if isinstance(self.value, tuple) else []
+    def shown_rows(self) -> list[RowLine]:
+        return [row_line(self.field, row) for row in self.value] if isinstance(self.value, tuple) else []
 
 
 @dataclasses.dataclass
@@ -78,11 +94,19 @@ def controls(
     return drawn
 
 
+def check_controls(fields: Iterable[Field], values: Readable, prefix: str, chooser: str) -> list[Control]:
+    """The choices that go with a check, each shown while the list named `chooser` holds one that it applies to."""
+    drawn = controls(fields, values, prefix=prefix)
+    return [dataclasses.replace(each, shown_when=f"{chooser}^={each.field.applies_to}") for each in drawn]
+
+
 def _draw_table(control: Control, table: tuple[Row, ...], originals: tuple[Row, ...], editable: Editable) -> None:
     def draw(index: object, origin: object, row: Row) -> ControlRow:
         name = f"{control.name}.{index}"
         cells = controls(control.field.columns, row, None, f"{name}.", editable)
         drawn = ControlRow(name, str(origin), str(row.get(key_column, "")), cells, open=row not in originals)
+        # What the GM alone sets in a row is not worth its room until they have.
+        drawn.cells = [c for c in cells if c.editable or c is cells[0] or c.value != c.field.initial]
         if any(column.key == "name_en" for column in control.field.columns):
             drawn.title = row_name(row).say(get_language()) or _("New row")
             drawn.facts = row_facts(control.field, row)

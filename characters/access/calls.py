@@ -12,8 +12,9 @@ from campaigns.access.viewers import Viewer, viewer_for
 from campaigns.actions.rolling import RollOrder
 from campaigns.models import Persona, Scene
 from campaigns.stored import load_values
+from characters.access.sheets import sheet_of, values_of
 from characters.models import CheckAnswer, CheckCall
-from engine.contract.checks import Progress
+from engine.contract.checks import Attempt, Progress
 from engine.fields import Field
 from engine.values import Values
 from engine.words import Text
@@ -23,6 +24,7 @@ from engine.words import Text
 class Part:
     id: str
     persona: Persona
+    check_key: str
     check: Text | None
     done: bool
     may_roll: bool
@@ -55,14 +57,17 @@ def own_answer(viewer: Viewer, call: CheckCall, answer_id: str) -> CheckAnswer:
     return answer
 
 
-def players_choices(viewer: Viewer) -> list[Field]:
-    """What is left for the roller to decide in a check that the GM has called for."""
-    return [field for field in viewer.campaign.rules.checks.fields() if field.editor != "gm"]
+def players_choices(viewer: Viewer, call: CallView, part: Part) -> list[Field]:
+    """What is left for the roller to decide, for a reader who may roll that part."""
+    attempt = Attempt(part.check_key, opposed=call.kind == CheckCall.Kind.OPPOSED)
+    offered = viewer.campaign.rules.checks.offered(values_of(viewer.campaign, sheet_of(part.persona)), attempt)
+    return [field for field in offered if field.editor != "gm"]
 
 
 def order_for(viewer: Viewer, answer: CheckAnswer, chosen: Values) -> RollOrder:
     """It holds the difficulty, shown or not."""
-    call, own = answer.call, {field.key for field in players_choices(viewer)}
+    call = answer.call
+    own = {field.key for field in viewer.campaign.rules.checks.all_fields() if field.editor != "gm"}
     return RollOrder(
         check=answer.check_key,
         reason=call.reason,
@@ -87,9 +92,8 @@ def view_of(viewer: Viewer, call: CheckCall) -> CallView | None:
             shown = call.kind == CheckCall.Kind.EXTENDED and (viewer.is_gm or call.seen != "blind")
             may_roll = call.open and not answer.done and viewer.can_play and controls(viewer, persona)
             label = check.label if check else None
-            parts.append(
-                Part(answer.id, persona, label, answer.done, may_roll, progress.used, progress if shown else None)
-            )
+            known = progress if shown else None
+            parts.append(Part(answer.id, persona, answer.check_key, label, answer.done, may_roll, progress.used, known))
     difficulty = call.difficulty if call.difficulty_shown or viewer.is_gm else None
     view = CallView(
         call.id, call.kind, call.reason, difficulty, call.modifier, call.seen, call.needed, call.tries, parts

@@ -5,7 +5,8 @@ from campaigns.access.personas import controls, knows, open_persona
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Persona
 from characters.models import Sheet
-from engine.fields import Field
+from engine.contract.sheets import ORDERS
+from engine.fields import Field, Group
 from engine.values import Values
 
 
@@ -13,6 +14,12 @@ def reads_sheet(viewer: Viewer, persona: Persona) -> bool:
     """Opening the sheets opens the players' own, never an NPC's, and to the table, never to visitors."""
     opened = viewer.is_member and viewer.campaign.open_sheets and persona.player_id is not None
     return controls(viewer, persona) or (opened and knows(viewer, persona))
+
+
+def readable_groups(viewer: Viewer, persona: Persona) -> list[Group]:
+    """Standing orders are for their own player, even where sheets are open."""
+    own = controls(viewer, persona)
+    return [group for group in viewer.campaign.rules.sheets.groups() if own or group.key != ORDERS]
 
 
 def sheet_of(persona: Persona) -> Sheet:

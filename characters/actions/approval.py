@@ -83,7 +83,7 @@ def withdraw_proposal(viewer: Viewer, persona: Persona) -> Sheet:
 def award(viewer: Viewer, personas: Iterable[Persona], amount: int, reason: str = "") -> None:
     viewer.require_gm()
     rules = viewer.campaign.rules.sheets
-    field = next((field for field in rules.fields() if field.key == rules.award_field), None)
+    field = rules.field(rules.award_field)
     low, high = rules.award_limits
     if field is None or not low <= amount <= high:
         raise Refusal(_("An award runs from %(low)d to %(high)d.") % {"low": low, "high": high}, "amount")

@@ -131,8 +131,8 @@ def _in_history(viewer: Viewer) -> str:
 
 
 def _changed_since(viewer: Viewer, change: Change) -> str:
-    labels = (field.label for field in viewer.campaign.rules.sheets.fields() if field.key == change.key)
-    label, persona = next(labels, change.label), viewer.all_personas.get(change.piece)
+    field, persona = viewer.campaign.rules.sheets.field(change.key), viewer.all_personas.get(change.piece)
+    label = field.label if field else change.label
     names = {"name": persona.name if persona else change.owner, "field": label.say(get_language()) if label else "…"}
     return _("%(name)s: “%(field)s” has been changed in the meantime, and going on would overwrite that.") % names
 

@@ -12,7 +12,7 @@ from campaigns.api.described import Problem, ValuesField, Words
 from campaigns.api.routes import Routes
 from campaigns.stored import load_values
 from characters import models
-from characters.access.sheets import open_own_sheet, open_sheet, values_of
+from characters.access.sheets import open_own_sheet, open_sheet, readable_groups, values_of
 from characters.actions import approval
 from characters.actions.editing import save_sheet
 
@@ -73,7 +73,7 @@ def describe(viewer: Viewer, found: models.Sheet) -> object:
     rules, values = viewer.campaign.rules.sheets, values_of(viewer.campaign, found)
     review = rules.review(values, values if found.in_play else None)
     own = controls(viewer, found.persona)
-    shown = [field.key for group in rules.groups() if own or group.key != "orders" for field in group.fields]
+    shown = [field.key for group in readable_groups(viewer, found.persona) for field in group.fields]
     return {
         **fields_of(found, "status", "version"),
         **fields_of(review, "budgets", "derived", "problems"),

@@ -7,12 +7,12 @@ from django.db.models import Q
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.access.personas import controls, visible_personas
+from campaigns.access.personas import visible_personas
 from campaigns.access.posts import visible_posts
 from campaigns.access.viewers import Viewer
 from campaigns.archive.sections import Arrivals, Damage, Row, Section, export, finishers, readings
 from characters.access.downtime import onlooker_of
-from characters.access.sheets import reads_sheet, sheet_of, values_of
+from characters.access.sheets import readable_groups, reads_sheet, sheet_of, values_of
 from characters.models import CheckAnswer, CheckCall, Sheet, SheetChange
 from characters.models.downtime import Downtime
 from characters.models.sheets import Differences
@@ -38,13 +38,12 @@ def _downtime_arrives(downtime: Downtime, columns: Any, arrivals: Arrivals) -> N
 
 
 def _sheets_as_read(viewer: Viewer) -> Iterator[Row]:
-    groups = viewer.campaign.rules.sheets.groups()
     for persona in visible_personas(viewer):
         if reads_sheet(viewer, persona) and (sheet := sheet_of(persona)).version:
             values = values_of(viewer.campaign, sheet)
-            # Standing orders are for their own player, even where sheets are open.
-            shown = (group for group in groups if group.key != "orders" or controls(viewer, persona))
-            seen = {field.key: values[field.key] for group in shown for field in group.fields}
+            seen = {
+                field.key: values[field.key] for group in readable_groups(viewer, persona) for field in group.fields
+            }
             yield {"persona": persona.id, "status": sheet.status, "values": seen}
 
 

@@ -3,12 +3,6 @@ from django.template.loader import render_to_string
 
 from accounts.extensions import fills
 from campaigns.access.viewers import Viewer
-from characters.models import Sheet
-
-
-@fills("sheet-tools", 90)
-def export_link(request: HttpRequest, viewer: Viewer, sheet: Sheet) -> str:
-    return render_to_string("archive/links.html#export-character", {"sheet": sheet}) if sheet.version else ""
 
 
 @fills("cast-tools", 90)

@@ -37,7 +37,8 @@ def roll_from_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
         request,
         form,
         roll,
-        template="characters/check_form.html",
+        template="characters/roll_form.html",
+        has_scenes=bool(scenes),
         viewer=viewer,
         persona=sheet.persona,
         title=_("Roll for %(name)s") % {"name": sheet.persona.name},
@@ -56,14 +57,14 @@ def new_call(request: HttpRequest, scene_id: str) -> HttpResponse:
         calls.call_for_check(viewer, scene, form.call(), roll_now=request.POST.get("intent") == "roll")
         return back
 
-    context = {"viewer": viewer, "title": _("Ask for a check"), "button": _("Ask"), "back": back, "calling": True}
-    return form_page(request, form, call, template="characters/check_form.html", **context)
+    context = {"viewer": viewer, "title": _("Ask for a check"), "button": _("Ask"), "back": back}
+    return form_page(request, form, call, template="characters/call_form.html", **context)
 
 
 @require_POST
 def answer(request: HttpRequest, call_id: str, answer_id: str) -> HttpResponse:
     viewer, call = open_call(request, call_id)
-    parameters = read_values(viewer.campaign.rules.checks.fields(), request.POST, f"{answer_id}-")
+    parameters = read_values(viewer.campaign.rules.checks.all_fields(), request.POST, f"{answer_id}-")
     post = calls.answer_call(viewer, call, answer_id, parameters, whole_number(request.POST.get("tries"), 0))
     return redirect(f"{call.scene.get_absolute_url()}#post-{post.id}")
 

@@ -10,7 +10,7 @@ from characters.access.odds import answer_odds
 
 def beside_a_call(request: HttpRequest, call_id: str, answer_id: str) -> HttpResponse:
     viewer, call = open_call(request, call_id)
-    chosen = read_values(viewer.campaign.rules.checks.fields(), request.GET, f"{answer_id}-")
+    chosen = read_values(viewer.campaign.rules.checks.all_fields(), request.GET, f"{answer_id}-")
     odds = answer_odds(viewer, own_answer(viewer, call, answer_id), chosen)
     return render(request, "odds/chances.html", {"views": [OddsView(odds)] if odds else []})
 

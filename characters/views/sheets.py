@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -18,7 +19,7 @@ from campaigns.forms.described import read_values
 from characters.access.sheets import may_change, open_own_sheet, open_sheet, sheets_in_play, values_at, values_of
 from characters.actions import approval
 from characters.actions.editing import StaleSheet, save_sheet, weigh
-from characters.display import drawn_groups, sheet_context
+from characters.display import cards_to_edit, sheet_context
 from characters.models import Sheet
 from engine.fields import Field
 from engine.values import Values
@@ -59,10 +60,11 @@ def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
         "sheet": sheet,
         "review": weighed.review,
         "problems": problems,
+        "misplaced": [key for key in problems if key],
         "general_errors": problems.get("", ()),
         "refused": bool(errors),
         "reason": request.POST.get("reason", ""),
-        "groups": drawn_groups(rules.groups(), weighed.merged, problems, editable, current),
+        "cards": cards_to_edit(rules.groups(), weighed.merged, problems, editable, current),
         "partials": "sheet-summary",
     }
     return page(request, "characters/edit_sheet.html", context, 400 if errors else 200)
@@ -109,20 +111,30 @@ def history(request: HttpRequest, persona_id: str) -> HttpResponse:
 
 def award(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
+    rules, title = viewer.campaign.rules.sheets, _("Award experience")
+    if (awarded := rules.field(rules.award_field)) is None:
+        raise Http404
     personas = {sheet.persona.id: sheet.persona for sheet in sheets_in_play(viewer) if sheet.persona.player_id}
+    if not personas:
+        return render(request, "characters/nobody_to_award.html", {"viewer": viewer, "title": title})
     form = forms.Form(posted(request))
     form.fields["personas"] = personas_field(_("To"), personas.values(), initial=list(personas))
     form.fields["personas"].required = True
-    form.fields["amount"] = forms.IntegerField(label=_("Amount"), initial=viewer.campaign.rules.sheets.usual_award)
+    form.fields["amount"] = forms.IntegerField(
+        label=awarded.label.say(get_language()),
+        initial=rules.usual_award,
+        help_text=_("For each of them. Players spend it by editing their sheets."),
+    )
     form.fields["reason"] = forms.CharField(label=_("Reason"), required=False, max_length=200)
     back = reverse("cast", args=[campaign_id])
 
     def give(data: Any) -> str:
         approval.award(viewer, [personas[each] for each in data["personas"]], data["amount"], data["reason"])
-        messages.success(request, _("Saved."))
+        names = ", ".join(personas[each].name for each in data["personas"])
+        messages.success(request, _("Awarded to %(names)s.") % {"names": names})
         return back
 
-    return form_page(request, form, give, viewer=viewer, title=_("Award experience"), button=_("Give"), back=back)
+    return form_page(request, form, give, viewer=viewer, title=title, button=_("Give"), back=back)
 
 
 urlpatterns = [

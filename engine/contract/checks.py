@@ -79,6 +79,18 @@ class CheckRules(ABC):
         """Choices that go with a check. When the GM asks for one, those with `editor="gm"` are the GM's to make."""
         return ()
 
+    def contest_fields(self) -> tuple[Field, ...]:
+        """More choices, for an opposed check alone."""
+        return ()
+
+    def offered(self, sheet: Values, attempt: Attempt) -> tuple[Field, ...]:
+        """The choices worth putting to this character: not a token that they do not hold, say."""
+        fields = (*self.fields(), *(self.contest_fields() if attempt.opposed else ()))
+        return tuple(field for field in fields if attempt.check.startswith(field.applies_to))
+
+    def all_fields(self) -> tuple[Field, ...]:
+        return (*self.fields(), *self.contest_fields())
+
     def penalties(self, sheet: Values) -> tuple[Modifier, ...]:
         """What is added to a typed roll that uses the sheet: wounds and the like."""
         return ()
@@ -101,4 +113,4 @@ class CheckRules(ABC):
     def problems(self, sheet: Values, attempt: Attempt) -> list[Problem]:
         if self.find(attempt.check) is None:
             return [problem("check", "", "check.unknown")]
-        return list(field_problems(self.fields(), attempt.parameters)) or list(self.refusals(sheet, attempt))
+        return list(field_problems(self.all_fields(), attempt.parameters)) or list(self.refusals(sheet, attempt))

@@ -8,6 +8,9 @@ from engine.fields import Field, Group, Problem, field_problems, fields_of, prob
 from engine.values import Readable, Values, changed_keys
 from engine.words import Text, text
 
+# The key of the group that holds standing orders.
+ORDERS = "orders"
+
 
 class Budget(Struct, frozen=True):
     key: str
@@ -18,6 +21,10 @@ class Budget(Struct, frozen=True):
     @property
     def left(self) -> int:
         return self.total - self.spent
+
+    @property
+    def over(self) -> int:
+        return max(0, -self.left)
 
 
 class Derived(Struct, frozen=True):
@@ -80,6 +87,9 @@ class SheetRules(ABC):
 
     def fields(self) -> tuple[Field, ...]:
         return fields_of(self.groups())
+
+    def field(self, key: str) -> Field | None:
+        return next((field for field in self.fields() if field.key == key), None)
 
     def filled(self, values: Readable) -> Values:
         return with_defaults(self.fields(), values)

@@ -48,12 +48,12 @@
     }
   });
 
-  // data-shown-when="name" follows a checkbox, and "name=value" a choice.
+  // data-shown-when="name" follows a checkbox, "name=value" a choice, and "name^=start" any choice made that starts so.
   function showRelevantFields() {
-    for (const input of document.querySelectorAll(":is(input, select)[data-shown-when]")) {
-      const [name, value] = input.dataset.shownWhen.split("=");
-      const source = input.form.elements[name];
-      input.closest(".field").hidden = value === undefined ? !source.checked : source.value !== value;
+    for (const part of document.querySelectorAll("[data-shown-when]")) {
+      const [, name, test, value] = part.dataset.shownWhen.match(/^([^^=]*)(\^?=)?(.*)$/);
+      const source = (part.form ?? part.closest("form")).elements[name], chosen = source?.value;
+      if (source) part.closest(".field").hidden = !(test === "=" ? chosen === value : test ? chosen && chosen.startsWith(value) : source.checked);
     }
   }
   for (const name of ["change", "htmx:afterSettle", "redrawn"]) document.addEventListener(name, showRelevantFields);

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.http import Http404
 from django.urls import reverse
@@ -5,6 +7,8 @@ from django.urls import reverse
 from accounts.refusals import Refusal
 from campaigns.models import LoggedRoll
 from characters.actions.calls import Call, answer_call, call_for_check
+from characters.actions.editing import save_sheet
+from tests.cast import Cast
 
 
 def test_a_player_answers_with_one_tap_and_a_second_rolls_nothing(cast):
@@ -54,3 +58,15 @@ def test_a_contest_can_be_finished_in_a_campaign_that_has_lost_its_gm(cast):
     for role, persona in (("ana", cast.ana), ("luis", cast.luis)):
         answer_call(cast.viewer(role), call, call.answers.get(persona=persona).id)
     assert (LoggedRoll.objects.count(), call.open) == (2, False)
+
+
+def test_a_player_is_offered_only_the_choices_that_bear_on_the_check(db):
+    cast = Cast("d10")
+
+    def offered(*call):
+        called = call_for_check(cast.gm, cast.scene, Call(*call))
+        return set(re.findall(rf'name="{called.answers.get(persona=cast.ana).id}-(\w+)"', cast.page("ana")))
+
+    assert offered({cast.ana.id: "vigor"}) == {"hero"}
+    save_sheet(cast.gm, cast.ana, {"hero_spent": 3})
+    assert offered({cast.ana.id: "vigor", cast.luis.id: "vigor"}, "opposed") == {"resisting"}

@@ -166,3 +166,10 @@ def test_undoing_brings_no_new_dice_for_that_downtime_or_the_next(hurt):
     assert (again.events, again.replanned) == (first.events, False)
     assert again.post != first.post
     assert preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS).downtime.secret == following
+
+
+def test_the_post_says_how_many_hours_passed_as_well_as_days(db):
+    cast = Cast("d10")
+    assert rest(cast, [cast.ana], Plan({"days": 1, "hours": 5})).post.body.startswith(
+        "**Time passes.** Days: 1 · Hours: 5"
+    )

@@ -103,7 +103,7 @@ class TestEverySystem:
     @pytest.fixture
     def forms(self, system, sheets, actions):
         """Every set of fields that the site draws together."""
-        forms = [system.sheets.fields(), fields_of(system.house_rule_groups()), system.checks.fields()]
+        forms = [system.sheets.fields(), fields_of(system.house_rule_groups()), system.checks.all_fields()]
         forms += [form for rules in system.conflicts.values() for form in (rules.settings(), rules.piece_settings())]
         forms += [action.fields for slot in actions for action in slot]
         if system.downtime:

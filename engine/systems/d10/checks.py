@@ -79,11 +79,10 @@ class D10Checks(CheckRules):
     def fields(self) -> tuple[Field, ...]:
         def measure(key: str, most: int) -> Field:
             label = text(f"d10.check-{key}")
-            return Field(key, label, "number", 0, 0, most, rule="d10.power-cost")
+            return Field(key, label, "number", 0, 0, most, rule="d10.power-cost", applies_to="power_")
 
         return (
             Field("hero", text("d10.hero-check"), "flag", rule="d10.hero-points"),
-            Field("resisting", text("d10.resisting"), "flag", rule="d10.attack"),
             VISIBILITY,
             measure("level", 5),
             measure("metres", 10_000),
@@ -91,6 +90,13 @@ class D10Checks(CheckRules):
             measure("kilos", 100_000),
             measure("life", 1000),
         )
+
+    def contest_fields(self) -> tuple[Field, ...]:
+        return (Field("resisting", text("d10.resisting"), "flag", rule="d10.attack"),)
+
+    def offered(self, sheet: Values, attempt: Attempt) -> tuple[Field, ...]:
+        heroic = Character(self.rules, sheet).hero_points
+        return tuple(field for field in super().offered(sheet, attempt) if field.key != "hero" or heroic)
 
     def refusals(self, sheet: Values, attempt: Attempt) -> Iterable[Problem]:
         character = Character(self.rules, sheet)

@@ -26,7 +26,7 @@ class D10Downtime(DowntimeRules):
     def party_fields(self) -> tuple[Field, ...]:
         return (
             Field("days", text("d10.days"), "number", 1, 0, 365, help=text("d10.days-help"), rule="d10.recovery"),
-            Field("hours", text("d10.hours"), "number", 0, 0, 23, rule="d10.recovery"),
+            Field("hours", text("d10.hours"), "number", 0, 0, 23, rule="d10.recovery", beside=True),
         )
 
     def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:

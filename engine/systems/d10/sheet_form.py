@@ -38,7 +38,7 @@ def _attributes() -> Group:
 
 def _skills(rules: HouseRules) -> Group:
     listed = tuple(
-        Choice(s.key, message("d10.skill-of", skill=s.name, group=text(f"d10.group-{s.group}")).as_text())
+        Choice(s.key, s.name, text(f"d10.group-{s.group}"), f"skill_{s.key}" if s.attribute else "")
         for s in rules.skills.values()
     )
     bought = (
@@ -55,28 +55,16 @@ def _skills(rules: HouseRules) -> Group:
         Choice(UNARMED, text("d10.unarmed")),
         *(Choice(weapon.key, weapon.name) for weapon in rules.weapons.values()),
     )
+    training = (
+        Field(key, text(f"d10.{name}"), "number", 0, 0, 5, help=text(f"d10.{name}-help"), rule=rule)
+        for key, name, rule in (
+            ("weapons_level", "weapons-level", "d10.weapons"),
+            ("armour_level", "armour-level", "d10.armour"),
+        )
+    )
     fields = (
-        Field(
-            "weapons_level",
-            text("d10.weapons-level"),
-            "number",
-            0,
-            0,
-            5,
-            help=text("d10.weapons-level-help"),
-            rule="d10.weapons",
-        ),
-        Field(
-            "armour_level",
-            text("d10.armour-level"),
-            "number",
-            0,
-            0,
-            5,
-            help=text("d10.armour-level-help"),
-            rule="d10.armour",
-        ),
         Field("skills", text("d10.skills"), "table", columns=columns, rule="d10.skills"),
+        *training,
         Field("favourite_weapon", text("d10.favourite"), "choice", choices=favourites, rule="d10.improved-critical"),
     )
     cost = text("d10.levels-flat" if rules.flat_skill_cost else "d10.levels-rising")
@@ -84,7 +72,8 @@ def _skills(rules: HouseRules) -> Group:
 
 
 def _powers(rules: HouseRules) -> Group:
-    listed = (Choice("", text("d10.none")), *(Choice(power.key, power.name) for power in rules.powers.values()))
+    powers = (Choice(power.key, power.name, check=f"power_{power.key}") for power in rules.powers.values())
+    listed = (Choice("", text("d10.none")), *powers)
     columns = (
         _KEY,
         Field("power", text("d10.power"), "choice", choices=listed, editor="gm", rule="d10.powers"),
@@ -108,7 +97,8 @@ def _on_sale(rules: HouseRules, item: Weapon | Protection) -> Choice:
 
 def _equipment(rules: HouseRules) -> Group:
     def table(key: str, rule: str, stock: list[Weapon] | list[Protection], ready: str, *more: Field) -> Field:
-        item = Field("item", text("d10.item"), "choice", choices=tuple(_on_sale(rules, each) for each in stock))
+        name = text({"weapons": "d10.weapon", "armours": "d10.one-armour", "shields": "d10.one-shield"}[key])
+        item = Field("item", name, "choice", choices=tuple(_on_sale(rules, each) for each in stock))
         wear = Field("wear", text("d10.wear"), minimum=0, editor="gm", rule=rule)
         columns = (_KEY, item, Field("ready", text(ready), "flag"), wear, *more)
         return Field(key, text(f"d10.{key}"), "table", maximum=20, columns=columns, rule=rule)

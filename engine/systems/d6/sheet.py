@@ -180,8 +180,8 @@ def _condition() -> Group:
 
 
 def _equipment(rules: HouseRules) -> Group:
-    weapons = tuple(Choice(weapon.key, weapon.name) for weapon in rules.weapons.values())
-    held = (Choice("", text("d6.nothing")), *weapons)
+    weapons = tuple(Choice(each.key, each.name, text(f"d6.{each.specialty}")) for each in rules.weapons.values())
+    held = (Choice("", text("d6.nothing")), *(Choice(each.key, each.name) for each in rules.weapons.values()))
     armours = [Choice("", NO_ARMOUR.name)]
     for each in rules.armours.values():
         facts = message("d6.armour-facts", name=each.name, rating=each.rating, penalty=each.penalty, bulk=each.bulk)
@@ -190,12 +190,15 @@ def _equipment(rules: HouseRules) -> Group:
     gear = (Field("item", text("d6.item"), "text"), Field("quantity", text("d6.quantity"), default=1, minimum=0))
     fields = (
         Field("weapons", text("d6.weapons-and-shields"), "table", columns=(weapon,), maximum=20, rule="d6.damage"),
-        *(Field(hand, text(f"d6.{hand}"), "choice", choices=held, rule="d6.attack") for hand in character.HANDS),
+        *(
+            Field(hand, text(f"d6.{hand}"), "choice", choices=held, rule="d6.attack", listed_in="weapons")
+            for hand in character.HANDS
+        ),
         Field("armour", text("d6.armour"), "choice", choices=tuple(armours), rule="d6.damage"),
         Field("gear", text("d6.gear"), "table", columns=gear),
         Field("money", text("d6.money"), minimum=0),
     )
-    return Group("equipment", text("d6.equipment"), fields)
+    return Group("equipment", text("d6.equipment"), fields, text("d6.equipment-help"))
 
 
 def _orders() -> Group:

@@ -47,6 +47,9 @@ class RyfChecks(CheckRules):
         swap = Field("attribute", text("ryf.attribute"), "choice", choices=attributes, editor="gm", rule="ryf.skills")
         return (swap, SPEND_TOKEN)
 
+    def offered(self, sheet: Values, attempt: Attempt) -> tuple[Field, ...]:
+        return tuple(field for field in super().offered(sheet, attempt) if field != SPEND_TOKEN or flag(sheet, "token"))
+
     def refusals(self, sheet: Values, attempt: Attempt) -> Iterable[Problem]:
         if flag(attempt.parameters, "token") and not flag(sheet, "token"):
             yield problem("token", "ryf.die-shift", "ryf.no-token")

@@ -110,6 +110,9 @@ def _attributes() -> Group:
 
 
 def _skills(rules: HouseRules) -> Iterator[Group]:
+    """The first group explains them all."""
+    cost = text("ryf.skills-cost-double" if rules.long_campaign else "ryf.skills-cost")
+    explanation: Text | None = message("ryf.skills-help", cost=cost).as_text()
     for attribute in ATTRIBUTES:
         fields: list[Field] = []
         for skill in (skill for skill in rules.skills.values() if skill.attribute == attribute):
@@ -120,7 +123,8 @@ def _skills(rules: HouseRules) -> Iterator[Group]:
             )
         if fields:
             title = message("ryf.skills-of", attribute=text(f"ryf.{attribute}")).as_text()
-            yield Group(f"skills_{attribute}", title, tuple(fields))
+            yield Group(f"skills_{attribute}", title, tuple(fields), explanation)
+            explanation = None
 
 
 def _condition() -> Group:
@@ -147,11 +151,11 @@ def _equipment(rules: HouseRules) -> Group:
     gear = (Field("item", text("ryf.item"), "text"), Field("quantity", text("ryf.quantity"), default=1, minimum=0))
     fields = (
         Field("weapons", text("ryf.weapons"), "table", columns=(weapon,), maximum=20, rule="ryf.weapons"),
-        Field("in_hand", text("ryf.in-hand"), "choice", choices=held, rule="ryf.melee"),
+        Field("in_hand", text("ryf.in-hand"), "choice", choices=held, rule="ryf.melee", listed_in="weapons"),
         Field("gear", text("ryf.gear"), "table", columns=gear),
         Field("money", text("ryf.money"), minimum=0),
     )
-    return Group("equipment", text("ryf.equipment"), fields)
+    return Group("equipment", text("ryf.equipment"), fields, text("ryf.equipment-help"))
 
 
 def _orders() -> Group:
