@@ -41,6 +41,12 @@ class Stance(NamedTuple):
         )
 
 
+def would_reroll(hero: Character, policy: str, *, fumble: bool) -> bool:
+    """Whether a standing order spends a hero point on a failed roll, without asking."""
+    hurt = hero.life * 2 <= hero.maximum_life
+    return policy == "always" or (policy == "fumble" and fumble) or (policy == "hurt" and hurt)
+
+
 class Bout:
     def __init__(
         self, rules: HouseRules, fight: ConflictRules, table: Table, declarations: Mapping[str, Declaration]
@@ -82,7 +88,7 @@ class Bout:
         for attempt in range(1 + self.now(piece).lucky_tries):
             if attempt:
                 self.table.tell("d10.lucky", "d10.gets-lucky", piece=piece, minor=True)
-            if (roll := self.table.roll(piece, "reroll", test.throw, against=against)).success:
+            if (roll := self.table.roll(piece, "reroll", test.throw, against=against)).success is not False:
                 break
         return roll
 
@@ -105,17 +111,9 @@ class Bout:
         hero = self.now(piece)
         if piece.id in self.heroic or not hero.hero_points:
             return False
-        match self.stances[piece.id].hero[occasion]:
-            case "ask":
-                phrase = "d10.ask-fumble" if roll.fumble else "d10.ask-hero"
-                asked = message(
-                    phrase, piece=piece.name, roll=roll.label or "", total=roll.total, left=hero.hero_points
-                )
-                answers = choices("d10.answer-", "spend", "keep")
-                return self.table.ask(piece, "hero", "d10.hero-points", asked, answers) == "spend"
-            case "fumble":
-                return roll.fumble
-            case "hurt":
-                return hero.life * 2 <= hero.maximum_life
-            case policy:
-                return policy == "always"
+        if (policy := self.stances[piece.id].hero[occasion]) != "ask":
+            return would_reroll(hero, policy, fumble=roll.fumble)
+        phrase = "d10.ask-fumble" if roll.fumble else "d10.ask-hero"
+        asked = message(phrase, piece=piece.name, roll=roll.label or "", total=roll.total, left=hero.hero_points)
+        answers = choices("d10.answer-", "spend", "keep")
+        return self.table.ask(piece, "hero", "d10.hero-points", asked, answers) == "spend"

@@ -185,6 +185,10 @@ def _tell(bout: Bout, rule: str, phrase: str, piece: Piece, target: Piece, weapo
     bout.table.tell(rule, phrase, piece=piece, target=target, weapon=weapon, arrow=arrow)
 
 
+def partners_aid(partner: Piece, arm: Arm) -> Modifier:
+    return Modifier(Text.plain(partner.name), sum_of(arm.to_hit))
+
+
 class JointAttacks:
     """The quicker of two partners waits for the slower."""
 
@@ -248,8 +252,7 @@ class JointAttacks:
         arrow = attack_arrow(table.piece(helper.id), target)
         table.tell("d10.joint-attack", "d10.join-forces", piece=lead, partner=helper, target=target, arrow=arrow)
         strike = Strike.of(arm, "d10.joint-attack", called_multiplier(order))
-        aid = Modifier(Text.plain(helper.name), sum_of(other.to_hit))
-        deliver(bout, lead, target, replace(strike, to_hit=(*strike.to_hit, aid)))
+        deliver(bout, lead, target, replace(strike, to_hit=(*strike.to_hit, partners_aid(helper, other))))
 
     def _in_hand(self, piece: Piece, order: Order) -> Arm | None:
         character = self.bout.now(piece)

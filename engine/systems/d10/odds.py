@@ -1,6 +1,7 @@
 """The chances of a d10 roll, alone or against a defence."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -31,7 +32,23 @@ def odds_of(test: Test) -> Odds:
     return replace(odds, critical=criticals / 100, fumble=fumbles / 100)
 
 
-def opposed_odds(test: Test, defence: Test) -> Odds:
-    """The attack must beat a plain d10 and its modifiers."""
-    beaten = (odds_of(replace(test, target=face + sum_of(defence.modifiers) + 1)).success or 0 for face in _FACES)
-    return replace(odds_of(test), success=sum(beaten) / len(_FACES))
+class Rerolls(NamedTuple):
+    """What a hero point buys after a failure. The odds of a critical and of a fumble stay those of the first throw."""
+
+    tries: int = 0
+    fumbles_only: bool = False
+
+    def improve(self, odds: Odds) -> Odds:
+        def better(chance: float) -> float:
+            rerolled = odds.fumble if self.fumbles_only else 1 - chance
+            return chance + rerolled * (1 - (1 - chance) ** self.tries)
+
+        reaching = {total: better(chance) for total, chance in odds.reaching.items()}
+        return replace(odds, reaching=reaching, success=None if odds.success is None else better(odds.success))
+
+
+def opposed_odds(test: Test, defence: Test, rerolls: Rerolls) -> Odds:
+    """The attack must beat a plain d10 and its modifiers. A reroll meets the same defence roll."""
+    targets = (face + sum_of(defence.modifiers) + 1 for face in _FACES)
+    beaten = (rerolls.improve(odds_of(replace(test, target=target))).success or 0 for target in targets)
+    return replace(rerolls.improve(odds_of(test)), success=sum(beaten) / len(_FACES))

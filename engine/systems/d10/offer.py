@@ -34,9 +34,7 @@ def _action(key: str, rule: str, *fields: Field) -> Action:
 def _hero_choices(occasion: str, usual: str) -> Iterator[Choice]:
     """Blank follows the standing order, so that an order read back in words mentions only a change to it."""
     yield Choice("", message("d10.as-usual", when=text(f"d10.hero-{usual or 'never'}")).as_text())
-    for option in HERO_ATTACK if occasion == "attack" else HERO_DEFENCE:
-        when = Text(option.label.en.lower(), option.label.es.lower())
-        yield Choice(option.value, message(f"d10.reroll-{occasion}", when=when).as_text())
+    yield from HERO_ATTACK if occasion == "attack" else HERO_DEFENCE
 
 
 class Offer:

@@ -1,4 +1,4 @@
-"""The odds of a declaration: each roll that it calls for, before anyone spends a hero point on it."""
+"""The odds of a declaration: each roll that it calls for, with a note of what is and is not counted."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,20 +10,20 @@ from engine.contract.odds import Odds
 from engine.dice import Modifier
 from engine.dice.results import sum_of
 from engine.rounds.audience import Onlooker, commander_of
-from engine.rounds.inputs import Declaration
+from engine.rounds.inputs import Declaration, Order
 from engine.rounds.state import Piece, State
 from engine.systems.d10 import arms, maths
-from engine.systems.d10.bout import Stance
+from engine.systems.d10.bout import Stance, would_reroll
 from engine.systems.d10.casting import named_targets
 from engine.systems.d10.character import Character
 from engine.systems.d10.checks import check_test, open_checks
 from engine.systems.d10.foresight import Foresight, foreseen
-from engine.systems.d10.manoeuvres import grip
-from engine.systems.d10.odds import odds_of, opposed_odds
+from engine.systems.d10.manoeuvres import grip, partners_aid
+from engine.systems.d10.odds import Rerolls, odds_of, opposed_odds
 from engine.systems.d10.rolls import Test
 from engine.systems.d10.strikes import Strike, attack_test, defence_test
 from engine.values import flag, number, rows, word
-from engine.words import message, text
+from engine.words import Text, message, text
 
 
 class Prospects:
@@ -31,27 +31,40 @@ class Prospects:
         self.fight, self.state, self.onlooker = fight, state, onlooker
         self.visibility = word(state.marks, "visibility")
         self.attacks_faced: Counter[str] = Counter()
+        self.rerolls = Rerolls()
 
     def of(self, character: Character, orders: Declaration) -> Iterator[Odds]:
         unseen = character.piece.hidden
+        self.rerolls, phrase = _hero_point(character, orders)
         for slot, foresight in enumerate(foreseen(self.fight, self.state, character, orders)):
             for odds in self._rolls(foresight, unseen):
-                notes = (text("d10.odds-hero"),) if character.hero_points else ()
-                yield replace(odds, slot=slot, notes=odds.notes + notes)
+                yield replace(odds, slot=slot, notes=(*odds.notes, *([text(phrase)] if phrase else [])))
+                # There is one point to a round, so a later roll cannot count on it.
+                if self.rerolls.tries:
+                    self.rerolls, phrase = Rerolls(), "d10.odds-hero-taken"
             unseen = unseen and foresight.strike() is None
 
     def _rolls(self, foresight: Foresight, unseen: bool) -> Iterator[Odds]:
         character, order, casting = foresight.character, foresight.order, foresight.casting
         if order.action == "skill" and (check := word(order.parameters, "check")) in open_checks(character):
-            yield odds_of(check_test(character, check, number(order.parameters, "difficulty") or None, self.visibility))
+            difficulty = number(order.parameters, "difficulty") or None
+            yield self._unopposed(check_test(character, check, difficulty, self.visibility))
         elif casting and order.action == "power_control" and not rows(order.parameters, "targets"):
             named = casting.to_hit(character) + character.penalties
-            yield odds_of(Test(casting.power.name, named, bonus_die=casting.die))
+            yield self._unopposed(Test(casting.power.name, named, bonus_die=casting.die))
         else:
             marks = {"posture": "standing"} if flag(order.parameters, "stand") else {}
             attacker = Character(character.rules, replace(character.piece, marks=character.marks | marks))
             for target, strike in self._strikes(foresight):
-                yield self._blow(attacker, Character(character.rules, target), strike, unseen, order.action)
+                yield self._blow(attacker, Character(character.rules, target), strike, unseen, order)
+
+    def _unopposed(self, test: Test) -> Odds:
+        """Without a difficulty only a fumble is a failure, and the first throw that is not one stands."""
+        odds = odds_of(test)
+        if test.target is not None:
+            return self.rerolls.improve(odds)
+        throws = sum(odds.fumble**earlier for earlier in range(self.rerolls.tries + 1))
+        return replace(odds, reaching={total: chance * throws for total, chance in odds.reaching.items()})
 
     def _strikes(self, foresight: Foresight) -> Iterator[tuple[Piece, Strike]]:
         order, strike, arm = foresight.order, foresight.strike(), foresight.arm
@@ -69,26 +82,38 @@ class Prospects:
         elif target := self.state.find(word(order.parameters, "target")):
             yield target, strike
 
-    def _blow(self, attacker: Character, defender: Character, strike: Strike, unseen: bool, action: str) -> Odds:
-        target = defender.piece
+    def _blow(self, attacker: Character, defender: Character, strike: Strike, unseen: bool, order: Order) -> Odds:
+        target, action = defender.piece, order.action
         label = message("odds.against", name=strike.name, target=target.name).as_text()
         if not defender.conscious:
             return Odds(label, {}, 1)
+        notes = [text("d10.odds-struggle")] if action in ("grapple", "trip") else []
+        if action == "joint":
+            strike, note = self._with_partner(attacker, strike, order)
+            notes.append(note)
         test = replace(attack_test(attacker, defender, strike, self.visibility, unseen, False), label=label)
         if self.onlooker.knows_numbers_of(target.id):
             if action == "disarm" and (theirs := arms.held(defender)) and theirs.weapon:
                 strike = replace(strike, resistance=grip(theirs.weapon))
             defence = defence_test(defender, self._stance(defender), strike, self.attacks_faced[target.id])
             self.attacks_faced[target.id] += not strike.mental
-            note = message("d10.odds-defence", defence=f"1d10{sum_of(defence.modifiers):+}").as_text()
-            odds = replace(opposed_odds(test, defence), notes=(note,))
+            notes.insert(0, message("d10.odds-defence", defence=f"1d10{sum_of(defence.modifiers):+}").as_text())
+            notes += [text("d10.odds-their-hero")] * bool(defender.hero_points)
+            odds = opposed_odds(test, defence, self.rerolls)
         else:
-            odds = odds_of(test)
-        if action in ("grapple", "trip", "joint"):
-            odds = replace(
-                odds, notes=(*odds.notes, text("d10.odds-alone" if action == "joint" else "d10.odds-struggle"))
-            )
-        return odds.after_a_risk(1 - maths.poor_sight(self.visibility, attacker.level("blind_fighting"))[1] / 100)
+            odds = self.rerolls.improve(odds_of(test))
+        unsighted = maths.poor_sight(self.visibility, attacker.level("blind_fighting"))[1] / 100
+        return replace(odds, notes=tuple(notes)).after_a_risk(1 - unsighted)
+
+    def _with_partner(self, attacker: Character, strike: Strike, order: Order) -> tuple[Strike, Text]:
+        """The partner's own orders are sealed, so they are taken to join in with what they hold."""
+        partner = self.state.find(word(order.parameters, "partner"))
+        known = partner and self.onlooker.knows_numbers_of(partner.id)
+        if not (partner and known and (usable := arms.usable(Character(attacker.rules, partner)))):
+            return strike, text("d10.odds-alone")
+        aid = partners_aid(partner, usable[0])
+        note = message("d10.odds-together", partner=partner.name, weapon=usable[0].name, bonus=f"{aid.value:+}")
+        return replace(strike, to_hit=(*strike.to_hit, aid)), note.as_text()
 
     def _stance(self, defender: Character) -> Stance:
         """How someone means to defend is theirs to know, even when their numbers are shown."""
@@ -96,3 +121,17 @@ class Prospects:
         if self.onlooker.sees(commander_of(defender.piece.id)):
             return standing
         return standing._replace(split=maths.defence_split(defender.defence_pool, 0, 0), guard=0)
+
+
+def _hero_point(character: Character, orders: Declaration) -> tuple[Rerolls, str]:
+    """What these orders would spend a hero point on, and the phrase that says so."""
+    if not character.hero_points or any(order.action for order in orders[1:]):
+        return Rerolls(), ""
+    policy, tries = Stance.of(character, orders).hero["attack"], 1 + character.lucky_tries
+    if policy == "ask":
+        return Rerolls(tries), "d10.odds-hero-ask"
+    if would_reroll(character, policy, fumble=False):
+        return Rerolls(tries), "d10.odds-hero-failure"
+    if would_reroll(character, policy, fumble=True):
+        return Rerolls(tries, fumbles_only=True), "d10.odds-hero-fumble"
+    return Rerolls(), "d10.odds-hero"

@@ -1,0 +1,87 @@
+"""Hero points and joint attacks in an order's odds, held against the round itself."""
+
+import pytest
+from msgspec.structs import replace
+
+from engine.dice import ScriptedDice
+from engine.odds import declaration_odds
+from engine.rounds.audience import GM, Onlooker
+from engine.rounds.inputs import Inputs, Order
+from engine.rounds.loop import resolve
+from engine.rounds.table import Table
+from engine.systems.d10.arms import usable
+from engine.systems.d10.bout import Bout
+from engine.systems.d10.rolls import Test as D10Test
+from engine.systems.d10.strikes import Strike, attack_test, defence_test
+from engine.words import text
+from tests.engine.enumeration import every_way
+from tests.engine.test_odds import Only, duel
+
+HERO = {"dexterity": 2, "hero_awarded": 1}
+LUCKY = {"skills": ({"skill": "lucky", "level": 2},)}
+
+
+def notes(odds):
+    return " ".join(note.en for note in odds.notes)
+
+
+def bout_of(rules, state, order, dice):
+    table = Table(state, Inputs(), Only(dice, "action", "defence", "reroll"), rules.who_sees)
+    return Bout(rules.rules, rules, table, {"ana": (order,)})
+
+
+@pytest.mark.parametrize(("policy", "life"), [("never", 10), ("always", 10), ("fumble", 10), ("hurt", 10), ("hurt", 5)])
+def test_an_attacks_odds_count_the_hero_point_that_its_orders_would_spend(policy, life):
+    rules, state, ana = duel("d10", HERO | {"order_hero_attack": policy}, {"dexterity": 3})
+    state = state.with_piece(ana := replace(ana, sheet=ana.sheet | {"life": life}))
+    bor, order = state.piece("bor"), Order("attack", {"target": "bor"})
+
+    def hits(dice):
+        bout = bout_of(rules, state, order, dice)
+        strike = Strike.of(usable(bout.now(ana))[0])
+        test = replace(attack_test(bout.now(ana), bout.now(bor), strike, "", False, False), dangerous=False)
+        return bout.oppose(
+            ana, "action", test, bor, defence_test(bout.now(bor), bout.stances["bor"], strike, 0)
+        ).success
+
+    (odds,) = declaration_odds(rules, state, ana, (order,), GM)
+    assert odds.success == pytest.approx(sum(chance for chance, hit in every_way(hits) if hit))
+
+
+def test_the_odds_say_whether_a_hero_point_is_counted():
+    rules, state, ana = duel("d10", HERO | {"vigor": 3}, {"hero_awarded": 1})
+
+    def odds(*more, action="attack", **parameters):
+        given = {"target": "bor"} if action == "attack" else {}
+        return declaration_odds(rules, state, ana, (Order(action, given | parameters), *more), GM)
+
+    (never,), (asked,) = odds(hero_attack="never"), odds(hero_attack="ask")
+    assert "spend no hero point" in notes(never) and "the target may spend" in notes(never)
+    assert "when asked" in notes(asked) and asked.success > never.success
+    assert odds(Order("flee"), hero_attack="always")[0].success == never.success
+    assert "earlier roll may take" in notes(odds(action="multiple", hero_attack="always")[1])
+
+
+def test_luck_stops_rerolling_a_fumble_once_a_roll_without_a_difficulty_stands():
+    rules, state, ana = duel("d10", HERO | LUCKY | {"order_hero_attack": "always"}, {})
+    bout = bout_of(rules, state, Order("hold"), ScriptedDice([1, 1, 7, 1, 1]))
+    assert bout.attempt(ana, "action", D10Test(text("d10.skill"), ()), "attack").total == 7
+
+
+def test_a_joint_attack_counts_the_partner_only_for_those_who_know_their_numbers():
+    rules, state, ana = duel("d10", {"vigor": 2}, {"dexterity": 3})
+    state = state.with_piece(replace(ana, id="cy", name="Cy", sheet=ana.sheet | {"vigor": 4}))
+    orders = {
+        "ana": (Order("joint", {"partner": "cy", "target": "bor", "lead": True}),),
+        "cy": (Order("joint", {"partner": "ana", "target": "bor"}),),
+    }
+
+    def hits(dice):
+        events = resolve(rules, state, Inputs(orders), Only(dice, "action", "defence")).events
+        return any(s.roll.success for event in events for s in event.rolls if "/ana/action/" in s.address)
+
+    (together,) = declaration_odds(rules, state, ana, orders["ana"], GM)
+    assert together.success == pytest.approx(sum(chance for chance, hit in every_way(hits) if hit))
+    assert "If Cy joins in (Bare hands, +4)" in notes(together)
+    (alone,) = declaration_odds(rules, state, ana, orders["ana"], Onlooker.of(["ana"], ["a"], ["bor"]))
+    assert alone.success < together.success and "Not counted: your partner" in notes(alone)
