@@ -130,15 +130,16 @@ const Boards = (() => {
       event.preventDefault();
       zoom(board, squareSize(board) * (event.deltaY < 0 ? 1.15 : 0.87), [event.clientX, event.clientY]);
     }, { passive: false });
-    view.addEventListener("touchstart", () => (pinch = null), { passive: true });
+    const spread = ([one, other]) => Math.max(1, Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY));
+    const between = ([one, other]) => [(one.clientX + other.clientX) / 2, (one.clientY + other.clientY) / 2];
+    view.addEventListener("touchstart", ({ touches }) => {
+      pinch = touches.length === 2 && { scale: squareSize(board) / spread(touches), point: pointAt(board, ...between(touches)) };
+    }, { passive: true });
     view.addEventListener("touchmove", (event) => {
-      if (event.touches.length !== 2) return;
+      if (!pinch || event.touches.length !== 2) return;
       if (event.cancelable) event.preventDefault();
-      const [one, other] = event.touches, spread = Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
-      const between = [(one.clientX + other.clientX) / 2, (one.clientY + other.clientY) / 2];
-      pinch ??= { scale: squareSize(board) / spread, point: pointAt(board, ...between) };
-      resize(board, Math.min(LARGEST, pinch.scale * spread));
-      bring(board, pinch.point, between);
+      resize(board, Math.min(LARGEST, pinch.scale * spread(event.touches)));
+      bring(board, pinch.point, between(event.touches));
     }, { passive: false });
     board.addEventListener("board:select", ({ detail }) => find(board, detail.piece));
     board.addEventListener("click", ({ target }) => {

@@ -159,6 +159,38 @@ def test_the_largest_board_is_usable_on_a_phone_and_keeps_its_view_when_it_chang
     assert not page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
+def test_two_fingers_zoom_the_board_about_the_point_between_them(visit):
+    cast = Cast()
+    arrange(cast.gm, encounter := cast.fight(), Board(30, 30))
+    page = visit(cast.users["ana"], encounter.get_absolute_url(), **PHONE)
+    touches = page.context.new_cdp_session(page)
+
+    def square_size():
+        return spot(page, 16, 15)[0] - spot(page, 15, 15)[0]
+
+    def pinch(*spreads):
+        x, y = spot(page, 15, 15)
+        for index, spread in enumerate(spreads):
+            fingers = [{"x": x + side * spread / 2, "y": y} for side in (-1, 1)]
+            touches.send(
+                "Input.dispatchTouchEvent", {"type": "touchMove" if index else "touchStart", "touchPoints": fingers}
+            )
+        touches.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def on_the_page():
+        x, y = spot(page, 15, 15)
+        return x, y + page.evaluate("scrollY")
+
+    whole, centre = square_size(), on_the_page()
+    pinch(60, 90, 120, 150, 180)
+    assert square_size() == pytest.approx(3 * whole, rel=0.02)
+    assert on_the_page() == pytest.approx(centre, abs=2)
+    assert page.evaluate("visualViewport.scale") == 1
+    pinch(200, 150, 100, 40)
+    assert square_size() == pytest.approx(whole)
+    expect(page.locator(".board")).not_to_have_class(re.compile("zoomed"))
+
+
 def test_terrain_is_painted_by_dragging_or_typing_and_a_stroke_can_be_undone(visit):
     cast, palette = Cast(), [Terrain("river", "River"), Terrain("wall", "Wall")]
     page = visit(cast.users["gm"])
