@@ -22,6 +22,7 @@ from combat.fight import Fight
 from combat.models import Amendment, Encounter, Round, RoundResult
 from engine.board import MAX_SIDE, Board, Square
 from engine.rounds.audience import GM
+from engine.rounds.declaring import visible_to
 from engine.rounds.state import FORMAT, State
 
 # In place of the digest of a result's inputs, which is made from the round's secret.
@@ -38,17 +39,25 @@ def plays_any_side_blind(viewer: Viewer) -> bool:
 
 def fights_as_read(viewer: Viewer) -> Iterator[Row]:
     for encounter in access.visible_encounters(viewer).order_by("position"):
+        fight = Fight(encounter)
         pieces = [
-            fields_of(piece, "side", "state", "conditions", "bars", "orders") | {"name": piece.speaker.name}
-            for piece in pieces_for(viewer, Fight(encounter))
+            fields_of(piece, "side", "state", "conditions", "bars", "orders", "square") | {"name": piece.speaker.name}
+            for piece in pieces_for(viewer, fight)
         ]
-        yield fields_of(encounter, "id", "name", "running") | {"scene": encounter.scene_id, "pieces": pieces}
+        yield fields_of(encounter, "id", "name", "running") | {
+            "scene": encounter.scene_id,
+            "pieces": pieces,
+            "board": fight.stored.board,
+            "picture": fight.backdrop and fight.backdrop.get_absolute_url(),
+        }
 
 
 def rounds_as_read(viewer: Viewer) -> Iterator[Row]:
     for encounter in access.visible_encounters(viewer).order_by("position"):
-        onlooker = access.onlooker_of(viewer, Fight(encounter))
-        for result in access.visible_results(viewer, encounter).defer("stored_state").iterator(20):
+        fight = Fight(encounter)
+        onlooker = access.onlooker_of(viewer, fight)
+        for result in access.visible_results(viewer, encounter).iterator(20):
+            placed = (piece for piece in visible_to(fight.rules, result.state, onlooker).pieces if not piece.gone)
             events = [
                 {
                     "text": line.text,
@@ -64,6 +73,7 @@ def rounds_as_read(viewer: Viewer) -> Iterator[Row]:
                 "retracted": result.retracted,
                 "amended": result.amended and access.tells_of_amendments(viewer),
                 "events": events,
+                "squares": [{"name": piece.name, "square": str(piece.square)} for piece in placed if piece.square],
             }
 
 

@@ -1,19 +1,28 @@
 """An encounter's rows gathered into the engine's values. It knows every secret; `access` decides who sees what."""
 
 import hashlib
-import json
-from functools import cached_property
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
+import msgspec
+from django.db.models import QuerySet
+from django.utils import timezone
 from msgspec.structs import replace
 
+from accounts.prepared import prepared
+from campaigns.models import Picture
 from campaigns.models.campaigns import rules_for
+from campaigns.models.pace import Absence
 from campaigns.stored import dump, load, load_values
 from characters.access.sheets import values_of
 from characters.models import Sheet
 from combat.models import Combatant, Declaration, Encounter, Round
+from combat.models.board import Backdrop
 from engine.contract.conflict import ConflictRules
 from engine.dice import KeyedDice
-from engine.rounds.inputs import Inputs, Override, Question, Ruling
+from engine.rounds.declaring import known_to, offer, with_usual_parameters
+from engine.rounds.inputs import Inputs, Order, Override, Question, Ruling, Slot
 from engine.rounds.loop import Resolution, resolve
 from engine.rounds.state import Piece, State
 from engine.values import Values
@@ -26,20 +35,23 @@ class Fight:
     def __init__(self, encounter: Encounter) -> None:
         self.encounter, self.campaign = encounter, encounter.scene.campaign
         self.stored = load(encounter.stored_state, State)
+        self._offers: dict[str, tuple[Slot, ...]] = {}
 
     @cached_property
     def round(self) -> Round:
-        return self.encounter.rounds.get(number=self.stored.round)
+        for found in _round(self.encounter.id, self.stored.round):
+            return found
+        raise Round.DoesNotExist
 
     @cached_property
     def combatants(self) -> dict[str, Combatant]:
-        return {combatant.id: combatant for combatant in self.encounter.combatants.all()}
+        return {combatant.id: combatant for combatant in combatants_in([self.encounter.id])}
 
     @cached_property
     def sheets(self) -> dict[str, Sheet]:
         """By piece, for those that have a sheet of their own."""
         owners = {combatant.sheet_id: piece for piece, combatant in self.combatants.items() if combatant.sheet_id}
-        return {owners[s.persona_id]: s for s in Sheet.objects.filter(persona__in=owners).select_related("persona")}
+        return {owners[s.persona_id]: s for s in sheets_of(owners)}
 
     @cached_property
     def live_state(self) -> State:
@@ -58,6 +70,11 @@ class Fight:
         return rules_for(self.campaign.system, house_rules).conflicts[self.encounter.kind]
 
     @cached_property
+    def backdrop(self) -> Picture | None:
+        found = Backdrop.objects.filter(encounter=self.encounter).select_related("picture").first()
+        return found.picture if found else None
+
+    @cached_property
     def title(self) -> Text:
         return self.rules.round_title(self.state)
 
@@ -67,7 +84,27 @@ class Fight:
 
     @cached_property
     def declarations(self) -> dict[str, Declaration]:
-        return {declaration.piece: declaration for declaration in self.round.declarations.all()}
+        return {declaration.piece: declaration for declaration in declarations_in([self.round.id])}
+
+    @cached_property
+    def away(self) -> frozenset[str]:
+        """The ids of the users who are away from the campaign now."""
+        now = timezone.now()
+        return frozenset(each.user_id for each in _absences(self.campaign.id) if each.starts_at <= now < each.ends_at)
+
+    def offer(self, piece: Piece) -> tuple[Slot, ...]:
+        if piece.id not in self._offers:
+            self._offers[piece.id] = offer(self.rules, self.state, piece)
+        return self._offers[piece.id]
+
+    def standing_order(self, piece: Piece) -> tuple[Order, ...]:
+        return self.rules.standing_order(known_to(self.rules, self.state, piece), piece)
+
+    def orders_of(self, piece: Piece) -> tuple[Order, ...]:
+        """What the piece will do as things stand: its declaration, or else its standing order."""
+        if declaration := self.declarations.get(piece.id):
+            return declaration.orders
+        return with_usual_parameters(self.offer(piece), self.standing_order(piece))
 
     @cached_property
     def inputs(self) -> Inputs:
@@ -83,7 +120,7 @@ class Fight:
         """None until the round is locked: no die exists for anyone before that is on the record."""
         if not (self.encounter.running and self.round.locked and self.round.frozen):
             return None
-        return resolve(self.rules, self.state, self.inputs, KeyedDice(bytes.fromhex(self.round.secret)))
+        return _played(_Preview(self.digest, self.rules, self.state, self.inputs, self.round.secret))
 
     @property
     def question(self) -> Question | None:
@@ -92,11 +129,56 @@ class Fight:
     @cached_property
     def digest(self) -> str:
         """Names everything that a preview was made from."""
-        parts = (self.round.secret, self.round.commits, self.state, self.inputs, self.round.frozen)
-        return hashlib.sha256(json.dumps(dump(parts), sort_keys=True).encode()).hexdigest()
+        parts = (self.round.secret, self.round.commits, self.state, dump(self.inputs), self.round.frozen)
+        return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()
 
     def storable(self, state: State) -> object:
         return dump(_with_sheets(state, {piece: {} for piece, each in self.combatants.items() if each.sheet_id}))
+
+
+@dataclass(frozen=True)
+class _Preview:
+    digest: str
+    rules: ConflictRules = field(compare=False)
+    state: State = field(compare=False)
+    inputs: Inputs = field(compare=False)
+    secret: str = field(compare=False)
+
+
+@lru_cache(maxsize=16)
+def _played(preview: _Preview) -> Resolution:
+    """Locking a round, drawing its dashboard and committing it all need the same result."""
+    return resolve(preview.rules, preview.state, preview.inputs, KeyedDice(bytes.fromhex(preview.secret)))
+
+
+@prepared
+def encounter_with_id(encounter_id: str) -> QuerySet[Encounter]:
+    return Encounter.objects.filter(id=encounter_id).select_related("scene__campaign")
+
+
+@prepared
+def _round(encounter_id: str, number: int) -> QuerySet[Round]:
+    return Round.objects.filter(encounter=encounter_id, number=number)
+
+
+@prepared
+def combatants_in(encounter_ids: Collection[str]) -> QuerySet[Combatant]:
+    return Combatant.objects.filter(encounter__in=encounter_ids)
+
+
+@prepared
+def declarations_in(round_ids: Collection[str]) -> QuerySet[Declaration]:
+    return Declaration.objects.filter(round__in=round_ids)
+
+
+@prepared
+def sheets_of(persona_ids: Collection[str]) -> QuerySet[Sheet]:
+    return Sheet.objects.filter(persona__in=persona_ids).select_related("persona")
+
+
+@prepared
+def _absences(campaign_id: str) -> QuerySet[Absence]:
+    return Absence.objects.filter(campaign=campaign_id)
 
 
 def _with_sheets(state: State, sheets: dict[str, Values]) -> State:

@@ -19,6 +19,7 @@ from engine.fields import with_defaults
 from engine.rounds.declaring import find_action
 from engine.rounds.events import EventRoll
 from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Override, Ruling, Slot
+from engine.rounds.state import Piece
 from engine.words import text
 
 
@@ -29,6 +30,11 @@ class SlotForm:
     action: Action | None
     controls: list[described.Control]
     errors: Sequence[str]
+    folded: Sequence[described.Control] = ()
+
+    @property
+    def unfolded(self) -> bool:
+        return any(control.errors or control.value != control.field.initial for control in self.folded)
 
 
 def read_orders(slots: Sequence[Slot], data: Mapping[str, Any]) -> Declaration:
@@ -47,7 +53,9 @@ def read_orders(slots: Sequence[Slot], data: Mapping[str, Any]) -> Declaration:
     return tuple(orders)
 
 
-def draw_orders(slots: Sequence[Slot], orders: Declaration, errors: Mapping[str, Sequence[str]]) -> list[SlotForm]:
+def draw_orders(
+    slots: Sequence[Slot], orders: Declaration, errors: Mapping[str, Sequence[str]], fine_print: Sequence[str] = ()
+) -> list[SlotForm]:
     drawn = []
     for index, slot in enumerate(slots):
         order, prefix = orders[index] if index < len(orders) else NO_ORDER, f"{index}."
@@ -55,7 +63,9 @@ def draw_orders(slots: Sequence[Slot], orders: Declaration, errors: Mapping[str,
         own = {key.removeprefix(prefix): said for key, said in errors.items() if key.startswith(prefix)}
         fields = action.fields if action else ()
         loose = [reason for key, said in own.items() if all(f.key != key for f in fields) for reason in said]
-        drawn.append(SlotForm(prefix, slot, action, described.controls(fields, order.parameters, own, prefix), loose))
+        controls = described.controls(fields, order.parameters, own, prefix)
+        shown, folded = ([c for c in controls if (c.field.key in fine_print) is fine] for fine in (False, True))
+        drawn.append(SlotForm(prefix, slot, action, shown, loose, folded))
     return drawn
 
 
@@ -64,16 +74,17 @@ class EntriesForm(forms.Form):
 
     name = forms.CharField(label=_("Name of the fight"), max_length=120)
 
-    def __init__(self, viewer: Viewer, data: Any, *, starting: bool) -> None:
-        super().__init__(data)
-        if not starting:
+    def __init__(self, viewer: Viewer, data: Any, *, name: str | None = None) -> None:
+        """With a `name` to suggest, it starts a fight, and the players' characters are ticked."""
+        super().__init__(data, initial={"name": name})
+        if not (starting := name is not None):
             del self.fields["name"]
         busy = set(
             Combatant.objects.filter(persona__campaign=viewer.campaign, engaged=True).values_list("persona", flat=True)
         )
-        self.personas = [
-            s.persona for s in sheets_in_play(viewer) if not (s.persona.player_id and s.persona_id in busy)
-        ]
+        ready = [sheet.persona for sheet in sheets_in_play(viewer)]
+        self.personas = [persona for persona in ready if not (persona.player_id and persona.id in busy)]
+        self.unready = [each for each in viewer.all_personas.values() if not (each.retired or each in ready)]
         for persona in self.personas:
             played = bool(persona.player_id)
             fields: dict[str, forms.Field] = {
@@ -90,8 +101,15 @@ class EntriesForm(forms.Form):
             }
 
     @property
-    def lines(self) -> list[tuple[Persona, list[forms.BoundField]]]:
-        return [(persona, [field for field in self if field.name.startswith(persona.id)]) for persona in self.personas]
+    def player_lines(self) -> list[tuple[Persona, list[forms.BoundField]]]:
+        return [self._line(persona) for persona in self.personas if persona.player_id]
+
+    @property
+    def npc_lines(self) -> list[tuple[Persona, list[forms.BoundField]]]:
+        return [self._line(persona) for persona in self.personas if not persona.player_id]
+
+    def _line(self, persona: Persona) -> tuple[Persona, list[forms.BoundField]]:
+        return persona, [self[name] for name in self.fields if name.startswith(f"{persona.id}-")]
 
     def entries(self) -> list[Entry]:
         def value(persona: Persona, key: str) -> Any:
@@ -123,6 +141,10 @@ class OverrideForm(forms.Form):
         )
         self.fields["reason"] = forms.CharField(label=_("Reason"), required=False, max_length=200)
 
+    @property
+    def dice(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith("die")]
+
     def override(self) -> Override:
         data = self.cleaned_data
         faces = {
@@ -147,7 +169,7 @@ class RulingForm(forms.Form):
     lift = forms.ChoiceField(label=_("Lift a condition"), required=False)
     reason = forms.CharField(label=_("Reason"), required=False, max_length=200)
 
-    def __init__(self, data: Any, fight: Fight, pieces: Sequence[Any]) -> None:
+    def __init__(self, data: Any, fight: Fight, pieces: Sequence[Piece]) -> None:
         super().__init__(data)
         language = get_language()
         turns = [(p.id, _("After %(name)s's turn") % {"name": p.name}) for p in pieces if p.id in fight.declarers]

@@ -3,11 +3,13 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
 MAX_SIDE = 100
+_LONGEST = 40
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
 
 
@@ -19,14 +21,20 @@ class Square(NamedTuple):
 
     @classmethod
     def read(cls, written: str) -> "Square | None":
-        found = re.fullmatch(r"\s*(\d{1,4})\s*,\s*(\d{1,4})\s*", written, re.ASCII)
-        return cls(int(found[1]), int(found[2])) if found else None
+        return _read(written) if len(written) <= _LONGEST else None
 
     def __str__(self) -> str:
         return f"{self.x},{self.y}"
 
     def steps_to(self, other: "Square") -> int:
         return max(abs(self.x - other.x), abs(self.y - other.y))
+
+
+@lru_cache(maxsize=MAX_SIDE**2)
+def _read(written: str) -> Square | None:
+    """Every question of reach and range reads squares, many times over."""
+    found = re.fullmatch(r"\s*(\d{1,4})\s*,\s*(\d{1,4})\s*", written, re.ASCII)
+    return Square(int(found[1]), int(found[2])) if found else None
 
 
 class Board(Struct, frozen=True, forbid_unknown_fields=True):

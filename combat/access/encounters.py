@@ -2,13 +2,12 @@
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 
 from campaigns.access.posts import visible_posts
 from campaigns.access.scenes import can_read, visible_scenes
 from campaigns.access.viewers import Viewer, viewer_for
 from characters.access.sheets import reads_sheet
-from combat.fight import Fight
+from combat.fight import Fight, encounter_with_id
 from combat.models import Encounter, RoundResult
 from engine.rounds.audience import GM, Onlooker, knows_numbers_of
 from engine.rounds.declaring import visible_to
@@ -21,7 +20,8 @@ def visible_encounters(viewer: Viewer) -> QuerySet[Encounter]:
 
 
 def open_fight(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
-    encounter = get_object_or_404(Encounter.objects.select_related("scene__campaign"), id=encounter_id)
+    if (encounter := next(iter(encounter_with_id(encounter_id)), None)) is None:
+        raise Http404
     viewer = viewer_for(request, encounter.scene.campaign)
     if not can_read(viewer, encounter.scene):
         raise Http404
@@ -129,6 +129,6 @@ def tells_of_amendments(viewer: Viewer) -> bool:
 
 
 def visible_results(viewer: Viewer, encounter: Encounter) -> QuerySet[RoundResult]:
-    """A result is as visible as its post."""
-    results = RoundResult.objects.filter(round__encounter=encounter, post__in=visible_posts(viewer))
-    return results.order_by("created_at")
+    """A result is as visible as its post, which cannot be deleted or moved."""
+    results = RoundResult.objects.filter(round__encounter=encounter).order_by("created_at")
+    return results if viewer.is_gm else results.filter(post__in=visible_posts(viewer))

@@ -10,9 +10,8 @@ from django.utils.translation import gettext as _
 from accounts.prepared import prepared
 from campaigns.access.scenes import can_read
 from campaigns.access.waiting import Seat, Seats, Wait
-from characters.models import Sheet
 from combat.access.encounters import player_of, question_for, visible_state
-from combat.fight import Fight
+from combat.fight import Fight, combatants_in, declarations_in, sheets_of
 from combat.models import Encounter, Round
 from engine.rounds.state import Piece
 
@@ -22,11 +21,14 @@ def running_fights(campaign_ids: Collection[str]) -> list[Fight]:
     if not (fights := [Fight(encounter) for encounter in _running_in(campaign_ids)]):
         return []
     rounds = {(r.encounter_id, r.number): r for r in _unfinished_rounds([fight.encounter.id for fight in fights])}
-    owners = {each.sheet_id for fight in fights for each in fight.combatants.values() if each.sheet_id}
-    sheets = {sheet.persona_id: sheet for sheet in _sheets_of(owners)}
+    combatants = combatants_in([fight.encounter.id for fight in fights])
+    declarations = declarations_in([this.id for this in rounds.values()])
+    sheets = {sheet.persona_id: sheet for sheet in sheets_of({each.sheet_id for each in combatants if each.sheet_id})}
     for fight in fights:
         if this := rounds.get((fight.encounter.id, fight.stored.round)):
             fight.round = this
+            fight.declarations = {each.piece: each for each in declarations if each.round_id == this.id}
+        fight.combatants = {each.id: each for each in combatants if each.encounter_id == fight.encounter.id}
         fight.sheets = {piece: sheets[c.sheet_id] for piece, c in fight.combatants.items() if c.sheet_id in sheets}
     return fights
 
@@ -34,18 +36,13 @@ def running_fights(campaign_ids: Collection[str]) -> list[Fight]:
 @prepared
 def _running_in(campaign_ids: Collection[str]) -> QuerySet[Encounter]:
     encounters = Encounter.objects.filter(scene__campaign__in=campaign_ids, running=True).order_by("position")
-    return encounters.select_related("scene__campaign").prefetch_related("combatants")
+    return encounters.select_related("scene__campaign")
 
 
 @prepared
 def _unfinished_rounds(encounter_ids: Collection[str]) -> QuerySet[Round]:
     rounds = Round.objects.filter(encounter__in=encounter_ids).exclude(results__retracted=False)
-    return rounds.select_related("clock").prefetch_related("declarations")
-
-
-@prepared
-def _sheets_of(persona_ids: Collection[str]) -> QuerySet[Sheet]:
-    return Sheet.objects.filter(persona__in=persona_ids).select_related("persona")
+    return rounds.select_related("clock")
 
 
 def undeclared(seat: Seat, fight: Fight) -> list[Piece]:

@@ -59,7 +59,7 @@ def remove_board(viewer: Viewer, encounter: Encounter) -> None:
 
 def set_backdrop(viewer: Viewer, encounter: Encounter, upload: "File[bytes] | None") -> None:
     """None takes the picture away."""
-    viewer.require_gm()
+    _require_own_fight(viewer, encounter)
     with changing(viewer, encounter, public=True) as fight:
         if fight.stored.board is None:
             raise Refusal(_("This fight has no board."))

@@ -18,14 +18,14 @@ from campaigns.stored import dump
 from combat.access.encounters import player_of, question_for, tells_of_amendments, visible_state
 from combat.display.roster import pieces_for
 from combat.display.words import in_both_languages
-from combat.fight import Fight
+from combat.fight import Fight, encounter_with_id
 from combat.models import Amendment, Encounter
 from combat.models.clocks import RoundClock
 from engine.rounds.state import State
 
 
 def reloaded(encounter: Encounter) -> Fight:
-    return Fight(Encounter.objects.select_related("scene__campaign").get(id=encounter.id))
+    return Fight(*encounter_with_id(encounter.id))
 
 
 @contextmanager
@@ -37,13 +37,14 @@ def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, runn
         fight = reloaded(encounter)
         if running and not fight.encounter.running:
             raise Refusal(_("This fight is over."))
-        readers = [other for other in everyone_in(viewer.campaign) if can_read(other, fight.encounter.scene)]
-        before = {} if public else {other.user.id: _view(other, fight) for other in readers if not other.is_gm}
+        scene = fight.encounter.scene
+        watchers = [] if public else [o for o in everyone_in(viewer.campaign) if not o.is_gm and can_read(o, scene)]
+        before = [_view(watcher, fight) for watcher in watchers]
         yield fight
         after = reloaded(encounter)
         keep_question(viewer, after)
-        told = {o.user.id for o in readers if o.user.id not in before or before[o.user.id] != _view(o, after)}
-        live.announce(viewer.campaign, lambda other: other.user.id in told)
+        unaware = {each.user.id for each, view in zip(watchers, before, strict=True) if view == _view(each, after)}
+        live.announce(viewer.campaign, lambda other: other.user.id not in unaware and can_read(other, scene))
         prompt(viewer.campaign, "rounds", actor=viewer)
         if pace_of(viewer.campaign).self_commit:
             wake(viewer.campaign)

@@ -1,4 +1,4 @@
-"""Committing a round, undoing it, and ending the fight. Each is one transaction."""
+"""Committing a round and ending the fight, and undoing either. Each is one transaction."""
 
 from collections.abc import Sequence
 
@@ -19,10 +19,11 @@ from characters.models import SheetChange
 from combat.actions.changing import amend, changing, freeze, reloaded, store_state
 from combat.actions.clocks import start_clock
 from combat.actions.roster import engage, piece_fields
-from combat.display.timeline import narration
+from combat.display.narration import narration
 from combat.extensions import undo_objections
 from combat.fight import Fight
 from combat.models import Encounter, Round, RoundResult
+from combat.models.endings import Ending
 from engine.rounds.events import Change, ChangedSince, apply, net_changes, reversal
 from engine.rounds.loop import conclude
 from engine.rounds.state import State
@@ -66,12 +67,17 @@ def latest_result(fight: Fight) -> RoundResult | None:
 
 
 def undo_round(viewer: Viewer, encounter: Encounter, result_id: str) -> None:
-    """The round goes back to being locked, with its dice. What was declared for the next one is kept."""
+    """The round goes back to being locked, with its dice. What was declared for the next one is kept.
+
+    If the fight has been ended since, that is undone first.
+    """
     viewer.require_gm()
     with changing(viewer, encounter, public=True, running=False) as fight:
         result = latest_result(fight)
         if result is None or result.id != result_id:
             raise Refusal(_("Only the latest round can be undone, and only once."))
+        if ending := ending_of(fight):
+            fight = _take_back(viewer, fight, ending)
         for objection in undo_objections:
             objection(fight)
         # The next round was frozen on sheets that are about to change.
@@ -102,7 +108,34 @@ def end_fight(viewer: Viewer, encounter: Encounter) -> None:
             ]
             if fight.round.previewed_at and viewer.campaign.show_amendments:
                 said.append("((" + _("The fight was ended after this round was previewed.") + "))")
-        _narrate(viewer, fight, "\n\n".join(said), "")
+        post = _narrate(viewer, fight, "\n\n".join(said), "")
+        Ending.objects.create(encounter=fight.encounter, post=post, stored_events=dump(events))
+
+
+def ending_of(fight: Fight) -> Ending | None:
+    return None if fight.encounter.running else Ending.objects.filter(encounter=fight.encounter).first()
+
+
+def resume_fight(viewer: Viewer, encounter: Encounter) -> None:
+    """Undo `end_fight`. The open round carries on, with its declarations and its dice."""
+    viewer.require_gm()
+    with changing(viewer, encounter, public=True, running=False) as fight:
+        if (ending := ending_of(fight)) is None:
+            raise Refusal(_("Only a fight that was ended between rounds can be resumed."))
+        fight = _take_back(viewer, fight, ending)
+        for objection in undo_objections:
+            objection(fight)
+        if not fight.round.locked:
+            start_clock(viewer.campaign, fight.round)
+
+
+def _take_back(viewer: Viewer, fight: Fight, ending: Ending) -> Fight:
+    fight.encounter.running = True
+    _write(viewer, fight, reversal(net_changes(ending.events)), fight.stored.round, SheetChange.Kind.UNDO, None)
+    Post.objects.filter(id=ending.post_id or "").update(retracted=True)
+    ending.delete()
+    amend(viewer, fight, lambda: _("The fight was resumed."))
+    return reloaded(fight.encounter)
 
 
 def _narrate(viewer: Viewer, fight: Fight, story: str, kind: str) -> Post:

@@ -15,11 +15,11 @@ from campaigns.models import Post
 from campaigns.stored import dump
 from combat.access.encounters import commanded_declarer, commands, player_of, question_for
 from combat.actions.changing import amend, changing
-from combat.display.words import orders_in_words, orders_of
+from combat.display.words import orders_in_words
 from combat.fight import Fight
 from combat.models import Declaration, Encounter
 from engine.rounds import inputs
-from engine.rounds.declaring import complete, declaration_problems, known_to, offer
+from engine.rounds.declaring import declaration_problems, with_usual_parameters
 from engine.rounds.state import Piece
 from engine.values import Values
 
@@ -65,10 +65,7 @@ def _tell(viewer: Viewer, fight: Fight, piece: Piece, story: str) -> Post:
 
 
 def _set_orders(viewer: Viewer, fight: Fight, piece: Piece, orders: inputs.Declaration) -> Declaration:
-    orders, old = (
-        complete(fight.rules, known_to(fight.rules, fight.state, piece), piece, orders),
-        orders_of(fight, piece),
-    )
+    orders, old = with_usual_parameters(fight.offer(piece), orders), fight.orders_of(piece)
     if orders != old:
         amend(
             viewer,
@@ -89,7 +86,7 @@ def direct_npcs(viewer: Viewer, encounter: Encounter, action: str, target: str, 
     unable = []
     with changing(viewer, encounter) as fight:
         for piece in (piece for piece in npcs_of(viewer, fight) if side in ("", piece.side)):
-            usual = fight.rules.standing_order(known_to(fight.rules, fight.state, piece), piece)
+            usual = fight.standing_order(piece)
             orders = _directed(fight, piece, usual, action, target) if action or target else usual
             if (action or target) and declaration_problems(fight.rules, fight.state, piece, orders):
                 unable.append(piece.name)
@@ -104,7 +101,7 @@ def _directed(fight: Fight, piece: Piece, usual: inputs.Declaration, action: str
     first = usual[0] if usual else inputs.NO_ORDER
     key = action or first.action
     parameters: Values = dict(first.parameters) if key == first.action else {}
-    offered = (each for slot in offer(fight.rules, fight.state, piece)[:1] for each in slot.actions if each.key == key)
+    offered = (each for slot in fight.offer(piece)[:1] for each in slot.actions if each.key == key)
     if target and any(field.key == "target" for each in offered for field in each.fields):
         parameters["target"] = target
     return (inputs.Order(key, parameters),)

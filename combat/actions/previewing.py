@@ -22,7 +22,7 @@ from engine.rounds.inputs import Override, Ruling
 def lock_round(viewer: Viewer, encounter: Encounter) -> None:
     """The first preview. It is on the record, and the sheets are frozen, before any die is shown."""
     viewer.require_gm()
-    with changing(viewer, encounter) as fight:
+    with changing(viewer, encounter, public=True) as fight:
         if not fight.round.frozen:
             freeze(fight)
         fight.round.locked, fight.round.previewed_at = True, fight.round.previewed_at or timezone.now()

@@ -14,11 +14,10 @@ from combat.access.waiting import running_fights, undeclared
 from combat.actions.changing import reloaded
 from combat.actions.committing import commit_round
 from combat.actions.previewing import lock_round
-from combat.display.words import orders_of
 from combat.fight import Fight
 from combat.models import RoundResult
 from combat.models.clocks import RoundClock
-from engine.rounds.declaring import find_action, offer
+from engine.rounds.declaring import find_action
 from engine.rounds.inputs import SOMETHING_ELSE
 from engine.rounds.state import Piece
 from engine.values import word
@@ -74,7 +73,7 @@ def _is_ready(seat: Seat, fight: Fight) -> bool:
 
 
 def _needs_ruling(fight: Fight, piece: Piece) -> bool:
-    for slot, order in zip(offer(fight.rules, fight.state, piece), orders_of(fight, piece), strict=False):
+    for slot, order in zip(fight.offer(piece), fight.orders_of(piece), strict=False):
         action = find_action(slot, order)
         if order.action == SOMETHING_ELSE or (order.action and action is None):
             return True

@@ -6,7 +6,8 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from accounts.refusals import Refusal
-from campaigns.api.base import Shape
+from campaigns.api.base import Shape, fields_of
+from campaigns.api.personas import Upload
 from campaigns.api.routes import Routes
 from combat.access.encounters import open_fight, open_fight_as_gm
 from combat.actions import board as actions
@@ -23,6 +24,7 @@ class BoardSize(Shape):
 
 class Board(BoardSize):
     terrain = s.DictField(child=s.CharField(), help_text="By `column,row`. Each piece's square is in its encounter.")
+    picture = s.CharField(allow_null=True, help_text="The address of the picture that is stretched under the grid.")
 
 
 class Arrangement(Shape):
@@ -32,9 +34,11 @@ class Arrangement(Shape):
 
 @api("GET encounters/<encounter_id>/board/", gives=Board)
 def board(request: Request, encounter_id: str) -> object:
-    if (found := open_fight(request, encounter_id)[1].stored.board) is None:
+    fight = open_fight(request, encounter_id)[1]
+    if (found := fight.stored.board) is None:
         raise Http404
-    return found
+    picture = fight.backdrop and fight.backdrop.get_absolute_url()
+    return fields_of(found, "width", "height", "metres", "terrain") | {"picture": picture}
 
 
 @api("POST encounters/<encounter_id>/board/", takes=Arrangement, gives=Board)
@@ -52,6 +56,20 @@ def arrange_board(request: Request, encounter_id: str, sent: Any) -> object:
 def remove_board(request: Request, encounter_id: str) -> None:
     viewer, fight = open_fight_as_gm(request, encounter_id)
     actions.remove_board(viewer, fight.encounter)
+
+
+@api("POST encounters/<encounter_id>/board/picture/", takes=Upload, gives=Board, upload=True)
+def board_picture(request: Request, encounter_id: str, sent: Any) -> object:
+    """Everyone who sees the fight sees all of it."""
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    actions.set_backdrop(viewer, fight.encounter, sent["picture"])
+    return board(request, encounter_id)
+
+
+@api("DELETE encounters/<encounter_id>/board/picture/")
+def remove_board_picture(request: Request, encounter_id: str) -> None:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    actions.set_backdrop(viewer, fight.encounter, None)
 
 
 urlpatterns = api.patterns()

@@ -17,12 +17,10 @@ from campaigns.api.routes import Routes
 from combat.access import encounters as access
 from combat.actions import declaring, roster
 from combat.actions.changing import reloaded
-from combat.actions.committing import end_fight
+from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.api.shapes import Encounter, EncounterSummary, describe
-from combat.display.words import orders_of
 from engine.rounds import inputs
-from engine.rounds.declaring import offer
 
 api = Routes()
 
@@ -136,6 +134,13 @@ def end_encounter(request: Request, encounter_id: str) -> object:
     return encounter(request, encounter_id)
 
 
+@api("DELETE encounters/<encounter_id>/end/")
+def resume_encounter(request: Request, encounter_id: str) -> None:
+    """Undo the ending of one that was ended between rounds."""
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    resume_fight(viewer, fight.encounter)
+
+
 @api("POST encounters/<encounter_id>/pieces/", takes=Entries, gives=Encounter)
 def add_combatants(request: Request, encounter_id: str, sent: Any) -> object:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
@@ -157,7 +162,7 @@ def declaration(request: Request, encounter_id: str, piece_id: str) -> object:
     """What the piece can declare now."""
     viewer, fight = access.open_fight(request, encounter_id)
     piece = access.commanded_declarer(viewer, fight, piece_id)
-    return {"slots": offer(fight.rules, fight.state, piece), "orders": orders_of(fight, piece)}
+    return {"slots": fight.offer(piece), "orders": fight.orders_of(piece)}
 
 
 @api("PUT encounters/<encounter_id>/pieces/<piece_id>/declaration/", takes=Declaration, gives=Encounter)

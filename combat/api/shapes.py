@@ -82,12 +82,11 @@ class Event(Shape):
 
 def describe(viewer: Viewer, fight: Fight) -> object:
     question = access.question_for(viewer, fight)
-    squares = {piece.id: piece.square and str(piece.square) for piece in access.visible_state(viewer, fight).pieces}
     pieces = [
         fields_of(
             piece, "id", "side", "state", "active", "hidden", "conditions", "bars", "declared", "orders", "may_declare"
         )
-        | {"name": piece.speaker.name, "square": squares.get(piece.id)}
+        | {"name": piece.speaker.name, "square": piece.square}
         for piece in pieces_for(viewer, fight)
     ]
     return {

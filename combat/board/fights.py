@@ -7,7 +7,6 @@ from combat.access.encounters import commands, knows_numbers
 from combat.board.drawing import Drawing, Look, Token
 from combat.board.sights import Sight
 from combat.display.words import side_name, sides
-from combat.models.board import Backdrop
 from engine.board import Board, Square
 from engine.rounds.state import Piece
 from engine.words import Text, text
@@ -17,12 +16,12 @@ def draw_fight(sight: Sight) -> Drawing:
     state = sight.state
     board = state.board
     assert board is not None
-    backdrop = Backdrop.objects.filter(encounter=sight.fight.encounter).select_related("picture").first()
+    backdrop = sight.fight.backdrop
     return Drawing(
         board.width,
         board.height,
         board.metres,
-        backdrop.picture.get_absolute_url() if backdrop else "",
+        backdrop.get_absolute_url() if backdrop else "",
         sides={side: side_name(state, side) for side in (*sides(), *(piece.side for piece in state.pieces))},
         tokens=[_token(sight, board, p, p.square) for p in state.pieces if p.square and not p.gone],
     )

@@ -1,20 +1,24 @@
 """What the fight's templates are given."""
 
+from collections.abc import Sequence
+
 from django.utils.translation import get_language
 
 from campaigns.access.viewers import Viewer
 from campaigns.forms.described import controls
 from characters.timeline import timeline
 from combat.access import encounters as access
-from combat.actions.committing import latest_result
+from combat.actions.committing import ending_of, latest_result
 from combat.actions.declaring import npcs_of, question_token
+from combat.display.narration import narration
 from combat.display.roster import PieceView, by_side, pieces_for
-from combat.display.timeline import narration
 from combat.display.words import override_in_words, ruling_in_words, side_name
 from combat.fight import Fight
+from combat.models import RoundResult
+from engine.contract.system import FIGHT
 from engine.rounds.audience import GM
-from engine.rounds.declaring import offer
 from engine.rounds.inputs import SOMETHING_ELSE, Override
+from engine.rounds.state import Piece
 
 
 def fight_context(
@@ -25,6 +29,7 @@ def fight_context(
     settings = [
         field for field in fight.rules.settings() if fight.stored.marks.get(field.key, field.initial) != field.initial
     ]
+    missing = [piece for piece in pieces if piece.declared is False and not piece.is_npc]
     return {
         "viewer": viewer,
         "fight": fight,
@@ -34,21 +39,41 @@ def fight_context(
         "deadline": fight.round.deadline,
         "sides": by_side(fight, pieces),
         "own_pieces": [piece for piece in pieces if piece.may_declare and not viewer.is_gm],
-        "waiting_for": [piece.speaker.name for piece in pieces if piece.declared is False and not piece.is_npc],
+        "waiting_for": [piece.speaker.name for piece in missing if not (piece.late or piece.away)],
+        "filled_in": [piece.speaker.name for piece in missing if piece.late or piece.away],
         "settings": controls(settings, fight.stored.marks, editable=lambda field: False),
         "question": question,
         "question_token": question and question_token(question),
+        "asked_of_player": question and _is_someone_elses(viewer, fight, fight.stored.piece(question.piece)),
         "amended": not brief and access.tells_of_amendments(viewer) and fight.round.amendments.exists(),
     }
+
+
+def _is_someone_elses(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
+    return access.player_of(viewer, fight, piece) not in (None, viewer.user.id)
+
+
+def latest_round(viewer: Viewer, fight: Fight, results: Sequence[RoundResult]) -> dict[str, object]:
+    """What the reader saw of the last round that stands. While there is a preview, that takes its place."""
+    latest = next((result for result in reversed(results) if not result.retracted), None)
+    if latest is None or (viewer.is_gm and fight.resolution):
+        return {}
+    lines = timeline(viewer.campaign, latest.events, access.onlooker_of(viewer, fight))
+    return {"latest": latest, "latest_lines": [line.text for line in lines if not line.minor]}
 
 
 def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
     resolution, language, npcs = fight.resolution, get_language(), npcs_of(viewer, fight)
     lost = resolution.lost if resolution else ()
     blind, known = access.plays_blind(viewer, fight), access.visible_state(viewer, fight, fight.state)
+    standing = len({piece.side for piece in known.pieces if fight.rules.is_active(piece)})
     context: dict[str, object] = {
         "blind": blind,
+        "already_decided": fight.encounter.kind == FIGHT and fight.stored.decided and standing < 2,
+        "one_sided": fight.encounter.kind == FIGHT and standing < 2,
+        "gm_deals_harm": not fight.rules.can_be_forecast,
         "undoable": latest_result(fight),
+        "resumable": ending_of(fight),
         "amendments": () if blind else fight.round.amendments.select_related("by"),
         "rulings": [
             (ruling_in_words(known, ruling) if known.find(ruling.piece) else "…", ruling in lost)
@@ -58,9 +83,7 @@ def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
         "lost_answers": any(isinstance(each, str) for each in lost),
     }
     if len(npcs) > 1:
-        actions = (
-            action for npc in npcs for slot in offer(fight.rules, fight.state, npc)[:1] for action in slot.actions
-        )
+        actions = (action for npc in npcs for slot in fight.offer(npc)[:1] for action in slot.actions)
         context["npc_actions"] = {a.key: a.label.say(language) for a in actions if a.key != SOMETHING_ELSE}
         context["npc_sides"] = {npc.side: side_name(fight.stored, npc.side) for npc in npcs}
         context["npc_targets"] = [piece for piece in known.pieces if fight.rules.is_active(piece) and not piece.hidden]

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.access.viewers import Viewer
 from combat.access.encounters import visible_results
-from combat.display.dashboard import fight_context, gm_context
+from combat.display.dashboard import fight_context, gm_context, latest_round
 from combat.display.roster import PieceView, pieces_for
 from combat.fight import Fight
 from engine.rounds.state import Piece
@@ -39,11 +39,10 @@ def pages_of(fight: Fight) -> Pages | None:
 def dashboard(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
     pieces = pieces_for(viewer, fight)
     context = fight_context(viewer, fight, pieces) | (gm_context(viewer, fight) if viewer.is_gm else {})
-    context["results"] = visible_results(viewer, fight.encounter).defer("stored_events", "stored_state")
-    kind = pages_of(fight)
-    return (
-        (kind.dashboard, context | kind.context(viewer, fight, pieces)) if kind else ("combat/encounter.html", context)
-    )
+    context["results"] = results = list(visible_results(viewer, fight.encounter).defer("stored_events", "stored_state"))
+    if kind := pages_of(fight):
+        return kind.dashboard, context | kind.context(viewer, fight, pieces)
+    return "combat/encounter.html", context | latest_round(viewer, fight, results)
 
 
 def panel(viewer: Viewer, fight: Fight) -> tuple[str, Context]:

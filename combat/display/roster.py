@@ -11,7 +11,7 @@ from campaigns.access.personas import knows
 from campaigns.access.viewers import Viewer
 from campaigns.display.posts import Speaker
 from combat.access import encounters as access
-from combat.display.words import orders_in_words, orders_of, side_name
+from combat.display.words import orders_in_words, side_name
 from combat.fight import Fight
 from engine.contract.sheets import Bar
 from engine.rounds.audience import Onlooker
@@ -27,12 +27,15 @@ class PieceView:
     state: str
     active: bool
     hidden: bool
+    square: str | None
     conditions: list[str]
     bars: tuple[Bar, ...]
     is_npc: bool
     # None where it has nothing to declare, or the reader is not to know.
     declared: bool | None
+    # Its player has not declared, and the round will not wait for them.
     late: bool
+    away: bool
     orders: str
     may_declare: bool
 
@@ -57,14 +60,15 @@ def _view(viewer: Viewer, fight: Fight, onlooker: Onlooker, known: State, piece:
         conditions.append(until if effect.until else effect.name.say(language))
     conditions += (condition.say(language) for condition in vitals.conditions if numbers)
 
-    is_npc, own = access.player_of(viewer, fight, piece) is None, access.commands(viewer, fight, piece)
+    player, own = access.player_of(viewer, fight, piece), access.commands(viewer, fight, piece)
+    is_npc = player is None
     declarer = fight.declarers.get(piece.id)
     declared = piece.id in fight.declarations if declarer and (own or not is_npc) else None
     orders = ""
     # An ally's standing order is part of their sheet, and not of what they have declared.
     if with_orders and declarer and access.reads_orders(viewer, fight, piece) and (own or declared):
-        orders = orders_in_words(fight, declarer, orders_of(fight, declarer), known)
-    deadline = fight.round.deadline
+        orders = orders_in_words(fight, declarer, fight.orders_of(declarer), known)
+    deadline, missing = fight.round.deadline, declared is False and not is_npc
     return PieceView(
         id=piece.id,
         side=piece.side,
@@ -72,11 +76,13 @@ def _view(viewer: Viewer, fight: Fight, onlooker: Onlooker, known: State, piece:
         state=vitals.state.say(language),
         active=fight.rules.is_active(piece),
         hidden=piece.hidden,
+        square=str(square) if (square := piece.square) else None,
         conditions=list(dict.fromkeys(conditions)),
         bars=vitals.bars if numbers else (),
         is_npc=is_npc,
         declared=declared,
-        late=declared is False and not is_npc and deadline is not None and deadline < timezone.now(),
+        late=missing and deadline is not None and deadline <= timezone.now(),
+        away=missing and viewer.is_member and player in fight.away,
         orders=orders,
         may_declare=bool(declarer) and own and viewer.can_play and (viewer.is_gm or not fight.round.locked),
     )

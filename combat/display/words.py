@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from campaigns.display.values import in_words
 from combat.fight import Fight
 from engine.fields import Field
-from engine.rounds.declaring import complete, find_action, known_to, offer
+from engine.rounds.declaring import find_action
 from engine.rounds.inputs import Declaration, Override, Ruling
 from engine.rounds.state import Piece, State
 from engine.values import Value, word
@@ -32,19 +32,11 @@ def side_name(state: State, side: str) -> str:
     return word(state.marks, f"side_name:{side}") or sides().get(side, side)
 
 
-def orders_of(fight: Fight, piece: Piece) -> Declaration:
-    """What the piece will do as things stand: its declaration, or else its standing order."""
-    if declaration := fight.declarations.get(piece.id):
-        return declaration.orders
-    known = known_to(fight.rules, fight.state, piece)
-    return complete(fight.rules, known, piece, fight.rules.standing_order(known, piece))
-
-
 def orders_in_words(fight: Fight, piece: Piece, orders: Declaration, known: State | None = None) -> str:
     """With `known`, the names of pieces missing from that state are left out."""
     said = []
     unseen = {p.id for p in fight.state.pieces} - {p.id for p in (known or fight.state).pieces}
-    for slot, order in zip(offer(fight.rules, fight.state, piece), orders, strict=False):
+    for slot, order in zip(fight.offer(piece), orders, strict=False):
         if action := find_action(slot, order):
             values = ((field, order.parameters.get(field.key)) for field in action.fields)
             details = [_detail(field, value) for field, value in values if not any(i in str(value) for i in unseen)]
@@ -55,13 +47,12 @@ def orders_in_words(fight: Fight, piece: Piece, orders: Declaration, known: Stat
 
 
 def _detail(field: Field, value: Value | None) -> str:
-    label = field.label.say(get_language())
     if not value or (field.key == "fallback" and value == field.initial):
         return ""
-    if field.kind == "flag":
-        return label
-    named = field.kind in ("number", "square") or field.key == "fallback"
-    return f"{label}: {in_words(field, value)}" if named else in_words(field, value)
+    if field.kind in ("text", "long_text"):
+        return _("“%(text)s”") % {"text": value}
+    label = field.label.say(get_language())
+    return label if field.kind == "flag" else f"{label}: {in_words(field, value)}"
 
 
 def override_in_words(override: Override) -> str:

@@ -14,6 +14,7 @@ from combat.fight import Fight
 from combat.models import Amendment, Combatant, Declaration, Encounter, Round, RoundResult
 from combat.models.board import Backdrop
 from combat.models.clocks import RoundClock
+from combat.models.endings import Ending
 from engine.rounds.events import Event
 from engine.rounds.inputs import Order, Ruling
 from engine.rounds.state import State
@@ -71,6 +72,13 @@ export(
         omitted="digest",
         order="created_at",
         arrive=archive.result_arrives,
+    ),
+    Section(
+        "endings",
+        Ending,
+        "encounter__scene__campaign",
+        "encounter post stored_events format",
+        {"stored_events": tuple[Event, ...]},
     ),
     Section("backdrops", Backdrop, "encounter__scene__campaign", "encounter picture"),
     Section(

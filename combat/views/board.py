@@ -16,7 +16,6 @@ from combat.actions.board import arrange, placed, remove_board, set_backdrop
 from combat.board import draw, sights
 from combat.board.arranging import BoardForm, PlacesForm
 from combat.fight import Fight
-from combat.models.board import Backdrop
 from engine.contract.system import FIGHT
 
 
@@ -30,8 +29,7 @@ def _open(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
 def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = _open(request, encounter_id)
     encounter, board = fight.encounter, fight.stored.board
-    has_picture = Backdrop.objects.filter(encounter=encounter).exists()
-    form = BoardForm(posted(request), request.FILES or None, board, has_picture=has_picture)
+    form = BoardForm(posted(request), request.FILES or None, board, has_picture=bool(fight.backdrop))
 
     @transaction.atomic
     def save(data: Any) -> str:

@@ -10,9 +10,9 @@ from accounts.refusals import Refusal, reasons_by_field
 from combat.access.encounters import commanded_declarer, open_fight, speaks_for
 from combat.actions import declaring
 from combat.display.kinds import pages_of
-from combat.display.words import orders_of
+from combat.display.roster import pieces_for
 from combat.forms import draw_orders, read_orders
-from engine.rounds.declaring import declaration_problems, known_to, offer
+from engine.rounds.declaring import declaration_problems, known_to
 
 
 def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpResponse:
@@ -21,8 +21,8 @@ def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRespo
     piece = commanded_declarer(viewer, fight, piece_id)
     if kind := pages_of(fight):
         return kind.declare(request, viewer, fight, piece)
-    slots, sending = offer(fight.rules, fight.state, piece), request.method == "POST"
-    orders = read_orders(slots, request.POST) if sending else orders_of(fight, piece)
+    slots, sending = fight.offer(piece), request.method == "POST"
+    orders = read_orders(slots, request.POST) if sending else fight.orders_of(piece)
     # A player who comes to declare means to do something, so a standing order to wait is a poor start.
     if not (sending or viewer.is_gm or piece.id in fight.declarations or any(order.parameters for order in orders)):
         orders = ()
@@ -39,14 +39,18 @@ def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRespo
         except Refusal as refusal:
             errors, refused = refusal.reasons, True
     known = known_to(fight.rules, fight.state, piece)
+    pieces = pieces_for(viewer, fight, with_orders=False)
     context = {
         "viewer": viewer,
         "fight": fight,
         "encounter": fight.encounter,
         "piece": piece,
+        "own": next(each for each in pieces if each.id == piece.id),
+        "opponents": [each for each in pieces if each.side != piece.side and each.active][:12],
+        "refused": refused,
         "orders": orders,
         "legal_orders": None if problems else orders,
-        "slots": draw_orders(slots, orders, errors),
+        "slots": draw_orders(slots, orders, errors, fight.rules.fine_print),
         "remarks": () if problems else list(fight.rules.remarks(known, piece, orders)),
         "general_errors": [
             reason for key, said in errors.items() if "." not in key and key != "body" for reason in said

@@ -4,10 +4,11 @@ from typing import Any
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from accounts.pages import confirmed, form_page, page, posted
 from campaigns.access.scenes import open_scene
@@ -15,7 +16,7 @@ from campaigns.forms.described import controls, read_values
 from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.actions import roster
-from combat.actions.committing import end_fight
+from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.display.kinds import dashboard
 from combat.display.words import side_name, sides
@@ -46,7 +47,7 @@ def result(request: HttpRequest, encounter_id: str, result_id: str) -> HttpRespo
 
 def new_fight(request: HttpRequest, scene_id: str) -> HttpResponse:
     viewer, scene = open_scene(request, scene_id)
-    form = EntriesForm(viewer, posted(request), starting=True)
+    form = EntriesForm(viewer, posted(request), name=scene.title)
     context = {
         "viewer": viewer,
         "title": _("Start a fight"),
@@ -66,7 +67,7 @@ def add_combatants(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     if fight.encounter.kind != FIGHT:
         raise Http404
-    form, back = EntriesForm(viewer, posted(request), starting=False), fight.encounter.get_absolute_url()
+    form, back = EntriesForm(viewer, posted(request)), fight.encounter.get_absolute_url()
 
     def add(data: object) -> str:
         roster.join(viewer, fight.encounter, form.entries())
@@ -131,6 +132,13 @@ def end(request: HttpRequest, encounter_id: str) -> HttpResponse:
     )
 
 
+@require_POST
+def resume(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    resume_fight(viewer, fight.encounter)
+    return redirect(fight.encounter)
+
+
 urlpatterns = [
     path("scenes/<scene_id>/fights/new/", new_fight, name="new-fight"),
     path("fights/<encounter_id>/", encounter, name="encounter"),
@@ -139,4 +147,5 @@ urlpatterns = [
     path("fights/<encounter_id>/pieces/<piece_id>/", edit_piece, name="edit-piece"),
     path("fights/<encounter_id>/settings/", settings, name="fight-settings"),
     path("fights/<encounter_id>/end/", end, name="end-fight"),
+    path("fights/<encounter_id>/resume/", resume, name="resume-fight"),
 ]

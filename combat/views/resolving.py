@@ -68,9 +68,9 @@ def ruling(request: HttpRequest, encounter_id: str) -> HttpResponse:
         previewing.add_ruling(viewer, fight.encounter, form.ruling())
         return _preview_url(fight)
 
-    return form_page(
-        request, form, save, viewer=viewer, title=_("Add a ruling"), button=_("Add"), back=_preview_url(fight)
-    )
+    lead = _("For whatever the rules do not do by themselves. It is played as part of this round.")
+    context = {"viewer": viewer, "title": _("Add a ruling"), "lead": lead, "button": _("Add")}
+    return form_page(request, form, save, template="combat/ruling.html", back=_preview_url(fight), **context)
 
 
 @require_POST

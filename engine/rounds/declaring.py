@@ -1,6 +1,6 @@
 """What a piece may declare. All of it is worked out from what that piece can see, so no refusal gives anything away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -34,8 +34,7 @@ def declarers_views(rules: ConflictRules, state: State) -> Iterator[tuple[Piece,
 
 def offer(rules: ConflictRules, state: State, piece: Piece) -> tuple[Slot, ...]:
     """The system's slots, with "something else" added to the first."""
-    slots = rules.slots(known_to(rules, state, piece), piece)
-    if not slots:
+    if not (slots := rules.slots(known_to(rules, state, piece), piece)):
         return ()
     what = Field("text", text("round.what"), "long_text")
     other = Action(SOMETHING_ELSE, text("round.something-else"), (what,), "round.something-else")
@@ -43,9 +42,13 @@ def offer(rules: ConflictRules, state: State, piece: Piece) -> tuple[Slot, ...]:
 
 
 def complete(rules: ConflictRules, state: State, piece: Piece, orders: Declaration) -> Declaration:
+    return with_usual_parameters(rules.slots(state, piece), orders)
+
+
+def with_usual_parameters(slots: Iterable[Slot], orders: Declaration) -> Declaration:
     """Give every parameter that was left out its default."""
     completed = list(orders)
-    for index, (slot, order) in enumerate(zip(rules.slots(state, piece), orders, strict=False)):
+    for index, (slot, order) in enumerate(zip(slots, orders, strict=False)):
         if action := find_action(slot, order):
             completed[index] = Order(order.action, with_defaults(action.fields, order.parameters))
     return tuple(completed)

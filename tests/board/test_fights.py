@@ -15,6 +15,7 @@ from combat.models import Amendment
 from combat.models.board import Backdrop
 from engine.board import Board, Square
 from engine.rounds.inputs import Order
+from tests.archive.files import entries, exported, rows
 from tests.cast import Cast, picture_file
 
 
@@ -205,3 +206,26 @@ def test_a_file_that_is_no_picture_changes_nothing(brawl):
     response = brawl.cast.client("gm").post(brawl.url("board-settings"), form)
     assert list(response.context["form"].errors) == ["picture"]
     assert (brawl.fight.stored.board.width, Backdrop.objects.count()) == (40, 1)
+
+
+def test_the_api_sets_shows_and_removes_the_picture(cast, brawl):
+    url, gm = brawl.url("api:board-picture"), cast.client("gm")
+    assert cast.client("ana").post(url, {"picture": picture_file()}).status_code == 404
+    picture = gm.post(url, {"picture": picture_file()}).json()["picture"]
+    assert cast.client("ana").get(brawl.url("api:board")).json()["picture"] == picture
+    assert cast.client("ana").get(picture).status_code == 200
+    assert gm.delete(url).status_code == 204
+    assert gm.get(brawl.url("api:board")).json()["picture"] is None
+
+
+def test_a_players_export_has_the_board_and_the_squares_that_they_see(cast, brawl):
+    brawl.lurk(Square(33, 5))
+    set_backdrop(cast.gm, brawl.encounter, picture_file())
+    brawl.walk("3,1")
+    cast.game.resolve(brawl.encounter)
+    content = exported(cast.viewer("ana"))
+    [fight], [result] = rows(content, "fights"), rows(content, "results")
+    assert (fight["board"]["width"], fight["pieces"][0]["square"]) == (40, "3,1")
+    assert (len(result["squares"]), result["squares"][0]) == (4, {"name": "Ana", "square": "3,1"})
+    assert f"pictures/{brawl.fight.backdrop.id}.webp" in entries(content)
+    assert not any(b"33,5" in entries(content)[name] for name in ("fights.jsonl", "results.jsonl"))

@@ -9,6 +9,7 @@ from campaigns.actions.personas import update_persona
 from campaigns.models import Persona
 from campaigns.models.pace import Absence
 from characters.actions.calls import Call, call_for_check
+from combat.actions.previewing import set_deadline
 from tests.pace.table import at, attack, awaited, owed, paced, told, work
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -121,3 +122,15 @@ def test_an_impossible_absence_is_refused_by_field(cast, details, field):
     with pytest.raises(Refusal) as refused:
         away(cast, "ana", **details)
     assert list(refused.value.reasons) == [field]
+
+
+def test_a_fight_does_not_say_that_it_waits_for_those_who_are_away_or_late(cast, clock):
+    fight = cast.fight()
+    assert "Waiting for Ana, Luís." in cast.page("spectator")
+    away(cast, "ana")
+    page = cast.page("spectator")
+    assert "Waiting for Luís." in page and "Standing orders will fill in for Ana." in page
+    set_deadline(cast.gm, fight, at("2027-03-01 09:00"))
+    page = cast.page("gm", fight.get_absolute_url())
+    assert "Standing orders will fill in for Ana, Luís." in page
+    assert "Waiting for" not in page and "Lock the round anyway" not in page

@@ -8,7 +8,7 @@ from combat.actions.changing import reloaded
 from combat.actions.committing import commit_round
 from combat.actions.declaring import declare
 from combat.actions.previewing import lock_round
-from combat.display.timeline import narration
+from combat.display.narration import narration
 from combat.models import Encounter
 from engine.board import Square
 from engine.rounds.declaring import declaration_problems

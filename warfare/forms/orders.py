@@ -8,7 +8,6 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts.refusals import reasons_by_field
-from combat.display.words import orders_of
 from combat.fight import Fight
 from combat.forms import read_orders
 from engine.board import Square
@@ -28,7 +27,7 @@ class OrderSheet:
         self.fight, self.leader, self.rules, self.notice = fight, leader, rules_of(fight), ""
         self.state = war.seen_by_side(self.rules, fight.state, leader.side)
         self.slots = offer(self.rules, fight.state, leader)
-        written = orders_of(fight, leader) if data is None else read_orders(self.slots, data)
+        written = fight.orders_of(leader) if data is None else read_orders(self.slots, data)
         self.orders: Declaration = (*written, *[NO_ORDER] * len(self.slots))[: len(self.slots)]
         self.units = [p for p in self.state.pieces if p.commander and p.side == leader.side and self.rules.is_active(p)]
         data = data or {}

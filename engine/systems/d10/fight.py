@@ -46,6 +46,8 @@ PLAYS: Mapping[str, Callable[[Bout, Piece, Order], None]] = {
 
 
 class D10Fight(ConflictRules):
+    fine_print = (*ConflictRules.fine_print, "second", "third", "guard", "hero_attack", "hero_defence")
+
     def __init__(self, rules: HouseRules) -> None:
         self.rules = rules
 

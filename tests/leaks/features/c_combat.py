@@ -22,6 +22,7 @@ def plant(world):
     world.cover("new-fight", world.scene)
     world.cover("encounter", fight, targets=["fight"])
     world.cover("add-combatants fight-settings end-fight direct-npcs answer-question add-ruling commit", fight)
+    world.cover("resume-fight", fight)
     world.cover("round-step", fight, data={"intent": "preview"})
     world.cover("override", fight, query=f"?roll={ana}/{ana}/action/1")
     world.cover("round-result undo", fight, result, targets=["arithmetic"])

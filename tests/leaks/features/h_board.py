@@ -32,7 +32,7 @@ def plant(world):
 
     world.cover("picture", picture)
     world.cover("encounter", fight, targets=["fight"])
-    world.cover("board-settings remove-board", fight)
+    world.cover("board-settings remove-board api:board api:board-picture", fight)
     world.cover("place-tokens", fight, targets=["placing"])
     world.cover("replay", fight, targets=["replay"])
     world.cover("replay", fight, query="?step=1")

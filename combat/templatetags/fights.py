@@ -1,0 +1,143 @@
+"""A roster and a round's timeline as HTML. Built in code, as posts are: as templates they took half of a preview."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from html import escape
+from itertools import count, takewhile
+from urllib.parse import quote
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, gettext
+
+from accounts.links import address
+from accounts.models import random_id
+from accounts.templatetags.page import icon
+from campaigns.display.chips import chip
+from campaigns.templatetags.play import portrait
+from characters.timeline import EventLine, RollLine
+from combat.display.roster import PieceView
+from combat.models import Encounter
+from engine.contract.sheets import Bar
+
+register = template.Library()
+
+
+def _translator() -> Callable[[str], str]:
+    return cache(lambda phrase: escape(gettext(phrase)))
+
+
+def _badge(html: str, style: str = "") -> str:
+    return f'<span class="badge {style}">{html}</span>'
+
+
+@register.simple_tag(takes_context=True)
+def roster(context: template.Context, pieces: Iterable[PieceView]) -> SafeString:
+    setter = _Roster(context["encounter"], is_gm=context["viewer"].is_gm, blind=bool(context.get("blind")))
+    return mark_safe(f'<ul class="list roster">{"".join(map(setter.line, pieces))}</ul>')
+
+
+class _Roster:
+    def __init__(self, encounter: Encounter, *, is_gm: bool, blind: bool) -> None:
+        self.encounter, self.is_gm, self.blind = encounter, is_gm, blind
+        self.gettext, self.language = _translator(), get_language()
+
+    def line(self, piece: PieceView) -> str:
+        _, speaker, name = self.gettext, piece.speaker, escape(piece.speaker.name)
+        if speaker.persona_id:
+            title = f'<a class="title" href="{address("persona", speaker.persona_id)}">{name}</a>'
+        else:
+            title = f'<b class="title">{name}</b>'
+        facts = [title, f'<span class="quiet">{escape(piece.state)}</span>']
+        facts += [_badge(icon("eye-off") + " " + _("Hidden"))] if piece.hidden else []
+        facts += (_badge(escape(condition)) for condition in piece.conditions)
+        facts += (*map(self.bar, piece.bars), self.orders(piece))
+        body = f'{portrait(speaker)}<div class="grow">{" ".join(facts)}</div>{self.edit_link(piece)}'
+        return f"<li>{body}</li>\n" if piece.active else f'<li class="down">{body}</li>\n'
+
+    def bar(self, bar: Bar) -> str:
+        label, most = escape(bar.label.say(self.language)), bar.maximum
+        limits = f'min="0" max="{most}" low="{round(most / 4)}" high="{round(most / 2)}" optimum="{most}"'
+        meter = f'<meter aria-label="{label}" value="{bar.value}" {limits}></meter>'
+        return f'<span class="life"><span>{label} <b>{bar.value}</b>/{most}</span>{meter}</span>'
+
+    def orders(self, piece: PieceView) -> str:
+        if piece.declared is None:
+            return ""
+        _ = self.gettext
+        standing = piece.orders and not (piece.declared or piece.is_npc)
+        parts = [self.progress(piece), _("Standing order:") if standing else "", escape(piece.orders)]
+        if self.is_gm and piece.may_declare:
+            change, url = _("Change the action"), address("declare", self.encounter.id, piece.id)
+            parts.append(f'<a href="{url}" aria-label="{change}: {escape(piece.speaker.name)}">{change}</a>')
+        return f'<p class="orders">{" ".join(parts)}</p>'
+
+    def progress(self, piece: PieceView) -> str:
+        _ = self.gettext
+        if piece.declared:
+            return _badge(icon("check") + " " + _("Declared"), "good")
+        if piece.is_npc or piece.away:
+            return _badge(_("Default") if piece.is_npc else _("Away"))
+        return _badge(_("Late"), "warning") if piece.late else _badge(_("Not yet declared"), "accent")
+
+    def edit_link(self, piece: PieceView) -> str:
+        _, encounter = self.gettext, self.encounter
+        if not (self.is_gm and encounter.running) or (self.blind and piece.side != encounter.gm_side):
+            return ""
+        edit, url = _("Hide, surprise, remove…"), address("edit-piece", encounter.id, piece.id)
+        label = f"{escape(piece.speaker.name)}: {edit}"
+        return f'<a class="edit" href="{url}" title="{edit}" aria-label="{label}">{icon("pencil")}</a>'
+
+
+@register.simple_tag(takes_context=True)
+def round_timeline(context: template.Context, lines: Sequence[EventLine], *, overriding: bool = False) -> SafeString:
+    """The arithmetic that comes before anyone acts, which is mostly initiative, is folded away."""
+    setter = _Timeline(context["viewer"].campaign.id, context["encounter"].id if overriding else "")
+    opening = list(takewhile(lambda line: line.minor, lines))
+    if not 2 < len(opening) < len(lines):
+        return mark_safe(setter.listed(lines))
+    _ = setter.gettext
+    opened = " open" * any(roll.override is not None for line in opening for roll in line.rolls)
+    summary = _("Who goes first")
+    folded = f'<details class="opening"{opened}><summary>{summary}</summary>{setter.listed(opening)}</details>'
+    return mark_safe(f"<div>{folded}{setter.listed(lines[len(opening) :])}</div>")
+
+
+class _Timeline:
+    def __init__(self, campaign_id: str, overridable_fight_id: str) -> None:
+        self.gettext, self.language = _translator(), get_language()
+        self.rules_url = address("campaign-rules", campaign_id)
+        self.override_url = overridable_fight_id and address("override", overridable_fight_id)
+        # A scene can have several timelines open at once.
+        prefix = random_id()
+        self.ids = (f"roll-{prefix}-{number}" for number in count())
+
+    def listed(self, lines: Iterable[EventLine]) -> str:
+        items = (f'<li class="{"minor" * line.minor}">{"".join(self.paragraphs(line))}</li>\n' for line in lines)
+        return f'<ol class="timeline">{"".join(items)}</ol>'
+
+    def paragraphs(self, line: EventLine) -> Iterator[str]:
+        link = ""
+        if rule := line.rule:
+            title = escape(rule.title.say(self.language))
+            link = f'<a class="rule-link" href="{self.rules_url}#{rule.name}">{title}</a>'
+        yield f"<p>{escape(line.text)} {link}</p>"
+        yield from map(self.roll, line.rolls)
+        for owner, change in line.changes:
+            what = escape(f"{owner} · {change.label}: {change.before}")
+            yield f'<p class="change">{what} → <b>{escape(change.after)}</b></p>'
+
+    def roll(self, line: RollLine) -> str:
+        _ = self.gettext
+        parts = [f'<span class="quiet">{escape(line.roller)}</span>', chip(next(self.ids), line.roll)]
+        if line.roll.target is not None:
+            against = _("against %(target)s") % {"target": line.roll.target}
+            parts.append(f'<span class="quiet">{against}</span>')
+        if self.override_url:
+            override = _("Override")
+            parts.append(f'<a href="{self.override_url}?roll={quote(line.address)}">{override}</a>')
+        if self.override_url and line.override:
+            back, value = _("Put it back"), escape(line.address)
+            button = f'<button class="link" form="drop-override" name="address" value="{value}">{back}</button>'
+            parts += (_badge(_("Overridden"), "warning"), button)
+        return f'<p class="rolled">{" ".join(parts)}</p>'
