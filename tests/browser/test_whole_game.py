@@ -106,7 +106,7 @@ def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     press(gm, "Override", ".timeline > li:has-text('Ana (Bare hands)')")
     gm.select_option("[name=outcome]", "success")
     press(gm, "Save")
-    expect(gm.locator(".timeline")).to_contain_text("Overridden")
+    expect(gm.locator("#round")).to_contain_text("Overridden")
     wounded = gm.locator(".change:has-text('Ana · Life') b").last.inner_text()
     assert int(wounded) < 32
     gm.fill("#narration", "The thugs come on.")
@@ -116,8 +116,8 @@ def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     expect(luis.locator("#posts")).to_contain_text("The thugs come on.")
     expect(luis.locator("#posts")).to_contain_text("The GM changed something after the preview")
     luis.click(".arithmetic summary")
-    expect(luis.locator(".arithmetic .timeline")).to_contain_text("hits Ana")
-    expect(luis.locator(".arithmetic .timeline")).not_to_contain_text("Ana · Life")
+    expect(luis.locator(".arithmetic")).to_contain_text("hits Ana")
+    expect(luis.locator(".arithmetic")).not_to_contain_text("Ana · Life")
 
     press(gm, "Undo the last round")
     press(gm, "Undo")
