@@ -23,6 +23,13 @@
     else area.setSelectionRange(start + before.length, start + before.length + inner.length);
   });
 
+  // A refusal was of the text as it was sent.
+  document.addEventListener("input", ({ target }) => {
+    if (target.ariaInvalid !== "true" || !target.closest("[data-editor]")) return;
+    target.ariaInvalid = null;
+    document.getElementById(`${target.id}_error`)?.classList.add("outdated");
+  });
+
   const BLOCK = /^(P|DIV|H[1-6]|LI|TR|BLOCKQUOTE|PRE)$/;
   // The style attribute is read as text, since the page's security policy keeps it from being applied.
   function runsOf(node, bold, italic) {

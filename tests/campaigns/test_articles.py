@@ -32,3 +32,9 @@ def test_a_composer_that_is_kept_between_readers_shows_each_their_own_choices_an
     cast.client("ana").post(reverse("write", args=[cast.scene.id]), draft)
     assert "Half a thought" in composer("ana") and 'value="gm" selected' in composer("ana")
     assert "Half a thought" not in composer("luis") and 'value="gm" selected' not in composer("luis")
+
+
+def test_a_list_of_choices_with_nothing_in_it_is_left_out(cast):
+    assert "<legend>Recipients" in cast.page("gm")
+    Persona.objects.update(retired=True)
+    assert "<legend>Recipients" not in cast.page("gm")
