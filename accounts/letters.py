@@ -33,8 +33,12 @@ def letter(preference: MailPreference, notices: Sequence[Notice]) -> EmailMultiA
     count = ngettext("%(count)d notification", "%(count)d notifications", len(notices)) % {"count": len(notices)}
     if preference.mode == MailPreference.Mode.DIGEST:
         subject = _("Your daily digest: %(count)s") % {"count": count}
-    elif discreet or len(notices) > 1:
+    elif discreet:
         subject = count
+    elif len(notices) > 1:
+        # What has a deadline is what must not be missed.
+        first = next((notice for notice in notices if notice.deadline), notices[0])
+        subject = _("%(notice)s, and %(count)d more") % {"notice": first.text, "count": len(notices) - 1}
     else:
         subject = " · ".join(filter(None, (notices[0].text, notices[0].place)))
     unsubscribe = site + reverse("unsubscribe", args=[preference.token])

@@ -1,4 +1,4 @@
-"""The bell in the header, the link to mail settings, and the jobs that send and tidy notifications."""
+"""The bell in the header, and the jobs that send and tidy notifications."""
 
 from datetime import timedelta
 from urllib.parse import unquote
@@ -7,10 +7,7 @@ from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import get_language_from_request
-from django.utils.translation import gettext as _
 
 from accounts.extensions import fills
 from accounts.jobs import Job, jobs
@@ -28,11 +25,6 @@ def bell(request: HttpRequest) -> str:
     if not isinstance(user := getattr(request, "user", None), User):
         return ""
     return render_to_string("notifications/bell.html", {"count": unread_count(user)})
-
-
-@fills("account-links", 10)
-def mail_settings_link(request: HttpRequest) -> str:
-    return format_html('<li><a href="{}">{}</a></li>', reverse("mail-settings"), _("Notifications by email"))
 
 
 @receiver(user_logged_in)

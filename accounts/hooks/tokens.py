@@ -1,17 +1,7 @@
 from django.db.models.signals import post_save
 from django.dispatch import receiver
-from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html
-from django.utils.translation import gettext as _
 
-from accounts.extensions import fills
 from accounts.models import User
-
-
-@fills("account-links", 60)
-def tokens_link(request: HttpRequest) -> str:
-    return format_html('<li><a href="{}">{}</a></li>', reverse("tokens"), _("API tokens"))
 
 
 @receiver(post_save, sender=User)

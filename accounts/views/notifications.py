@@ -19,7 +19,10 @@ from accounts.pages import form_page, posted, signed_in
 class MailForm(forms.Form):
     mode = forms.ChoiceField(label=_("Email me"), choices=MailPreference.Mode.choices, widget=forms.RadioSelect)
     digest_hour = forms.TypedChoiceField(
-        label=_("Time of the daily digest"), coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)]
+        label=_("Time of the daily digest"),
+        coerce=int,
+        choices=[(hour, f"{hour:02}:00") for hour in range(24)],
+        widget=forms.Select({"data-shown-when": "mode=digest"}),
     )
     new_posts = forms.BooleanField(
         label=_("Also tell me of new posts"),

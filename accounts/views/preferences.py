@@ -2,8 +2,8 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.translation import get_language_from_request, override
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.i18n import set_language
 
 from accounts.forms import PreferencesForm
@@ -14,11 +14,12 @@ def preferences(request: HttpRequest) -> HttpResponse:
     form = PreferencesForm(posted(request), instance=signed_in(request))
 
     def save(data: object) -> str:
-        form.save()
-        messages.success(request, _("Saved."))
+        # In the language just chosen, which is that of the page that will show it.
+        with override(form.save().language or get_language_from_request(request)):
+            messages.success(request, _("Saved."))
         return "preferences"
 
-    return form_page(request, form, save, template="accounts/preferences.html", title=gettext_lazy("Your account"))
+    return form_page(request, form, save, template="accounts/preferences.html", title=_("Your account"))
 
 
 urlpatterns = [

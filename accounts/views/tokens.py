@@ -2,13 +2,18 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.models.tokens import ApiToken
 from accounts.pages import posted, signed_in
 
-TokenForm = forms.modelform_factory(ApiToken, fields=["name", "read_only"])
+TokenForm = forms.modelform_factory(
+    ApiToken,
+    fields=["name", "read_only"],
+    help_texts={"read_only": _("It reads all that you can, and changes nothing.")},
+)
 
 
 @never_cache

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts.notifications import notify
 from accounts.refusals import Refusal
 from campaigns import live
 from campaigns.access.handouts import visible_handouts
-from campaigns.access.viewers import Viewer
+from campaigns.access.viewers import Viewer, everyone_in
 from campaigns.actions.composing import splitter_for
 from campaigns.actions.locking import lock
 from campaigns.markup.fiction import PICTURE
@@ -44,6 +45,9 @@ def save_handout(viewer: Viewer, contents: Contents, handout: Handout | None = N
         handout.save()
         handout.readers.set(viewer.all_personas[reader] for reader in contents.readers or ())
         handout.pictures.set(Picture.objects.filter(campaign=viewer.campaign, id__in=PICTURE.findall(body)[:200]))
+    others = (other for other in everyone_in(viewer.campaign) if not other.is_gm)
+    readers = [other.user.id for other in others if visible_handouts(other).filter(id=handout.id).exists()]
+    notify(readers, "handout", handout.id)
     return handout
 
 

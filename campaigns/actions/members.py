@@ -83,6 +83,11 @@ def remove_member(viewer: Viewer, membership_id: str) -> None:
         Campaign.objects.filter(id=viewer.campaign.id).delete()
 
 
+def outranks(viewer: Viewer, member: Membership) -> bool:
+    """Whether the viewer can change this member's role, or remove them."""
+    return viewer.is_gm and member.role not in (Role.GM, viewer.role)
+
+
 def _check_rank(viewer: Viewer, member: Membership, role: str) -> None:
     if member.role == Role.GM:
         raise Refusal(_("A campaign needs its GM. Make someone else the GM first."), "role")

@@ -26,7 +26,7 @@ def place_of(viewer: Viewer, scene: Scene | None = None) -> str:
 
 def absence_in_words(absence: Absence) -> str:
     days = (absence.starts_at, absence.ends_at - timedelta(seconds=1))
-    first, last = (formats.date_format(timezone.localtime(day), "j M") for day in days)
+    first, last = (formats.date_format(timezone.localtime(day), "MONTH_DAY_FORMAT") for day in days)
     return _("%(name)s is away from %(first)s to %(last)s") % {
         "name": absence.user.username,
         "first": first,

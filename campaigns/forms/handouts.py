@@ -11,7 +11,11 @@ from campaigns.models.handouts import Handout, HandoutKind
 
 class HandoutForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=120)
-    kind = forms.ChoiceField(label=_("Kind of page"), choices=HandoutKind.choices)
+    kind = forms.ChoiceField(
+        label=_("Kind of page"),
+        choices=HandoutKind.choices,
+        help_text=_("A handout is a letter, a map or a clue. Lore is there to be looked up."),
+    )
     audience = forms.ChoiceField(
         label=_("Who reads it"),
         choices=[
@@ -19,6 +23,7 @@ class HandoutForm(forms.Form):
             ("some", _("Some characters and the GM")),
             ("everyone", _("Everyone who reads the campaign")),
         ],
+        help_text=_("Players are told when you share it with them."),
     )
     body = prose_field(_("Text"), 14)
     gm_notes = prose_field(_("GM notes"), 3, max_length=50_000)
@@ -29,11 +34,16 @@ class HandoutForm(forms.Form):
         if handout:
             audience = "everyone" if handout.public else "some" if readers else "gm"
             self.initial = vars(handout) | {"audience": audience, "recipients": readers}
-        offered = (p for p in viewer.all_personas.values() if (p.player_id and not p.retired) or p.id in readers)
-        self.fields["recipients"] = personas_field(_("Recipients"), offered)
-        self.fields["recipients"].widget.attrs["data-shown-when"] = "audience=some"
+        offered = [p for p in viewer.all_personas.values() if (p.player_id and not p.retired) or p.id in readers]
+        if offered:
+            self.fields["recipients"] = personas_field(_("Recipients"), offered)
+            self.fields["recipients"].widget.attrs["data-shown-when"] = "audience=some"
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("audience") == "some" and not self.cleaned_data.get("recipients"):
+            self.add_error("audience", _("Choose at least one character, or keep it for the GM alone."))
 
     def contents(self) -> Contents:
         data = self.cleaned_data
-        readers = {"everyone": None, "some": data["recipients"], "gm": ()}[data["audience"]]
+        readers = {"everyone": None, "some": data.get("recipients"), "gm": ()}[data["audience"]]
         return Contents(data["title"], data["body"], readers, data["kind"], data["gm_notes"])

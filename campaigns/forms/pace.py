@@ -66,7 +66,10 @@ class AbsenceForm(forms.Form):
     last_day = day_field(_("Last day away"))
     stand_in = forms.ChoiceField(
         label=_("Meanwhile, the characters"),
-        help_text=_("A stand-in reads their sheets, their private scenes and the secrets addressed to them."),
+        help_text=_(
+            "Standing orders are what each sheet says to do in a fight. "
+            "A stand-in reads the sheets, private scenes and secrets."
+        ),
         required=False,
     )
 

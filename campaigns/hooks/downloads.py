@@ -21,7 +21,7 @@ def import_link(request: HttpRequest, viewers: Sequence[Viewer]) -> str:
     return render_to_string("archive/links.html#import")
 
 
-@fills("people", 10)
+@fills("people", 5)
 def claim_links(request: HttpRequest, viewer: Viewer) -> str:
     if not viewer.is_gm:
         return ""

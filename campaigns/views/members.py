@@ -1,25 +1,32 @@
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from accounts.pages import confirmed, signed_in
-from campaigns.access.viewers import VIEW_AS, campaign_viewer, viewer_of
+from accounts.pages import confirmed, form_page, posted, signed_in
+from campaigns.access.personas import visible_personas
+from campaigns.access.viewers import VIEW_AS, campaign_viewer, gm_viewer, viewer_of
 from campaigns.actions import members
+from campaigns.forms.members import RoleForm
 from campaigns.models import Campaign, Role
 
 
 def people(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = campaign_viewer(request, campaign_id)
     invites = viewer.campaign.invites.order_by("created_at") if viewer.is_gm else ()
+    playing = [persona for persona in visible_personas(viewer) if not persona.retired]
     context = {
         "viewer": viewer,
-        "members": viewer.campaign.memberships.select_related("user").order_by("joined_at"),
+        "members": [
+            (member, [each for each in playing if each.player_id == member.user_id], members.outranks(viewer, member))
+            for member in viewer.campaign.memberships.select_related("user").order_by("joined_at")
+        ],
         "invites": [(invite, request.build_absolute_uri(invite.get_absolute_url())) for invite in invites],
-        "roles": Role.choices,
     }
     return render(request, "campaigns/people.html", context)
 
@@ -27,7 +34,7 @@ def people(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def new_invite(request: HttpRequest, campaign_id: str) -> HttpResponse:
     members.create_invite(campaign_viewer(request, campaign_id), request.POST.get("role", Role.PLAYER))
-    return redirect("people", campaign_id)
+    return redirect(f"{reverse('people', args=[campaign_id])}#invites")
 
 
 @require_POST
@@ -44,13 +51,30 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
     found = members.usable_invite(user, token)
     if not user:
         request.session[members.INVITED_BY] = token
-    return render(request, "campaigns/invite.html", {"invite": found})
+    people = found.campaign.memberships
+    context = {
+        "invite": found,
+        "title": found.campaign.name,
+        "gm": people.filter(role=Role.GM).values_list("user__username", flat=True).first(),
+        "joined": user and people.filter(user=user).exists(),
+    }
+    return render(request, "campaigns/invite.html", context)
 
 
-@require_POST
 def change_role(request: HttpRequest, campaign_id: str, member_id: str) -> HttpResponse:
-    members.change_role(campaign_viewer(request, campaign_id), member_id, request.POST.get("role", ""))
-    return redirect("people", campaign_id)
+    viewer, back = gm_viewer(request, campaign_id), reverse("people", args=[campaign_id])
+    member = get_object_or_404(viewer.campaign.memberships, id=member_id)
+    if not members.outranks(viewer, member):
+        raise Http404
+
+    def save(data: Any) -> str:
+        members.change_role(viewer, member_id, data["role"])
+        return back
+
+    context = {"viewer": viewer, "member": member, "title": member.user.username, "back": back}
+    return form_page(
+        request, RoleForm(viewer, member, posted(request)), save, template="campaigns/member.html", **context
+    )
 
 
 def remove_member(request: HttpRequest, campaign_id: str, member_id: str) -> HttpResponse:

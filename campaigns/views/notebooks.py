@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -64,14 +66,23 @@ def bookmarks(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def bookmark(request: HttpRequest, post_id: str) -> HttpResponse:
     viewer, post = open_post(request, post_id)
     label = own_bookmarks(viewer).filter(post=post).values_list("label", flat=True).first()
+    # One that is there already is edited from the list.
+    back = post.get_absolute_url() if label is None else reverse("bookmarks", args=[viewer.campaign.id])
+
+    def save(data: Any) -> str:
+        notebooks.set_bookmark(viewer, post, data["label"])
+        return back
+
     return form_page(
         request,
         BookmarkForm(posted(request), initial={"label": label}),
-        lambda data: notebooks.set_bookmark(viewer, post, data["label"]).post,
+        save,
+        template="catching_up/bookmark.html",
         viewer=viewer,
+        excerpt=excerpt_of(viewer, post),
         title=_("Bookmark this post"),
         lead=_("Only you see your bookmarks. They are under Library."),
-        back=post.get_absolute_url(),
+        back=back,
     )
 
 

@@ -43,7 +43,12 @@ def pace(request: HttpRequest, campaign_id: str) -> HttpResponse:
         messages.success(request, _("Saved."))
         return viewer.campaign
 
-    context = {"viewer": viewer, "pace": current, "title": _("Pace and pauses")}
+    context = {
+        "viewer": viewer,
+        "pace": current,
+        "title": _("Pace and pauses"),
+        "back": viewer.campaign.get_absolute_url(),
+    }
     return form_page(
         request, PaceForm(posted(request), initial=initial), save, template="pace/settings.html", **context
     )
@@ -96,7 +101,9 @@ def await_posts(request: HttpRequest, scene_id: str) -> HttpResponse:
     viewer, scene = open_scene(request, scene_id)
     viewer.require_gm()
     form = forms.Form(posted(request), initial={"personas": [mark.persona_id for mark in marks_in(viewer, scene)]})
-    form.fields["personas"] = personas_field(_("The scene waits for"), pacing.awaitable(viewer, scene))
+    offered = pacing.awaitable(viewer, scene)
+    nobody = "" if offered else _("No player has a character here yet.")
+    form.fields["personas"] = personas_field(_("The scene waits for"), offered, help_text=nobody)
     back = f"{scene.get_absolute_url()}#panels"
 
     def save(data: Any) -> str:

@@ -73,23 +73,22 @@ def openness(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
     current = Listing.objects.filter(campaign=viewer.campaign).first() or Listing(seats=0)
     initial = {"public": viewer.campaign.public, "seats": current.seats, "pitch": current.pitch}
+    back = reverse("people", args=[campaign_id])
 
     def save(data: Any) -> str:
         recruiting.set_listing(viewer, data["pitch"], data["seats"])
         recruiting.set_public(viewer, data["public"])
         messages.success(request, _("Saved."))
-        return reverse("people", args=[campaign_id])
+        return back
 
     form = OpennessForm(posted(request), initial=initial)
-    return form_page(request, form, save, viewer=viewer, title=_("Readers and recruiting"))
+    return form_page(request, form, save, viewer=viewer, title=_("Readers and recruiting"), back=back)
 
 
 def application(request: HttpRequest, campaign_id: str, application_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
-    found, back = (
-        get_object_or_404(waiting_applications([viewer]), id=application_id),
-        reverse("people", args=[campaign_id]),
-    )
+    found = get_object_or_404(waiting_applications([viewer]), id=application_id)
+    back = reverse("people", args=[campaign_id])
 
     def answer(data: Any) -> str:
         recruiting.answer(viewer, application_id, accept="decline" not in request.POST, reply=data["reply"])

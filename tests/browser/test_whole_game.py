@@ -20,7 +20,7 @@ def sign_up(page, name):
     press(page, "Create an account")
     for field, value in {"username": name, "password1": PASSWORD, "password2": PASSWORD}.items():
         page.fill(f"[name={field}]", value)
-    press(page, "Sign Up")
+    press(page, "Create my account")
 
 
 def build_character(page, name, values, button):

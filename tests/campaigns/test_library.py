@@ -96,3 +96,22 @@ def test_a_visitor_to_a_public_campaign_reads_and_searches_what_is_open_and_has_
         assert "Open <mark>door</mark></p>" in cast.page(role, f"{search}?q=door")
         assert "No post matches" in cast.page(role, f"{search}?q=door+key")
         assert cast.client(role).get(notes).status_code in (302, 404)
+
+
+def test_a_player_is_told_once_of_a_handout_and_only_while_they_can_read_it(cast):
+    def told(role):
+        return cast.page(role, reverse("notifications")).count("has shared a page")
+
+    handout = save_handout(cast.gm, Contents("Map"))
+    assert told("ana") == 0
+    for body in ("North.", "South."):
+        save_handout(cast.gm, Contents("Map", body, [cast.ana.id]), handout)
+    assert [told(role) for role in ("ana", "luis", "gm")] == [1, 0, 0]
+    save_handout(cast.gm, Contents("Map"), handout)
+    assert told("ana") == 0
+
+
+def test_sharing_a_handout_with_some_characters_needs_one_to_be_chosen(cast):
+    form = {"title": "Map", "kind": "handout", "audience": "some"}
+    reply = cast.client("gm").post(reverse("new-handout", args=[cast.campaign.id]), form)
+    assert (reply.status_code, "at least one character" in reply.text) == (400, True)

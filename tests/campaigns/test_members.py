@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.http import Http404
 from django.urls import reverse
@@ -48,3 +50,15 @@ def test_viewing_as_a_player_writes_nothing_in_their_name(cast):
     assert "as ana does" in client.get(cast.scene.get_absolute_url()).text
     client.post(reverse("write", args=[cast.scene.id]), {"body": "x", "speaker": cast.ana.id, "audience": "everyone"})
     assert (Post.objects.count(), ReadMark.objects.count()) == (1, 0)
+
+
+def test_a_co_gm_is_offered_only_the_roles_that_they_can_give(cast):
+    members = {member.user.username: member.id for member in cast.campaign.memberships.all()}
+
+    def page(role, of):
+        return cast.client(role).get(reverse("change-role", args=[cast.campaign.id, members[of]]))
+
+    assert "Takes the campaign over" in page("gm", "ana").text
+    cast.client("gm").post(reverse("change-role", args=[cast.campaign.id, members["ana"]]), {"role": "co_gm"})
+    assert re.findall(r'name="role" value="(\w+)"', page("ana", "luis").text) == ["player", "spectator"]
+    assert [page(*pair).status_code for pair in (("ana", "gm"), ("ana", "ana"), ("luis", "spectator"))] == [404] * 3
