@@ -100,7 +100,7 @@ def test_only_the_gm_can_send_someone_else_away(cast):
     with pytest.raises(Http404):
         away(cast, "ana", "luis", by="luis")
     away(cast, "ana", "luis", by="gm")
-    assert told(cast, "ana", "absence") == ["ana is away from 28 Feb to 7 Mar"]
+    assert told(cast, "ana", "absence") == ["ana is away from February 28 to March 7"]
 
 
 @pytest.mark.parametrize(
