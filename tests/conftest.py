@@ -9,6 +9,15 @@ from django.utils import translation
 
 from tests.cast import Cast
 
+LONGEST_FIRST = ("tests/browser/", "tests/leaks/", "tests/hosting/", "tests/tirada/")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """In parallel, a long file that starts last leaves the other processes idle."""
+    if hasattr(config, "workerinput"):
+        items.sort(key=lambda item: not item.nodeid.startswith(LONGEST_FIRST))
+
 
 @pytest.fixture
 def cast(db):
