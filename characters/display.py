@@ -15,7 +15,7 @@ from characters.access.calls import CallView, Part, players_choices
 from characters.access.sheets import readable_groups, values_of
 from characters.models import Sheet
 from engine.contract.checks import Attempt, Check, CheckRules
-from engine.contract.sheets import ORDERS
+from engine.contract.sheets import ORDERS, SheetRules
 from engine.fields import Group
 from engine.values import Values
 
@@ -117,6 +117,14 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
         "other_checks": other_checks(viewer.campaign.rules.checks, values, cards) if may_roll else (),
         "proposal": lines(rules.fields(), {key: (values.get(key), value) for key, value in proposed.items()}),
     }
+
+
+def blank_sheet_context(rules: SheetRules) -> dict[str, object]:
+    """A new character's sheet with every field on show, for the GM to see what they have designed."""
+    values = rules.filled({})
+    groups = (group for group in rules.groups() if group.key != ORDERS)
+    cards = [_card(group, controls(group.fields, values, editable=lambda field: False)) for group in groups]
+    return {"cards": cards, "derived": rules.review(values).derived}
 
 
 def answer_controls(viewer: Viewer, call: CallView) -> list[tuple[Part, list[Control]]]:

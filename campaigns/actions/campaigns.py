@@ -67,7 +67,7 @@ def set_house_rules(viewer: Viewer, changes: Values) -> None:
     standard = systems.load(campaign.system).house_rules
     if unknown := sorted(changes.keys() - standard.keys()):
         raise Refusal(_("There is no such house rule."), unknown[0])
-    wanted = load_values(campaign.house_rules) | changes
+    wanted = load_values(campaign.house_rules) | campaign.rules.with_consequences(changes)
     Refusal.check(campaign.rules.house_rule_problems(wanted))
     campaign.house_rules = dump({key: value for key, value in wanted.items() if value != standard.get(key)})
     campaign.save(update_fields=["house_rules"])

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import msgspec
 from django.db import transaction
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts.refusals import Refusal
@@ -32,7 +33,7 @@ def save_house_rules(viewer: Viewer, changes: Values, drawn_from: Mapping[str, s
     viewer.require_gm()
     lock(viewer.campaign)
     viewer.campaign.refresh_from_db()
-    now = viewer.campaign.rules.house_rules
+    now = viewer.campaign.rules.house_rules_in(get_language())
     if clashes := [key for key in changes if now[key] != changes[key] and fingerprint(now[key]) != drawn_from[key]]:
         refusal = StaleHouseRules(
             _("This has been changed since you opened the page. Save again to replace that change with yours.")

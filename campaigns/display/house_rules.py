@@ -8,7 +8,7 @@ from campaigns.display.values import Line, change_line, lines, row_facts
 from campaigns.models import Campaign
 from engine import systems
 from engine.fields import Field, fields_of
-from engine.values import Readable, Row, changed_keys, row_name, rows, word
+from engine.values import Readable, Row, Values, changed_keys, row_name, rows, word
 from engine.words import Text, phrasebook
 
 
@@ -31,14 +31,19 @@ class Catalogue:
         return bool(self.added or self.removed or self.changed)
 
 
+def standard_and_own(campaign: Campaign) -> tuple[Values, Values]:
+    language = get_language()
+    return systems.load(campaign.system).house_rules_in(language), campaign.rules.house_rules_in(language)
+
+
 def changed_options(campaign: Campaign) -> list[Line]:
-    standard, own = systems.load(campaign.system).house_rules, campaign.rules.house_rules
+    standard, own = standard_and_own(campaign)
     options = [field for field in fields_of(campaign.rules.house_rule_groups()) if field.kind != "table"]
     return lines(options, {key: (standard.get(key), own[key]) for key in changed_keys(standard, own)})
 
 
 def catalogues(campaign: Campaign) -> list[Catalogue]:
-    standard, own = systems.load(campaign.system).house_rules, campaign.rules.house_rules
+    standard, own = standard_and_own(campaign)
     tables = [field for field in fields_of(campaign.rules.house_rule_groups()) if field.kind == "table"]
     return [_catalogue(table, _by_key(standard, table), _by_key(own, table)) for table in tables]
 

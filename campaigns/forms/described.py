@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from accounts.models import random_id
 from campaigns.display.values import RowLine, in_words, row_facts, row_line
 from engine.fields import ROW_LIMIT, Field
 from engine.values import Cell, Readable, Row, Value, Values, row_name, rows
+from engine.words import Text, message
 
 Editable = Callable[[Field], bool]
 
@@ -108,6 +110,7 @@ def _draw_table(control: Control, table: tuple[Row, ...], originals: tuple[Row, 
         # What the GM alone sets in a row is not worth its room until they have.
         drawn.cells = [c for c in cells if c.editable or c is cells[0] or c.value != c.field.initial]
         if any(column.key == "name_en" for column in control.field.columns):
+            drawn.cells = _own_language_first(drawn.cells)
             drawn.title = row_name(row).say(get_language()) or _("New row")
             drawn.facts = row_facts(control.field, row)
         return drawn
@@ -122,6 +125,15 @@ def _draw_table(control: Control, table: tuple[Row, ...], originals: tuple[Row, 
         origin = index if originals[index : index + 1] == (row,) else next(twins, "")
         control.rows.append(draw(index, origin, row))
     control.blank_row = draw("__row__", "", {})
+
+
+def _own_language_first(cells: list[Control]) -> list[Control]:
+    """A catalogue's row needs one name, and the reader's language is the one to ask for."""
+    own = Text("name_en", "name_es").say(get_language())
+    for cell in cells:
+        if cell.field.key in ("name_en", "name_es") and cell.field.key != own:
+            cell.field = replace(cell.field, label=message("field.optional", name=cell.field.label).as_text())
+    return sorted(cells, key=lambda cell: cell.field.key != own)
 
 
 def read_values(

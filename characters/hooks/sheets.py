@@ -12,7 +12,7 @@ from campaigns.models import Persona, Scene
 from characters.access.calls import open_calls
 from characters.access.sheets import reads_sheet, sheet_of, sheets_in_play, values_of
 from characters.actions.history import write_sheet
-from characters.display import answer_controls, sheet_context
+from characters.display import answer_controls, blank_sheet_context, sheet_context
 from characters.models import CheckCall, Sheet, SheetChange
 from engine.values import Values
 
@@ -50,6 +50,11 @@ def prompt_to_design(request: HttpRequest, viewer: Viewer) -> str:
     if prompt is None or sheets_in_play(viewer).exists():
         return ""
     return render_to_string("characters/design_prompt.html", {"viewer": viewer, "prompt": prompt})
+
+
+@fills("designed-sheet")
+def blank_sheet(request: HttpRequest, viewer: Viewer) -> str:
+    return render_to_string("characters/blank_sheet.html", blank_sheet_context(viewer.campaign.rules.sheets))
 
 
 @fills("cast-card")

@@ -35,6 +35,14 @@ class System(ABC):
         """`house_rules` hold what differs from the standard, and have no problems."""
         self.house_rules = with_defaults(fields_of(self.house_rule_groups()), house_rules)
 
+    def house_rules_in(self, language: str | None) -> Values:
+        """The same rules, with any names written inside their values put in that language."""
+        return self.house_rules
+
+    def with_consequences(self, changes: Values) -> Values:
+        """Changes to the house rules, with the others that they call for: formulas that follow a rename, say."""
+        return changes
+
     @classmethod
     @abstractmethod
     def house_rule_groups(cls) -> tuple[Group, ...]:

@@ -155,3 +155,42 @@ def test_text_survives_its_field_being_renamed_removed_and_reset(db):
     save_sheet(cast.viewer("ana"), cast.ana, {"number_money": 3})
     send(cast, Filled(send(cast, open_form(cast) | {"reset": "texts"}).text).data)
     assert "Concept Smuggler" in words(cast.page("ana", cast.ana.get_absolute_url()))
+
+
+def test_formulas_groups_and_a_namesake_roll_follow_a_rename(db):
+    cast = Cast("freeform")
+    renamed = {"numbers.1.name_en": "Speed", "numbers.1.name_es": "Rapidez", "groups.1.name_en": "Talents"}
+    assert send(cast, open_form(cast) | renamed).status_code == 302
+    roll = table(cast, "rolls")[1]
+    assert (roll["name_es"], roll["formula"], roll["group"]) == ("Rapidez", "1d20+Speed", "Talents")
+    assert (table(cast, "derived")[0]["formula"], table(cast, "initiative")) == ("10+Speed", "1d20+Speed")
+    assert cast.gm.campaign.rules.sheets.field("number_agility").check == "roll_agility"
+
+
+def test_a_rename_leaves_alone_a_longer_name_and_an_old_name_that_is_still_in_use(db):
+    cast = Cast("freeform")
+    bonus = {"key": "bonus", "name_en": "Strength bonus", "formula": "strength/2"}
+    set_house_rules(cast.gm, {"derived": (bonus,), "movement": "Strength bonus + Strength + Agility"})
+    strength, agility, wits, money = table(cast, "numbers")
+    numbers = (strength | {"name_en": "Might"}, agility | {"name_en": "Speed"}, wits | {"name_en": "Agility"}, money)
+    set_house_rules(cast.gm, {"numbers": numbers})
+    assert table(cast, "movement") == "Strength bonus + Might + Agility"
+    assert table(cast, "derived")[0]["formula"] == "Might/2"
+
+
+def test_a_spanish_gm_reads_the_design_in_spanish_and_saving_it_changes_nothing(db):
+    cast = Cast("freeform")
+    cast.users["gm"].language = "es"
+    cast.users["gm"].save()
+    form = open_form(cast)
+    assert (form["rolls.0.formula"], form["rolls.0.group"]) == ("1d20+Fuerza", "Atributos")
+    assert send(cast, form).status_code == 302
+    assert cast.gm.campaign.house_rules == {}
+    assert send(cast, form | {"rolls.0.formula": "2d6+Fuerza"}).status_code == 302
+    assert "2d6+Strength" in cast.page("ana", reverse("campaign-rules", args=[cast.campaign.id]))
+
+
+def test_the_rules_page_shows_the_sheet_as_designed(db):
+    cast = Cast("freeform")
+    read = words(cast.page("gm", reverse("campaign-rules", args=[cast.campaign.id])))
+    assert "Attributes Strength 0 Agility 0 Wits 0" in read

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from engine.contract.system import FIGHT, System
-from engine.fields import Group, Problem
+from engine.fields import Group, Problem, field_problems, fields_of
+from engine.systems.freeform import renaming
 from engine.systems.freeform.checks import FreeformChecks
 from engine.systems.freeform.design import Design
 from engine.systems.freeform.fight import FreeformFight
 from engine.systems.freeform.house_rules import design_problems, house_rule_groups
 from engine.systems.freeform.sheet import FreeformSheets
-from engine.values import Readable, Values
+from engine.values import Readable, Values, changed_keys
 from engine.words import text
 
 
@@ -24,6 +25,17 @@ class Freeform(System):
         self.sheets = FreeformSheets(design)
         self.checks = FreeformChecks(design)
         self.conflicts = {FIGHT: FreeformFight(design)}
+
+    def house_rules_in(self, language: str | None) -> Values:
+        return renaming.in_language(self.house_rules, language)
+
+    def with_consequences(self, changes: Values) -> Values:
+        wanted = self.house_rules | changes
+        # Tidying up could hide a malformed value from its refusal.
+        if any(field_problems(fields_of(self.house_rule_groups()), changes)):
+            return changes
+        followed = renaming.after_renames(self.house_rules, wanted)
+        return changes | {key: followed[key] for key in changed_keys(wanted, followed)}
 
     @classmethod
     def house_rule_groups(cls) -> tuple[Group, ...]:

@@ -14,6 +14,7 @@ VALUE_TABLES = ("numbers", "tracks", "derived")
 FORMULA_TABLES: dict[str, DiceUse] = {"tracks": "barred", "derived": "barred", "rolls": "needed"}
 FORMULA_OPTIONS: dict[str, DiceUse] = {"initiative": "allowed", "movement": "barred"}
 _PREFIXES = {"numbers": "number", "texts": "text", "tracks": "track", "derived": "derived", "rolls": "roll"}
+TABLES = tuple(_PREFIXES)
 
 
 def keyed(house_rules: Values, table: str) -> dict[str, Row]:
@@ -51,7 +52,7 @@ class Worked(Struct, frozen=True):
 class Design:
     def __init__(self, house_rules: Values) -> None:
         self.house_rules = house_rules
-        self.numbers, self.texts, self.tracks, self.derived, self.rolls = (keyed(house_rules, t) for t in _PREFIXES)
+        self.numbers, self.texts, self.tracks, self.derived, self.rolls = (keyed(house_rules, t) for t in TABLES)
         self.names = value_names(house_rules)
         self.formulas = {
             key: Formula.read(word(row, "formula"), self.names, dice)

@@ -19,7 +19,7 @@ _GROUPED = ("numbers", "texts", "tracks", "rolls")
 @cache
 def house_rule_groups() -> tuple[Group, ...]:
     def table(key: str, rule: str, *columns: Field) -> Group:
-        placed = (Field("group", text("freeform.group"), "text"),) if key in _GROUPED else ()
+        placed = (Field("group", text("freeform.group"), "text", listed_in="groups"),) if key in _GROUPED else ()
         field = catalogue(key, text(f"freeform.{key}"), _CATALOGUES, *placed, *columns, rule=f"freeform.{rule}")
         return Group(key, field.label, (field,), text(f"freeform.{key}-help"))
 

@@ -1,0 +1,70 @@
+"""Formulas and rows point at values and groups by name, so they follow a rename, and each reader's language."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from engine.systems.freeform import design
+from engine.values import Row, Values, row_name, rows, word
+from engine.words import LANGUAGES, Text, fold
+
+# What to write instead, by the folded name that is written now.
+Respelling = Mapping[str, str]
+
+
+def in_language(house_rules: Values, language: str | None) -> Values:
+    def said(names: Mapping[str, Text]) -> Respelling:
+        return {spelling: name.say(language) for name in names.values() for spelling in design.spellings(name)}
+
+    return _respelled(house_rules, said(design.value_names(house_rules)), said(_group_names(house_rules)))
+
+
+def after_renames(before: Values, after: Values) -> Values:
+    """An old name that something still goes by is left alone."""
+    old, new = design.value_names(before), design.value_names(after)
+    followed = _respelled(after, _renames(old, new), _renames(_group_names(before), _group_names(after)))
+    return followed | {"rolls": _with_namesakes(rows(followed, "rolls"), old, new)}
+
+
+def _group_names(house_rules: Values) -> dict[str, Text]:
+    return {word(row, "key"): row_name(row) for row in rows(house_rules, "groups")}
+
+
+def _renames(old: Mapping[str, Text], new: Mapping[str, Text]) -> Respelling:
+    pairs = [(old[key], new[key]) for key in old if key in new]
+    renamed = {fold(was.say(language).strip()): now.say(language) for was, now in pairs for language in LANGUAGES}
+    # A blank keeps what is written, so that “Strength” is not replaced inside “Strength bonus”.
+    return renamed | {spelling: "" for name in new.values() for spelling in design.spellings(name)}
+
+
+def _with_namesakes(rolls: tuple[Row, ...], old: Mapping[str, Text], new: Mapping[str, Text]) -> tuple[Row, ...]:
+    """A roll that bears a value's name is rolled by tapping that value, so it takes the new name too."""
+    taken = {spelling for row in rolls for spelling in design.spellings(row_name(row))}
+    renamed: dict[Text, Row] = {
+        was: {"name_en": new[key].en, "name_es": new[key].es}
+        for key, was in old.items()
+        if key in new and was not in new.values() and not taken & (design.spellings(new[key]) - design.spellings(was))
+    }
+    return tuple(row | renamed.get(row_name(row), {}) for row in rolls)
+
+
+def _respelled(house_rules: Values, values: Respelling, groups: Respelling) -> Values:
+    def respell(row: Row) -> Row:
+        cells: Row = {"formula": _in_formula(word(row, "formula"), values)} if "formula" in row else {}
+        group = groups.get(fold(word(row, "group").strip()))
+        return row | cells | ({"group": group} if group else {})
+
+    tables: Values = {table: tuple(map(respell, rows(house_rules, table))) for table in design.TABLES}
+    options: Values = {key: _in_formula(word(house_rules, key), values) for key in design.FORMULA_OPTIONS}
+    return house_rules | tables | options
+
+
+def _in_formula(written: str, names: Respelling) -> str:
+    if not (spellings := sorted(filter(None, names), key=len, reverse=True)):
+        return written
+    written = unicodedata.normalize("NFC", written)
+    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, spellings))})(?!\w)"
+    for found in reversed(list(re.finditer(pattern, fold(written)))):
+        if name := names[found[0]].strip():
+            written = written[: found.start()] + name + written[found.end() :]
+    return written
