@@ -42,7 +42,7 @@ class _Setter:
         if post.audience:
             parts.append(f'<p class="secret-label">{escape(post.audience)}</p>')
         if post.retracted:
-            warning = _("Retracted: the GM undid this round.")
+            warning = _("Retracted: the GM undid this.")
             parts.append(f'<p class="notice warning">{warning}</p>')
         parts.append(f'<div class="prose">{post.story}</div>')
         if post.loose_rolls:

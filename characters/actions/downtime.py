@@ -19,7 +19,6 @@ from campaigns.actions.composing import Draft
 from campaigns.actions.locking import lock
 from campaigns.actions.posts import publish
 from campaigns.actions.rolling import require_open
-from campaigns.display.values import in_words
 from campaigns.markup.tags import literal
 from campaigns.models import Campaign, Post, Scene, Voice
 from campaigns.stored import dump
@@ -31,6 +30,7 @@ from characters.models import Sheet, SheetChange
 from characters.models.downtime import Downtime, downtime_secret
 from engine.contract.downtime import DowntimeRules, Plan
 from engine.dice import KeyedDice
+from engine.fields import with_defaults
 from engine.rounds.audience import PUBLIC, commander_of, narrowed
 from engine.rounds.events import Change, ChangedSince, Event, apply, net_changes, reversal, seen_by
 from engine.rounds.state import Piece, State
@@ -170,15 +170,6 @@ def _veiled(event: Event, sheets: Iterable[Sheet]) -> Event:
 
 
 def _facts(rules: DowntimeRules, plan: Plan, events: Iterable[Event], language: str) -> str:
-    """Headed by the first line of the plan, which says how long or how fast."""
-    first, *others = rules.party_fields()
-    headline = [(field, plan.party.get(field.key, field.initial)) for field in (first, *others[:1])]
-    with translation.override(language):
-        span = " · ".join(
-            f"{field.label.say(language)}: {in_words(field, value)}"
-            for field, value in headline
-            if value and (field is first or field.beside)
-        )
-        heading = ("**" + _("Time passes.") + "** " + literal(span)).strip()
+    heading = literal(rules.headline(with_defaults(rules.party_fields(), plan.party)).say(language))
     told = (literal(event.message.say(language)) for event in seen_by(events, PUBLIC) if not event.minor)
-    return f"{heading}\n\n{' '.join(told)}".strip()
+    return f"**{heading}**\n\n{' '.join(told)}".strip()

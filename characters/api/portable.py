@@ -62,7 +62,7 @@ class ImportCharacter(APIView):
     def post(self, request: Request, campaign_id: str) -> Response:
         """It arrives as a draft: the caller's own, or an NPC if the caller is a GM."""
         viewer = campaign_viewer(request, campaign_id)
-        imported = import_character(viewer, io.BytesIO(request.data.get("file", b"")))
+        imported = import_character(viewer, io.BytesIO(dict(request.data).get("file", b"")))
         return Response(ImportedCharacter(imported).data, status=201)
 
 

@@ -53,6 +53,7 @@ def give_things(request: HttpRequest, persona_id: str) -> HttpResponse:
         stale=stale,
         has_anything=bool(owned),
         title=_("%(name)s gives something") % {"name": giver.name},
+        lead=_("Choose who gets it, and tick or count what changes hands. Both sheets are updated at once."),
         button=_("Give"),
         back=giver.get_absolute_url(),
     )

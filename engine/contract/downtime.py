@@ -11,6 +11,7 @@ from engine.rounds.inputs import Inputs
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.values import Values
+from engine.words import Message, message
 
 
 class Plan(Struct, frozen=True):
@@ -31,6 +32,10 @@ class DowntimeRules(ABC):
 
     @abstractmethod
     def play(self, table: Table, plan: Plan) -> None: ...
+
+    def headline(self, chosen: Values) -> Message:
+        """The sentence that opens the post, from the party's choices: how long, or how fast."""
+        return message("downtime.time")
 
     def refusals(self, party: State, plan: Plan) -> Iterable[Problem]:
         """A member's fields are named `<piece id>.<key>`."""

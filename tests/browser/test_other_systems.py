@@ -56,7 +56,7 @@ def test_a_duel_waits_on_an_ask_me_wound_which_downtime_then_treats(visit):
     expect(gm.locator("#result")).to_contain_text("Ana · Wounds: 1 → 0")
     gm.fill("#story", "A week in bed.")
     press(gm, "Apply and post")
-    expect(ana.locator("#field-wounds .value")).to_have_text("0")
+    expect(ana.locator("#field-wounds")).to_have_count(0)
     expect(luis.locator("#posts")).to_contain_text("A week in bed.")
     luis.locator(".arithmetic summary").last.click()
     expect(luis.locator(".arithmetic .timeline")).to_contain_text("Ana")

@@ -37,7 +37,7 @@ def test_a_preview_changes_no_sheet_and_applying_it_heals_with_a_line_of_history
     downtime = apply_downtime(hurt.gm, hurt.scene, [hurt.ana.id], TWO_NIGHTS, outcome.digest, "Rain, mostly.")
     assert (value(hurt, hurt.ana, "life"), value(hurt, hurt.luis, "life")) == (13, 11)
     assert sheet_of(hurt.ana).changes.first().differences == {"life": (11, 13)}
-    assert downtime.post.body == "Rain, mostly.\n\n**Time passes.** Nights that pass: 2"
+    assert downtime.post.body == "Rain, mostly.\n\n**2 nights pass.**"
 
 
 def test_previewing_again_gives_the_same_dice_and_applying_brings_new_ones(hurt):
@@ -168,8 +168,16 @@ def test_undoing_brings_no_new_dice_for_that_downtime_or_the_next(hurt):
     assert preview_downtime(hurt.gm, [hurt.ana.id], TWO_NIGHTS).downtime.secret == following
 
 
-def test_the_post_says_how_many_hours_passed_as_well_as_days(db):
-    cast = Cast("d10")
-    assert rest(cast, [cast.ana], Plan({"days": 1, "hours": 5})).post.body.startswith(
-        "**Time passes.** Days: 1 · Hours: 5"
-    )
+@pytest.mark.parametrize(
+    ("system", "plan", "said"),
+    [
+        ("d10", {"days": 1, "hours": 5}, "A day and 5 hours pass."),
+        ("d10", {"days": 0, "hours": 1}, "An hour passes."),
+        ("d10", {"days": 3}, "3 days pass."),
+        ("ryf", {}, "A night passes."),
+        ("d6", {"pace": "half"}, "Time passes on the road, at half pace."),
+    ],
+)
+def test_the_post_opens_with_how_long_or_how_fast(db, system, plan, said):
+    cast = Cast(system)
+    assert rest(cast, [cast.ana], Plan(plan)).post.body.startswith(f"**{said}**")

@@ -14,7 +14,7 @@ from engine.systems.d10.checks import check_test, open_checks
 from engine.systems.d10.house_rules import HouseRules
 from engine.systems.d10.wounds import change_life, tell_if_fallen
 from engine.values import Values, flag, number, word
-from engine.words import text
+from engine.words import Message, message, text
 
 LEAST_HELPFUL, MOST_HELPFUL = 11, 21
 
@@ -26,7 +26,7 @@ class D10Downtime(DowntimeRules):
     def party_fields(self) -> tuple[Field, ...]:
         return (
             Field("days", text("d10.days"), "number", 1, 0, 365, help=text("d10.days-help"), rule="d10.recovery"),
-            Field("hours", text("d10.hours"), "number", 0, 0, 23, rule="d10.recovery", beside=True),
+            Field("hours", text("d10.hours"), "number", 0, 0, 23, rule="d10.recovery"),
         )
 
     def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:
@@ -38,6 +38,19 @@ class D10Downtime(DowntimeRules):
             Field("food", text("d10.food"), "choice", choices=food, rule="d10.hunger"),
             Field("medic", text("d10.treated-by"), "choice", choices=medics, rule="d10.recovery"),
         )
+
+    def headline(self, chosen: Values) -> Message:
+        days, hours = number(chosen, "days"), number(chosen, "hours")
+        if not (days and hours):
+            unit, count = ("day", days) if days else ("hour", hours)
+            return message(f"downtime.{unit}" if count == 1 else f"downtime.{unit}s", count=count)
+        spans = {
+            f"{unit}s": message(
+                f"downtime.one-{unit}" if count == 1 else f"downtime.some-{unit}s", count=count
+            ).as_text()
+            for unit, count in (("day", days), ("hour", hours))
+        }
+        return message("downtime.days-and-hours", **spans)
 
     def refusals(self, party: State, plan: Plan) -> Iterable[Problem]:
         if not number(plan.party, "days") and not number(plan.party, "hours"):

@@ -17,7 +17,7 @@ from engine.systems.d6.abilities import TOP_RANK
 from engine.systems.d6.hurts import adjust, recover
 from engine.systems.d6.rolls import Test, degrees, roll_test
 from engine.values import Values, number, word
-from engine.words import text
+from engine.words import Message, message, text
 
 DIFFICULTIES = {"injuries": {"rest": 6, "half": 9, "full": 12}, "wounds": {"rest": 9, "half": 15, "full": 21}}
 # No piece's id has a slash in it.
@@ -42,6 +42,9 @@ class D6Downtime(DowntimeRules):
         friends = piece_choices(p for p in party.pieces if p.id != member.id and not character.is_dead(p.sheet))
         healers = (Choice("", text("d6.nobody")), *friends, Choice(HIRED, text("d6.hired-healer")))
         return (Field("healer", text("d6.treated-by"), "choice", choices=healers, rule="d6.healer"),)
+
+    def headline(self, chosen: Values) -> Message:
+        return message(f"d6.passes-{word(chosen, 'pace')}")
 
     def refusals(self, party: State, plan: Plan) -> Iterator[Problem]:
         for patient, care in plan.members.items():

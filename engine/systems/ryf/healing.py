@@ -9,8 +9,8 @@ from engine.rounds.targets import piece_choices
 from engine.systems.ryf import character
 from engine.systems.ryf.house_rules import HouseRules
 from engine.systems.ryf.rolls import Test, roll_at_table
-from engine.values import flag, number, word
-from engine.words import Text, text
+from engine.values import Values, flag, number, word
+from engine.words import Message, Text, message, text
 
 MEDICINE_DIFFICULTY = 15
 
@@ -74,6 +74,10 @@ class RyfDowntime(DowntimeRules):
             Field("medic", text("ryf.treated-by"), "choice", choices=(Choice("", text("ryf.nobody")), *medics)),
             Field("sleepless", text("ryf.sleepless"), "flag"),
         )
+
+    def headline(self, chosen: Values) -> Message:
+        nights = number(chosen, "nights")
+        return message({0: "downtime.time", 1: "downtime.night"}.get(nights, "downtime.nights"), count=nights)
 
     def play(self, table: Table, plan: Plan) -> None:
         nights = number(plan.party, "nights")
