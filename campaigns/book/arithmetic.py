@@ -1,6 +1,6 @@
 """What folds away under a result on its page. Paper cannot unfold, so a book with dice sets it out in full."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.utils.html import format_html, format_html_join
@@ -24,7 +24,7 @@ class Step:
 @dataclass(frozen=True)
 class Arithmetic:
     title: str
-    steps: Iterable[Step]
+    steps: Sequence[Step]
     # The GM changed something after the preview, and this reader is told of such things.
     amended: bool
 
@@ -34,6 +34,9 @@ arithmetic_of: dict[str, Callable[[Viewer, str], Arithmetic | None]] = {}
 
 
 def set_out(arithmetic: Arithmetic) -> SafeString:
+    """Blank where it has no figures, and would only repeat the story."""
+    if not (arithmetic.amended or any(step.rolls or step.changes for step in arithmetic.steps)):
+        return SafeString()
     note = " · " + _("The GM changed something after the preview") if arithmetic.amended else ""
     return format_html(
         '<div class="arithmetic"><p class="fold-title">{}{}</p>{}</div>',

@@ -55,7 +55,8 @@ def book(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
 def import_campaign(request: HttpRequest) -> HttpResponse:
     def act(data: Any) -> str:
         campaign = Import(signed_in(request), data["file"]).run()
-        messages.success(request, _("The campaign has been imported, and you are its GM."))
+        said = _("The campaign has been imported, and you are its GM. Each player's link is below.")
+        messages.success(request, said)
         return reverse("people", args=[campaign.id])
 
     return form_page(

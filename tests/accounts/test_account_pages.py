@@ -39,3 +39,9 @@ def test_a_form_too_large_to_read_gets_a_page_that_says_so(cast, settings):
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 100
     reply = cast.client("ana").post(reverse("notes", args=[cast.campaign.id]), {"body": "x" * 200})
     assert (reply.status_code, "too large" in reply.text) == (400, True)
+
+
+def test_a_dead_invitation_says_whom_to_ask(db, client):
+    for route in ("invite", "claim", "sign-up-link"):
+        reply = client.get(reverse(route, args=["gone"]))
+        assert (reply.status_code, "Ask whoever sent it" in reply.text) == (404, True)

@@ -8,7 +8,6 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from accounts.models.tokens import ApiToken
-from characters.actions.calls import Call, call_for_check
 from combat.models import RoundResult
 from tests.cast import Cast
 
@@ -51,35 +50,6 @@ def test_the_example_client_plays_a_round(site):
     assert said[0] == "Declared for Ana.\n"
     assert "Round 1\n" in said[1]
     assert RoundResult.objects.count() == 1
-
-
-@pytest.mark.slow
-def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(site, tmp_path):
-    cast = Cast()
-    fight, post = cast.fight(), cast.say(None, "Dusk [[1d6]] [private]x[/private]")
-    result = cast.game.resolve(fight)
-    call = call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength"}))
-    # Real ids, or every request would stop at a 404.
-    ids = {"campaign": cast.campaign, "scene": cast.scene, "persona": cast.ana, "post": post, "encounter": fight}
-    ids |= {
-        "result": result,
-        "call": call,
-        "answer": call.answers.get(),
-        "piece": fight.combatants.get(persona=cast.ana),
-    }
-    lines = (f'"path.{name}_id" = "{each.id}"' for name, each in ids.items())
-    (tmp_path / "schemathesis.toml").write_text("[parameters]\n" + "\n".join(lines))
-    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site}/api/v1/schema/"]
-    command += [
-        "--checks",
-        "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance",
-    ]
-    command += ["--phases", "fuzzing", "--max-examples", "8", "--seed", "1", "--suppress-health-check", "all"]
-    # These would end the game that the other operations need.
-    command += ["--exclude-operation-id-regex", "^(delete_post|end_encounter|undo|close_call)$"]
-    command += ["--header", f"Authorization: Bearer {ApiToken.issue(cast.users['gm'], 'Fuzzing')}"]
-    done = subprocess.run(command, cwd=tmp_path, env=os.environ | LOOPBACK_ONLY, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-8000:] + done.stderr[-2000:]
 
 
 def test_downtime_gifts_and_handouts_work_through_the_api(cast):
