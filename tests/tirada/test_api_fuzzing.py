@@ -17,7 +17,7 @@ from tests.warfare.war import FOOT, War, found
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # These would end the game that the other operations need.
-ENDINGS = "^(delete_post|delete_handout|delete_note|end_encounter|undo|close_call|disband_unit)$"
+ENDINGS = "^(delete_.*|discard_plan|end_encounter|undo|close_call|disband_unit)$"
 # Where a rule system has a say in what is taken or given.
 RULED = "/(encounters|checks|sheet|downtime|give|awards|rules|odds)/|scenes/.*/rolls/"
 WAR = "/(encounters|houses|battles|unit-fields|sheet|checks|downtime)/"
