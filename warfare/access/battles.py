@@ -51,4 +51,6 @@ def sides_seen_by(onlooker: Onlooker) -> list[str]:
 def battle_as_seen(viewer: Viewer, fight: Fight, state: State | None = None) -> State:
     """Everything in it is safe to show to the viewer."""
     state, sides = state or fight.live_state, sides_seen_by(onlooker_of(viewer, fight))
-    return state if len(sides) == len(Side) else war.seen_by_side(rules_of(fight), state, next(iter(sides), ""))
+    if len(sides) == len(Side):
+        return state
+    return war.seen_by_side(rules_of(fight).catalogues, state, next(iter(sides), ""))

@@ -25,7 +25,7 @@ class OrderSheet:
 
     def __init__(self, fight: Fight, leader: Piece, data: Mapping[str, Any] | None) -> None:
         self.fight, self.leader, self.rules, self.notice = fight, leader, rules_of(fight), ""
-        self.state = war.seen_by_side(self.rules, fight.state, leader.side)
+        self.state = war.seen_by_side(self.rules.catalogues, fight.state, leader.side)
         self.slots = offer(self.rules, fight.state, leader)
         written = fight.orders_of(leader) if data is None else read_orders(self.slots, data)
         self.orders: Declaration = (*written, *[NO_ORDER] * len(self.slots))[: len(self.slots)]

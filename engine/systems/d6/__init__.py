@@ -10,7 +10,6 @@ from engine.systems.d6.fight import D6Fight
 from engine.systems.d6.healing import D6Downtime
 from engine.systems.d6.house_rules import HouseRules, house_rule_groups, house_rule_refusals
 from engine.systems.d6.sheet import D6Sheets
-from engine.systems.d6.war.prospects import BattleWithProspects
 from engine.values import Readable, Values
 from engine.words import text
 
@@ -25,7 +24,7 @@ class D6(System):
         rules = HouseRules.read(self.house_rules)
         self.sheets = D6Sheets(rules)
         self.checks = D6Checks()
-        self.conflicts = {FIGHT: D6Fight(rules), "battle": BattleWithProspects(self.house_rules)}
+        self.conflicts = {FIGHT: D6Fight(rules), "battle": war.Battle(self.house_rules)}
         self.downtime = D6Downtime()
         self.calculations = {**CALCULATIONS, **war.calculations(self.house_rules)}
 

@@ -87,7 +87,7 @@ def test_forms_refusals_and_remarks_owe_nothing_to_the_other_side_s_secrets(roun
     random = Random(0)
     for state, *_ in rounds[::3]:
         for leader in BATTLE.declarers(state):
-            bare = war.seen_by_side(BATTLE, state, leader.side)
+            bare = war.seen_by_side(CATALOGUES, state, leader.side)
             assert offer(BATTLE, state, leader) == offer(BATTLE, bare, leader)
             orders = eager_declaration(bare, leader, random)
             assert declaration_problems(BATTLE, state, leader, orders) == []
@@ -98,7 +98,7 @@ def test_forms_refusals_and_remarks_owe_nothing_to_the_other_side_s_secrets(roun
 @pytest.mark.parametrize("side", SIDES)
 def test_a_side_s_view_holds_no_secret_of_the_other(rounds, side):
     for state, *_ in rounds:
-        for piece in war.seen_by_side(BATTLE, state, side).pieces:
+        for piece in war.seen_by_side(CATALOGUES, state, side).pieces:
             if piece.side != side:
                 assert not state.piece(piece.id).hidden
                 assert not piece.commander or state.phase != "deployment"

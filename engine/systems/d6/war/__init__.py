@@ -41,6 +41,7 @@ from engine.systems.d6.war.battlefields import (
 )
 from engine.systems.d6.war.calculations import calculations
 from engine.systems.d6.war.drafting import as_deployed, difficulties, order_toward, supersedes
+from engine.systems.d6.war.fog import seen_by_side
 from engine.systems.d6.war.ground import EDGES, Area, Ground
 from engine.systems.d6.war.house_rules import Catalogues, house_rule_groups, house_rule_refusals
 from engine.systems.d6.war.houses import (
@@ -75,7 +76,7 @@ from engine.systems.d6.war.orders import GATE
 from engine.systems.d6.war.parley import Offer, offers
 from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
 from engine.systems.d6.war.troops import TRAINING, UnitSheets, key_abilities
-from engine.systems.d6.war.views import Reach, reach, seen_by_side, standing_order_in_words
+from engine.systems.d6.war.unit_outlook import Reach, reach, standing_order_in_words
 
 __all__ = [
     "DEPLOYMENT",

@@ -6,20 +6,22 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
+from engine.contract.odds import Odds
 from engine.contract.sheets import Bar, SheetRules, Vitals
 from engine.fields import Field, Problem
-from engine.rounds import audience
-from engine.rounds.audience import EVERYONE, GM_ONLY, Audience
+from engine.rounds.audience import GM_ONLY, Audience, Onlooker
 from engine.rounds.inputs import SOMETHING_ELSE, Declaration, Order, Slot
 from engine.rounds.rulings import apply_rulings
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.systems.d6.character import maximum_health
-from engine.systems.d6.war import deployment, forms, morale, parley
+from engine.systems.d6.war import deployment, fog, forms, morale, parley
 from engine.systems.d6.war.commanding import play_orders, play_volley
 from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.house_rules import Catalogues
 from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name
+from engine.systems.d6.war.plain_orders import plain_orders
+from engine.systems.d6.war.prospects import odds_of_orders
 from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY, Scene, battle_round, phase_of
 from engine.systems.d6.war.troops import UnitSheets
 from engine.systems.d6.war.units import Unit, is_commander, is_present, is_unit
@@ -68,10 +70,7 @@ class Battle(ConflictRules):
         return is_present(piece)
 
     def who_sees(self, piece: Piece) -> Audience:
-        marks = piece.marks
-        if piece.commander and (marks.get("hidden") or ("square" not in marks and is_present(piece))):
-            return audience.side(piece.side)
-        return EVERYONE
+        return fog.who_sees(piece)
 
     def declarers(self, state: State) -> tuple[Piece, ...]:
         if state.phase == OVER:
@@ -145,6 +144,23 @@ class Battle(ConflictRules):
             for _, unit, order, earlier in orders_to_units(scene, orders):
                 needed = difficulty(scene, unit, order, earlier)
                 yield message("war.difficulty", unit=unit.piece.name, order=order_name(order), needed=needed).as_text()
+
+    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
+        return odds_of_orders(self.catalogues, state, piece, orders, onlooker)
+
+    def likely_order(self, state: State, piece: Piece) -> Declaration:
+        if state.phase != ORDERS:
+            return self.standing_order(state, piece)
+        return plain_orders(Scene(self.catalogues, state), piece, len(self.slots(state, piece)))
+
+    def is_preliminary(self, state: State) -> bool:
+        return state.phase != ORDERS
+
+    def has_fallen(self, piece: Piece) -> bool:
+        return self.is_dead(piece) or (is_unit(piece) and (piece.gone or word(piece.marks, "morale") == "routed"))
+
+    def is_dead(self, piece: Piece) -> bool:
+        return not is_present(replace(piece, marks=piece.marks | {"gone": False}))
 
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
         fray, phase = Fray(self.catalogues, table), phase_of(table.state)

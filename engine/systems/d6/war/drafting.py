@@ -9,11 +9,11 @@ from engine.rounds.inputs import Declaration, Order
 from engine.rounds.state import State
 from engine.systems.d6.war import deployment
 from engine.systems.d6.war.battle import Battle, orders_to_units
+from engine.systems.d6.war.fog import seen_by_side
 from engine.systems.d6.war.orders import GATE, KINDS, difficulty, obstacles
 from engine.systems.d6.war.scene import VOLLEY, Scene
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import Unit
-from engine.systems.d6.war.views import seen_by_side
 from engine.values import Values, flag, word
 
 
@@ -48,7 +48,7 @@ def order_toward(battle: Battle, state: State, unit_id: str, square: Square, dra
 
     If none is possible it is the likeliest all the same, so that its refusal can say why.
     """
-    scene = Scene(battle.catalogues, seen_by_side(battle, state, state.piece(unit_id).side))
+    scene = Scene(battle.catalogues, seen_by_side(battle.catalogues, state, state.piece(unit_id).side))
     unit = scene.units[unit_id]
     options = [Order(action, {"unit": unit_id, **given}) for action, given in _options(scene, unit, square)]
     if state.phase == VOLLEY:

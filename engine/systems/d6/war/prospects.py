@@ -1,4 +1,4 @@
-"""A battle's outlook: the odds of a list of orders, and the orders that a forecast has each leader give."""
+"""The odds of a list of orders."""
 
 from collections.abc import Iterator
 
@@ -13,46 +13,32 @@ from engine.rounds.inputs import Declaration, Inputs, Order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.systems.d6.odds import pool_odds
-from engine.systems.d6.war.battle import Battle
+from engine.systems.d6.war.fog import seen_by_side, who_sees
 from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.house_rules import Catalogues
 from engine.systems.d6.war.obeying import is_spent, obey
 from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name
-from engine.systems.d6.war.plain_orders import plain_orders
 from engine.systems.d6.war.rolls import leader_test
-from engine.systems.d6.war.scene import ORDERS, VOLLEY, Scene
+from engine.systems.d6.war.scene import ORDERS, VOLLEY
 from engine.systems.d6.war.siege import bombard
-from engine.systems.d6.war.units import Unit, is_commander, is_present, is_unit
-from engine.systems.d6.war.views import seen_by_side
+from engine.systems.d6.war.units import Unit, is_commander
 from engine.values import word
 from engine.words import Text, message, text
 
 
-class BattleWithProspects(Battle):
-    def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
-        """The orders are walked through on a spare table, from which only each test's pool and difficulty are read."""
-        outward = seen_by_side(self, state, piece.side).pieces
-        known = tuple(state.piece(each.id) if onlooker.knows_numbers_of(each.id) else each for each in outward)
-        fray = Fray(self.catalogues, Table(replace(state, pieces=known), Inputs(), _Ones(), self.who_sees))
-        found: list[Odds] = []
-        for slot, order in enumerate(orders if state.phase in (VOLLEY, ORDERS) else ()):
-            unit = fray.units.get(word(order.parameters, "unit"))
-            if order.action in KINDS and unit and onlooker.knows_numbers_of(unit.id):
-                found += (replace(odds, slot=slot) for odds in _walk_through(fray, piece, unit, order, onlooker))
-        return tuple(found)
-
-    def likely_order(self, state: State, piece: Piece) -> Declaration:
-        if state.phase != ORDERS:
-            return self.standing_order(state, piece)
-        return plain_orders(Scene(self.catalogues, state), piece, len(self.slots(state, piece)))
-
-    def is_preliminary(self, state: State) -> bool:
-        return state.phase != ORDERS
-
-    def has_fallen(self, piece: Piece) -> bool:
-        return self.is_dead(piece) or (is_unit(piece) and (piece.gone or word(piece.marks, "morale") == "routed"))
-
-    def is_dead(self, piece: Piece) -> bool:
-        return not is_present(replace(piece, marks=piece.marks | {"gone": False}))
+def odds_of_orders(
+    catalogues: Catalogues, state: State, leader: Piece, orders: Declaration, onlooker: Onlooker
+) -> tuple[Odds, ...]:
+    """The orders are walked through on a spare table, from which only each test's pool and difficulty are read."""
+    outward = seen_by_side(catalogues, state, leader.side).pieces
+    known = tuple(state.piece(each.id) if onlooker.knows_numbers_of(each.id) else each for each in outward)
+    fray = Fray(catalogues, Table(replace(state, pieces=known), Inputs(), _Ones(), who_sees))
+    found: list[Odds] = []
+    for slot, order in enumerate(orders if state.phase in (VOLLEY, ORDERS) else ()):
+        unit = fray.units.get(word(order.parameters, "unit"))
+        if order.action in KINDS and unit and onlooker.knows_numbers_of(unit.id):
+            found += (replace(odds, slot=slot) for odds in _walk_through(fray, leader, unit, order, onlooker))
+    return tuple(found)
 
 
 class _Ones:

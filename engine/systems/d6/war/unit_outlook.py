@@ -1,22 +1,18 @@
-"""What a board needs to know about a battle, for one side's eyes."""
+"""What a side's board shows of one of its units: where it can go, and what it can be told or is doing."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from engine.board import Square
-from engine.rounds.audience import Onlooker
-from engine.rounds.declaring import visible_to
 from engine.rounds.inputs import Order
-from engine.rounds.state import Piece, State
+from engine.rounds.state import State
 from engine.systems.d6.war.battle import Battle
+from engine.systems.d6.war.fog import seen_by_side
 from engine.systems.d6.war.orders import GATE, KINDS, difficulty, obstacles, order_name
 from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import Unit
 from engine.values import Values, word
 from engine.words import Text, message, text
-
-_MARKS_IN_SIGHT = ("square", "morale", "formation", "gone", "surrendered", "burning", "unladen", "role", "fallen")
 
 
 class Reach(Struct, frozen=True):
@@ -32,26 +28,9 @@ class Reach(Struct, frozen=True):
     difficulties: dict[str, int] = {}
 
 
-def seen_by_side(battle: Battle, state: State, side: str) -> State:
-    """A state that is safe to show to `side`, or with "" to an onlooker.
-
-    Unseen units are left out, and other sides' pieces keep only what shows: no orders, Health, abilities, or word of
-    which unit a leader is with. So of their `vitals`, only `state` holds.
-    """
-
-    def outwardly(piece: Piece) -> Piece:
-        sheet = {k: v for k, v in piece.sheet.items() if k in ("type", "second_type", "dead") or k in in_sight}
-        return replace(piece, sheet=sheet, marks={k: v for k, v in piece.marks.items() if k in _MARKS_IN_SIGHT})
-
-    in_sight = {gear.field for gear in battle.catalogues.gear.values() if gear.key not in LIQUIDS}
-    seen = visible_to(battle, state, Onlooker.of(sides=[side])).pieces
-    pieces = tuple(piece if piece.side == side else outwardly(piece) for piece in seen)
-    return replace(state, pieces=pieces, marks={key: value for key, value in state.marks.items() if key != "quiet"})
-
-
 def reach(battle: Battle, state: State, unit_id: str) -> Reach:
     """For the unit's own side and the GM. Hidden enemies make no difference to it."""
-    scene = Scene(battle.catalogues, seen_by_side(battle, state, state.piece(unit_id).side))
+    scene = Scene(battle.catalogues, seen_by_side(battle.catalogues, state, state.piece(unit_id).side))
     unit = scene.units[unit_id]
     if not unit.on_field:
         return Reach()

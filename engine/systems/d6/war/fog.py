@@ -1,0 +1,38 @@
+"""The fog of war: who sees a piece, and how much of it shows."""
+
+from msgspec.structs import replace
+
+from engine.rounds import audience
+from engine.rounds.audience import EVERYONE, Audience, Onlooker
+from engine.rounds.state import Piece, State
+from engine.systems.d6.war.house_rules import Catalogues
+from engine.systems.d6.war.troops import LIQUIDS
+from engine.systems.d6.war.units import is_present
+
+_MARKS_IN_SIGHT = ("square", "morale", "formation", "gone", "surrendered", "burning", "unladen", "role", "fallen")
+
+
+def who_sees(piece: Piece) -> Audience:
+    """A unit that is hidden, or yet to deploy, is for its own side alone."""
+    marks = piece.marks
+    if piece.commander and (marks.get("hidden") or ("square" not in marks and is_present(piece))):
+        return audience.side(piece.side)
+    return EVERYONE
+
+
+def seen_by_side(catalogues: Catalogues, state: State, side: str) -> State:
+    """A state that is safe to show to `side`, or with "" to an onlooker.
+
+    Unseen units are left out, and other sides' pieces keep only what shows: no orders, Health, abilities, or word of
+    which unit a leader is with. So of their `vitals`, only `state` holds.
+    """
+
+    def outwardly(piece: Piece) -> Piece:
+        sheet = {key: value for key, value in piece.sheet.items() if key in in_sight}
+        return replace(piece, sheet=sheet, marks={k: v for k, v in piece.marks.items() if k in _MARKS_IN_SIGHT})
+
+    in_sight = {"type", "second_type", "dead", *(g.field for g in catalogues.gear.values() if g.key not in LIQUIDS)}
+    onlooker = Onlooker.of(sides=[side])
+    seen = (piece for piece in state.pieces if onlooker.sees(who_sees(piece)))
+    pieces = tuple(piece if piece.side == side else outwardly(piece) for piece in seen)
+    return replace(state, pieces=pieces, marks={key: value for key, value in state.marks.items() if key != "quiet"})
