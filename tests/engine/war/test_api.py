@@ -152,3 +152,9 @@ def test_a_route_is_walkable_and_gets_as_near_as_any_can(seed):
     path = [start, *routes.find(start, war.Area(goal, goal), "foot", ())]
     assert all(routes.can_step(*step, "foot", ()) for step in pairwise(path))
     assert (path[-1].steps_to(goal), len(path) - 1) == min((at.steps_to(goal), taken) for at, taken in steps.items())
+
+
+def test_a_forecast_has_an_idle_crew_fire_its_engines():
+    state = play(opening("castle", 30, 5, 0))
+    state = replace(state, marks=state.marks | {"phase": war.ORDERS})
+    assert "bombard" in [order.action for order in BATTLE.likely_order(state, state.piece("red-0"))]

@@ -36,7 +36,7 @@ def _options(scene: Scene, unit: Unit) -> Iterator[tuple[str, Values]]:
     foe = scene.nearest_foe(unit)
     if unit.engines:
         for mark in (foe.id, GATE) if foe else (GATE,):
-            yield "bombard", {"mark": mark}
+            yield "bombard", {"target": mark}
     if near := scene.nearest_in_reach(unit):
         yield "attack", {"target": near.id}
     fort = scene.ground.fort_at(unit.square)
