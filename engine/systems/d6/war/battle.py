@@ -19,7 +19,7 @@ from engine.systems.d6.war import deployment, fog, forms, morale, parley
 from engine.systems.d6.war.commanding import play_orders, play_volley
 from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.house_rules import Catalogues
-from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name
+from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name, suppose_obeyed
 from engine.systems.d6.war.plain_orders import plain_orders
 from engine.systems.d6.war.prospects import odds_of_orders
 from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY, Scene, battle_round, phase_of
@@ -29,7 +29,7 @@ from engine.values import Readable, flag, number, word
 from engine.words import Text, message, text
 
 QUIET_ROUNDS = 3
-_SIGNS_OF_LIFE = ("square", "health", "morale", "formation", "gate:", "sapped:", "broken_", "gear_")
+_SIGNS_OF_LIFE = ("square", "health", "morale", "formation", "gate:", "open:", "sapped:", "broken_", "gear_")
 
 
 def round_title(state: State) -> Text:
@@ -131,6 +131,7 @@ class Battle(ConflictRules):
             found = obstacles(scene, unit, order, from_commander=is_commander(piece))
             if obstacle := next((each for each in found if not (each.passing and earlier)), None):
                 yield replace(obstacle.problem, field=f"{index}.{obstacle.problem.field}")
+            suppose_obeyed(scene, unit, order)
 
     def remarks(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Text]:
         scene = Scene(self.catalogues, state)

@@ -10,7 +10,7 @@ from engine.rounds.state import State
 from engine.systems.d6.war import deployment
 from engine.systems.d6.war.battle import Battle, orders_to_units
 from engine.systems.d6.war.fog import seen_by_side
-from engine.systems.d6.war.orders import GATE, KINDS, difficulty, obstacles
+from engine.systems.d6.war.orders import GATE, KINDS, difficulty, obstacles, suppose_obeyed
 from engine.systems.d6.war.scene import VOLLEY, Scene
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import Unit
@@ -49,6 +49,8 @@ def order_toward(battle: Battle, state: State, unit_id: str, square: Square, dra
     If none is possible it is the likeliest all the same, so that its refusal can say why.
     """
     scene = Scene(battle.catalogues, seen_by_side(battle.catalogues, state, state.piece(unit_id).side))
+    for _, ordered, order, _ in orders_to_units(scene, drafted):
+        suppose_obeyed(scene, ordered, order)
     unit = scene.units[unit_id]
     options = [Order(action, {"unit": unit_id, **given}) for action, given in _options(scene, unit, square)]
     if state.phase == VOLLEY:
@@ -72,6 +74,8 @@ def _options(scene: Scene, unit: Unit, square: Square) -> Iterator[tuple[str, Va
             yield "pour", {"target": foe.id, "liquid": liquid}
     elif ground.at(square).is_barrier:
         if ground.at(square).passage == "gate":
+            if square in ground.gates_in_hand(unit.square, unit.side, shut=True):
+                yield "open_gate", {}
             yield "bombard", {"target": GATE, "square": str(square)}
             yield "batter", {}
         yield "scale", {"square": str(square)}

@@ -11,7 +11,6 @@ from engine.rounds.state import Piece
 from engine.rounds.table import Table
 from engine.systems.d6.war.ground import Ground
 from engine.systems.d6.war.house_rules import Catalogues
-from engine.systems.d6.war.routes import Routes
 from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.units import NOWHERE, Unit
 from engine.values import Row, Value
@@ -50,8 +49,7 @@ class Fray(Scene):
 
     def alter_ground(self, key: str, value: Value) -> None:
         self.table.set_state(key, value)
-        self.ground = Ground(self.catalogues, self.table.state)
-        self.routes = Routes(self.ground)
+        self.set_ground(Ground(self.catalogues, self.table.state))
 
     def lose_gear(self, unit: Unit, key: str) -> None:
         gear = self.catalogues.gear[key]

@@ -1,14 +1,14 @@
 """The field: terrain, gates, forts, and each side's edge and deployment zone.
 
 Terrain is in `Board.terrain`. The rest is in `State.marks`: the tables `sides` and `forts`, and what the battle has
-done to them in `gate:<square>` (damage taken), `sapped:<fort>` and `ladders:<square>`.
+done to them in `gate:<square>` (damage taken), `open:<square>`, `sapped:<fort>` and `ladders:<square>`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from engine.board import Board, Square
 from engine.rounds.state import State
@@ -20,6 +20,8 @@ EDGES = ("south", "north", "west", "east")
 GATES = {"gate_defence": 9, "gate_armour": 5, "gate_health": 20, "wall_difficulty": 12}
 OPEN = Terrain("", *astuple(text("war.open-ground")))
 BREACH = Terrain("breach", *astuple(text("war.breach")))
+OPEN_GATE = Terrain("open_gate", *astuple(text("war.open-gate")))
+SHUT_GATE = Terrain("gate", *astuple(text("war.shut-gate")), defence=5, passage="gate")
 _USUAL_BOARD = Board(30, 30, 10)
 
 
@@ -105,17 +107,42 @@ class Ground:
 
     @cached_property
     def features(self) -> dict[Square, Terrain]:
-        """Every square that is not open ground, with broken gates and fallen walls as `BREACH`."""
+        """Every square that is not open ground, with gates as they now stand, and what has fallen as `BREACH`."""
         known, features = self.catalogues.terrain, {}
         for written, key in self.board.terrain.items():
             if key in known and (square := Square.read(written)) and self.board.holds(square):
                 features[square] = known[key]
         fallen = [fort.area for fort in self.forts if not self.fort_bonus(fort)]
         for square, terrain in features.items():
-            broken = terrain.passage == "gate" and not self.gate_health(square)
-            if broken or (fallen and terrain.is_barrier and any(area.steps_to(square) <= 1 for area in fallen)):
+            if not (terrain.is_barrier or terrain.key == OPEN_GATE.key):
+                continue
+            gateway = terrain.passage != "wall"
+            if (gateway and not self.gate_health(square)) or any(area.steps_to(square) <= 1 for area in fallen):
                 features[square] = BREACH
+            elif gateway and self.marks.get(f"open:{square}") is terrain.is_barrier:
+                swung = OPEN_GATE if terrain.is_barrier else SHUT_GATE
+                features[square] = known.get(swung.key, swung)
         return features
+
+    def with_gates(self, gates: Iterable[Square], *, opened: bool) -> "Ground":
+        marks = self.marks | {f"open:{gate}": opened for gate in gates}
+        return Ground(self.catalogues, replace(self._state, marks=marks))
+
+    def gates_in_hand(self, square: Square, side: str, *, shut: bool) -> list[Square]:
+        """The shut gates, or the open ones, that a unit standing there can work.
+
+        A fort's is worked from inside it, by anyone. Any other belongs to the side that deploys nearest to it.
+        """
+
+        def in_hand(gate: Square) -> bool:
+            if forts := [fort for fort in self.forts if fort.area.steps_to(gate) <= 1]:
+                return any(fort.area.holds(square) for fort in forts)
+            return self.camps[side].zone.steps_to(gate) == min(c.zone.steps_to(gate) for c in self.camps.values())
+
+        def suits(terrain: Terrain) -> bool:
+            return terrain.passage == "gate" if shut else terrain.key == OPEN_GATE.key
+
+        return [near for near in self.board.around(square) if suits(self.at(near)) and in_hand(near)]
 
     @cached_property
     def rougher(self) -> dict[int, frozenset[Square]]:

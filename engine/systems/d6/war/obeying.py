@@ -8,13 +8,13 @@ from engine.systems.d6.war.attacks import ambush, charge, strike
 from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.morale import leave, set_health
 from engine.systems.d6.war.moves import advance, back_away, head_home
-from engine.systems.d6.war.orders import KINDS, is_reloading, square_of
+from engine.systems.d6.war.orders import GATE_ORDERS, KINDS, is_reloading, square_of
 from engine.systems.d6.war.rolls import unit_test
 from engine.systems.d6.war.units import Unit
 from engine.values import flag, number, word
 from engine.words import text
 
-_DONE_AT_ONCE = ("organise", "rally", "regroup", "formation", "pour", "surrender")
+_DONE_AT_ONCE = ("organise", "rally", "regroup", "formation", "pour", "surrender", *GATE_ORDERS)
 
 
 def obey(fray: Fray, unit: Unit, order: Order, order_roll: Roll) -> None:
@@ -39,6 +39,8 @@ def obey(fray: Fray, unit: Unit, order: Order, order_roll: Roll) -> None:
             back_away(fray, unit, threat, halved=True)
         case "organise" | "rally" | "regroup" | "formation":
             _reform(fray, unit, order, order_roll)
+        case "open_gate" | "shut_gate":
+            siege.work_gates(fray, unit, order)
         case "surrender":
             fray.mark(unit, "surrendered", True)
             leave(fray, unit, "war.order-surrender", "surrenders")

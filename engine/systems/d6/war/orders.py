@@ -17,6 +17,7 @@ from engine.words import Argument, Text, text
 FURTHER_ORDER = 3
 # As a target for engines: the shut gate at the order's square, or else the nearest.
 GATE = "@gate"
+GATE_ORDERS = ("open_gate", "shut_gate")
 
 
 class Kind(Struct, frozen=True):
@@ -49,6 +50,8 @@ KINDS = {
     "pour": Kind("war.order-pour", ("target", "liquid"), attacks=True),
     "scale": Kind("war.order-scale", ("square",), 3, moves=True),
     "repel": Kind("war.order-repel"),
+    "open_gate": Kind("war.order-gate"),
+    "shut_gate": Kind("war.order-gate"),
     "sap": Kind("war.order-sap", modifier=3, attacks=True),
     "surrender": Kind("war.order-surrender"),
 }
@@ -105,6 +108,18 @@ def wall_to_scale(scene: Scene, unit: Unit, order: Order) -> Square | None:
 
 def gate_beside(scene: Scene, unit: Unit) -> Square | None:
     return next((at for at in scene.ground.barriers_beside(unit.square) if scene.ground.at(at).passage == "gate"), None)
+
+
+def gates_to_work(scene: Scene, unit: Unit, order: Order) -> list[Square]:
+    """Those that the order would open or shut. One with a unit in the gateway cannot be shut."""
+    gates = scene.ground.gates_in_hand(unit.square, unit.side, shut=order.action == "open_gate")
+    return [gate for gate in gates if gate not in scene.squares]
+
+
+def suppose_obeyed(scene: Scene, unit: Unit, order: Order) -> None:
+    """For weighing a list on a spare scene: the orders after one to open or shut a gate find it so."""
+    if order.action in GATE_ORDERS:
+        scene.set_ground(scene.ground.with_gates(gates_to_work(scene, unit, order), opened=order.action == "open_gate"))
 
 
 def gate_to_bombard(scene: Scene, unit: Unit, order: Order) -> Square | None:
@@ -207,6 +222,10 @@ class _Weighing:
                 yield self.not_now("unit", "no-gate-beside")
             case "repel" if not scene.ground.barriers_beside(unit.square):
                 yield self.not_now("unit", "no-wall-beside")
+            case "open_gate" if not gates_to_work(scene, unit, order):
+                yield self.not_now("unit", "no-gate-to-open")
+            case "shut_gate" if not gates_to_work(scene, unit, order):
+                yield self.not_now("unit", "no-gate-to-shut")
             case "sap" if not scene.fort_to_sap(unit):
                 yield self.not_now("unit", "no-fort-beside")
             case "scale":

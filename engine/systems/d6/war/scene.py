@@ -42,6 +42,9 @@ class Scene:
     def routes(self) -> Routes:
         return Routes(self.ground)
 
+    def set_ground(self, ground: Ground) -> None:
+        self.ground, self.routes = ground, Routes(ground)
+
     def at_home(self, unit: Unit) -> bool:
         return word(self.ground.marks, "home") == unit.side
 

@@ -12,6 +12,7 @@ from engine.systems.d6.war.orders import (
     engines_for,
     gate_beside,
     gate_to_bombard,
+    gates_to_work,
     has_ladders,
     landings,
     wall_to_scale,
@@ -56,6 +57,14 @@ def batter(fray: Fray, unit: Unit) -> None:
         _strike_gate(fray, unit, gate, rank, "war.order-batter")
     if not gate_beside(fray, unit):
         fray.stand_by(unit, None)
+
+
+def work_gates(fray: Fray, unit: Unit, order: Order) -> None:
+    opening = order.action == "open_gate"
+    fray.reveal(unit)
+    for gate in gates_to_work(fray, unit, order):
+        fray.alter_ground(f"open:{gate}", opening)
+    fray.tell("war.order-gate", "opens-gate" if opening else "shuts-gate", unit=unit)
 
 
 def pour(fray: Fray, unit: Unit, target: Unit, order: Order) -> None:
