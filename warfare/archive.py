@@ -16,7 +16,7 @@ from combat.fight import Fight
 from engine.systems.d6 import war
 from warfare.access.battles import armies_of, visible_battles
 from warfare.access.houses import keeps, known_holder
-from warfare.display.aftermath import headlines, shares_for
+from warfare.display.aftermath import ShareView, headlines, headlines_for, shares_for, tells_of_amending
 from warfare.display.houses import sheet_context
 from warfare.models import Battle, House
 from warfare.models.battles import Side
@@ -35,6 +35,28 @@ def houses_as_read(viewer: Viewer) -> Iterator[Row]:
                 for entry in house.ledger.all()
             ]
         yield row
+
+
+def aftermaths_as_read(viewer: Viewer) -> Iterator[Row]:
+    for battle in visible_battles(viewer).filter(encounter__running=False).order_by("created_at"):
+        if battle.encounter:
+            reckoning = Reckoning(battle, Fight(battle.encounter))
+            yield {
+                "fight": battle.encounter_id,
+                "post": battle.settlement_post_id,
+                "applied": battle.settled,
+                "amended": tells_of_amending(viewer, reckoning),
+                "headlines": headlines_for(viewer, reckoning),
+                "shares": [_share_as_read(share) for share in shares_for(viewer, reckoning)],
+            }
+
+
+def _share_as_read(share: ShareView) -> Row:
+    return fields_of(share, "won", "glory", "rolls", "forts_lost") | {
+        "house": share.house.id,
+        "changes": [words for words, _gain in share.changes],
+        "units": [fields_of(fate, "name", "condition", "outcome", "lost", "roll") for fate in share.fates],
+    }
 
 
 def house_arrives(house: House, columns: Any, arrivals: Arrivals) -> None:

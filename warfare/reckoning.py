@@ -2,14 +2,18 @@
 
 from functools import cached_property
 
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import replace
 
+from accounts.refusals import Refusal
+from campaigns.access.viewers import Viewer
 from campaigns.stored import load
 from combat.fight import Fight
 from engine.dice import KeyedDice
 from engine.systems.d6 import war
-from warfare.access.battles import armies_of, rules_of
+from warfare.access.battles import armies_of, open_battle, rules_of
 from warfare.models import Battle
 
 LOST = "lost"
@@ -106,3 +110,10 @@ class Reckoning:
             fates=tuple(map(fate_of, share.fates)),
             dead_leaders=tuple(leader for leader in share.dead_leaders if leader not in amendments.spared),
         )
+
+
+def open_reckoning(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Reckoning]:
+    viewer, fight, battle = open_battle(request, encounter_id)
+    if fight.encounter.running:
+        raise Refusal(_("The battle is not over yet."))
+    return viewer, Reckoning(battle, fight)

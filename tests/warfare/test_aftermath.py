@@ -7,9 +7,10 @@ from characters.access.sheets import sheet_of
 from combat.actions.committing import end_fight, latest_result, undo_round
 from combat.actions.previewing import add_ruling
 from engine.rounds.inputs import Ruling
-from tests.archive.files import exported, imported
+from tests.archive.files import exported, imported, rows
 from warfare.actions import houses, settling
 from warfare.models import Battle
+from warfare.reckoning import Amendments
 
 
 @pytest.fixture
@@ -134,3 +135,32 @@ def test_an_aftermath_can_still_be_undone_after_an_export_and_an_import(cast, wo
     settling.undo_aftermath(viewer_of(campaign.memberships.get(role="gm").user, campaign), battle.encounter)
     assert [domain.name for domain in campaign.houses.get(name="Blues").sheet.domains] == ["Vale"]
     assert not sheet_of(campaign.houses.get(name="Blues").holder).values["dead"]
+
+
+def test_a_players_export_has_their_own_share_once_it_is_applied(cast, won):
+    def read(role):
+        (aftermath,) = rows(exported(cast.viewer(role)), "aftermaths")
+        return aftermath
+
+    keep(cast, won)
+    assert (read("ana")["headlines"], read("ana")["shares"]) == (["The day belongs to Reds."], [])
+    apply(cast, won)
+    (share,) = read("luis")["shares"]
+    assert (share["house"], share["forts_lost"]) == (won.houses["defender"].id, ["Watchtower"])
+    assert [(unit["name"], unit["lost"]) for unit in share["units"]] == [("Blue foot", True)]
+    assert "−10 Lands" in share["changes"] and len(share["rolls"]) == 3
+    assert read("spectator")["shares"] == [] and "Reds takes Vale" in read("spectator")["headlines"][1]
+
+
+@pytest.mark.parametrize(
+    "amendments",
+    [
+        Amendments(glory={"reds": 1}),
+        Amendments(resources={"reds": {"law": 1}}),
+        Amendments(fates={"nobody": "lost"}),
+        Amendments(spared=("nobody",)),
+    ],
+)
+def test_an_amendment_that_names_nothing_in_the_battle_is_refused(cast, won, amendments):
+    with pytest.raises(Refusal, match="not in this battle"):
+        settling.amend_aftermath(cast.gm, won.encounter, amendments)

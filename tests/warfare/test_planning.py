@@ -59,3 +59,9 @@ def test_leaders_keep_their_own_sheets_and_units_carry_theirs(plan):
     assert fight.stored.piece(plan.general("attacker")).sheet == {}
     assert fight.state.piece(plan.general("attacker")).sheet["warfare"] == GENERAL["warfare"]
     assert fight.stored.piece(plan.id("Red foot")).sheet["endurance"] == 4
+
+
+def test_a_unit_of_another_house_cannot_be_levied(cast, plan):
+    theirs = plan.sheet("attacker").units[0].id
+    with pytest.raises(Refusal, match="not in this house's roster"):
+        set_army(cast.gm, plan.battle, "defender", Levy(plan.houses["defender"].holder_id, [theirs]))

@@ -50,6 +50,12 @@ def open_own_house(request: HttpRequest, house_id: str) -> tuple[Viewer, House]:
     return viewer, house
 
 
+def open_house_as_gm(request: HttpRequest, house_id: str) -> tuple[Viewer, House]:
+    viewer, house = open_house(request, house_id)
+    viewer.require_gm()
+    return viewer, house
+
+
 def units_at_war(house: House) -> set[str]:
     """A unit is away from the start of a battle until its aftermath is applied."""
     armies = Army.objects.filter(house=house, battle__encounter__isnull=False, battle__stored_settlement__isnull=True)

@@ -87,6 +87,8 @@ def set_army(viewer: Viewer, battle: Battle, side: str, levy: Levy) -> None:
         army = armies_of(current)[side]
         if {levy.commander, *levy.lieutenants} - viewer.all_personas.keys():
             raise Refusal(_("One of those characters is not in this campaign."))
+        if set(levy.units) - {unit.id for unit in army.house.sheet.units}:
+            raise Refusal(_("One of those units is not in this house's roster."), "units")
         army.commander_id, army.at_home, army.dug_in = levy.commander, levy.at_home, levy.dug_in
         army.units = [unit.id for unit in army.house.sheet.units if unit.id in levy.units]
         army.save()

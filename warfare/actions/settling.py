@@ -65,11 +65,7 @@ def choose_spoils(viewer: Viewer, encounter: Encounter, *, keeps_domain: bool, t
 def amend_aftermath(viewer: Viewer, encounter: Encounter, amendments: Amendments) -> None:
     viewer.require_gm()
     with _reckoning(viewer, encounter) as reckoning:
-        if amendments.winner not in (None, "", *reckoning.armies) or set(amendments.fates.values()) - {
-            LOST,
-            *war.TRAINING,
-        }:
-            raise Refusal(_("There is no such setting."))
+        _check_amendments(reckoning, amendments)
         _store(reckoning, replace(reckoning.terms, amendments=amendments))
         if amendments.winner != reckoning.terms.amendments.winner:
             _announce(viewer, encounter)
@@ -123,6 +119,22 @@ def object_to_undoing(fight: Fight) -> None:
         raise Refusal(_("Undo the aftermath first."))
     if fight.stored.decided and (result := latest_result(fight)) and not result.state.decided:
         raise Refusal(_("The battle was ended after that round, so the round stands."))
+
+
+def _check_amendments(reckoning: Reckoning, amendments: Amendments) -> None:
+    shares, sides = reckoning.as_rolled.shares.values(), reckoning.armies.keys()
+    strangers = {
+        "winner": {amendments.winner or ""} - {"", *sides},
+        "glory": amendments.glory.keys() - sides,
+        "resources": amendments.resources.keys() - sides,
+        "fates": amendments.fates.keys() - {fate.unit for share in shares for fate in share.fates},
+        "spared": set(amendments.spared) - {leader for share in shares for leader in share.dead_leaders},
+    }
+    for field, names in strangers.items():
+        if names:
+            raise Refusal(_("That names a side, a unit or a fallen leader that is not in this battle."), field)
+    if set(amendments.fates.values()) - {LOST, *war.TRAINING}:
+        raise Refusal(_("There is no such setting."), "fates")
 
 
 def _mark_the_fallen(viewer: Viewer, reckoning: Reckoning, *, dead: bool) -> None:

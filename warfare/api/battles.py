@@ -6,7 +6,6 @@ import msgspec
 from django.db import transaction
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
@@ -22,9 +21,9 @@ from warfare.access.battles import armies_of, open_battle, open_plan
 from warfare.access.houses import war_rules
 from warfare.actions import planning, settling
 from warfare.api.houses import Amounts
-from warfare.display.aftermath import headlines, shares_for, verdict
+from warfare.display.aftermath import headlines_for, shares_for
 from warfare.muster import Muster
-from warfare.reckoning import Amendments, Reckoning
+from warfare.reckoning import Amendments, open_reckoning
 
 api = Routes()
 
@@ -34,8 +33,8 @@ class NewBattle(Shape):
     attacker = s.CharField(help_text="A house.")
     defender = s.CharField()
     kind = s.ChoiceField([choice.value for choice in war.ready_field_choices()], required=False)
-    width = s.IntegerField(required=False, min_value=12, max_value=MAX_SIDE)
-    height = s.IntegerField(required=False, min_value=12, max_value=MAX_SIDE)
+    width = s.IntegerField(required=False, min_value=war.SMALLEST_READY_FIELD, max_value=MAX_SIDE)
+    height = s.IntegerField(required=False, min_value=war.SMALLEST_READY_FIELD, max_value=MAX_SIDE)
 
 
 class Levy(Shape):
@@ -161,14 +160,12 @@ def start_battle(request: Request, battle_id: str) -> object:
 
 @api("GET encounters/<encounter_id>/aftermath/", gives=Aftermath)
 def aftermath(request: Request, encounter_id: str) -> object:
-    viewer, fight, battle = open_battle(request, encounter_id)
-    if fight.encounter.running:
-        raise Refusal(_("The battle is not over yet."))
-    reckoning = Reckoning(battle, fight)
+    viewer, reckoning = open_reckoning(request, encounter_id)
+    battle = reckoning.battle
     return {
         "settled": battle.settled,
         "awaits_choice": reckoning.awaits_choice,
-        "headlines": headlines(reckoning) if viewer.is_gm or battle.settled else [verdict(reckoning)],
+        "headlines": headlines_for(viewer, reckoning),
         "shares": [
             vars(share) | {"changes_in_words": [change[0] for change in share.changes]}
             for share in shares_for(viewer, reckoning)

@@ -11,6 +11,7 @@ from accounts.models import random_id
 from campaigns.access.viewers import Viewer
 from campaigns.display.chips import chip
 from campaigns.markup.tags import literal
+from combat.access.encounters import tells_of_amendments
 from engine.dice import Roll
 from engine.systems.d6 import war
 from engine.values import word
@@ -28,7 +29,11 @@ class FateLine:
     condition: str
     outcome: str
     lost: bool
-    chip: str
+    roll: Roll | None
+
+    @property
+    def chip(self) -> str:
+        return _chip(self.roll) if self.roll else ""
 
 
 @dataclass(frozen=True)
@@ -37,9 +42,13 @@ class ShareView:
     won: bool
     glory: int
     changes: list[tuple[str, bool]]
-    chips: list[SafeString]
+    rolls: tuple[Roll, ...]
     fates: list[FateLine]
     forts_lost: list[str]
+
+    @property
+    def chips(self) -> list[SafeString]:
+        return [_chip(roll) for roll in self.rolls]
 
 
 def training_name(training: str) -> str:
@@ -54,13 +63,22 @@ def shares_for(viewer: Viewer, reckoning: Reckoning) -> list[ShareView]:
             side == aftermath.winner,
             (share := aftermath.shares[side]).glory,
             signed(share.changes),
-            [_chip(roll) for roll in share.rolls],
+            share.rolls,
             [_fate_line(fate) for fate in share.fates],
             [fort.name for fort in reckoning.houses[side].forts if fort.id in aftermath.forts_lost],
         )
         for side, army in reckoning.armies.items()
         if viewer.is_gm or (reckoning.settlement and keeps(viewer, army.house))
     ]
+
+
+def headlines_for(viewer: Viewer, reckoning: Reckoning) -> list[str]:
+    """Until it is applied, players know only who won."""
+    return headlines(reckoning) if viewer.is_gm or reckoning.settlement else [verdict(reckoning)]
+
+
+def tells_of_amending(viewer: Viewer, reckoning: Reckoning) -> bool:
+    return bool(viewer.is_gm or reckoning.settlement) and tells_of_amendments(viewer) and reckoning.amended
 
 
 def headlines(reckoning: Reckoning) -> list[str]:
@@ -93,8 +111,7 @@ def _fate_line(fate: war.Fate) -> FateLine:
     outcome = _("Struck off the roster") if fate.lost else " → ".join(map(training_name, steps))
     if fate.earned_ranks and not fate.lost:
         outcome += f" · {text('war.earned-ranks').say(get_language())} +{fate.earned_ranks}"
-    rolled = _chip(fate.roll) if fate.roll else ""
-    return FateLine(fate.name, unit_icon(fate.sheet), fate.condition.say(get_language()), outcome, fate.lost, rolled)
+    return FateLine(fate.name, unit_icon(fate.sheet), fate.condition.say(get_language()), outcome, fate.lost, fate.roll)
 
 
 def _chip(roll: Roll) -> SafeString:

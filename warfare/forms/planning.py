@@ -22,13 +22,14 @@ from warfare.display.houses import unit_kind
 from warfare.models import Army, Battle
 from warfare.models.battles import Side
 
+_SMALLEST = war.SMALLEST_READY_FIELD
 _EDGES = {"south": _("South"), "north": _("North"), "west": _("West"), "east": _("East")}
 
 
 class GroundForm(forms.Form):
     kind = forms.ChoiceField(label=_("Ready field"), help_text=_("You can repaint any of it afterwards."))
-    width = forms.IntegerField(label=_("Columns"), initial=Ground.width, min_value=20, max_value=MAX_SIDE)
-    height = forms.IntegerField(label=_("Rows"), initial=Ground.height, min_value=20, max_value=MAX_SIDE)
+    width = forms.IntegerField(label=_("Columns"), initial=Ground.width, min_value=_SMALLEST, max_value=MAX_SIDE)
+    height = forms.IntegerField(label=_("Rows"), initial=Ground.height, min_value=_SMALLEST, max_value=MAX_SIDE)
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)

@@ -52,5 +52,5 @@ export(
     ),
 )
 finishers.append(archive.check_houses_and_battles)
-readings["houses"] = archive.houses_as_read
+readings.update(houses=archive.houses_as_read, aftermaths=archive.aftermaths_as_read)
 leave_out("Each travels in its army's row.", Lieutenant)

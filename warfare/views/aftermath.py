@@ -1,30 +1,22 @@
-from typing import Any
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
-from accounts.pages import confirmed, form_page, page, posted
+from accounts.pages import page, posted
 from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from combat.access.encounters import tells_of_amendments
 from warfare.access.battles import open_battle
 from warfare.actions import settling
-from warfare.display.aftermath import headlines, proclamation, shares_for, verdict
+from warfare.display.aftermath import headlines_for, proclamation, shares_for, tells_of_amending
 from warfare.forms.aftermath import AmendmentsForm
-from warfare.reckoning import Reckoning
-
-
-def _open(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Reckoning]:
-    viewer, fight, battle = open_battle(request, encounter_id)
-    if fight.encounter.running:
-        raise Refusal(_("The battle is not over yet."))
-    return viewer, Reckoning(battle, fight)
+from warfare.reckoning import open_reckoning
+from warfare.views.asking import ask, confirm
 
 
 def aftermath(request: HttpRequest, encounter_id: str) -> HttpResponse:
-    (viewer, reckoning), refused, story = _open(request, encounter_id), None, request.POST.get("body")
+    (viewer, reckoning), refused, story = open_reckoning(request, encounter_id), None, request.POST.get("body")
     encounter = reckoning.fight.encounter
     if request.method == "POST":
         try:
@@ -36,16 +28,15 @@ def aftermath(request: HttpRequest, encounter_id: str) -> HttpResponse:
             return redirect("aftermath", encounter_id)
         except Refusal as refusal:
             refused = refusal
-    told, prize = viewer.is_gm or reckoning.battle.settled, reckoning.prize
-    winner = reckoning.armies.get(reckoning.aftermath.winner)
+    prize, winner = reckoning.prize, reckoning.armies.get(reckoning.aftermath.winner)
     context = {
         "viewer": viewer,
         "title": _("Aftermath"),
         "encounter": encounter,
         "settled": reckoning.battle.settled,
         "winner": winner.house if winner else None,
-        "headlines": headlines(reckoning) if told else [verdict(reckoning)],
-        "amended": told and tells_of_amendments(viewer) and reckoning.amended,
+        "headlines": headlines_for(viewer, reckoning),
+        "amended": tells_of_amending(viewer, reckoning),
         "shares": shares_for(viewer, reckoning),
         "prize": prize.name if prize else "",
         "awaits_choice": reckoning.awaits_choice,
@@ -62,35 +53,28 @@ def aftermath(request: HttpRequest, encounter_id: str) -> HttpResponse:
 
 def amend(request: HttpRequest, encounter_id: str) -> HttpResponse:
     open_battle(request, encounter_id)[0].require_gm()
-    viewer, reckoning = _open(request, encounter_id)
-    form, back = AmendmentsForm(posted(request), reckoning), reverse("aftermath", args=[encounter_id])
-
-    def save(data: Any) -> str:
-        settling.amend_aftermath(viewer, reckoning.fight.encounter, form.amendments())
-        return back
-
-    lead = _(
-        "What you leave blank follows the rules and the dice. Lost units cost their Power on top of these figures."
-    )
-    title = _("Amend the aftermath")
-    return form_page(
-        request, form, save, template="warfare/amend.html", viewer=viewer, title=title, lead=lead, back=back
+    viewer, reckoning = open_reckoning(request, encounter_id)
+    form = AmendmentsForm(posted(request), reckoning)
+    return ask(
+        request,
+        viewer,
+        form,
+        lambda data: settling.amend_aftermath(viewer, reckoning.fight.encounter, form.amendments()),
+        reverse("aftermath", args=[encounter_id]),
+        template="warfare/amend.html",
+        title=_("Amend the aftermath"),
+        lead=_(
+            "What you leave blank follows the rules and the dice. Lost units cost their Power on top of these figures."
+        ),
     )
 
 
 def undo(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight, _battle = open_battle(request, encounter_id)
     viewer.require_gm()
-    back = reverse("aftermath", args=[encounter_id])
-
-    def act() -> str:
-        settling.undo_aftermath(viewer, fight.encounter)
-        return back
-
+    act, back = partial(settling.undo_aftermath, viewer, fight.encounter), reverse("aftermath", args=[encounter_id])
     lead = _("Both houses and the sheets of the fallen go back to how they were. The dice stay the same.")
-    return confirmed(
-        request, act, viewer=viewer, title=_("Undo the aftermath?"), lead=lead, button=_("Undo"), back=back
-    )
+    return confirm(request, viewer, act, back, title=_("Undo the aftermath?"), lead=lead, button=_("Undo"))
 
 
 urlpatterns = [

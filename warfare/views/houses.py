@@ -1,16 +1,16 @@
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
-from accounts.pages import confirmed, form_page, page, posted
+from accounts.pages import form_page, page, posted
 from warfare.access import houses as access
 from warfare.actions import houses as actions
 from warfare.display.houses import sheet_context
 from warfare.forms.houses import AdjustmentForm, DomainForm, FortForm, HouseForm, amounts_in
-
-GRID = "warfare/grid_form.html"
+from warfare.views.asking import GRID, ask, confirm
 
 
 def houses(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -48,77 +48,64 @@ def new_house(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def edit_house(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_own_house(request, house_id)
-    form = HouseForm(viewer, posted(request), found)
-
-    def save(data: Any) -> object:
-        actions.describe_house(viewer, found, **form.details())
-        return found
-
-    return form_page(request, form, save, viewer=viewer, title=found.name, back=found.get_absolute_url())
+    form, back = HouseForm(viewer, posted(request), found), found.get_absolute_url()
+    return ask(
+        request,
+        viewer,
+        form,
+        lambda data: actions.describe_house(viewer, found, **form.details()),
+        back,
+        title=found.name,
+    )
 
 
 def adjust_house(request: HttpRequest, house_id: str) -> HttpResponse:
-    viewer, found = access.open_house(request, house_id)
-    viewer.require_gm()
+    viewer, found = access.open_house_as_gm(request, house_id)
 
-    def save(data: Any) -> object:
+    def save(data: Any) -> None:
         actions.adjust_house(viewer, found, amounts_in(data), data["glory"] or 0, data["months"] or 0, data["reason"])
-        return found
 
     form, lead = AdjustmentForm(posted(request), found), _("Type what is gained, or with a minus sign what is lost.")
-    back = found.get_absolute_url()
-    return form_page(request, form, save, template=GRID, viewer=viewer, title=found.name, lead=lead, back=back)
+    return ask(request, viewer, form, save, found.get_absolute_url(), template=GRID, title=found.name, lead=lead)
 
 
 def delete_house(request: HttpRequest, house_id: str) -> HttpResponse:
-    viewer, found = access.open_house(request, house_id)
-    viewer.require_gm()
-
-    def act() -> str:
-        actions.delete_house(viewer, found)
-        return reverse("houses", args=[viewer.campaign.id])
-
-    title, lead = _("Delete %(name)s?") % {"name": found.name}, _("Its roster and its ledger go with it.")
-    return confirmed(
-        request, act, viewer=viewer, title=title, lead=lead, button=_("Delete"), back=found.get_absolute_url()
+    viewer, found = access.open_house_as_gm(request, house_id)
+    return confirm(
+        request,
+        viewer,
+        lambda: actions.delete_house(viewer, found),
+        found.get_absolute_url(),
+        onward=reverse("houses", args=[viewer.campaign.id]),
+        title=_("Delete %(name)s?") % {"name": found.name},
+        lead=_("Its roster and its ledger go with it."),
+        button=_("Delete"),
     )
 
 
 def new_domain(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_own_house(request, house_id)
-
-    def save(data: Any) -> object:
-        actions.add_domain(viewer, found, **data)
-        return found
-
-    form, back = DomainForm(posted(request)), found.get_absolute_url()
-    return form_page(request, form, save, viewer=viewer, title=_("New domain"), button=_("Add"), back=back)
+    form, back = DomainForm(posted(request)), f"{found.get_absolute_url()}#holdings"
+    words = {"title": _("New domain"), "button": _("Add")}
+    return ask(request, viewer, form, lambda data: actions.add_domain(viewer, found, **data), back, **words)
 
 
 def new_fort(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_own_house(request, house_id)
-
-    def save(data: Any) -> object:
-        actions.add_fort(viewer, found, **data)
-        return found
-
-    form, back = FortForm(viewer, posted(request), found), found.get_absolute_url()
-    return form_page(request, form, save, viewer=viewer, title=_("New fort"), button=_("Add"), back=back)
+    form, back = FortForm(viewer, posted(request), found), f"{found.get_absolute_url()}#holdings"
+    words = {"title": _("New fort"), "button": _("Add")}
+    return ask(request, viewer, form, lambda data: actions.add_fort(viewer, found, **data), back, **words)
 
 
 def abandon_holding(request: HttpRequest, house_id: str, holding_id: str) -> HttpResponse:
-    viewer, found = access.open_house(request, house_id)
-    viewer.require_gm()
-
-    def act() -> object:
-        actions.abandon_holding(viewer, found, holding_id)
-        return found
-
-    title = _("Give up %(name)s?") % {"name": actions.holding_name(found, holding_id)}
-    lead = _("What it tied up is free again. A domain takes its forts with it.")
-    return confirmed(
-        request, act, viewer=viewer, title=title, lead=lead, button=_("Remove"), back=found.get_absolute_url()
-    )
+    viewer, found = access.open_house_as_gm(request, house_id)
+    words = {
+        "title": _("Give up %(name)s?") % {"name": actions.holding_name(found, holding_id)},
+        "lead": _("What it tied up is free again. A domain takes its forts with it."),
+        "button": _("Remove"),
+    }
+    act = partial(actions.abandon_holding, viewer, found, holding_id)
+    return confirm(request, viewer, act, f"{found.get_absolute_url()}#holdings", **words)
 
 
 urlpatterns = [

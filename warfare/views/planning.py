@@ -1,5 +1,6 @@
 """The GM's plan for a battle: the field, the armies and the stakes."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -9,7 +10,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.pages import confirmed, form_page, posted
+from accounts.pages import form_page, posted
 from accounts.refusals import Refusal
 from campaigns.access.scenes import open_scene
 from campaigns.access.viewers import Viewer
@@ -23,8 +24,7 @@ from warfare.display.maps import banners, draw_field, palette
 from warfare.forms.planning import ArmyForm, GroundForm, Layout, NewBattleForm, StakesForm
 from warfare.models import Battle
 from warfare.muster import Muster
-
-GRID = "warfare/grid_form.html"
+from warfare.views.asking import GRID, ask, confirm
 
 
 def _drawing(viewer: Viewer, battle: Battle) -> Drawing:
@@ -82,23 +82,27 @@ def army(request: HttpRequest, battle_id: str, side: str) -> HttpResponse:
     if (found := armies_of(battle).get(side)) is None:
         raise Http404
     form = ArmyForm(viewer, posted(request), found)
-
-    def save(data: Any) -> Battle:
-        planning.set_army(viewer, battle, side, form.levy())
-        return battle
-
-    return form_page(request, form, save, viewer=viewer, title=found.house.name, back=battle.get_absolute_url())
+    return ask(
+        request,
+        viewer,
+        form,
+        lambda data: planning.set_army(viewer, battle, side, form.levy()),
+        battle.get_absolute_url(),
+        title=found.house.name,
+    )
 
 
 def stakes(request: HttpRequest, battle_id: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
-
-    def save(data: Any) -> Battle:
-        planning.set_stakes(viewer, battle, **data)
-        return battle
-
-    form = StakesForm(posted(request), battle, armies_of(battle))
-    return form_page(request, form, save, viewer=viewer, title=_("Name and stakes"), back=battle.get_absolute_url())
+    form, back = StakesForm(posted(request), battle, armies_of(battle)), battle.get_absolute_url()
+    return ask(
+        request,
+        viewer,
+        form,
+        lambda data: planning.set_stakes(viewer, battle, **data),
+        back,
+        title=_("Name and stakes"),
+    )
 
 
 def layout(request: HttpRequest, battle_id: str) -> HttpResponse:
@@ -126,39 +130,33 @@ def paint(request: HttpRequest, battle_id: str) -> HttpResponse:
     field = battle.field
     form = PaintForm(posted(request), field.board, palette(war_rules(viewer.campaign)))
 
-    def save(data: Any) -> Battle:
+    def save(data: Any) -> None:
         planning.set_field(viewer, battle, replace(field, board=replace(field.board, terrain=form.terrain())))
-        return battle
 
     context = {"title": _("Paint the field"), "painter": painter(_drawing(viewer, battle), form)}
-    return form_page(
-        request, form, save, template="warfare/paint.html", viewer=viewer, back=battle.get_absolute_url(), **context
-    )
+    return ask(request, viewer, form, save, battle.get_absolute_url(), template="warfare/paint.html", **context)
 
 
 def ground(request: HttpRequest, battle_id: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
     form = GroundForm(posted(request))
-
-    def save(data: Any) -> Battle:
-        planning.reset_field(viewer, battle, form.ground())
-        return battle
-
-    context = {"title": _("Start from another field"), "lead": _("This replaces the terrain, the zones and the forts.")}
-    return form_page(request, form, save, template=GRID, viewer=viewer, back=battle.get_absolute_url(), **context)
+    return ask(
+        request,
+        viewer,
+        form,
+        lambda data: planning.reset_field(viewer, battle, form.ground()),
+        battle.get_absolute_url(),
+        template=GRID,
+        title=_("Start from another field"),
+        lead=_("This replaces the terrain, the zones and the forts."),
+    )
 
 
 def discard(request: HttpRequest, battle_id: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
-
-    def act() -> object:
-        planning.discard_plan(viewer, battle)
-        return battle.scene
-
-    title, back = _("Discard this plan?"), battle.get_absolute_url()
-    return confirmed(
-        request, act, viewer=viewer, title=title, lead=battle.name, button=_("Discard the plan"), back=back
-    )
+    act, scene = partial(planning.discard_plan, viewer, battle), battle.scene.get_absolute_url()
+    words = {"title": _("Discard this plan?"), "lead": battle.name, "button": _("Discard the plan")}
+    return confirm(request, viewer, act, battle.get_absolute_url(), onward=scene, **words)
 
 
 urlpatterns = [

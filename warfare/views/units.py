@@ -1,5 +1,7 @@
 """Raising, training and equipping a unit, with its cost and its figures shown as they change."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -7,7 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.pages import confirmed, page, posted
+from accounts.pages import page, posted
 from accounts.refusals import Refusal, reasons_by_field
 from campaigns.forms.described import controls, read_values
 from engine.fields import Field
@@ -17,6 +19,7 @@ from warfare.access.houses import open_own_house, war_rules
 from warfare.actions import houses as actions
 from warfare.display.houses import costs, resource_label
 from warfare.forms.houses import UnitNameForm
+from warfare.views.asking import confirm
 
 
 def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse:
@@ -70,16 +73,10 @@ def _priced(rules: war.Battle, field: Field) -> Field:
 
 def disband(request: HttpRequest, house_id: str, unit_id: str) -> HttpResponse:
     viewer, house = open_own_house(request, house_id)
-
-    def act() -> object:
-        actions.disband_unit(viewer, house, unit_id)
-        return house
-
     title = _("Disband %(name)s?") % {"name": actions.unit_of(house, unit_id).name}
-    lead = _("Its Power is free again. Nothing that was paid comes back.")
-    return confirmed(
-        request, act, viewer=viewer, title=title, lead=lead, button=_("Disband"), back=house.get_absolute_url()
-    )
+    lead, back = _("Its Power is free again. Nothing that was paid comes back."), f"{house.get_absolute_url()}#roster"
+    act = partial(actions.disband_unit, viewer, house, unit_id)
+    return confirm(request, viewer, act, back, title=title, lead=lead, button=_("Disband"))
 
 
 urlpatterns = [

@@ -32,6 +32,7 @@ Afterwards
 from engine.systems.d6.war.aftermath import Aftermath, Fate, Share, Stakes, reckon, settle
 from engine.systems.d6.war.battle import Battle, is_stalled, round_title
 from engine.systems.d6.war.battlefields import (
+    SMALLEST_READY_FIELD,
     Battlefield,
     Position,
     Stronghold,
@@ -86,6 +87,7 @@ __all__ = [
     "OVER",
     "PARLEY",
     "RESOURCES",
+    "SMALLEST_READY_FIELD",
     "TRAINING",
     "VOLLEY",
     "Aftermath",
