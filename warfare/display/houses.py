@@ -7,10 +7,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.access.viewers import Viewer
-from campaigns.display.values import in_words
 from engine.contract.sheets import Derived
 from engine.systems.d6 import war
 from engine.values import Readable, number, word
+from engine.words import text
 from warfare.access.houses import units_at_war, war_rules
 from warfare.models import House
 
@@ -47,13 +47,16 @@ def unit_icon(sheet: Readable) -> str:
 
 def unit_kind(rules: war.Battle, sheet: Readable) -> str:
     """Its types and, if the sheet shows it, its training."""
-    fields = (field for field in rules.unit_sheets.fields() if field.kind == "choice" and sheet.get(field.key))
-    return " · ".join(in_words(field, sheet[field.key]) for field in fields)
+    types, training = rules.catalogues.unit_types, word(sheet, "training")
+    names = [types[key].name for key in (word(sheet, "type"), word(sheet, "second_type")) if key in types]
+    names += [text(f"war.training-{training}")] if training in war.TRAINING else []
+    language = get_language()
+    return " · ".join(name.say(language) for name in names)
 
 
 def unit_gear(rules: war.Battle, sheet: Readable) -> list[str]:
-    counts = ((gear.name.say(get_language()), number(sheet, gear.field)) for gear in rules.catalogues.gear.values())
-    return [name if count == 1 else f"{name} ×{count}" for name, count in counts if count]
+    held = ((gear, number(sheet, gear.field)) for gear in rules.catalogues.gear.values() if sheet.get(gear.field))
+    return [gear.name.say(get_language()) + (f" ×{count}" if count > 1 else "") for gear, count in held]
 
 
 def unit_card(rules: war.Battle, unit: war.RosterUnit, *, away: bool = False) -> UnitCard:

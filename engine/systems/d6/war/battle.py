@@ -23,7 +23,7 @@ from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_nam
 from engine.systems.d6.war.plain_orders import plain_orders
 from engine.systems.d6.war.prospects import odds_of_orders
 from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY, Scene, battle_round, phase_of
-from engine.systems.d6.war.troops import UnitSheets
+from engine.systems.d6.war.troops import UnitSheets, full_health
 from engine.systems.d6.war.units import Unit, is_commander, is_present, is_unit
 from engine.values import Readable, flag, number, word
 from engine.words import Text, message, text
@@ -88,7 +88,7 @@ class Battle(ConflictRules):
         if unit.shaken:
             conditions.append(message("war.shaken", dice=unit.shaken).as_text())
         conditions += (text(f"war.condition-{key}") for key in ("hidden", "burning", "works") if piece.marks.get(key))
-        health = Bar("health", text("war.figure-health"), unit.health, unit.troops.health)
+        health = Bar("health", text("war.figure-health"), unit.health, full_health(piece.sheet))
         return Vitals(text(f"war.morale-{state}"), (health,), tuple(conditions))
 
     def stride(self, state: State, piece: Piece) -> int:

@@ -36,7 +36,7 @@ class Routes:
         depth = next(index for index, layer in enumerate(layers) if layer & wanted)
         path = [min(self._squares(layers[depth] & wanted), key=lambda end: _apart(end, start))]
         for layer in reversed(layers[:depth]):
-            path.append(self._step_back(path[-1], layer, start, moves))
+            path.append(self._step_back(path[-1], layer, start, self._terrain(moves)))
         return path[-2::-1]
 
     def within(self, start: Square, steps: int, moves: str, foes: Collection[Square]) -> list[Square]:
@@ -52,14 +52,18 @@ class Routes:
             return True
         return admits(Square(one.x, other.y), moves) or admits(Square(other.x, one.y), moves)
 
-    def _step_back(self, square: Square, layer: int, start: Square, moves: str) -> Square:
+    def _step_back(self, square: Square, layer: int, start: Square, passable: int) -> Square:
         """Of the squares in `layer` that lead to this one, the nearest to the start."""
+        (x, y), row = square, self.row
         # The three rows around the square, with its top left neighbour at bit 0.
-        window = layer >> self._bit(square) - self.row - 1 & (1 << 2 * self.row + 3) - 1
-        x, y = square
-        near = [Square(x + dx - 1, y + dy - 1) for dx, dy in _AROUND if window >> dy * self.row + dx & 1]
-        near.sort(key=lambda each: _apart(each, start))
-        return next(each for each in near if self.can_step(each, square, moves, ()))
+        shift, rows = self._bit(square) - row - 1, (1 << 2 * row + 3) - 1
+        window, room = layer >> shift & rows, passable >> shift & rows
+        _, _, dx, dy = min(
+            ((x + dx - 1 - start.x) ** 2 + (y + dy - 1 - start.y) ** 2, place, dx, dy)
+            for place, (dx, dy) in enumerate(_AROUND)
+            if window >> dy * row + dx & 1 and (dx == 1 or dy == 1 or (room >> row + dx | room >> dy * row + 1) & 1)
+        )
+        return Square(x + dx - 1, y + dy - 1)
 
     def _spread(self, start: Square, wanted: int, moves: str, foes: Collection[Square]) -> list[int]:
         passable, row = self._terrain(moves), self.row

@@ -1,6 +1,7 @@
 """A unit's sheet: its types, training, abilities and gear, and what follows from them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -49,9 +50,13 @@ def types_of(catalogues: Catalogues, sheet: Readable) -> list[UnitType]:
     return [known[key] for key in keys if key in known] or [next(iter(known.values()))]
 
 
+def full_health(sheet: Readable) -> int:
+    return 3 * number(sheet, "endurance", BASE_RANK)
+
+
 def key_abilities(catalogues: Catalogues, sheet: Readable) -> list[Text]:
     """The names of the abilities that a unit of these types can spend its points on."""
-    keys = {key for kind in types_of(catalogues, sheet) for key in (kind.ability_1, kind.ability_2, kind.ability_3)}
+    keys = Troops(catalogues, sheet).key_abilities
     return [text(f"d6.{key}") for key in ABILITIES if key in keys]
 
 
@@ -61,15 +66,7 @@ class Troops:
     def __init__(self, catalogues: Catalogues, sheet: Readable) -> None:
         self.sheet = sheet
         self.types = types = types_of(catalogues, sheet)
-        self.training = TRAINING[word(sheet, "training", "green")]
         self.moves = next((kind.moves for kind in types if kind.moves != "foot"), "foot")
-        self.engineers = any(kind.engineers for kind in types)
-        self.armour = types[0].armour
-        self.health = 3 * self.rank("endurance")
-        self.defence = max(1, self.rank("agility") + self.rank("athletics") + self.rank("awareness") - types[0].penalty)
-        self.melee = max(1, *(self.rank(kind.melee) + kind.melee_bonus for kind in types))
-        shooters = [kind for kind in types if kind.range]
-        self.missile = max((max(1, self.rank(kind.missile) + kind.missile_bonus) for kind in shooters), default=0)
         self.range = max(kind.range for kind in types)
 
     def rank(self, ability: str) -> int:
@@ -77,6 +74,34 @@ class Troops:
 
     def discipline(self, at_home: bool = True) -> int:
         return max(0, self.training.discipline + sum(t.discipline + (0 if at_home else t.away) for t in self.types))
+
+    @property
+    def training(self) -> Training:
+        return TRAINING[word(self.sheet, "training", "green")]
+
+    @property
+    def engineers(self) -> bool:
+        return any(kind.engineers for kind in self.types)
+
+    @property
+    def armour(self) -> int:
+        return self.types[0].armour
+
+    @property
+    def health(self) -> int:
+        return full_health(self.sheet)
+
+    @property
+    def defence(self) -> int:
+        return max(1, self.rank("agility") + self.rank("athletics") + self.rank("awareness") - self.types[0].penalty)
+
+    @property
+    def melee(self) -> int:
+        return max(1, *(self.rank(kind.melee) + kind.melee_bonus for kind in self.types))
+
+    @property
+    def missile(self) -> int:
+        return max((max(1, self.rank(t.missile) + t.missile_bonus) for t in self.types if t.range), default=0)
 
     @property
     def power(self) -> int:
@@ -110,6 +135,10 @@ class UnitSheets(SheetRules):
         self.catalogues = catalogues
 
     def groups(self) -> tuple[Group, ...]:
+        return self._groups
+
+    @cached_property
+    def _groups(self) -> tuple[Group, ...]:
         types = tuple(Choice(kind.key, kind.name) for kind in self.catalogues.unit_types.values())
         second, rule = (Choice("", text("war.none")), *types), "war.units"
         about = (

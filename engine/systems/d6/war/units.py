@@ -9,7 +9,7 @@ from engine.rounds.inputs import Order
 from engine.rounds.state import Piece
 from engine.systems.d6.character import is_dead
 from engine.systems.d6.war.house_rules import Catalogues, Gear
-from engine.systems.d6.war.troops import HAULED, SPEED, Troops
+from engine.systems.d6.war.troops import HAULED, SPEED, Troops, full_health
 from engine.values import flag, number, rows, word
 
 MORALE = ("organised", "disorganised", "routed", "destroyed")
@@ -76,7 +76,7 @@ class Unit:
 
     @property
     def health(self) -> int:
-        return number(self.piece.marks, "health", self.troops.health)
+        return number(self.piece.marks, "health", full_health(self.piece.sheet))
 
     @property
     def shaken(self) -> int:
