@@ -17,6 +17,10 @@
       if (twin && field.type === "checkbox" && field.checked !== (sent === "1")) twin.checked = field.checked;
       else if (twin && field.type !== "checkbox" && field.value !== sent) twin.value = field.value;
     }
+    for (const { id } of form.querySelectorAll("#orders details[id][open]")) {
+      // An order that a tap has just written or removed starts folded.
+      if (id === "more-of-unit" || !Object.keys(step).length) fresh.querySelector(`#${id}`)?.setAttribute("open", "");
+    }
     const { id, dataset } = document.activeElement;
     const roll = () => form.querySelector(".muster-roll"), scrolled = roll().scrollTop;
     document.getElementById("orders").replaceWith(fresh);

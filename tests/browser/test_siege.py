@@ -57,8 +57,11 @@ def test_a_siege_is_played_from_deployment_to_spoils(visit):
 
     ana = visit(cast.users["ana"], host.get_absolute_url())
     press(ana, "Raise a unit")
-    ana.fill("[name=name]", "Ladders")
+    expect(ana.locator("#field-fighting")).to_be_hidden()
     ana.select_option("[name=type]", "infantry")
+    expect(ana.locator("#field-fighting")).to_be_visible()
+    ana.fill("[name=name]", "Ladders")
+    ana.locator(".gear summary").click()
     ana.fill("[name=gear_ladders]", "1")
     expect(ana.locator("#unit-summary")).to_contain_text("Takes ½ Wealth, leaving 48½")
     press(ana, "Raise the unit")
@@ -125,6 +128,8 @@ def test_a_siege_is_played_from_deployment_to_spoils(visit):
     expect(ana.locator('[data-layer="near"]')).not_to_have_attribute("d", "")
     tap(ana, 11, 16)
     expect(ana.locator(".order").first).to_contain_text("Difficulty 9")
+    expect(ana.locator(".hint")).to_have_text("Noted: Ladders · Move to 11,16.")
+    ana.get_by_text("Write an order without the map").click()
     ana.select_option('[name="1.action"]', "sap")
     drawn(ana)
     press(ana, "Seal the orders")
@@ -132,7 +137,7 @@ def test_a_siege_is_played_from_deployment_to_spoils(visit):
     expect(ana.locator('[name="0.square"]')).to_have_value("11,16")
     press(ana, "Remove: Order 2")
     press(ana, "Seal the orders")
-    expect(ana.locator("#attacker")).to_contain_text("Move · Ladders · Square: 11,16")
+    expect(ana.locator("#attacker")).to_contain_text("Ladders · Move to 11,16")
     expect(luis.locator("#attacker")).to_contain_text("Declared")
     assert "11,16" not in luis.content()
     encounter = Encounter.objects.get()
@@ -160,7 +165,7 @@ def test_orders_are_tapped_out_on_a_phone_with_forty_units_on_the_largest_field(
             houses.save_unit(cast.gm, house, f"{role} {number}", FOOT)
         house.refresh_from_db()
     war = War(cast.game, *made, size=100).start()
-    war.resolve(3)
+    war.resolve(2)
     x, y = war.fight.state.piece(war.id("ana 7")).square
 
     page = visit(cast.users["ana"], war.encounter.get_absolute_url(), **PHONE)
@@ -172,4 +177,4 @@ def test_orders_are_tapped_out_on_a_phone_with_forty_units_on_the_largest_field(
     tap(page, x, y - 3)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     press(page, "Seal the orders")
-    expect(page.locator("#attacker")).to_contain_text(f"Move · ana 7 · Square: {x},{y - 3}")
+    expect(page.locator("#attacker")).to_contain_text(f"ana 7 · Move to {x},{y - 3}")

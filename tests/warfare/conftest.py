@@ -28,5 +28,5 @@ def war(plan):
     plan.start()
     plan.deploy("attacker", "12,19", "3,20", hide="3,20")
     plan.deploy("defender", "12,6")
-    plan.resolve(3)
+    plan.resolve(2)
     return plan

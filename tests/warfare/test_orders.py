@@ -50,9 +50,59 @@ def test_a_second_square_corrects_the_first_and_a_foe_adds_an_attack(war):
 
 
 def test_a_full_list_says_so_and_loses_nothing(war):
-    steps = [{"add": action} for action in ("defend", "ready", "regroup", "brace", "formation", "retreat")]
+    steps = [{"add": action} for action in ("defend", "ready", "regroup", "brace", "surrender", "retreat")]
     sheet = after(war, {"select": war.id("Red foot")}, *steps)
     assert len(given(sheet)) == 5 and "no orders left" in sheet.notice
+
+
+def test_a_formation_is_one_button(war):
+    (order, *_) = after(war, {"select": war.id("Red foot"), "form": "wedge"}).orders
+    assert (order.action, order.parameters["formation"]) == ("formation", "wedge")
+
+
+def test_a_drafted_order_is_told_in_words_and_asks_nothing_that_has_no_use(cast, war):
+    url = reverse("declare", args=[war.encounter.id, war.general("attacker")])
+    page = cast.client("ana").post(url, {"select": war.id("Red foot"), "tap": "12,6"}).text
+    assert "Noted: Red foot · Charge: Blue foot." in page and 'name="0.target"' in page
+    assert 'name="0.drop"' not in page and 'name="0.gear"' not in page
+
+
+def test_a_unit_that_is_put_in_cover_tries_to_hide_until_it_is_moved_out(plan):
+    plan.start()
+    start = {
+        "select": plan.id("Red scouts"),
+        "tap": "3,20",
+        "0.action": "place",
+        "1.action": "place",
+        "2.action": "ride",
+    }
+    assert after(plan, start).orders[1].parameters["hide"]
+    assert not after(plan, start, {"tap": "9,20"}).orders[1].parameters["hide"]
+
+
+def test_the_deployment_is_told_side_by_side_without_the_hidden(war):
+    story = war.scene.posts.order_by("position").first().body
+    assert story == "Reds takes the field: Red foot.\n\nBlues takes the field: Blue foot."
+
+
+def test_the_map_shows_the_last_round_until_the_reader_has_new_orders(cast, war):
+    war.declare("attacker", Order("retreat", {"unit": war.id("Red foot")}))
+    war.resolve()
+    assert [arrow.start for arrow in as_it_stands(cast.viewer("luis"), war.fight).arrows] == ["12,19"]
+    war.declare("defender", Order("defend", {"unit": war.id("Blue foot")}))
+    assert not as_it_stands(cast.viewer("luis"), war.fight).arrows
+
+
+def test_a_commander_is_not_asked_to_refuse_their_own_terms(cast, plan):
+    plan.start().resolve()
+    plan.declare("attacker", Order("offer", {"outcome": "truce", "terms": "Go home."}))
+    plan.resolve()
+    ana, luis = (
+        cast.page(role, reverse("declare", args=[plan.encounter.id, plan.general(side)]))
+        for role, side in (("ana", "attacker"), ("luis", "defender"))
+    )
+    assert "Wait for their answer" in ana and "Refuse, and give battle" in luis
+    assert "Reds general awaits an answer." in plan.resolve().post.body
 
 
 def test_a_hidden_foe_makes_no_difference_to_a_tap(war):
@@ -64,7 +114,7 @@ def test_an_enemy_token_shows_no_health_leader_or_standing_order(cast, war):
     def token(role):
         return next(t for t in as_it_stands(cast.viewer(role), war.fight).tokens if t.name == "Red foot")
 
-    assert (token("ana").life, token("ana").notes) == (1, ("Infantry · Veteran", "With Reds general", "No orders"))
+    assert (token("ana").life, token("ana").notes) == (1, ("Infantry · Veteran", "With Reds general"))
     for role in ("luis", "spectator"):
         assert (token(role).life, token(role).notes) == (None, ("Infantry",))
 
@@ -85,7 +135,7 @@ def against_gm(cast):
     war.start()
     war.declare("attacker", Order("place"), Order("place", {"square": "3,20", "hide": True}), *[Order("ride")] * 2)
     war.first = war.resolve()
-    war.resolve(2)
+    war.resolve()
     return war
 
 

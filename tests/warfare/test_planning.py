@@ -4,7 +4,7 @@ from django.urls import reverse
 from accounts.refusals import Refusal
 from engine.board import Square
 from tests.warfare.war import GENERAL, War
-from warfare.actions.planning import Levy, set_army
+from warfare.actions.planning import Ground, Levy, reset_field, set_army, set_stakes
 from warfare.muster import Muster
 
 
@@ -65,3 +65,22 @@ def test_a_unit_of_another_house_cannot_be_levied(cast, plan):
     theirs = plan.sheet("attacker").units[0].id
     with pytest.raises(Refusal, match="not in this house's roster"):
         set_army(cast.gm, plan.battle, "defender", Levy(plan.houses["defender"].holder_id, [theirs]))
+
+
+def test_changing_to_a_castle_puts_its_domain_at_stake(cast, plan):
+    set_stakes(cast.gm, plan.battle, "The ford", "")
+    reset_field(cast.gm, plan.battle, Ground("castle"))
+    assert "At stake: Vale" in cast.page("gm", plan.battle.get_absolute_url())
+
+
+def test_a_new_fort_starts_in_a_domain(cast, plan):
+    (vale,) = plan.sheet("defender").domains
+    assert f'value="{vale.id}" selected' in cast.page("luis", reverse("new-fort", args=[plan.houses["defender"].id]))
+
+
+def test_a_unit_can_be_raised_as_a_copy_of_another(cast, plan):
+    url = reverse("new-unit", args=[plan.houses["attacker"].id]) + f"?like={plan.sheet('attacker').units[1].id}"
+    assert 'value="scouts" selected' in cast.page("ana", url)
+    cast.client("ana").post(url, {"name": "More scouts"})
+    _, first, second = plan.sheet("attacker").units
+    assert (second.name, second.sheet) == ("More scouts", first.sheet)

@@ -58,10 +58,8 @@ def plan_battle(viewer: Viewer, scene: Scene, name: str, attacker: House, defend
     if attacker == defender:
         raise Refusal(_("Choose two different houses."), "defender")
     field = _ready(viewer, ground, defender)
-    forts = {stronghold.key for stronghold in field.forts}
-    domain = next((fort.domain for fort in defender.sheet.forts if fort.id in forts), "")
     battle = Battle.objects.create(
-        scene=scene, name=name, stored_field=dump(field), domain=domain, stored_terms=dump(Terms())
+        scene=scene, name=name, stored_field=dump(field), domain=_besieged(field, defender), stored_terms=dump(Terms())
     )
     for side, house in ((Side.ATTACKER, attacker), (Side.DEFENDER, defender)):
         away = units_at_war(house)
@@ -80,6 +78,12 @@ def _ready(viewer: Viewer, ground: Ground, defender: House) -> war.Battlefield:
         for fort, held in zip(field.forts, defender.sheet.forts, strict=False)
     ]
     return replace(field, forts=tuple(own) or field.forts)
+
+
+def _besieged(field: war.Battlefield, defender: House) -> str:
+    """The domain of the defender's fort, if that is on the field."""
+    forts = {stronghold.key for stronghold in field.forts}
+    return next((fort.domain for fort in defender.sheet.forts if fort.id in forts), "")
 
 
 def set_army(viewer: Viewer, battle: Battle, side: str, levy: Levy) -> None:
@@ -106,9 +110,11 @@ def set_field(viewer: Viewer, battle: Battle, field: war.Battlefield) -> None:
         current.save(update_fields=["stored_field"])
 
 
+@transaction.atomic
 def reset_field(viewer: Viewer, battle: Battle, ground: Ground) -> None:
-    field = _ready(viewer, ground, armies_of(battle)[Side.DEFENDER].house)
+    field = _ready(viewer, ground, defender := armies_of(battle)[Side.DEFENDER].house)
     set_field(viewer, battle, replace(field, settings=battle.field.settings))
+    Battle.objects.filter(id=battle.id, domain="").update(domain=_besieged(field, defender))
 
 
 def set_stakes(viewer: Viewer, battle: Battle, name: str, domain: str) -> None:

@@ -6,6 +6,7 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from accounts.models import random_id
 from campaigns.access.viewers import Viewer
@@ -33,7 +34,7 @@ class FateLine:
 
     @property
     def chip(self) -> str:
-        return _chip(self.roll) if self.roll else ""
+        return _chip(replace(self.roll, label=None)) if self.roll else ""
 
 
 @dataclass(frozen=True)

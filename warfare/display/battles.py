@@ -1,7 +1,10 @@
 """What a battle's page and its panel add to a fight's, for one reader."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
@@ -11,13 +14,16 @@ from characters.timeline import timeline
 from combat.access.encounters import onlooker_of, visible_results
 from combat.display.roster import PieceView
 from combat.fight import Fight
+from engine.contract.sheets import Bar
+from engine.rounds.inputs import SOMETHING_ELSE, Order
 from engine.rounds.state import Piece, State
 from engine.systems.d6 import war
+from engine.values import word
 from engine.words import text
 from warfare.access.battles import armies_of, battle_as_seen, rules_of, sides_seen_by
 from warfare.display.houses import unit_gear, unit_icon, unit_kind
-from warfare.display.maps import leaders_with
-from warfare.models import House
+from warfare.display.maps import leaders_with, token_letters
+from warfare.models import Army, Battle, House
 
 PHASES = (war.DEPLOYMENT, war.PARLEY, war.VOLLEY, war.ORDERS, war.OVER)
 
@@ -25,33 +31,73 @@ PHASES = (war.DEPLOYMENT, war.PARLEY, war.VOLLEY, war.ORDERS, war.OVER)
 @dataclass(frozen=True)
 class UnitRow:
     view: PieceView
+    name: str
     icon: str
+    letters: str
     kind: str
-    gear: list[str]
-    # These two only for its own side and the GM.
-    leaders: list[str]
+    # Each with its style: its state if anything is amiss, the leaders with it, its conditions and its gear.
+    badges: list[tuple[str, str]]
+    # Blank except for its own side and the GM.
+    health: str
     standing: str
 
 
 @dataclass(frozen=True)
 class Host:
-    """A side as far as the reader can see it."""
+    """A side as far as the reader can see it. Each leader comes with the orders that the reader may read."""
 
     side: str
     house: House
     own: bool
-    leaders: list[PieceView]
+    leaders: list[tuple[PieceView, list[str]]]
     units: list[UnitRow]
 
 
 def unit_row(rules: war.Battle, state: State, view: PieceView, *, own: bool) -> UnitRow:
     piece = state.piece(view.id)
-    ordered = own and view.active and state.phase == war.ORDERS
-    standing = war.standing_order_in_words(rules, state, piece.id).say(get_language()) if ordered else ""
-    sheet = piece.sheet
+    standing = war.standing_order_in_words(rules, state, piece) if own and view.active else None
+    steady = view.active and word(piece.marks, "morale", "organised") == "organised"
+    badges = [] if steady else [("accent" if view.active else "", view.state)]
+    badges += (("good", _("With %(name)s") % {"name": name}) for name in leaders_with(state, piece))
+    badges += (("warning", condition) for condition in view.conditions if view.active)
+    badges += (("", gear) for gear in unit_gear(rules, piece.sheet))
     return UnitRow(
-        view, unit_icon(sheet), unit_kind(rules, sheet), unit_gear(rules, sheet), leaders_with(state, piece), standing
+        view,
+        piece.name,
+        unit_icon(piece.sheet),
+        token_letters(piece.name),
+        unit_kind(rules, piece.sheet),
+        badges,
+        _meter(view.bars[0]) if view.bars and view.active else "",
+        _("Standing order · %(order)s") % {"order": standing.say(get_language())} if standing else "",
     )
+
+
+def _meter(bar: Bar) -> SafeString:
+    """Not a template, whose handling of numbers made it the slowest part of a large army's roster."""
+    return format_html(
+        '<span class="life"><span><b>{1}</b>/{2}</span>'
+        '<meter aria-label="{0}" value="{1}" max="{2}" optimum="{2}" low="{3}" high="{4}"></meter></span>',
+        bar.label.say(get_language()),
+        *(bar.value, bar.maximum, bar.maximum // 4, bar.maximum // 2),
+    )
+
+
+def order_line(state: State, order: Order) -> str:
+    """`state` holds only what the reader may know."""
+    if order.action == SOMETHING_ELSE:
+        return word(order.parameters, "text") or text("round.something-else").say(get_language())
+    words, unit = war.order_in_words(state, order).say(get_language()), state.find(word(order.parameters, "unit"))
+    return f"{unit.name} · {words}" if unit else words
+
+
+def _orders_read(fight: Fight, state: State, leader: PieceView) -> list[str]:
+    """A deployment is read from the map. `leader.orders` is blank for a reader who may not know them."""
+    if not (leader.declared and leader.orders) or state.phase == war.DEPLOYMENT:
+        return []
+    if state.phase == war.PARLEY:
+        return [leader.orders]
+    return [order_line(state, order) for order in fight.declarations[leader.id].orders if order.action]
 
 
 def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dict[str, object]:
@@ -64,12 +110,11 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
             side,
             army.house,
             side in own,
-            [view for view in pieces if view.side == side and view.id not in units],
+            [(v, _orders_read(fight, state, v)) for v in pieces if v.side == side and v.id not in units],
             [unit_row(rules, state, v, own=side in own) for v in pieces if v.side == side and v.id in units],
         )
         for side, army in armies.items()
     ]
-    domains = (domain for army in armies.values() for domain in army.house.sheet.domains)
 
     def dispatches() -> list[str]:
         latest = visible_results(viewer, fight.encounter).filter(retracted=False).last()
@@ -84,7 +129,7 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
         "hosts": hosts,
         "phase": state.phase,
         "steps": steps(fight),
-        "stake": next((domain.name for domain in domains if domain.id == battle.domain), ""),
+        "stake": stake_of(battle, armies),
         "gates": _gates(rules, state),
         "offers": offers_in_words(rules, state),
         "tent": battle.parley if battle.parley and can_read(viewer, battle.parley) else None,
@@ -97,6 +142,12 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
     }
 
 
+def stake_of(battle: Battle, armies: Mapping[str, Army]) -> str:
+    """The name of the domain that is fought over, if any is."""
+    domains = (domain for army in armies.values() for domain in army.house.sheet.domains) if battle.domain else ()
+    return next((domain.name for domain in domains if domain.id == battle.domain), "")
+
+
 def steps(fight: Fight) -> list[tuple[str, bool]]:
     """The phases by name, each with whether the battle is in it."""
     language, now = get_language(), fight.stored.phase
@@ -105,8 +156,8 @@ def steps(fight: Fight) -> list[tuple[str, bool]]:
 
 
 def offers_in_words(rules: war.Battle, state: State) -> list[str]:
-    camps = war.Ground(rules.catalogues, state).camps
-    return [offer.in_words(camps[offer.side].name).say(get_language()) for offer in war.offers(state)]
+    ground = war.Ground(rules.catalogues, state)
+    return [offer.in_words(ground.camps[offer.side].name).say(get_language()) for offer in war.offers(state)]
 
 
 def call_to_act(state: State, leader: Piece) -> str:
@@ -121,6 +172,8 @@ def _is_theirs_to_give(viewer: Viewer, view: PieceView) -> bool:
 
 def _gates(rules: war.Battle, state: State) -> list[tuple[str, int, int]]:
     """Those that have been struck and still stand."""
+    if not any(key.startswith("gate:") for key in state.marks):
+        return []
     ground = war.Ground(rules.catalogues, state)
     whole, shut = ground.figure("gate_health"), (at for at, each in ground.features.items() if each.passage == "gate")
     return [(str(square), health, whole) for square in shut if (health := ground.gate_health(square)) < whole]

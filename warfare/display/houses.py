@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access.viewers import Viewer
 from engine.contract.sheets import Derived
+from engine.rounds.state import Piece, State
 from engine.systems.d6 import war
 from engine.values import Readable, number, word
 from engine.words import text
@@ -28,6 +29,7 @@ _ICONS = {
     "warships": "sailboat",
 }
 _ON_A_CARD = ("power", "discipline", "defence", "health", "armour", "melee", "missile")
+_IN_BATTLE = ("movement", "range", "defence", "armour", "melee", "missile")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,16 @@ def unit_card(rules: war.Battle, unit: war.RosterUnit, *, away: bool = False) ->
     return UnitCard(
         unit.id, unit.name, unit_icon(sheet), unit_kind(rules, sheet), unit_gear(rules, sheet), figures, away
     )
+
+
+def figures_in_battle(rules: war.Battle, state: State, unit: Piece) -> list[tuple[str, str]]:
+    """What a leader weighs before giving a unit an order, leaving out what its position adds."""
+    derived = rules.unit_sheets.review(unit.sheet, unit.sheet).derived
+    now = {"movement": rules.stride(state, unit), "range": rules.attack_range(state, unit)}
+    figures = {each.key: each.value for each in derived} | now
+    return [
+        (text(f"war.figure-{key}").say(get_language()), str(figures[key])) for key in _IN_BATTLE if figures.get(key)
+    ]
 
 
 def resource_label(key: str) -> str:

@@ -6,11 +6,14 @@ from dataclasses import replace
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from combat.access.encounters import knows_numbers, reads_orders
+from combat.access.encounters import knows_numbers, reads_orders, visible_results
 from combat.board import Drawing, Sight, Terrain, Token, Zone
+from combat.board.drawing import Look
+from combat.board.svg import initials
 from combat.fight import Fight
 from engine.board import Square
 from engine.rounds.audience import Onlooker
+from engine.rounds.events import Arrow, seen_by
 from engine.rounds.state import Piece, State
 from engine.systems.d6 import war
 from engine.values import word
@@ -22,6 +25,7 @@ from warfare.models.houses import Tincture
 
 # The board's looks for terrain that the GM has added, by who can cross it.
 _STYLES = {"wall": "wall", "gate": "gate", "ships": "water"}
+_LOOKS: dict[str, Look] = {"disorganised": "hurt", "routed": "failing"}
 
 
 def palette(rules: war.Battle) -> list[Terrain]:
@@ -63,7 +67,18 @@ def draw_battle(sight: Sight) -> Drawing:
         for leader in fight.declarers.values():
             if leader.id in fight.declarations and reads_orders(sight.viewer, fight, leader):
                 state = war.as_deployed(rules, state, leader.side, fight.declarations[leader.id].orders)
-    return draw_state(rules, state, sight.onlooker, banners_of(fight))
+    drawing = draw_state(rules, state, sight.onlooker, banners_of(fight))
+    return replace(drawing, arrows=_last_rounds_arrows(sight)) if sight.planning else drawing
+
+
+def _last_rounds_arrows(sight: Sight) -> list[Arrow]:
+    """They make way for the reader's new orders, once there are any."""
+    viewer, fight = sight.viewer, sight.fight
+    declared = (leader for leader in fight.declarers.values() if leader.id in fight.declarations)
+    if fight.stored.phase != war.ORDERS or any(reads_orders(viewer, fight, leader) for leader in declared):
+        return []
+    latest = visible_results(viewer, fight.encounter).filter(retracted=False).defer("stored_state").last()
+    return [event.arrow for event in seen_by(latest.events, sight.onlooker) if event.arrow] if latest else []
 
 
 def draw_state(rules: war.Battle, state: State, onlooker: Onlooker, names: Mapping[str, str]) -> Drawing:
@@ -93,14 +108,15 @@ def draw_state(rules: war.Battle, state: State, onlooker: Onlooker, names: Mappi
 
 
 def _token(rules: war.Battle, state: State, piece: Piece, square: Square, own: bool) -> Token:
-    language, vitals = get_language(), rules.vitals(piece)
+    language, vitals, look = get_language(), rules.vitals(piece), _LOOKS.get(word(piece.marks, "morale"), "")
     token = Token(
         piece.id,
         square,
         piece.name,
         piece.side,
-        vitals.state.say(language),
-        look="" if word(piece.marks, "morale", "organised") == "organised" else "hurt",
+        vitals.state.say(language) if look else "",
+        look=look,
+        letters=token_letters(piece.name),
         hidden=piece.hidden,
         range=rules.attack_range(state, piece) // (state.board.metres if state.board else 1),
         notes=(unit_kind(rules, piece.sheet), *unit_gear(rules, piece.sheet)),
@@ -108,11 +124,17 @@ def _token(rules: war.Battle, state: State, piece: Piece, square: Square, own: b
     if not own:
         return token
     notes = [_("With %(name)s") % {"name": name} for name in leaders_with(state, piece)]
-    if state.phase == war.ORDERS:
-        notes.append(war.standing_order_in_words(rules, state, piece.id).say(language))
+    if standing := war.standing_order_in_words(rules, state, piece):
+        notes.append(standing.say(language))
     health = vitals.bars[0]
     return replace(token, life=health.value / health.maximum, notes=(*token.notes, *notes))
 
 
+def token_letters(name: str) -> str:
+    """Numbered units keep their number, so that "Company 1" and "Company 12" differ."""
+    *first, last = name.split() or [""]
+    return first[0][0].upper() + last if first and last.isdigit() and len(last) == 2 else initials(name)
+
+
 def leaders_with(state: State, unit: Piece) -> list[str]:
-    return [leader.name for leader in state.pieces if word(leader.marks, "unit") == unit.id]
+    return [leader.name for leader in state.pieces if leader.marks.get("unit") == unit.id]

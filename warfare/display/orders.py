@@ -1,19 +1,48 @@
 """The table at which a leader writes orders: the map, the army, and the list so far."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from campaigns.access.viewers import Viewer
 from combat.board import Drawing, Token, draw
 from combat.display.roster import pieces_for
 from combat.forms import SlotForm, draw_orders
 from engine.rounds.audience import Onlooker
+from engine.rounds.declaring import find_action
 from engine.rounds.inputs import NO_ORDER
 from engine.systems.d6 import war
-from engine.values import word
-from warfare.display.battles import unit_row
+from engine.values import flag, word
+from engine.words import text
+from warfare.display.battles import order_line, unit_row
+from warfare.display.houses import figures_in_battle
 from warfare.display.maps import banners_of, draw_state
 from warfare.forms.orders import OrderSheet
+
+# These are given by tapping a square, or have buttons of their own.
+_NO_BUTTON = ("move", "run", "formation")
+
+
+@dataclass(frozen=True)
+class Line:
+    """One slot of the list. `words` is blank while it holds no order."""
+
+    index: int
+    form: SlotForm
+    words: str
+    difficulty: int | None
+    refused: bool
+
+
+@dataclass(frozen=True)
+class Option:
+    """A button that gives the selected unit an order. `harder` is how far its difficulty is from the usual."""
+
+    key: str
+    label: str
+    harder: int
 
 
 def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequence[str]]) -> dict[str, object]:
@@ -21,27 +50,87 @@ def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequen
     views = (view for view in pieces_for(viewer, sheet.fight, with_orders=False) if view.id in own)
     rows = [unit_row(sheet.rules, sheet.state, view, own=True) for view in views]
     ordered = {word(order.parameters, "unit") for order in sheet.orders if not sheet.deploying}
+    lines, idle = _lines(sheet, errors), sheet.state.phase == war.VOLLEY and not _has_crews(sheet)
     return {
         "board": draw(_drawing(sheet, own, chosen), f"table-{sheet.leader.id}"),
         "army": [(row, row.view.id in ordered) for row in rows],
-        "selected": next((row for row in rows if row.view.id == chosen), None),
-        "options": sheet.options(),
-        "notice": sheet.notice,
-        "lines": _lines(sheet, errors),
+        "selected": chosen,
+        "selected_rows": [row for row in rows if row.view.id == chosen],
+        "hint": sheet.notice or _hint(sheet, lines, idle=idle),
+        "hint_is_refusal": bool(sheet.notice),
+        "idle": idle,
+        "lines": lines,
         "given": sum(bool(order.action) for order in sheet.orders),
         "allowed": len(sheet.slots),
+        **_choices(sheet),
     }
 
 
-def _lines(sheet: OrderSheet, errors: Mapping[str, Sequence[str]]) -> list[tuple[int, SlotForm, int | None]]:
-    """Each slot worth showing, with its place and its difficulty. Of the empty ones, one is enough."""
+def _has_crews(sheet: OrderSheet) -> bool:
+    return any(action.key == "bombard" for slot in sheet.slots for action in slot.actions)
+
+
+def _hint(sheet: OrderSheet, lines: list[Line], *, idle: bool) -> str:
+    """What the last tap did, or else what to tap next."""
+    if idle:
+        return _("You have no siege engines, so there is nothing to aim. Seal this to say that you are ready.")
+    if sheet.selected is None:
+        if sheet.state.phase == war.VOLLEY:
+            return _("Only siege engines act in the opening volley. Tap their crew, and then a foe or a gate.")
+        return _("Tap one of your units, on the map or in the list.")
+    names = {"name": sheet.selected.name}
+    if sheet.deploying and sheet.written is not None:
+        hides = flag(sheet.orders[sheet.written].parameters, "hide")
+        return (_("%(name)s will try to hide there.") if hides else _("%(name)s will stand there.")) % names
+    if sheet.deploying:
+        return _("Tap a square of your zone to place %(name)s.") % names
+    if line := next((line for line in lines if line.index == sheet.written), None):
+        reasons = (*line.form.errors, *(reason for control in line.form.controls for reason in control.errors))
+        return " ".join(reasons) or _("Noted: %(order)s.") % {"order": line.words}
+    return _("%(name)s: tap a square, a foe, a gate or a wall, or choose an order below.") % names
+
+
+def _choices(sheet: OrderSheet) -> dict[str, object]:
+    """What the selected unit can be told as things stand."""
+    if sheet.selected is None:
+        return {}
+    language, reach = get_language(), sheet.reach
+    context: dict[str, object] = {"figures": figures_in_battle(sheet.rules, sheet.state, sheet.selected)}
+    if sheet.state.phase != war.ORDERS or not reach.difficulties:
+        return context
+    offered = {action.key: action.label for slot in sheet.slots for action in slot.actions}
+    # Any unit on the field can be told to surrender, and that order has no modifier.
+    usual = reach.difficulties.get("surrender", 0)
+    return context | {
+        "usual": usual,
+        "options": [
+            Option(key, offered[key].say(language), needed - usual)
+            for key, needed in reach.difficulties.items()
+            if key in offered and key not in _NO_BUTTON
+        ],
+        "formations": [
+            Option(key, text(f"war.formation-{key}").say(language), needed - usual)
+            for key, needed in reach.formations.items()
+        ],
+        "morale": word(sheet.selected.marks, "morale"),
+    }
+
+
+def _lines(sheet: OrderSheet, errors: Mapping[str, Sequence[str]]) -> list[Line]:
+    """Each slot worth showing. Of the empty ones, one is enough."""
     refused = {key.partition(".")[0] for key in errors}
     sound = tuple(NO_ORDER if str(index) in refused else order for index, order in enumerate(sheet.orders))
     in_battle = sheet.state.phase == war.ORDERS
-    needed = war.difficulties(sheet.rules, sheet.state, sound) if in_battle else {}
-    drawn = list(enumerate(draw_orders(sheet.slots, sheet.orders, errors)))
-    spare = [index for index, slot in drawn if not (slot.action or slot.errors)][1:] if in_battle else []
-    return [(index, slot, needed.get(index)) for index, slot in drawn if index not in spare]
+    needed, lines = war.difficulties(sheet.rules, sheet.state, sound) if in_battle else {}, []
+    for index, (form, order) in enumerate(
+        zip(draw_orders(sheet.slots, sheet.orders, errors), sheet.orders, strict=True)
+    ):
+        idle = war.idle_choices(sheet.rules, sheet.state, order)
+        shown = replace(form, controls=[c for c in form.controls if c.errors or c.field.key not in idle])
+        words = order_line(sheet.state, order) if find_action(form.slot, order) else ""
+        lines.append(Line(index, shown, words, needed.get(index), str(index) in refused))
+    empty = [line for line in lines if not (line.form.action or line.refused)] if in_battle else []
+    return [line for line in lines if line not in empty] + empty[:1]
 
 
 def _drawing(sheet: OrderSheet, own: set[str], chosen: str) -> Drawing:

@@ -20,20 +20,17 @@ def amount_field(label: Any, **options: Any) -> forms.FloatField:
 
 class HouseForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=80)
-    emblem = forms.ChoiceField(label=_("On its shield"), choices=Emblem.choices)
-    colour = forms.TypedChoiceField(label=_("Colour"), choices=Tincture.choices, coerce=int)
+    emblem = forms.ChoiceField(label=_("On its shield"), choices=Emblem.choices, widget=forms.RadioSelect)
+    colour = forms.TypedChoiceField(label=_("Colour"), choices=Tincture.choices, coerce=int, widget=forms.RadioSelect)
     holder_id = forms.ChoiceField(
         label=_("Held by"), required=False, help_text=_("That character's player reads its numbers and spends them.")
     )
     description = prose_field(_("Public description"), max_length=10_000)
 
     def __init__(self, viewer: Viewer, data: Any, house: House | None = None) -> None:
-        super().__init__(
-            data,
-            initial={key: getattr(house, key) for key in self.base_fields}
-            if house
-            else {"colour": next_tincture(viewer)},
-        )
+        emblem = Emblem.values[viewer.campaign.houses.count() % len(Emblem)]
+        fresh = {"colour": next_tincture(viewer), "emblem": emblem}
+        super().__init__(data, initial={key: getattr(house, key) for key in self.base_fields} if house else fresh)
         holders = [(persona.id, persona.name) for persona in viewer.all_personas.values()]
         self.fields["holder_id"].choices = [("", _("The GM")), *holders]  # type: ignore[attr-defined]
         if not viewer.is_gm:
@@ -41,6 +38,10 @@ class HouseForm(forms.Form):
         for key in () if house else war.RESOURCES:
             self.fields[key] = amount_field(resource_label(key), min_value=0)
             self.fields[key].widget.attrs["placeholder"] = "7d6"
+
+    @property
+    def resources(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name in war.RESOURCES]
 
     def details(self) -> HouseDetails:
         data = self.cleaned_data
@@ -82,7 +83,13 @@ class FortForm(forms.Form):
         super().__init__(data)
         domains = [(domain.id, domain.name) for domain in house.sheet.domains]
         self.fields["kind"] = forms.ChoiceField(label=_("Kind"), choices=fort_kinds(war_rules(viewer.campaign)))
-        self.fields["domain"] = forms.ChoiceField(label=_("Domain"), required=False, choices=[*domains, ("", "—")])
+        self.fields["domain"] = forms.ChoiceField(
+            label=_("Domain"),
+            required=False,
+            choices=[*domains, ("", _("None in particular"))],
+            initial=domains[0][0] if domains else "",
+            help_text=_("Whoever conquers the domain gets the fort with it."),
+        )
 
 
 def fort_kinds(rules: war.Battle) -> list[tuple[str, str]]:

@@ -27,7 +27,9 @@ _EDGES = {"south": _("South"), "north": _("North"), "west": _("West"), "east": _
 
 
 class GroundForm(forms.Form):
-    kind = forms.ChoiceField(label=_("Ready field"), help_text=_("You can repaint any of it afterwards."))
+    kind = forms.ChoiceField(
+        label=_("Ready field"), help_text=_("You can repaint any of it afterwards. Each square is 10 m.")
+    )
     width = forms.IntegerField(label=_("Columns"), initial=Ground.width, min_value=_SMALLEST, max_value=MAX_SIDE)
     height = forms.IntegerField(label=_("Rows"), initial=Ground.height, min_value=_SMALLEST, max_value=MAX_SIDE)
 
@@ -53,21 +55,33 @@ class NewBattleForm(GroundForm):
 
 
 class ArmyForm(forms.Form):
-    at_home = forms.BooleanField(label=_("Fights on its own lands"), required=False)
-    dug_in = forms.BooleanField(label=_("Has had time to dig in"), required=False)
+    at_home = forms.BooleanField(
+        label=_("Fights on its own lands"), required=False, help_text=_("A garrison obeys more readily at home.")
+    )
+    dug_in = forms.BooleanField(
+        label=_("Has had time to dig in"), required=False, help_text=_("Each unit is harder to hit until it moves.")
+    )
 
     def __init__(self, viewer: Viewer, data: Any, army: Army) -> None:
         initial = {"commander": army.commander_id, "units": army.units, "at_home": army.at_home, "dug_in": army.dug_in}
         super().__init__(data, initial=initial | {"lieutenants": [each.persona_id for each in army.lieutenants.all()]})
         rules, away = war_rules(viewer.campaign), units_at_war(army.house)
+        theirs = army.battle.armies.exclude(side=army.side).get()
+        taken = {theirs.commander_id, *theirs.lieutenants.values_list("persona_id", flat=True)}
         personas = [sheet.persona for sheet in sheets_in_play(viewer)]
+        aides = [persona for persona in personas if persona.id not in taken | {army.commander_id}]
         units = [(u.id, f"{u.name} ({unit_kind(rules, u.sheet)})") for u in army.house.sheet.units if u.id not in away]
         self.fields["commander"] = forms.ChoiceField(
             label=_("Commander"),
             choices=[(persona.id, persona.name) for persona in personas],
-            help_text=_("Any character with a sheet in play. If nobody plays them, you command this side."),
+            help_text=_(
+                "Any character with a sheet in play. They give as many orders a round as their rank in Warfare. "
+                "If nobody plays them, you command this side."
+            ),
         )
-        self.fields["lieutenants"] = personas_field(_("Lieutenants"), personas, help_text=_("One for every two units."))
+        if aides:
+            hint = _("One for every two units. Each gives one order a round.")
+            self.fields["lieutenants"] = personas_field(_("Lieutenants"), aides, help_text=hint)
         self.fields["units"] = forms.MultipleChoiceField(
             label=_("Units"), choices=units, widget=forms.CheckboxSelectMultiple
         )
@@ -84,7 +98,7 @@ class StakesForm(forms.Form):
         super().__init__(data, initial={"name": battle.name, "domain": battle.domain})
         held = [(d.id, f"{d.name} ({army.house.name})") for army in armies.values() for d in army.house.sheet.domains]
         self.fields["domain"] = forms.ChoiceField(
-            label=_("Domain at stake"), required=False, choices=[("", "—"), *held]
+            label=_("Domain at stake"), required=False, choices=[("", _("None, so there are no spoils")), *held]
         )
 
 

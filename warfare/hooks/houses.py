@@ -12,4 +12,6 @@ from warfare.access.houses import has_battles
 def houses_tab(request: HttpRequest, viewer: Viewer) -> str:
     if not has_battles(viewer.campaign):
         return ""
-    return tab_link(request.path, reverse("houses", args=[viewer.campaign.id]), _("Houses"))
+    url = reverse("houses", args=[viewer.campaign.id])
+    inside = request.path.startswith((url, "/houses/", "/battles/"))
+    return tab_link(url if inside else request.path, url, _("Houses"))

@@ -6,11 +6,14 @@ from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
 from accounts.pages import form_page, page, posted
+from campaigns.access.scenes import visible_scenes
 from warfare.access import houses as access
 from warfare.actions import houses as actions
 from warfare.display.houses import sheet_context
 from warfare.forms.houses import AdjustmentForm, DomainForm, FortForm, HouseForm, amounts_in
 from warfare.views.asking import GRID, ask, confirm
+
+HOUSE_FORM = "warfare/house_form.html"
 
 
 def houses(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -19,7 +22,10 @@ def houses(request: HttpRequest, campaign_id: str) -> HttpResponse:
         (house, access.known_holder(viewer, house), house.sheet if access.keeps(viewer, house) else None)
         for house in viewer.campaign.houses.all()
     ]
-    return page(request, "warfare/houses.html", {"viewer": viewer, "title": _("Houses"), "houses": listed})
+    context = {"viewer": viewer, "title": _("Houses"), "houses": listed}
+    if viewer.is_gm and len(listed) > 1:
+        context["scenes"] = visible_scenes(viewer).filter(closed=False, private=False)
+    return page(request, "warfare/houses.html", context)
 
 
 def house(request: HttpRequest, house_id: str) -> HttpResponse:
@@ -37,10 +43,9 @@ def new_house(request: HttpRequest, campaign_id: str) -> HttpResponse:
         request,
         form,
         lambda data: actions.found_house(viewer, amounts_in(data), **form.details()),
-        template=GRID,
+        template=HOUSE_FORM,
         viewer=viewer,
         title=_("New house"),
-        lead=_("Set each resource, or leave it blank to have it rolled."),
         button=_("Found the house"),
         back=reverse("houses", args=[campaign_id]),
     )
@@ -48,15 +53,12 @@ def new_house(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def edit_house(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_own_house(request, house_id)
-    form, back = HouseForm(viewer, posted(request), found), found.get_absolute_url()
-    return ask(
-        request,
-        viewer,
-        form,
-        lambda data: actions.describe_house(viewer, found, **form.details()),
-        back,
-        title=found.name,
-    )
+    form = HouseForm(viewer, posted(request), found)
+
+    def save(data: Any) -> None:
+        actions.describe_house(viewer, found, **form.details())
+
+    return ask(request, viewer, form, save, found.get_absolute_url(), template=HOUSE_FORM, title=found.name)
 
 
 def adjust_house(request: HttpRequest, house_id: str) -> HttpResponse:

@@ -63,6 +63,7 @@ def give_orders(request: HttpRequest, viewer: Viewer, fight: Fight, leader: Piec
         "tent": battle.parley if battle.parley and can_read(viewer, battle.parley) else None,
         "answers": [(action, controls(action.fields, order.parameters, own, "0.")) for action in answers],
         "chosen": order.action,
+        "offered_by_them": any(offer.side != leader.side for offer in war.offers(sheet.state)),
         "answer_errors": own.get("action", ()),
         "partials": "",
     }

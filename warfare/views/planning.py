@@ -19,6 +19,7 @@ from combat.board import Drawing, PaintForm, draw, painter
 from warfare.access.battles import armies_of, open_plan
 from warfare.access.houses import war_rules
 from warfare.actions import planning
+from warfare.display.battles import stake_of
 from warfare.display.houses import unit_card
 from warfare.display.maps import banners, draw_field, palette
 from warfare.forms.planning import ArmyForm, GroundForm, Layout, NewBattleForm, StakesForm
@@ -59,7 +60,6 @@ def plan(request: HttpRequest, battle_id: str) -> HttpResponse:
     if request.method == "POST":
         return redirect(planning.start_battle(viewer, battle))
     muster = Muster(battle)
-    domains = (domain for army in muster.armies.values() for domain in army.house.sheet.domains)
     context = {
         "viewer": viewer,
         "title": battle.name,
@@ -67,7 +67,7 @@ def plan(request: HttpRequest, battle_id: str) -> HttpResponse:
         "board": draw(_drawing(viewer, battle)),
         "problems": muster.problems,
         "blind": muster.gm_side and muster.armies[muster.gm_side].house.name,
-        "stake": next((domain.name for domain in domains if domain.id == battle.domain), ""),
+        "stake": stake_of(battle, muster.armies),
         "settings": controls(muster.rules.settings()[:2], battle.field.settings, editable=lambda field: False),
         "armies": [
             (army, [unit_card(muster.rules, unit) for unit in army.house.sheet.units if unit.id in army.units])
@@ -88,7 +88,9 @@ def army(request: HttpRequest, battle_id: str, side: str) -> HttpResponse:
         form,
         lambda data: planning.set_army(viewer, battle, side, form.levy()),
         battle.get_absolute_url(),
+        template="warfare/army.html",
         title=found.house.name,
+        house=found.house,
     )
 
 

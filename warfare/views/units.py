@@ -1,5 +1,6 @@
 """Raising, training and equipping a unit, with its cost and its figures shown as they change."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
@@ -12,14 +13,17 @@ from msgspec.structs import replace
 from accounts.pages import page, posted
 from accounts.refusals import Refusal, reasons_by_field
 from campaigns.forms.described import controls, read_values
-from engine.fields import Field
+from engine.fields import Choice, Field, Group
 from engine.systems.d6 import war
+from engine.values import Readable
 from engine.words import Text
 from warfare.access.houses import open_own_house, war_rules
 from warfare.actions import houses as actions
 from warfare.display.houses import costs, resource_label
 from warfare.forms.houses import UnitNameForm
 from warfare.views.asking import confirm
+
+NO_BREAK_SPACE = "\u00a0"
 
 
 def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse:
@@ -30,7 +34,11 @@ def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse
     def editable(field: Field) -> bool:
         return field.editor == "player" or (field.editor == "creation" and not old)
 
-    sent = read_values(rules.unit_sheets.fields(), request.POST, editable=editable)
+    # A new unit can start as a copy of another, less what that one earned in battle.
+    model = next((each for each in house.sheet.units if each.id == request.GET.get("like") and not old), None)
+    fields = rules.unit_sheets.fields()
+    copied = {f.key: model.sheet[f.key] for f in fields if model and editable(f) and f.key in model.sheet}
+    sent = copied | read_values(fields, request.POST, editable=editable)
     form = UnitNameForm(posted(request), initial={"name": old.name if old else ""})
     deal = actions.unit_deal(viewer, house, _("Unit"), sent, unit_id)
     errors, saving = reasons_by_field(deal.problems), form.is_bound and not request.headers.get("HX-Request")
@@ -42,10 +50,10 @@ def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse
             errors = refusal.reasons
     values = (old.sheet if old else {}) | sent
     review = rules.unit_sheets.review(values, old.sheet if old else None)
-    groups = [
-        (group, controls((_priced(rules, field) for field in group.fields), values, errors, editable=editable))
+    groups = {
+        group.key: (group, controls(_offered(rules, group, values), values, errors, editable=editable))
         for group in rules.unit_sheets.groups()
-    ]
+    }
     context = {
         "viewer": viewer,
         "title": old.name if old else _("Raise a unit"),
@@ -54,7 +62,8 @@ def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse
         "form": form,
         "groups": groups,
         "review": review,
-        "key_abilities": [name.say(get_language()) for name in war.key_abilities(rules.catalogues, values)],
+        "out_of_bounds": rules.unit_sheets.out_of_bounds(values),
+        "equipped": any(control.value or control.errors for control in groups["gear"][1]),
         "costs": costs(rules, house.sheet, deal),
         "problems": errors,
         "general_errors": errors.get("", ()),
@@ -63,12 +72,27 @@ def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse
     return page(request, "warfare/unit.html", context, 400 if saving else 200)
 
 
-def _priced(rules: war.Battle, field: Field) -> Field:
-    gear = next((gear for gear in rules.catalogues.gear.values() if gear.field == field.key), None)
-    if gear is None:
-        return field
-    price = f"{war.amount_in_words(gear.cost)} {resource_label(gear.paid_in)}"
-    return replace(field, label=Text.plain(f"{field.label.say(get_language())} ({price})"))
+def _offered(rules: war.Battle, group: Group, values: Readable) -> Iterator[Field]:
+    """A group's fields, with the price of each choice. Ranks earned in battle go unmentioned until there are some."""
+    prices = {gear.field: (gear.cost, gear.paid_in) for gear in rules.catalogues.gear.values()}
+    types = {key: kind.power for key, kind in rules.catalogues.unit_types.items()}
+    powers = {"type": types, "second_type": types, "training": {key: each.power for key, each in war.TRAINING.items()}}
+    for field in group.fields:
+        if field.key in prices:
+            yield replace(field, label=_priced(field.label, *prices[field.key]))
+        elif (power := powers.get(field.key)) is not None:
+            priced = (
+                Choice(c.value, _priced(c.label, power[c.value], "power")) if c.value else c for c in field.choices
+            )
+            yield replace(field, choices=tuple(priced))
+        elif field.editor != "gm" or values.get(field.key):
+            yield field
+
+
+def _priced(label: Text, amount: float, resource: str) -> Text:
+    price = _("%(amount)s %(resource)s") % {"amount": war.amount_in_words(amount), "resource": resource_label(resource)}
+    # A price stays in one piece when the label wraps.
+    return Text.plain(f"{label.say(get_language())} ({price.replace(' ', NO_BREAK_SPACE)})")
 
 
 def disband(request: HttpRequest, house_id: str, unit_id: str) -> HttpResponse:

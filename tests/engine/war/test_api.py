@@ -32,7 +32,7 @@ def play(state, **declarations):
 
 
 def first_round(field="open_ground"):
-    return play(play(play(opening(field, 30, 3, 1))))
+    return play(play(opening(field, 30, 3, 1)))
 
 
 def test_training_a_unit_costs_the_difference():
@@ -104,7 +104,7 @@ def test_a_castle_is_filled_first_but_not_overfilled():
 
 
 def test_rounds_are_numbered_from_the_first_orders():
-    state, titles = opening(units=2, lieutenants=0), []
+    state, titles = opening(), []
     for _ in range(5):
         titles.append(war.round_title(state).en)
         state = play(state)
@@ -134,7 +134,7 @@ def test_a_unit_arrives_wherever_its_reach_says_it_can():
 
 def test_a_standing_order_reads_as_words():
     state = play(first_round(), red_0=(Order("move", {"unit": "red-unit-0.", "square": "1,30"}),))
-    assert war.standing_order_in_words(BATTLE, state, "red-unit-0.").es == "Avanzar hasta 1,30"
+    assert war.standing_order_in_words(BATTLE, state, state.piece("red-unit-0.")).es == "Avanzar hasta 1,30"
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -158,3 +158,25 @@ def test_a_forecast_has_an_idle_crew_fire_its_engines():
     state = play(opening("castle", 30, 5, 0))
     state = replace(state, marks=state.marks | {"phase": war.ORDERS})
     assert "bombard" in [order.action for order in BATTLE.likely_order(state, state.piece("red-0"))]
+
+
+@pytest.mark.parametrize(("hidden", "phase"), [(False, war.VOLLEY), (True, war.ORDERS)])
+def test_there_is_an_opening_volley_only_if_an_engine_is_in_sight(hidden, phase):
+    state = play(opening(units=5))
+    for crew in (state.piece("red-unit-4."), state.piece("blue-unit-4.")):
+        state = state.with_piece(replace(crew, marks=crew.marks | {"hidden": hidden}))
+    after = play(state)
+    assert after.phase == phase and after.piece("red-unit-4.").hidden == hidden
+    assert BATTLE.round_title(after).en == ("Round 1" if hidden else "Opening volley")
+
+
+def test_a_pour_starts_with_what_the_unit_has():
+    archers = first_round().piece("red-unit-1.")
+    assert war.likeliest_order(BATTLE, archers, "pour", ["foe"]).parameters["liquid"] == "boiling_oil"
+
+
+def test_a_tap_on_ones_own_gate_opens_it():
+    state = first_round("castle")
+    gate = next(Square.read(at) for at, kind in state.board.terrain.items() if kind == "gate")
+    porter = next(p for p in state.pieces if p.side == "blue" and p.square and p.square.steps_to(gate) == 1)
+    assert war.order_toward(BATTLE, state, porter.id, gate).action == "open_gate"

@@ -110,7 +110,8 @@ def test_the_board_can_describe_every_unit(rounds):
         for unit in (piece for piece in state.pieces if piece.commander):
             reach = war.reach(BATTLE, state, unit.id)
             assert all(square.steps_to(unit.square) * 10 <= BATTLE.stride(state, unit) for square in reach.move)
-            assert war.standing_order_in_words(BATTLE, state, unit.id).es and BATTLE.vitals(unit).state.es
+            standing = war.standing_order_in_words(BATTLE, state, unit)
+            assert (standing is None or standing.es) and BATTLE.vitals(unit).state.es
 
 
 def test_any_position_has_an_aftermath_that_can_be_stored_and_settled(rounds):

@@ -67,7 +67,7 @@ def _between_players(world, game):
     war.deploy("attacker", "12,20", WOODS["attacker"], hide=WOODS["attacker"])
     war.deploy("defender", "12,5", WOODS["defender"], hide=WOODS["defender"])
     deployed = war.resolve()
-    war.resolve(2)
+    war.resolve()
     for side, role in PLAYERS.items():
         war.declare(side, Order("other", {"text": marker(f"{role}-old-battle-order", role)}))
     result = war.resolve()

@@ -12,9 +12,9 @@ Setting up
     `opening_problems`, and `opening_state` gives the first `State`.
 
 Playing
-    `engine.rounds.loop.resolve` plays every phase: `deployment`, `parley` (again while new terms are offered),
-    `volley`, `orders` (again and again) and `over`, in `State.phase`. `round_title` names each. Leaders declare, and
-    only commanders before `orders`. A deployment has a `place` slot for each unit and a `ride` slot for each leader.
+    `engine.rounds.loop.resolve` plays every phase in `State.phase`: `deployment`, `parley` (again while new terms are
+    offered), `volley` (if an engine is in sight), `orders` (again and again) and `over`. Leaders declare, and only
+    commanders before `orders`. A deployment has a `place` slot for each unit and a `ride` slot for each leader.
     Parley has `fight`, `offer` and `accept`; `offers` lists the terms. An order has a `unit`, and perhaps a `target`
     or a `square`. A commander's first slot offers `give_up` in parley and orders. `State.decided` says that the battle
     is over; `is_stalled` says to ask the GM, who can end it at any time with `loop.conclude`.
@@ -41,7 +41,15 @@ from engine.systems.d6.war.battlefields import (
     terrain_palette,
 )
 from engine.systems.d6.war.calculations import calculations
-from engine.systems.d6.war.drafting import as_deployed, difficulties, order_toward, supersedes
+from engine.systems.d6.war.drafting import (
+    as_deployed,
+    difficulties,
+    gives_cover,
+    idle_choices,
+    likeliest_order,
+    order_toward,
+    supersedes,
+)
 from engine.systems.d6.war.fog import seen_by_side
 from engine.systems.d6.war.ground import EDGES, Area, Ground
 from engine.systems.d6.war.house_rules import Catalogues, house_rule_groups, house_rule_refusals
@@ -76,8 +84,8 @@ from engine.systems.d6.war.mustering import (
 from engine.systems.d6.war.orders import GATE
 from engine.systems.d6.war.parley import Offer, offers
 from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
-from engine.systems.d6.war.troops import TRAINING, UnitSheets, key_abilities
-from engine.systems.d6.war.unit_outlook import Reach, reach, standing_order_in_words
+from engine.systems.d6.war.troops import TRAINING, UnitSheets
+from engine.systems.d6.war.unit_outlook import Reach, order_in_words, reach, standing_order_in_words
 
 __all__ = [
     "DEPLOYMENT",
@@ -121,15 +129,18 @@ __all__ = [
     "calculations",
     "difficulties",
     "disband",
+    "gives_cover",
     "house_rule_groups",
     "house_rule_refusals",
+    "idle_choices",
     "is_stalled",
-    "key_abilities",
     "lieutenants_allowed",
+    "likeliest_order",
     "months_pass",
     "offers",
     "opening_problems",
     "opening_state",
+    "order_in_words",
     "order_toward",
     "reach",
     "ready_field",

@@ -29,6 +29,8 @@ from engine.values import Readable, flag, number, word
 from engine.words import Text, message, text
 
 QUIET_ROUNDS = 3
+# A mark of the state. Without it the volley always takes a round, which scenario files count on.
+SKIPS_EMPTY_VOLLEY = "skips_empty_volley"
 _SIGNS_OF_LIFE = ("square", "health", "morale", "formation", "gate:", "open:", "sapped:", "broken_", "gear_")
 
 
@@ -184,10 +186,11 @@ class Battle(ConflictRules):
         elif phase == PARLEY and parley.play(fray, declarations) and not table.state.decided:
             table.set_state("phase", VOLLEY)
             fray.tell(parley.RULE, "battle-begins")
+            in_sight = (unit for unit in fray.units.values() if unit.fighting and not unit.piece.hidden)
+            if flag(table.state.marks, SKIPS_EMPTY_VOLLEY) and not any(unit.engines for unit in in_sight):
+                play_volley(fray, {}, after_turn)
         elif phase == VOLLEY:
             play_volley(fray, declarations, after_turn)
-            table.set_state("phase", ORDERS)
-            table.set_state("volley_round", table.state.round)
         elif phase == ORDERS:
             play_orders(fray, declarations, after_turn)
             _count_quiet(table)

@@ -8,7 +8,7 @@ from engine.systems.d6.war.ground import Area, strip_along
 from engine.systems.d6.war.house_rules import Catalogues
 from engine.values import Values
 
-SMALLEST_READY_FIELD = 20
+SMALLEST_READY_FIELD, _USUAL_SIDE = 20, 24
 
 
 class Position(Struct, frozen=True):
@@ -54,12 +54,21 @@ def ready_field(catalogues: Catalogues, key: str, width: int = 30, height: int =
     def paint(kind: str, left: int, top: int, right: int, bottom: int) -> None:
         terrain.update(dict.fromkeys(map(str, Area(Square(left, top), Square(right, bottom)).squares()), kind))
 
-    paint("sparse_woods", 2, height - depth - 1, 5, height - depth + 2)
-    paint("sparse_woods", width - 4, depth - 1, width - 1, depth + 2)
+    def grow(kind: str, left: int, top: int, right: int, bottom: int) -> None:
+        """An oval that fills the box on a small field, and spreads from its middle on a large one."""
+        scale = max(1, min(width, height) / _USUAL_SIDE)
+        across, down = (right - left + 1.2) * scale / 2, (bottom - top + 1.2) * scale / 2
+        for at in Area(Square(left, top), Square(right, bottom)).squares(margin=round(2 * scale)):
+            inside = ((at.x - (left + right) / 2) / across) ** 2 + ((at.y - (top + bottom) / 2) / down) ** 2 <= 1
+            if inside and 1 <= at.x <= width and 1 <= at.y <= height:
+                terrain[str(at)] = kind
+
+    grow("sparse_woods", 2, height - depth - 1, 5, height - depth + 2)
+    grow("sparse_woods", width - 4, depth - 1, width - 1, depth + 2)
     match key:
         case "open_ground":
-            paint("hills", x - 6, y - 1, x - 3, y + 1)
-            paint("dense_woods", x + 4, y, x + 6, y + 2)
+            grow("hills", x - width // 4, y - 1, x - width // 4 + 4, y + 1)
+            grow("dense_woods", x + width // 6, y, x + width // 6 + 3, y + 3)
         case "river_crossing":
             paint("river", 1, y, width, y + 1)
             paint("bridge", x, y, x + 1, y + 1)

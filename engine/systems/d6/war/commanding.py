@@ -13,6 +13,7 @@ from engine.systems.d6.war.moves import head_home, spot
 from engine.systems.d6.war.obeying import carry_on, is_spent, obey, spring_traps
 from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name
 from engine.systems.d6.war.rolls import leader_test
+from engine.systems.d6.war.scene import ORDERS
 from engine.systems.d6.war.siege import bombard
 from engine.systems.d6.war.units import Unit, is_commander, is_present
 from engine.values import number, word
@@ -46,6 +47,8 @@ def play_volley(fray: Fray, declarations: Mapping[str, Declaration], after_turn:
             with fray.table.turn_of(unit.id):
                 bombard(fray, unit, order)
         after_turn(unit.id)
+    fray.table.set_state("phase", ORDERS)
+    fray.table.set_state("volley_round", fray.table.state.round)
 
 
 def play_orders(fray: Fray, declarations: Mapping[str, Declaration], after_turn: AfterTurn) -> None:

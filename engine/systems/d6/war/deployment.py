@@ -142,9 +142,15 @@ def play(fray: Fray, declarations: Mapping[str, Declaration]) -> None:
         _hide(fray, unit)
     for unit in fray.units.values():
         if unit.on_field:
-            fray.tell(RULE, "deploys", unit=unit, square=str(unit.square))
+            fray.table.tell(RULE, "war.deploys", minor=True, unit=unit.piece, square=str(unit.square))
         elif is_present(unit.piece):
             leave(fray, unit, RULE, "finds-no-room")
+    for side, camp in fray.ground.camps.items():
+        in_sight = [unit.piece.name for unit in army_of(fray, side)[0] if not unit.piece.hidden]
+        with fray.table.turn_of(side):
+            fray.tell(
+                RULE, "takes-the-field" if in_sight else "out-of-sight", side=camp.name, units=", ".join(in_sight)
+            )
 
 
 def _hide(fray: Fray, unit: Unit) -> None:

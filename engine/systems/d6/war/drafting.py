@@ -1,16 +1,16 @@
 """Help with writing orders on a board: what a tap on a square means, and how a draft would stand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from engine.board import Square
 from engine.rounds.inputs import Declaration, Order
-from engine.rounds.state import State
+from engine.rounds.state import Piece, State
 from engine.systems.d6.war import deployment
 from engine.systems.d6.war.battle import Battle, orders_to_units
 from engine.systems.d6.war.fog import seen_by_side
-from engine.systems.d6.war.orders import GATE, KINDS, difficulty, obstacles, suppose_obeyed
+from engine.systems.d6.war.orders import GATE, KINDS, difficulty, obstacles, square_of, suppose_obeyed
 from engine.systems.d6.war.scene import VOLLEY, Scene
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import Unit
@@ -41,6 +41,36 @@ def supersedes(order: Order, earlier: Order) -> bool:
         return False
     one, other = KINDS[order.action], KINDS[earlier.action]
     return order.action == earlier.action or (one.moves and other.moves) or (one.attacks and other.attacks)
+
+
+def likeliest_order(battle: Battle, unit: Piece, action: str, targets: Sequence[str]) -> Order:
+    """An order of that kind, at the first of `targets` and with something that the unit has to pour."""
+    given: Values = {"target": targets[0]} if targets else {}
+    if action == "pour":
+        given["liquid"] = max(LIQUIDS, key=Unit(battle.catalogues, unit).count)
+    return Order(action, {"unit": unit.id, **given})
+
+
+def gives_cover(battle: Battle, state: State, square: Square) -> bool:
+    painted = state.board.terrain.get(str(square), "") if state.board else ""
+    return painted in battle.catalogues.terrain and battle.catalogues.terrain[painted].cover
+
+
+def idle_choices(battle: Battle, state: State, order: Order) -> set[str]:
+    """The parameters of a drafted order that are unset and have no use as things stand."""
+    unit, target = (
+        Unit(battle.catalogues, piece) if (piece := state.find(word(order.parameters, key))) else None
+        for key in ("unit", "target")
+    )
+    square, bombarding = square_of(order), order.action == "bombard"
+    useful = {
+        "hide": order.action == "place" and square and gives_cover(battle, state, square),
+        "drop": unit and unit.hauled,
+        "gear": target and target.breakable,
+        "fire": unit and target and (unit.troops.range or bombarding),
+        "square": not (bombarding and target),
+    }
+    return {key for key, of_use in useful.items() if not (of_use or order.parameters.get(key))}
 
 
 def order_toward(battle: Battle, state: State, unit_id: str, square: Square, drafted: Declaration = ()) -> Order:

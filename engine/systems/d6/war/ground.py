@@ -21,7 +21,7 @@ GATES = {"gate_defence": 9, "gate_armour": 5, "gate_health": 20, "wall_difficult
 OPEN = Terrain("", *astuple(text("war.open-ground")))
 BREACH = Terrain("breach", *astuple(text("war.breach")))
 OPEN_GATE = Terrain("open_gate", *astuple(text("war.open-gate")))
-SHUT_GATE = Terrain("gate", *astuple(text("war.shut-gate")), defence=5, passage="gate")
+SHUT_GATE = replace(Terrain("gate", *astuple(text("war.shut-gate"))), defence=5, passage="gate")
 _USUAL_BOARD = Board(30, 30, 10)
 
 

@@ -11,7 +11,7 @@ from engine.fields import Problem, field_problems, problem
 from engine.rounds.state import Piece, State
 from engine.systems.d6.character import is_dead
 from engine.systems.d6.war import deployment
-from engine.systems.d6.war.battle import Battle
+from engine.systems.d6.war.battle import SKIPS_EMPTY_VOLLEY, Battle
 from engine.systems.d6.war.battlefields import Battlefield
 from engine.systems.d6.war.ground import EDGES
 from engine.systems.d6.war.houses import RosterUnit
@@ -79,7 +79,7 @@ def opening_state(battle: Battle, field: Battlefield, attacker: Army, defender: 
     forts: tuple[Row, ...] = tuple(
         {"key": fort.key, "kind": fort.kind, "side": defender.side, **fort.area.as_row()} for fort in field.forts
     )
-    marks: Values = {**field.settings, "phase": DEPLOYMENT, "sides": sides, "forts": forts}
+    marks: Values = {**field.settings, "phase": DEPLOYMENT, "sides": sides, "forts": forts, SKIPS_EMPTY_VOLLEY: True}
     if host := next((army for army in (attacker, defender) if army.at_home), None):
         marks["home"] = host.side
     return State((*_pieces(battle, attacker), *_pieces(battle, defender)), marks=marks, board=field.board)

@@ -72,7 +72,8 @@ def play(fray: Fray, declarations: Mapping[str, Declaration]) -> bool:
             fray.tell(RULE, "accepts", leader=leader)
         elif order.action == "fight":
             refused = refused or theirs is not None
-            fray.tell(RULE, "refuses" if theirs else "offers-nothing", leader=leader)
+            unanswered = "stands-by-terms" if standing else "offers-nothing"
+            fray.tell(RULE, "refuses" if theirs else unanswered, leader=leader)
     kept = accepted.values() or (() if refused else made)
     written: tuple[Row, ...] = tuple({"side": o.side, "outcome": o.outcome, "terms": o.terms} for o in kept)
     fray.table.set_state("offers", written or None)

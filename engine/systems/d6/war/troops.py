@@ -9,7 +9,7 @@ from engine.contract.sheets import Budget, Derived, Review, SheetRules, Vitals
 from engine.fields import Choice, Field, Group, Problem, choices, problem
 from engine.systems.d6.war.house_rules import ABILITIES, Catalogues, Gear, UnitType
 from engine.values import Readable, Values, number, word
-from engine.words import Text, text
+from engine.words import Text, message, text
 
 
 class Training(Struct, frozen=True):
@@ -54,10 +54,13 @@ def full_health(sheet: Readable) -> int:
     return 3 * number(sheet, "endurance", BASE_RANK)
 
 
-def key_abilities(catalogues: Catalogues, sheet: Readable) -> list[Text]:
-    """The names of the abilities that a unit of these types can spend its points on."""
-    keys = Troops(catalogues, sheet).key_abilities
-    return [text(f"d6.{key}") for key in ABILITIES if key in keys]
+def _gear_help(gear: Gear) -> Text | None:
+    if gear.key in (*HAULED, *LIQUIDS):
+        return message(f"war.help-{gear.key}", damage=gear.damage, rank=gear.against_gates).as_text()
+    if not gear.range:
+        return None
+    phrase = "war.help-catapult" if gear.against_gates else "war.help-engine"
+    return message(phrase, damage=gear.damage, range=gear.range, rank=gear.against_gates).as_text()
 
 
 class Troops:
@@ -149,7 +152,14 @@ class UnitSheets(SheetRules):
         )
         abilities = tuple(Field(key, text(f"d6.{key}"), minimum=BASE_RANK, maximum=7, rule=rule) for key in ABILITIES)
         gear = tuple(
-            Field(item.field, item.name, minimum=0, maximum=1 if item.key in HAULED else 20, rule=gear_rule(item))
+            Field(
+                item.field,
+                item.name,
+                minimum=0,
+                maximum=1 if item.key in HAULED else 20,
+                help=_gear_help(item),
+                rule=gear_rule(item),
+            )
             for item in self.catalogues.gear.values()
         )
         return (
@@ -166,6 +176,18 @@ class UnitSheets(SheetRules):
         problems = (*_ability_problems(troops, before), *self._gear_problems(troops))
         budget = Budget("points", text("war.points"), troops.points_spent, troops.points)
         return Review(values, problems, (budget,), tuple(_derived(troops)))
+
+    def out_of_bounds(self, values: Readable) -> list[str]:
+        """The abilities and gear that a unit of these types cannot have, and does not."""
+        troops = Troops(self.catalogues, values)
+        open_to_it = ABILITIES if number(values, "earned_ranks") else troops.key_abilities
+        abilities = (key for key in ABILITIES if key not in open_to_it and troops.rank(key) == BASE_RANK)
+        barred = (
+            gear.field
+            for gear in self.catalogues.gear.values()
+            if troops.moves in HAULED.get(gear.key, ()) or (gear.range and not troops.engineers)
+        )
+        return [*abilities, *(field for field in barred if not values.get(field))]
 
     def vitals(self, values: Values) -> Vitals:
         return Vitals(text("war.morale-organised"))
