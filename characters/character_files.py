@@ -1,7 +1,9 @@
 """Reads a character's JSON file, which people edit by hand."""
 
 import json
+import re
 import unicodedata
+from collections.abc import Mapping
 from typing import IO, Annotated, Any
 
 import msgspec
@@ -10,7 +12,8 @@ from msgspec import Meta, Struct
 
 from accounts.refusals import Refusal
 from campaigns.archive.unpacking import newer_format
-from engine.values import Value, Values
+from engine.fields import Field
+from engine.values import Cell, Row, Value, Values
 from engine.words import fold
 
 FORMAT = "tirada-character"
@@ -51,11 +54,53 @@ def read_character(file: IO[bytes]) -> CharacterFile:
     return CharacterFile(
         FORMAT,
         VERSION,
-        fold(unicodedata.normalize("NFKC", _part("system", stated.get("system"), str))).strip(),
+        _plain(_part("system", stated.get("system"), str)),
         _part("name", stated.get("name"), Annotated[str, Meta(max_length=60, pattern=r"\S")]),
         {key: _part(key, value, Value) for key, value in _part("sheet", stated.get("sheet"), dict).items()},
         _part("description", stated.get("description") or "", Annotated[str, Meta(max_length=10_000)]),
     )
+
+
+def fitted(fields: Mapping[str, Field], written: Values) -> tuple[Values, list[str]]:
+    """The values as the sheet spells them, and what it has no place for: a house-ruled weapon from elsewhere, say."""
+    unknown = [key for key in written if key not in fields]
+
+    def fit(field: Field, cell: Cell) -> Cell | None:
+        if (meant := _meant(field, cell)) is None:
+            unknown.append(unicodedata.normalize("NFC", str(cell))[:60])
+        return meant
+
+    def fit_row(table: Field, row: Row) -> Row | None:
+        cells = {column.key: fit(column, row[column.key]) for column in table.columns if column.key in row}
+        known = {key: cell for key, cell in cells.items() if cell is not None}
+        # A row is nothing without the thing that it names.
+        first = next(column.key for column in table.columns if column.kind != "key")
+        return None if first in cells and first not in known else known
+
+    values: Values = {}
+    for key in (key for key in written if key in fields):
+        if isinstance(value := written[key], tuple):
+            is_table = fields[key].kind == "table"
+            values[key] = tuple(filter(None, (fit_row(fields[key], row) for row in value))) if is_table else value
+        elif (cell := fit(fields[key], value)) is not None:
+            values[key] = cell
+    return values, list(dict.fromkeys(unknown))
+
+
+def _meant(field: Field, cell: Cell) -> Cell | None:
+    """A number in quotes is that number, and a choice may go by its name. None for a choice that is not on the list."""
+    if not isinstance(cell, str):
+        return cell
+    if field.kind == "number":
+        return int(cell) if re.fullmatch(r"\s*-?[0-9]{1,9}\s*", cell) else cell
+    if field.kind != "choice" or any(choice.value == cell for choice in field.choices):
+        return cell
+    meant = [c.value for c in field.choices if _plain(cell) in map(_plain, (c.value, c.label.en, c.label.es))]
+    return meant[0] if len(meant) == 1 else None
+
+
+def _plain(written: str) -> str:
+    return fold(unicodedata.normalize("NFKC", written)).strip().rstrip(".")
 
 
 def _part(name: str, value: object, kind: Any) -> Any:

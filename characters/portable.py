@@ -1,6 +1,5 @@
 """One character as a JSON file, to keep or to take to another campaign."""
 
-import re
 from dataclasses import dataclass
 from typing import IO
 
@@ -18,7 +17,7 @@ from campaigns.models import Campaign, Persona
 from characters.access.sheets import may_change, sheet_of, values_of
 from characters.actions.editing import OVERRULE_LIMIT, save_sheet
 from characters.actions.history import write_sheet
-from characters.character_files import FORMAT, VERSION, CharacterFile, read_character
+from characters.character_files import FORMAT, VERSION, CharacterFile, fitted, read_character
 from characters.models import Sheet, SheetChange
 from engine import systems
 from engine.fields import Field, field_problems
@@ -28,7 +27,7 @@ from engine.values import Value, Values
 @dataclass(frozen=True)
 class Imported:
     persona: Persona
-    # The labels of the values that only the GM may set, and the keys of those that this campaign's sheets lack.
+    # The labels of the values that only the GM may set, and the fields and choices that this campaign's sheets lack.
     withheld: list[str]
     unknown: list[str]
 
@@ -59,7 +58,7 @@ def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
     details = {"player": None} if viewer.is_gm else {}
     persona = create_persona(viewer, name=character.name, description=character.description, **details)  # type: ignore[arg-type]
     fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
-    sent = {key: _as_typed(fields[key], value) for key, value in character.sheet.items() if key in fields}
+    sent, unknown = fitted(fields, character.sheet)
     blank = sheet_of(persona)
     allowed = {key: _allowed(viewer, blank, fields[key], value) for key, value in sent.items()}
     reason = _("Imported from a file")
@@ -70,13 +69,7 @@ def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
     if not sheet.version:
         write_sheet(viewer, sheet, values_of(viewer.campaign, sheet), SheetChange.Kind.EDIT, reason)
     withheld = [fields[key].label.say(get_language()) for key in sent if allowed[key] != sent[key]]
-    return Imported(persona, withheld, [key for key in character.sheet if key not in fields])
-
-
-def _as_typed(field: Field, value: Value) -> Value:
-    """A number in quotes can only mean that number."""
-    quoted = field.kind == "number" and isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", value)
-    return int(quoted[0]) if quoted else value
+    return Imported(persona, withheld, unknown)
 
 
 def _allowed(viewer: Viewer, sheet: Sheet, field: Field, value: Value) -> Value:

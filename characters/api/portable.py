@@ -35,7 +35,7 @@ class CharacterFile(Shape):
 class ImportedCharacter(Shape):
     id = s.CharField(source="persona.id", help_text="Of the new persona.")
     withheld = s.ListField(child=s.CharField(), help_text="Labels of the values left out because only a GM sets them.")
-    unknown = s.ListField(child=s.CharField(), help_text="Keys left out because this campaign's sheets lack them.")
+    unknown = s.ListField(child=s.CharField(), help_text="Fields and choices left out: this campaign lacks them.")
 
 
 class Unparsed(BaseParser):

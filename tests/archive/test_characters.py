@@ -59,6 +59,17 @@ def test_what_can_only_mean_one_thing_is_understood(cast):
     assert sheet_of(bring(cast, file).persona).values["skill_brawl"] == 3
 
 
+def test_cells_and_choices_are_understood_as_typed_and_unknown_ones_are_left_out_by_name(db):
+    cast = Cast("d10")
+    skills = [{"skill": "Rastrear", "bought": " Hunter. ", "level": "0"}, {"skill": "juggling", "level": 1}]
+    imported = bring(
+        cast, file_of(cast, sheet={"skills": skills, "favourite_weapon": "raygun", "order_absent": "FLEE"})
+    )
+    values = sheet_of(imported.persona).values
+    assert values == {"skills": ({"skill": "track", "bought": "hunter", "level": 0},), "order_absent": "flee"}
+    assert imported.unknown == ["juggling", "raygun"]
+
+
 def test_a_bad_file_is_refused_with_the_cause_and_makes_no_character(cast):
     for content, cause in [
         (b'{\n"format": ', "line 2"),
