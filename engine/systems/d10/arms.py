@@ -1,5 +1,7 @@
 """The ways in which a character can strike, with skill and wear worked in."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -42,14 +44,16 @@ def hardness_of(row: Row) -> int:
     return QUALITIES.get(word(row, "quality"), QUALITIES["normal"])
 
 
-def weapons(character: Character) -> list[Arm]:
+# An offer asks this of the same character dozens of times, which was most of the time of a forecast.
+@lru_cache(maxsize=128)
+def weapons(character: Character) -> tuple[Arm, ...]:
     """Those that are whole, within the character's training and not thrown away, loaded or not."""
     found: list[Arm] = []
     for key, row in keyed_rows(character.sheet, "weapons").items():
         weapon = character.rules.weapons.get(word(row, "item"))
         if weapon and weapon.level <= number(character.sheet, "weapons_level") and not flag(row, "broken"):
             found += _uses(character, key, row, weapon)
-    return found
+    return tuple(found)
 
 
 def held(character: Character) -> Arm | None:
