@@ -20,6 +20,7 @@ from characters.models import Sheet
 from combat.models import Combatant, Declaration, Encounter, Round
 from combat.models.board import Backdrop
 from engine.contract.conflict import ConflictRules
+from engine.contract.system import FIGHT
 from engine.dice import KeyedDice
 from engine.rounds.declaring import known_to, offer, with_usual_parameters
 from engine.rounds.inputs import Inputs, Order, Override, Question, Ruling, Slot
@@ -81,6 +82,15 @@ class Fight:
     @cached_property
     def declarers(self) -> dict[str, Piece]:
         return {piece.id: piece for piece in self.rules.declarers(self.state)} if self.encounter.running else {}
+
+    @cached_property
+    def sides_standing(self) -> int:
+        return len({piece.side for piece in self.state.pieces if self.rules.is_active(piece)})
+
+    @property
+    def decided(self) -> bool:
+        """A fight that had been won is open again once the GM brings in more foes, or heals one."""
+        return self.stored.decided and (self.encounter.kind != FIGHT or self.sides_standing < 2)
 
     @cached_property
     def declarations(self) -> dict[str, Declaration]:

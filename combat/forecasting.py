@@ -6,6 +6,7 @@ from time import monotonic
 
 import msgspec
 from django.core.cache import cache
+from msgspec.structs import replace
 
 from combat.fight import Fight
 from engine.forecast import Run, Tally
@@ -40,12 +41,14 @@ def advance(fight: Fight) -> Forecast:
     """Play one more batch, of at least a round. Any change to the fight starts a new forecast."""
     position = (fight.encounter.id, fight.campaign.house_rules, fight.round.frozen, fight.state)
     key = f"forecast-{hashlib.sha256(msgspec.json.encode(position, order='deterministic')).hexdigest()}"
-    forecast: Forecast = cache.get(key) or Forecast(Tally(), Run(0, fight.state))
+    # The marks of a victory outlast it when reinforcements arrive.
+    opening = replace(fight.state, marks={k: v for k, v in fight.state.marks.items() if k not in ("decided", "winner")})
+    forecast: Forecast = cache.get(key) or Forecast(Tally(), Run(0, opening))
     start, earlier = monotonic(), forecast.seconds
     while not forecast.done:
         tally, run = forecast.tally, forecast.run.next_round(fight.rules)
         if run.is_over:
-            tally, run = tally + run.tally(fight.rules), Run(run.number + 1, fight.state)
+            tally, run = tally + run.tally(fight.rules), Run(run.number + 1, opening)
         forecast = Forecast(tally, run, earlier + (spent := monotonic() - start))
         if spent >= BATCH_SECONDS:
             break

@@ -12,7 +12,7 @@ from campaigns.forms.composer import modifier_field
 from campaigns.models import Persona
 from characters.access.sheets import sheets_in_play
 from combat.actions.roster import Entry
-from combat.display.words import sides
+from combat.display.words import side_name, sides
 from combat.fight import Fight
 from combat.models import Combatant
 from engine.fields import with_defaults
@@ -84,6 +84,7 @@ class EntriesForm(forms.Form):
         )
         ready = [sheet.persona for sheet in sheets_in_play(viewer)]
         self.personas = [persona for persona in ready if not (persona.player_id and persona.id in busy)]
+        self.busy = [persona for persona in ready if persona not in self.personas]
         self.unready = [each for each in viewer.all_personas.values() if not (each.retired or each in ready)]
         for persona in self.personas:
             played = bool(persona.player_id)
@@ -122,6 +123,37 @@ class EntriesForm(forms.Form):
         ]
 
 
+class PieceForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=80)
+    side = forms.ChoiceField(label=_("Side"))
+    numbers_shown = forms.BooleanField(label=_("Players see its numbers"), required=False)
+
+    def __init__(self, data: Any, fight: Fight, piece: Piece) -> None:
+        shown = piece.id in fight.combatants and fight.combatants[piece.id].numbers_shown
+        super().__init__(data, initial={"name": piece.name, "side": piece.side, "numbers_shown": shown})
+        options = sides() if piece.side in sides() else {piece.side: side_name(fight.stored, piece.side)}
+        self.fields["side"].choices = options.items()  # type: ignore[attr-defined]
+
+
+class SettingsForm(forms.Form):
+    name = forms.CharField(label=_("Name of the fight"), max_length=120)
+    deadline = forms.DateTimeField(
+        label=_("Deadline for this round"),
+        required=False,
+        help_text=_("After it, standing orders fill in for whoever has not declared."),
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+    )
+
+    def __init__(self, data: Any, fight: Fight) -> None:
+        # The picker has no seconds, and a deadline that moved by a few would bring a second reminder.
+        deadline = fight.round.deadline and fight.round.deadline.replace(second=0, microsecond=0)
+        super().__init__(data, initial={"name": fight.encounter.name, "deadline": deadline})
+
+
+def _reason_field() -> forms.CharField:
+    return forms.CharField(label=_("Reason"), required=False, max_length=200, help_text=_("Players do not see it."))
+
+
 class OverrideForm(forms.Form):
     def __init__(self, data: Any, shown: EventRoll, current: Override) -> None:
         super().__init__(
@@ -139,7 +171,7 @@ class OverrideForm(forms.Form):
         self.fields["outcome"] = forms.ChoiceField(
             label=_("Outcome"), required=False, choices=[("", _("As the dice say")), *outcomes]
         )
-        self.fields["reason"] = forms.CharField(label=_("Reason"), required=False, max_length=200)
+        self.fields["reason"] = _reason_field()
 
     @property
     def dice(self) -> list[forms.BoundField]:
@@ -160,14 +192,16 @@ class RulingForm(forms.Form):
     moment = forms.ChoiceField(label=_("When"), initial="end")
     harm = forms.IntegerField(label=_("Damage (negative heals)"), required=False, min_value=-999, max_value=999)
     track = forms.ChoiceField(label=_("Track"), required=False)
-    condition = forms.CharField(label=_("Condition"), required=False, max_length=60)
+    condition = forms.CharField(
+        label=_("Condition"), required=False, max_length=60, help_text=_("Any name, such as “blinded” or “on fire”.")
+    )
     rounds = forms.IntegerField(
         label=_("Rounds it lasts (blank: until lifted)"), required=False, min_value=1, max_value=999
     )
     modifier = forms.IntegerField(label=_("Its modifier to rolls"), required=False, min_value=-99, max_value=99)
     stops = forms.BooleanField(label=_("It stops them acting"), required=False)
     lift = forms.ChoiceField(label=_("Lift a condition"), required=False)
-    reason = forms.CharField(label=_("Reason"), required=False, max_length=200)
+    reason = _reason_field()
 
     def __init__(self, data: Any, fight: Fight, pieces: Sequence[Piece]) -> None:
         super().__init__(data)

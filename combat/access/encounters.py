@@ -112,11 +112,17 @@ def speaks_for(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
     return _own_player(viewer, fight, piece.id) == viewer.user.id
 
 
-def commanded_declarer(viewer: Viewer, fight: Fight, piece_id: str) -> Piece:
-    piece = fight.declarers.get(piece_id)
+def commanded_piece(viewer: Viewer, fight: Fight, piece_id: str) -> Piece:
+    piece = fight.state.find(piece_id)
     if piece is None or not commands(viewer, fight, piece):
         raise Http404
     return piece
+
+
+def commanded_declarer(viewer: Viewer, fight: Fight, piece_id: str) -> Piece:
+    if piece_id not in fight.declarers:
+        raise Http404
+    return commanded_piece(viewer, fight, piece_id)
 
 
 def question_for(viewer: Viewer, fight: Fight) -> Question | None:

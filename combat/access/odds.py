@@ -19,10 +19,10 @@ def why_no_forecast(viewer: Viewer, fight: Fight) -> str:
     """For the GM; empty when there can be one."""
     if not fight.rules.can_be_forecast:
         return _("In this system the GM rules on all harm, so a fight cannot be played without one.")
-    if not fight.encounter.running or fight.state.decided:
+    if not fight.encounter.running or fight.decided:
         return _("This is already decided.")
     if plays_blind(viewer, fight):
         return _("You command a side, and a forecast would show you the other. Lock your orders first.")
-    if len({piece.side for piece in fight.state.pieces}) < 2:
+    if fight.sides_standing < 2:
         return _("A forecast needs at least two sides.")
     return ""

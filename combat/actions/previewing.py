@@ -111,6 +111,11 @@ def add_ruling(viewer: Viewer, encounter: Encounter, ruling: Ruling) -> None:
             raise Refusal(_("Choose when it applies."), "moment")
         if ruling.track not in ("", *(track.value for track in fight.rules.tracks())):
             raise Refusal(_("There is no such track."), "track")
+        if (ruling.rounds or ruling.modifier or ruling.stops) and not ruling.condition:
+            raise Refusal(_("Give the condition a name."), "condition")
+        states = (fight.state, fight.resolution and fight.resolution.state)
+        if ruling.lift and not any(state.piece(ruling.piece).effect(ruling.lift) for state in states if state):
+            raise Refusal(_("They do not have that condition."), "lift")
         if not (ruling.harm or ruling.condition or ruling.lift):
             raise Refusal(_("A ruling needs damage, healing or a condition."))
         amend(viewer, fight, lambda: _("Ruling: %(ruling)s") % {"ruling": ruling_in_words(fight.state, ruling)})

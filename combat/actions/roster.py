@@ -113,13 +113,14 @@ def _pieces(viewer: Viewer, fight: Fight, state: State, entry: Entry) -> Iterabl
     marks: Values = {mark: True for mark in ("hidden", "surprised") if getattr(entry, mark)}
     if not entry.copies:
         if any(combatant.sheet_id == persona.id for combatant in fight.combatants.values()):
-            raise Refusal(_("%(name)s is already in a fight.") % {"name": persona.name})
+            said = _("%(name)s is already on this fight's roster. If they have left, bring them back from there.")
+            raise Refusal(said % {"name": persona.name})
         yield Piece(enlist(viewer, fight.encounter, persona).id, persona.name, entry.side, {}, marks)
     # Copies take random letters, since numbers would count the hidden ones.
     taken = {piece.name for piece in state.pieces}
     free = [name for letter in _LETTERS if (name := f"{persona.name} {letter}") not in taken]
     if entry.copies > len(free):
-        raise Refusal(_("Choose a side, and 20 copies at most."))
+        raise Refusal(_("A fight has room for 24 copies of %(name)s at most.") % {"name": persona.name})
     for name in sorted(secrets.SystemRandom().sample(free, entry.copies)):
         copy = Combatant.objects.create(encounter=fight.encounter, persona=persona, is_copy=True)
         yield Piece(copy.id, name, entry.side, values_of(viewer.campaign, sheet), marks)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db import transaction
-from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -151,8 +150,7 @@ def add_combatants(request: Request, encounter_id: str, sent: Any) -> object:
 @api("PATCH encounters/<encounter_id>/pieces/<piece_id>/", takes=PieceChanges, gives=Encounter)
 def edit_piece(request: Request, encounter_id: str, piece_id: str, sent: Any) -> object:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    if (piece := fight.stored.find(piece_id)) is None or not access.commands(viewer, fight, piece):
-        raise Http404
+    access.commanded_piece(viewer, fight, piece_id)
     roster.change_piece(viewer, fight.encounter, piece_id, roster.PieceChanges(**sent))
     return encounter(request, encounter_id)
 

@@ -66,11 +66,10 @@ def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
     resolution, language, npcs = fight.resolution, get_language(), npcs_of(viewer, fight)
     lost = resolution.lost if resolution else ()
     blind, known = access.plays_blind(viewer, fight), access.visible_state(viewer, fight, fight.state)
-    standing = len({piece.side for piece in known.pieces if fight.rules.is_active(piece)})
     context: dict[str, object] = {
         "blind": blind,
-        "already_decided": fight.encounter.kind == FIGHT and fight.stored.decided and standing < 2,
-        "one_sided": fight.encounter.kind == FIGHT and standing < 2,
+        "already_decided": fight.encounter.kind == FIGHT and fight.decided,
+        "one_sided": fight.encounter.kind == FIGHT and fight.sides_standing < 2,
         "gm_deals_harm": not fight.rules.can_be_forecast,
         "undoable": latest_result(fight),
         "resumable": ending_of(fight),

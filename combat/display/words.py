@@ -38,7 +38,8 @@ def orders_in_words(fight: Fight, piece: Piece, orders: Declaration, known: Stat
     unseen = {p.id for p in fight.state.pieces} - {p.id for p in (known or fight.state).pieces}
     for slot, order in zip(fight.offer(piece), orders, strict=False):
         if action := find_action(slot, order):
-            values = ((field, order.parameters.get(field.key)) for field in action.fields)
+            values = [(field, order.parameters.get(field.key)) for field in action.fields]
+            values = [(f, value) for f, value in values if f.key not in fight.rules.fine_print or value != f.initial]
             details = [_detail(field, value) for field, value in values if not any(i in str(value) for i in unseen)]
             said.append(" · ".join(filter(None, (action.label.say(get_language()), *details))))
         elif order.action:
@@ -47,7 +48,7 @@ def orders_in_words(fight: Fight, piece: Piece, orders: Declaration, known: Stat
 
 
 def _detail(field: Field, value: Value | None) -> str:
-    if not value or (field.key == "fallback" and value == field.initial):
+    if not value:
         return ""
     if field.kind in ("text", "long_text"):
         return _("“%(text)s”") % {"text": value}

@@ -13,7 +13,7 @@ from engine.rounds.state import Piece
 @fills("orders")
 def odds_of_orders(request: HttpRequest, viewer: Viewer, fight: Fight, piece: Piece, orders: Declaration) -> str:
     views = [OddsView(odds) for odds in orders_odds(viewer, fight, piece, orders)]
-    return render_to_string("odds/orders.html", {"views": views, "named": True, "unfolded": len(views) == 1})
+    return render_to_string("odds/orders.html", {"views": views, "named": True})
 
 
 @fills("fight-tools")

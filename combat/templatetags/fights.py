@@ -17,7 +17,7 @@ from campaigns.display.chips import chip
 from campaigns.templatetags.play import portrait
 from characters.timeline import EventLine, RollLine
 from combat.display.roster import PieceView
-from combat.models import Encounter
+from combat.fight import Fight
 from engine.contract.sheets import Bar
 
 register = template.Library()
@@ -33,13 +33,13 @@ def _badge(html: str, style: str = "") -> str:
 
 @register.simple_tag(takes_context=True)
 def roster(context: template.Context, pieces: Iterable[PieceView]) -> SafeString:
-    setter = _Roster(context["encounter"], is_gm=context["viewer"].is_gm, blind=bool(context.get("blind")))
+    setter = _Roster(context["fight"], is_gm=context["viewer"].is_gm, blind=bool(context.get("blind")))
     return mark_safe(f'<ul class="list roster">{"".join(map(setter.line, pieces))}</ul>')
 
 
 class _Roster:
-    def __init__(self, encounter: Encounter, *, is_gm: bool, blind: bool) -> None:
-        self.encounter, self.is_gm, self.blind = encounter, is_gm, blind
+    def __init__(self, fight: Fight, *, is_gm: bool, blind: bool) -> None:
+        self.encounter, self.locked, self.is_gm, self.blind = fight.encounter, fight.round.locked, is_gm, blind
         self.gettext, self.language = _translator(), get_language()
 
     def line(self, piece: PieceView) -> str:
@@ -68,8 +68,9 @@ class _Roster:
         standing = piece.orders and not (piece.declared or piece.is_npc)
         parts = [self.progress(piece), _("Standing order:") if standing else "", escape(piece.orders)]
         if self.is_gm and piece.may_declare:
-            change, url = _("Change the action"), address("declare", self.encounter.id, piece.id)
-            parts.append(f'<a href="{url}" aria-label="{change}: {escape(piece.speaker.name)}">{change}</a>')
+            label = _("Change the action") + ": " + escape(piece.speaker.name)
+            change, url = _("Change"), address("declare", self.encounter.id, piece.id)
+            parts.append(f'<a href="{url}" aria-label="{label}">{change}</a>')
         return f'<p class="orders">{" ".join(parts)}</p>'
 
     def progress(self, piece: PieceView) -> str:
@@ -78,6 +79,8 @@ class _Roster:
             return _badge(icon("check") + " " + _("Declared"), "good")
         if piece.is_npc or piece.away:
             return _badge(_("Default") if piece.is_npc else _("Away"))
+        if self.locked:
+            return _badge(_("Did not declare"))
         return _badge(_("Late"), "warning") if piece.late else _badge(_("Not yet declared"), "accent")
 
     def edit_link(self, piece: PieceView) -> str:
@@ -119,8 +122,8 @@ class _Timeline:
     def paragraphs(self, line: EventLine) -> Iterator[str]:
         link = ""
         if rule := line.rule:
-            title = escape(rule.title.say(self.language))
-            link = f'<a class="rule-link" href="{self.rules_url}#{rule.name}">{title}</a>'
+            title, url = escape(rule.title.say(self.language)), f"{self.rules_url}#{rule.name}"
+            link = f'<a class="rule-link" href="{url}" title="{title}" aria-label="{title}">{icon("book-open")}</a>'
         yield f"<p>{escape(line.text)} {link}</p>"
         yield from map(self.roll, line.rolls)
         for owner, change in line.changes:

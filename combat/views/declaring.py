@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.pages import go_back, page, whole_number
 from accounts.refusals import Refusal, reasons_by_field
-from combat.access.encounters import commanded_declarer, open_fight, speaks_for
+from combat.access.encounters import commanded_piece, open_fight, speaks_for
 from combat.actions import declaring
 from combat.display.kinds import pages_of
 from combat.display.roster import pieces_for
@@ -18,7 +18,11 @@ from engine.rounds.declaring import declaration_problems, known_to
 def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpResponse:
     viewer, fight = open_fight(request, encounter_id)
     viewer.require_play()
-    piece = commanded_declarer(viewer, fight, piece_id)
+    piece = commanded_piece(viewer, fight, piece_id)
+    if piece.id not in fight.declarers:
+        # A form left open, or a link in an email, can outlast the character's part in the fight.
+        kept = {"viewer": viewer, "encounter": fight.encounter, "title": piece.name, "story": request.POST.get("body")}
+        return page(request, "combat/cannot_declare.html", kept, 400 if request.method == "POST" else 200)
     if kind := pages_of(fight):
         return kind.declare(request, viewer, fight, piece)
     slots, sending = fight.offer(piece), request.method == "POST"

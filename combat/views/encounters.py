@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -19,8 +17,7 @@ from combat.actions import roster
 from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.display.kinds import dashboard
-from combat.display.words import side_name, sides
-from combat.forms import EntriesForm
+from combat.forms import EntriesForm, PieceForm, SettingsForm
 from engine.contract.system import FIGHT
 
 
@@ -79,14 +76,8 @@ def add_combatants(request: HttpRequest, encounter_id: str) -> HttpResponse:
 
 def edit_piece(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    if (piece := fight.stored.find(piece_id)) is None or not access.commands(viewer, fight, piece):
-        raise Http404
-    shown = piece_id in fight.combatants and fight.combatants[piece_id].numbers_shown
-    form = forms.Form(posted(request), initial={"name": piece.name, "side": piece.side, "numbers_shown": shown})
-    form.fields["name"] = forms.CharField(label=_("Name"), max_length=80)
-    options = sides() if piece.side in sides() else {piece.side: side_name(fight.stored, piece.side)}
-    form.fields["side"] = forms.ChoiceField(label=_("Side"), choices=options.items())
-    form.fields["numbers_shown"] = forms.BooleanField(label=_("Players see its numbers"), required=False)
+    piece = access.commanded_piece(viewer, fight, piece_id)
+    form = PieceForm(posted(request), fight, piece)
     fields, back = roster.piece_fields(fight), fight.encounter.get_absolute_url()
     marks = read_values(fields, request.POST)
 
@@ -94,24 +85,27 @@ def edit_piece(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRe
         roster.change_piece(viewer, fight.encounter, piece_id, roster.PieceChanges(**data, marks=marks))
         return back
 
-    return form_page(
-        request, form, save, viewer=viewer, title=piece.name, back=back, controls=controls(fields, piece.marks | marks)
-    )
+    drawn, own = controls(fields, piece.marks | marks), fight.rules.piece_settings()
+    context = {
+        "viewer": viewer,
+        "title": piece.name,
+        "back": back,
+        "standing": [control for control in drawn if control.field not in own],
+        "circumstances": [control for control in drawn if control.field in own],
+    }
+    return form_page(request, form, save, template="combat/piece.html", **context)
 
 
 def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    deadline = fight.round.deadline and timezone.localtime(fight.round.deadline).strftime("%Y-%m-%dT%H:%M")
-    form = forms.Form(posted(request), initial={"name": fight.encounter.name, "deadline": deadline})
-    form.fields["name"] = forms.CharField(label=_("Name of the fight"), max_length=120)
-    picker = forms.DateTimeInput({"type": "datetime-local"})
-    form.fields["deadline"] = forms.DateTimeField(label=_("Deadline for this round"), required=False, widget=picker)
+    form = SettingsForm(posted(request), fight)
     fields, back = fight.rules.settings(), fight.encounter.get_absolute_url()
     marks = read_values(fields, request.POST)
 
     def save(data: Any) -> str:
         roster.change_settings(viewer, fight.encounter, data["name"], marks)
-        set_deadline(viewer, fight.encounter, data["deadline"])
+        if "deadline" in form.changed_data:
+            set_deadline(viewer, fight.encounter, data["deadline"])
         return back
 
     drawn = controls(fields, fight.stored.marks | marks)
@@ -126,6 +120,7 @@ def end(request: HttpRequest, encounter_id: str) -> HttpResponse:
         return fight.encounter
 
     lead = _("The open round will not be played. If you have previewed it, that goes on the record.")
+    lead += " " + _("You can resume it afterwards.")
     back = fight.encounter.get_absolute_url()
     return confirmed(
         request, act, viewer=viewer, title=_("End the fight now?"), lead=lead, button=_("End the fight"), back=back

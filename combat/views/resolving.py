@@ -1,8 +1,10 @@
 """The GM's sitting: preview, override, rule, commit, undo."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -78,10 +80,11 @@ def commit(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = open_fight_as_gm(request, encounter_id)
     story, digest = request.POST.get("body"), request.POST.get("digest", "").replace("\x00", "")
     try:
-        committing.commit_round(viewer, fight.encounter, digest, story, end=bool(request.POST.get("end")))
+        result = committing.commit_round(viewer, fight.encounter, digest, story, end=bool(request.POST.get("end")))
     except Refusal as refusal:
         template, context = dashboard(viewer, reloaded(fight.encounter))
         return render(request, template, context | {"refusal": refusal, "draft": story}, status=400)
+    messages.success(request, _("%(round)s is posted in the scene.") % {"round": result.title.say(get_language())})
     return redirect(fight.encounter)
 
 

@@ -1,6 +1,7 @@
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
 from django.db import connection
@@ -14,11 +15,13 @@ from campaigns.actions.posts import delete_post, edit_post
 from campaigns.models import Post
 from characters.access.sheets import sheet_of
 from characters.actions.editing import save_sheet
+from combat.access.odds import why_no_forecast
 from combat.actions.changing import reloaded
 from combat.actions.committing import commit_round, end_fight, undo_round
 from combat.actions.declaring import declare, direct_npcs
-from combat.actions.previewing import add_ruling, lock_round, refresh_sheets, reopen_round, set_override
+from combat.actions.previewing import add_ruling, lock_round, refresh_sheets, reopen_round, set_deadline, set_override
 from combat.actions.roster import Entry, PieceChanges, change_piece, join, start_fight
+from combat.forecasting import advance
 from combat.models import RoundResult
 from engine.rounds.inputs import Order, Override, Ruling
 from tests.cast import Cast
@@ -258,3 +261,52 @@ def test_the_gm_cannot_take_a_result_out_of_the_players_sight(cast, fight):
 def test_a_player_s_form_opens_on_an_action_rather_than_on_waiting(cast, fight, ana):
     save_sheet(cast.viewer("ana"), cast.ana, {"order_absent": "hold"})
     assert '<option value="melee" selected>' in cast.page("ana", reverse("declare", args=[fight.id, ana]))
+
+
+def test_a_ruling_that_would_do_nothing_with_part_of_itself_is_refused(cast, fight, ana):
+    with pytest.raises(Refusal, match="Give the condition a name"):
+        add_ruling(cast.gm, fight, Ruling(ana, harm=1, modifier=-2))
+    with pytest.raises(Refusal, match="do not have that condition"):
+        add_ruling(cast.gm, fight, Ruling(ana, lift="gm:blind"))
+    quiet_round(cast, fight, Ruling(ana, condition="Blind"))
+    quiet_round(cast, fight, Ruling(ana, lift="gm:blind"))
+    assert not reloaded(fight).state.piece(ana).effects
+
+
+def test_a_declaration_sent_after_the_fight_has_ended_keeps_its_post(cast, fight, ana):
+    end_fight(cast.gm, fight)
+    url = reverse("declare", args=[fight.id, ana])
+    response = cast.client("ana").post(url, {"intent": "declare", "0.action": "hold", "body": "A long speech."})
+    assert response.status_code == 400
+    assert "This fight is over." in response.text and "A long speech." in response.text
+    assert cast.client("luis").get(url).status_code == 404
+
+
+def test_reinforcements_open_a_won_fight_to_a_forecast_again(cast, fight):
+    thugs = [cast.game.piece(fight, "Thug", index) for index in (0, 1)]
+    quiet_round(cast, fight, *(Ruling(thug, harm=99) for thug in thugs))
+    assert "Only one side is left standing." in cast.page("gm", fight.get_absolute_url())
+    join(cast.gm, fight, [Entry(cast.game.character(None, "Ogre", "", cast.sheet), "foes")])
+    forecast = advance(reloaded(fight))
+    assert why_no_forecast(cast.gm, reloaded(fight)) == ""
+    assert forecast.run.played or min(forecast.tally.lengths) > 0
+
+
+def test_saving_the_settings_leaves_an_untouched_deadline_to_the_second(cast, fight):
+    set_deadline(cast.gm, fight, deadline := datetime(2031, 3, 1, 10, 0, 37, tzinfo=UTC))
+    url = reverse("fight-settings", args=[fight.id])
+    shown = re.search(r'name="deadline" value="(.+?)"', cast.page("gm", url))[1]
+    cast.client("gm").post(url, {"name": "Scuffle", "deadline": shown})
+    assert (reloaded(fight).encounter.name, reloaded(fight).round.deadline) == ("Scuffle", deadline)
+    cast.client("gm").post(url, {"name": "Scuffle", "deadline": ""})
+    assert reloaded(fight).round.deadline is None
+
+
+def test_names_and_words_stay_text_in_the_roster_and_the_timeline(cast, fight, ana):
+    change_piece(cast.gm, fight, ana, PieceChanges(name='<i x="1">Ana'))
+    declare(cast.gm, fight, ana, (Order("other", {"text": '<i x="2">'}),))
+    add_ruling(cast.gm, fight, Ruling(ana, "start", harm=1, condition='<i x="3">'))
+    for step in (lambda: lock_round(cast.gm, fight), lambda: cast.game.resolve(fight)):
+        step()
+        page = cast.page("gm", fight.get_absolute_url())
+        assert "&lt;i x=&quot;3" in page and "<i x" not in page
