@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
 
 from combat.board import shapes
 from combat.board.drawing import Drawing, Terrain, Token, Zone
@@ -52,6 +53,12 @@ class _Marker:
     near: str
     far: str
     range: str
+
+    @property
+    def title(self) -> str:
+        token = self.token
+        facts = (f"{token.name} ({token.square})", token.state, gettext("Hidden") * token.hidden, *token.notes)
+        return " · ".join(filter(None, facts))
 
 
 @dataclass(frozen=True)

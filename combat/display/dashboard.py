@@ -18,7 +18,7 @@ from combat.models import RoundResult
 from engine.contract.system import FIGHT
 from engine.rounds.audience import GM
 from engine.rounds.inputs import SOMETHING_ELSE, Override
-from engine.rounds.state import Piece
+from engine.rounds.state import Piece, State
 
 
 def fight_context(
@@ -63,7 +63,7 @@ def latest_round(viewer: Viewer, fight: Fight, results: Sequence[RoundResult]) -
 
 
 def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
-    resolution, language, npcs = fight.resolution, get_language(), npcs_of(viewer, fight)
+    resolution, npcs = fight.resolution, npcs_of(viewer, fight)
     lost = resolution.lost if resolution else ()
     blind, known = access.plays_blind(viewer, fight), access.visible_state(viewer, fight, fight.state)
     context: dict[str, object] = {
@@ -82,10 +82,7 @@ def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
         "lost_answers": any(isinstance(each, str) for each in lost),
     }
     if len(npcs) > 1:
-        actions = (action for npc in npcs for slot in fight.offer(npc)[:1] for action in slot.actions)
-        context["npc_actions"] = {a.key: a.label.say(language) for a in actions if a.key != SOMETHING_ELSE}
-        context["npc_sides"] = {npc.side: side_name(fight.stored, npc.side) for npc in npcs}
-        context["npc_targets"] = [piece for piece in known.pieces if fight.rules.is_active(piece) and not piece.hidden]
+        context |= _directing(fight, npcs, known)
     if resolution:
         context |= {
             "previewed": True,
@@ -102,3 +99,15 @@ def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
             ],
         }
     return context
+
+
+def _directing(fight: Fight, npcs: list[Piece], known: State) -> dict[str, object]:
+    """What all the NPCs can be told at once, which leaves out any action that has to be written."""
+    offered = {action.key: action for npc in npcs for slot in fight.offer(npc)[:1] for action in slot.actions}
+    actions = [action for action in offered.values() if all(field.kind != "long_text" for field in action.fields)]
+    aimed = any(field.key == "target" for action in actions for field in action.fields)
+    return {
+        "npc_actions": {action.key: action.label.say(get_language()) for action in actions},
+        "npc_sides": {npc.side: side_name(fight.stored, npc.side) for npc in npcs},
+        "npc_targets": [p for p in known.pieces if aimed and fight.rules.is_active(p) and not p.hidden],
+    }

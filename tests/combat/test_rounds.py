@@ -310,3 +310,10 @@ def test_names_and_words_stay_text_in_the_roster_and_the_timeline(cast, fight, a
         step()
         page = cast.page("gm", fight.get_absolute_url())
         assert "&lt;i x=&quot;3" in page and "<i x" not in page
+
+
+def test_freeform_npcs_are_not_offered_together_what_none_of_them_could_do(db):
+    cast = Cast("freeform")
+    page = cast.page("gm", cast.fight().get_absolute_url())
+    assert '<option value="flee">' in page
+    assert '<option value="act">' not in page and "npc-target" not in page
