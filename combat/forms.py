@@ -64,7 +64,8 @@ def draw_orders(
         fields = action.fields if action else ()
         loose = [reason for key, said in own.items() if all(f.key != key for f in fields) for reason in said]
         controls = described.controls(fields, order.parameters, own, prefix)
-        shown, folded = ([c for c in controls if (c.field.key in fine_print) is fine] for fine in (False, True))
+        shown = [control for control in controls if control.field.key not in fine_print]
+        folded = [control for key in fine_print for control in controls if control.field.key == key]
         drawn.append(SlotForm(prefix, slot, action, shown, loose, folded))
     return drawn
 

@@ -19,8 +19,8 @@ class ConflictRules(ABC):
 
     # False where the harm done is left to the GM, so that playing on without one decides nothing.
     can_be_forecast = True
-    # The parameters that most declarations leave as they are, which the form folds away.
-    fine_print: tuple[str, ...] = ("fallback", "trigger")
+    # The parameters that most declarations leave as they are, which the form folds away in this order.
+    fine_print: tuple[str, ...] = ("trigger", "fallback")
 
     @abstractmethod
     def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:

@@ -26,10 +26,10 @@ def test_the_question_lists_each_useful_answer_with_what_it_leaves():
     question = resolve(rules, state, Inputs(rulings=(Ruling("aldara", "start", 7),)), DICE).question
     assert question.piece == "aldara"
     assert [choice.label.en for choice in question.choices] == [
-        "Take all the damage: defeated",
-        "Take an injury (−1 to rolls): Health 3",
-        "Take 2 injuries (−2 to rolls): Health 6",
-        "Take a wound (−1D): Health 6",
+        "Take all the damage. That means defeat",
+        "Take an injury (−1 to rolls). Health left: 3",
+        "Take 2 injuries (−2 to rolls). Health left: 6",
+        "Take a wound (−1D). Health left: 6",
     ]
 
 
