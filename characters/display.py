@@ -95,7 +95,7 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
     own = controls_persona(viewer, sheet.persona)
     may_roll = own and viewer.can_play and sheet.in_play and not sheet.persona.retired
     # An NPC need not fit a player's budget.
-    errors = reasons_by_field(review.problems) if sheet.persona.player_id else {}
+    errors, budgets = (reasons_by_field(review.problems), review.budgets) if sheet.persona.player_id else ({}, ())
     proposed = load_values(sheet.proposal or {}) if own else {}
     vitals = rules.vitals(values)
     bars = {bar.key for bar in vitals.bars}
@@ -109,7 +109,7 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
         "own": own,
         "may_edit": own and viewer.can_play,
         "roll_url": reverse("roll-from-sheet", args=[sheet.persona.id]) if may_roll else "",
-        "budgets": review.budgets,
+        "budgets": budgets,
         "derived": [figure for figure in review.derived if figure.key not in maxima],
         "general_errors": errors.get("", ()),
         "vitals": vitals if sheet.in_play else None,
