@@ -55,16 +55,20 @@ def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
     sheet = open_own_sheet(request, persona_id)[1]
     weighed, current = weigh(viewer, sheet, sent, version), values_of(viewer.campaign, sheet)
     problems = (reasons_by_field(weighed.review.problems) if sheet.persona.player_id else {}) | errors
+    # In play, what a GM comes for is what they alone keep: life, wounds, experience.
+    groups = sorted(
+        rules.groups(), key=lambda group: not (sheet.in_play and all(f.editor == "gm" for f in group.fields))
+    )
     context = {
         "viewer": viewer,
         "sheet": sheet,
         "review": weighed.review,
         "problems": problems,
-        "misplaced": [key for key in problems if key],
+        "first_to_fix": next((field.key for field in rules.fields() if field.key in problems), ""),
         "general_errors": problems.get("", ()),
         "refused": bool(errors),
         "reason": request.POST.get("reason", ""),
-        "cards": cards_to_edit(rules.groups(), weighed.merged, problems, editable, current),
+        "cards": cards_to_edit(groups, weighed.merged, problems, editable, current),
         "partials": "sheet-summary",
     }
     return page(request, "characters/edit_sheet.html", context, 400 if errors else 200)

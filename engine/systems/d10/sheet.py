@@ -137,7 +137,7 @@ def _skill_problems(character: Character) -> Iterator[Problem]:
 def _power_problems(character: Character) -> Iterator[Problem]:
     listed = Counter(word(row, "power") for row in rows(character.sheet, "powers"))
     if listed[""]:
-        yield problem("powers", "d10.powers", "d10.gm-grants-powers")
+        yield problem("powers", "d10.powers", "d10.no-power-chosen")
     for power, level in character.powers.items():
         if listed[power.key] > 1:
             yield problem("powers", "d10.powers", "d10.listed-twice", name=power.name)
