@@ -1,9 +1,13 @@
+import io
 import re
 
 import pytest
 from django.urls import reverse
 
 from accounts.refusals import Refusal
+from campaigns.access.viewers import viewer_of
+from campaigns.archive.exporting import write_export
+from campaigns.archive.importing import Import
 from campaigns.models import Post
 from characters.access.sheets import sheet_of, values_of
 from characters.actions.downtime import apply_downtime, preview_downtime, undo_downtime
@@ -181,3 +185,13 @@ def test_undoing_brings_no_new_dice_for_that_downtime_or_the_next(hurt):
 def test_the_post_opens_with_how_long_or_how_fast(db, system, plan, said):
     cast = Cast(system)
     assert rest(cast, [cast.ana], Plan(plan)).post.body.startswith(f"**{said}**")
+
+
+def test_downtime_can_still_be_undone_in_an_imported_campaign(hurt):
+    rest(hurt, [hurt.ana])
+    exported = io.BytesIO()
+    write_export(hurt.gm, exported)
+    gm = viewer_of(hurt.users["gm"], Import(hurt.users["gm"], io.BytesIO(exported.getvalue())).run())
+    undo_downtime(gm, Downtime.objects.get(campaign=gm.campaign))
+    assert sheet_of(gm.campaign.personas.get(name="Ana")).values["life"] == 11
+    assert value(hurt, hurt.ana, "life") == 13
