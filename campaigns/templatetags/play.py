@@ -18,7 +18,8 @@ from engine.words import Message, Text
 _UNDER = {
     "campaign": ("scene", "write", "new-scene", "edit-scene", "post-details", "edit-post", "encounter", "declare"),
     "cast": ("persona", "new-persona", "edit-persona", "edit-sheet", "sheet-history", "downtime"),
-    "campaign-settings": ("house-rules", "pace", "openness", "delete-campaign"),
+    "campaign-rules": ("house-rules",),
+    "campaign-settings": ("pace", "openness", "delete-campaign"),
 }
 
 register = template.Library()
