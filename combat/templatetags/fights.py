@@ -143,4 +143,5 @@ class _Timeline:
             back, value = _("Put it back"), escape(line.address)
             button = f'<button class="link" form="drop-override" name="address" value="{value}">{back}</button>'
             parts += (_badge(_("Overridden"), "warning"), button)
-        return f'<p class="rolled">{" ".join(parts)}</p>'
+        anchor = f' id="at-{escape(line.address)}"' if self.override_url else ""
+        return f'<p class="rolled"{anchor}>{" ".join(parts)}</p>'

@@ -47,17 +47,14 @@ def override(request: HttpRequest, encounter_id: str) -> HttpResponse:
         raise Refusal(_("That roll no longer happens."))
     current = next((each for each in fight.inputs.overrides if each.address == shown.address), Override(shown.address))
     form = OverrideForm(posted(request), shown, current)
+    back = f"{fight.encounter.get_absolute_url()}#at-{shown.address}"
 
     def save(data: object) -> str:
         previewing.set_override(viewer, fight.encounter, form.override())
-        return _preview_url(fight)
+        return back
 
     lead = _("The round is played again with this change, which goes on the record.")
-    context = {
-        "title": _("Override %(name)s's roll") % {"name": shown.roller},
-        "lead": lead,
-        "back": _preview_url(fight),
-    }
+    context = {"title": _("Override %(name)s's roll") % {"name": shown.roller}, "lead": lead, "back": back}
     line = RollLine(shown.address, shown.roller, shown.roll, None)
     return form_page(request, form, save, template="combat/override.html", viewer=viewer, line=line, **context)
 

@@ -317,3 +317,11 @@ def test_freeform_npcs_are_not_offered_together_what_none_of_them_could_do(db):
     page = cast.page("gm", cast.fight().get_absolute_url())
     assert '<option value="flee">' in page
     assert '<option value="act">' not in page and "npc-target" not in page
+
+
+def test_an_override_leads_back_to_its_own_line_of_the_preview(cast, fight, ana):
+    lock_round(cast.gm, fight)
+    address = f"{ana}/{ana}/initiative/1"
+    url = f"{reverse('override', args=[fight.id])}?roll={address}"
+    page, anchor = cast.client("gm").post(url, {"die0": 1, "modifier": 2}).url.split("#")
+    assert re.search(f'<details class="opening" open>.*id="{anchor}".*</details>', cast.page("gm", page), re.S)
