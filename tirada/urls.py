@@ -16,4 +16,6 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("api/v1/", include((_routes("api"), "api"))),
 ]
-handler404 = "tirada.views.missing.missing"
+handler400 = "tirada.views.errors.unreadable"
+handler404 = "tirada.views.errors.missing"
+handler500 = "tirada.views.errors.fault"

@@ -9,11 +9,12 @@ from django.views.decorators.http import require_POST
 from accounts.models.tokens import ApiToken
 from accounts.pages import posted, signed_in
 
-TokenForm = forms.modelform_factory(
-    ApiToken,
-    fields=["name", "read_only"],
-    help_texts={"read_only": _("It reads all that you can, and changes nothing.")},
-)
+
+class TokenForm(forms.ModelForm[ApiToken]):
+    class Meta:
+        model = ApiToken
+        fields = ["name", "read_only"]
+        help_texts = {"read_only": _("It reads all that you can, and changes nothing.")}
 
 
 @never_cache

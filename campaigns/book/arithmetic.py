@@ -57,7 +57,7 @@ def _worked(roller: str, roll: Roll) -> str:
     faces = ((f"{'−' * die.subtracted}{die.face}{'!' * die.exploded}", die.kept) for die in roll.dice)
     dice = " ".join(face if kept else f"({face})" for face, kept in faces)
     parts = [f"{roll.notation} [{dice}]", *(f"{each.label.say(language)} {each.value:+}" for each in roll.modifiers)]
-    who = ", ".join(filter(None, (roller, roll.label and roll.label.say(language))))
+    who = ", ".join(filter(None, (roller, roll.label.say(language) if roll.label else "")))
     said = f"{who}: " * bool(who) + f"{', '.join(parts)} = {roll.total}"
     if roll.target is not None:
         said += " " + _("against %(target)d") % {"target": roll.target}

@@ -88,8 +88,11 @@ def author_name(made: Post | LoggedRoll) -> str:
     return author_names([made])[made.id]
 
 
-def author_names(made: Sequence[Post] | Sequence[LoggedRoll]) -> dict[str, str]:
-    """By id, with no query while each has an account. An imported name is marked, since a file can say anything."""
+def author_names(made: Sequence[Post | LoggedRoll]) -> dict[str, str]:
+    """By id, for posts or for rolls. It makes no query while each has an account.
+
+    An imported name is marked, since a file can say anything.
+    """
     names = {each.id: each.author.username if each.author else _("A former member") for each in made}
     imported = imported_names(type(made[0]), "author", made) if made else {}
     return names | {key: _("%(name)s (imported)") % {"name": name} for key, name in imported.items()}

@@ -45,3 +45,14 @@ def test_a_dead_invitation_says_whom_to_ask(db, client):
     for route in ("invite", "claim", "sign-up-link"):
         reply = client.get(reverse(route, args=["gone"]))
         assert (reply.status_code, "Ask whoever sent it" in reply.text) == (404, True)
+
+
+def test_a_fault_gets_the_site_s_own_page_in_the_reader_s_language(cast, monkeypatch):
+    monkeypatch.setattr("accounts.views.notifications.read_latest", lambda user: 1 / 0)
+    client = cast.client("ana")
+    client.raise_request_exception = False
+    reply = client.get(reverse("notifications"), headers=SPANISH)
+    assert (reply.status_code, '<html lang="es"' in reply.text, "Something went" in reply.text) == (500, True, False)
+    assert reverse("preferences") in reply.text
+    monkeypatch.setattr("tirada.api.account.latest", lambda user: 1 / 0)
+    assert list(client.get(reverse("api:notifications")).json()) == ["detail"]

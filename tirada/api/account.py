@@ -65,7 +65,7 @@ class Confirmed(Shape):
 
 class NewToken(Confirmed):
     name = s.CharField(max_length=80)
-    read_only = s.BooleanField(default=False)
+    read_only = s.BooleanField(default=False)  # type: ignore[assignment]
 
 
 class IssuedToken(Shape):
@@ -75,7 +75,7 @@ class IssuedToken(Shape):
 class Token(Shape):
     id = s.CharField()
     name = s.CharField()
-    read_only = s.BooleanField()
+    read_only = s.BooleanField()  # type: ignore[assignment]
     created_at = s.DateTimeField()
     used_at = s.DateTimeField(allow_null=True)
 
