@@ -31,7 +31,6 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         "email_password_mismatch": _("That name and password do not go together."),
         "enter_current_password": _("That is not your password."),
         "username_taken": _("Someone already has that name."),
-        "too_many_login_attempts": _("Wait a few minutes, and try again."),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
