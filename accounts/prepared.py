@@ -24,7 +24,8 @@ P = ParamSpec("P")
 Row = TypeVar("Row")
 
 _STAND_IN = f"stand-in-{secrets.token_hex(8)}-"
-_FIRST_NUMBER = 2**62 + secrets.randbits(60)
+# It must fit a 32-bit column: on PostgreSQL, Django drops a comparison with a number that its column cannot hold.
+_FIRST_NUMBER = 2**30 + secrets.randbits(29)
 # Of an argument: `str`, `int`, or how many strings it holds.
 _Kind = type | int
 

@@ -9,6 +9,7 @@ from campaigns.access.posts import visible_posts
 from campaigns.access.stretches import END, posts_between
 from campaigns.actions.composing import Draft
 from campaigns.actions.posts import delete_post, write_post
+from combat.models import Round
 
 
 @prepared
@@ -60,3 +61,8 @@ def test_a_page_of_posts_follows_the_same_rule_as_every_other_read(cast):
         pages.append(posts_between(viewer, cast.scene, 0, END, 25))
         assert pages[-1] == list(visible_posts(viewer, cast.scene).order_by("position"))
     assert list(map(len, pages)) == [5, 3, 2, 1]
+
+
+def test_a_number_finds_its_row_in_a_32_bit_column(cast):
+    cast.fight()
+    assert len(prepared(lambda number: Round.objects.filter(number=number))(1)) == 1
