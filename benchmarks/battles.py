@@ -1,6 +1,6 @@
-"""Two armies face to face, with infantry in front and archers behind. Every unit has an order to attack."""
+"""Two armies of infantry and archers: face to face with orders to attack, or running across the largest field."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -13,8 +13,9 @@ from benchmarks.timing import medians, timed
 from campaigns.actions.scenes import create_scene
 from campaigns.stored import dump
 from combat.actions.changing import reloaded, store_state
+from combat.models.rounds import round_secret
 from engine import systems
-from engine.board import Board, Square
+from engine.board import MAX_SIDE, Board, Square
 from engine.dice import KeyedDice
 from engine.rounds.inputs import Inputs
 from engine.rounds.loop import resolve
@@ -34,6 +35,13 @@ RANKS: tuple[Values, ...] = (
 DEPTH, MIDDLE = 20, 10
 
 
+class FirstSitting(Sitting):
+    def preview(self) -> float:
+        """With new dice each time, or the site would remember the round and not play it."""
+        self.encounter.rounds.update(secret=round_secret())
+        return super().preview()
+
+
 def _roster(side: str, units: int) -> tuple[war.RosterUnit, ...]:
     return tuple(war.RosterUnit(f"{side}{n}", f"Company {n + 1}", RANKS[n % 2]) for n in range(units // 2))
 
@@ -50,6 +58,22 @@ def _drawn_up(state: State) -> State:
     return replace(state, marks=state.marks | {"phase": war.ORDERS})
 
 
+def _on_the_march(state: State) -> State:
+    """Each unit runs for the far side, past rivers with two fords each and over a third of rough ground."""
+    terrain, rough = {}, ("hills", "marsh", "sparse_woods", "mountains")
+    for square in war.Area(Square(1, 3), Square(MAX_SIDE, MAX_SIDE - 3)).squares():
+        if square.y % 20 == 0 and (square.x + square.y) % 50:
+            terrain[str(square)] = "river"
+        elif (square.x // 7 + square.y // 5) % 3 == 0:
+            terrain[str(square)] = rough[square.x // 7 % len(rough)]
+    for number, unit in enumerate((piece for piece in state.pieces if piece.commander), 1):
+        start, goal = (MAX_SIDE - 1, 1) if unit.side == SIDES[0] else (2, MAX_SIDE)
+        order = {"action": "run", "square": str(Square(MAX_SIDE - 2 * number, goal))}
+        marks: Values = {"square": str(Square(2 * number, start)), "order": (order,)}
+        state = state.with_piece(replace(unit, marks=unit.marks | marks))
+    return replace(state, marks=state.marks | {"phase": war.ORDERS}, board=Board(MAX_SIDE, MAX_SIDE, 10, terrain))
+
+
 def _in_the_engine(units: int) -> partial:
     system = systems.load("d6")
     rules, general = system.conflicts["battle"], system.sheets.filled(GENERAL)
@@ -62,9 +86,9 @@ def _in_the_engine(units: int) -> partial:
     return play
 
 
-def on_the_site() -> Sitting:
+def on_the_site(name: str, arrange: Callable[[State], State]) -> Sitting:
     """Between two players, so that the GM's preview shows everything."""
-    game = new_table("battle").campaign("The Toll", "d6", "en", "")
+    game = new_table(name).campaign("The Toll", "d6", "en", "")
     rivals = []
     for side, player in zip(SIDES, (game.table.one, game.table.two), strict=True):
         general = game.character(player, f"The {side}", "", GENERAL)
@@ -74,14 +98,20 @@ def on_the_site() -> Sitting:
     scene = create_scene(game.gm, title="The meadow")
     battle = planning.plan_battle(game.gm, scene, "The meadow", *rivals, planning.Ground("open_ground", DEPTH, DEPTH))
     fight = reloaded(encounter := planning.start_battle(game.gm, battle))
-    store_state(fight, _drawn_up(fight.state))
-    return Sitting(game, encounter)
+    store_state(fight, arrange(fight.state))
+    return FirstSitting(game, encounter)
 
 
 def measure(run: Run) -> Iterator[Finding]:
-    sitting = on_the_site()
+    sitting, march = on_the_site("battle", _drawn_up), on_the_site("march", _on_the_march)
     require(sitting.rolls() >= FEW // 2, "the units stand idle")
-    jobs = {"few": timed(_in_the_engine(FEW)), "many": timed(_in_the_engine(MANY))}
+    march.rolls()
+    moves = [event for event in reloaded(march.encounter).resolution.events if event.arrow]
+    require(len(moves) == FEW, "some units do not march")
+    jobs = {"march": march.preview, "few": timed(_in_the_engine(FEW)), "many": timed(_in_the_engine(MANY))}
     seconds = medians({"scene": run.scene_page, "preview": sitting.preview, **jobs}, run.repeats)
     yield within(f"A battle round of {FEW} units: preview", seconds["preview"], seconds["scene"], 10)
+    yield within(
+        f"{FEW} units crossing {MAX_SIDE} × {MAX_SIDE} squares: preview", seconds["march"], seconds["scene"], 10
+    )
     yield within(f"A battle round of {MANY} units, in the engine", seconds["many"], seconds["few"], 15, f"{FEW} units")
