@@ -13,8 +13,9 @@ from campaigns.stored import load
 from combat.fight import Fight
 from engine.dice import KeyedDice
 from engine.systems.d6 import war
+from engine.values import word
 from warfare.access.battles import armies_of, open_battle, rules_of
-from warfare.models import Battle
+from warfare.models import Army, Battle
 
 LOST = "lost"
 
@@ -53,12 +54,21 @@ class Settlement(Struct, frozen=True):
 class Reckoning:
     """A snapshot that knows every secret."""
 
-    def __init__(self, battle: Battle, fight: Fight) -> None:
-        self.battle, self.fight, self.armies = battle, fight, armies_of(battle)
+    def __init__(self, battle: Battle, fight: Fight, armies: dict[str, Army] | None = None) -> None:
+        self.battle, self.fight, self.armies = battle, fight, armies or armies_of(battle)
         self.terms = load(battle.stored_terms, Terms)
         self.settlement = load(battle.stored_settlement, Settlement) if battle.settled else None
         now = {side: army.house.sheet for side, army in self.armies.items()}
         self.houses = self.settlement.before if self.settlement else now
+
+    @property
+    def winner(self) -> str:
+        """A side, or blank. Unlike `aftermath`, it takes no dice and no query."""
+        if self.settlement:
+            return self.settlement.aftermath.winner
+        named = self.terms.amendments.winner
+        winner = word(self.fight.stored.marks, "winner") if named is None else named
+        return winner if winner in self.armies else ""
 
     @cached_property
     def as_rolled(self) -> war.Aftermath:
@@ -87,13 +97,20 @@ class Reckoning:
     @cached_property
     def prize(self) -> war.Domain | None:
         """The domain that the winner may keep."""
-        winner = self.aftermath.winner
+        winner = self.winner
         losers = (house for side, house in self.houses.items() if winner and side != winner)
         return next((domain for house in losers for domain in house.domains if domain.id == self.battle.domain), None)
 
     @property
     def awaits_choice(self) -> bool:
-        return not self.settlement and self.prize is not None and self.terms.chosen_by != self.aftermath.winner
+        return not self.settlement and self.prize is not None and self.terms.chosen_by != self.winner
+
+    @cached_property
+    def choosing_player(self) -> str | None:
+        """Whose choice is awaited, by id. It is left to the GM if they know the dice or cannot read the scene."""
+        holder = self.armies[self.winner].house.holder if self.awaits_choice and not self.terms.dice_seen else None
+        player, scene = holder.player_id if holder else None, self.fight.encounter.scene
+        return None if player and scene.private and not scene.cast.filter(persona__player=player).exists() else player
 
     def _amended(self, side: str, share: war.Share) -> war.Share:
         amendments = self.terms.amendments

@@ -37,7 +37,7 @@ def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, runn
         fight = reloaded(encounter)
         if running and not fight.encounter.running:
             raise Refusal(_("This fight is over."))
-        scene = fight.encounter.scene
+        scene, was_running = fight.encounter.scene, fight.encounter.running
         watchers = [] if public else [o for o in everyone_in(viewer.campaign) if not o.is_gm and can_read(o, scene)]
         before = [_view(watcher, fight) for watcher in watchers]
         yield fight
@@ -45,7 +45,8 @@ def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, runn
         keep_question(viewer, after)
         unaware = {each.user.id for each, view in zip(watchers, before, strict=True) if view == _view(each, after)}
         live.announce(viewer.campaign, lambda other: other.user.id not in unaware and can_read(other, scene))
-        prompt(viewer.campaign, "rounds", actor=viewer)
+        # Other things can wait on a fight's end, such as a battle's aftermath.
+        prompt(viewer.campaign, *(["rounds"] if after.encounter.running == was_running else []), actor=viewer)
         if pace_of(viewer.campaign).self_commit:
             wake(viewer.campaign)
 

@@ -1,10 +1,12 @@
 import pytest
 from django.urls import reverse
 
+from accounts.models.notifications import Notification
 from accounts.refusals import Refusal
 from campaigns.access.viewers import viewer_of
+from campaigns.access.waiting import waiting_on
 from characters.access.sheets import sheet_of
-from combat.actions.committing import end_fight, latest_result, undo_round
+from combat.actions.committing import end_fight, latest_result, resume_fight, undo_round
 from combat.actions.previewing import add_ruling
 from engine.rounds.inputs import Ruling
 from tests.archive.files import exported, imported, rows
@@ -164,3 +166,35 @@ def test_a_players_export_has_their_own_share_once_it_is_applied(cast, won):
 def test_an_amendment_that_names_nothing_in_the_battle_is_refused(cast, won, amendments):
     with pytest.raises(Refusal, match="not in this battle"):
         settling.amend_aftermath(cast.gm, won.encounter, amendments)
+
+
+def test_the_winner_and_then_the_gm_are_told_that_it_waits_for_them(cast, won):
+    def owed():
+        return {role: [wait.task for _, wait in waiting_on([cast.viewer(role)])] for role in ("gm", "ana", "luis")}
+
+    def notified():
+        waits = Notification.objects.filter(occasion__startswith="aftermaths:", read=False)
+        return [each.user for each in waits]
+
+    assert owed() == {"gm": [], "ana": ["Decide the spoils of “The ford”"], "luis": []}
+    assert notified() == [cast.users["ana"]]
+    assert "What becomes of Vale?" in cast.page("ana", won.scene.get_absolute_url())
+    assert "What becomes of Vale?" not in cast.page("luis", won.scene.get_absolute_url())
+    keep(cast, won)
+    assert owed() == {"gm": ["Apply the aftermath of “The ford”"], "ana": [], "luis": []}
+    assert notified() == [cast.users["gm"]]
+    apply(cast, won)
+    assert not any(owed().values()) and not notified()
+    assert f'id="aftermath-{won.encounter.id}"' not in cast.page("ana", won.scene.get_absolute_url())
+
+
+def test_a_battle_that_was_called_off_can_be_resumed_until_it_is_settled(cast, war):
+    end_fight(cast.gm, war.encounter)
+    page = cast.page("gm", war.encounter.get_absolute_url())
+    assert "Neither side has won." in page and "Resume the battle" in page
+    apply(cast, war)
+    with pytest.raises(Refusal, match="Undo the aftermath first"):
+        resume_fight(cast.gm, war.encounter)
+    settling.undo_aftermath(cast.gm, war.encounter)
+    resume_fight(cast.gm, war.encounter)
+    assert war.fight.title.en == "Round 1"

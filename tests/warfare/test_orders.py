@@ -55,6 +55,12 @@ def test_a_full_list_says_so_and_loses_nothing(war):
     assert len(given(sheet)) == 5 and "no orders left" in sheet.notice
 
 
+def test_giving_up_is_one_button_and_says_what_it_means(cast, war):
+    url = reverse("declare", args=[war.encounter.id, war.general("attacker")])
+    page = cast.client("ana").post(url, {"give-up": "1"}).text
+    assert "the enemy wins" in page and 'value="give_up" selected' in page
+
+
 def test_a_formation_is_one_button(war):
     (order, *_) = after(war, {"select": war.id("Red foot"), "form": "wedge"}).orders
     assert (order.action, order.parameters["formation"]) == ("formation", "wedge")

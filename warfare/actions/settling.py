@@ -17,6 +17,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.actions.composing import Draft
 from campaigns.actions.locking import lock
 from campaigns.actions.posts import publish
+from campaigns.actions.prompting import prompt
 from campaigns.models import Post, Voice
 from campaigns.stored import dump
 from characters.access.sheets import values_of
@@ -32,6 +33,7 @@ from warfare.actions.houses import write_house
 from warfare.display.aftermath import proclamation
 from warfare.models import Battle
 from warfare.reckoning import LOST, Amendments, Reckoning, Settlement, Terms
+from warfare.waiting import AFTERMATHS
 
 
 def reckoning_of(encounter: Encounter) -> Reckoning:
@@ -47,7 +49,7 @@ def may_choose(viewer: Viewer, reckoning: Reckoning) -> bool:
     """A player chooses without knowing the dice, so once they have been shown the choice is the GM's."""
     if reckoning.settlement or reckoning.prize is None or not viewer.can_play:
         return False
-    winner = reckoning.armies[reckoning.aftermath.winner].house
+    winner = reckoning.armies[reckoning.winner].house
     return viewer.is_gm or (keeps(viewer, winner) and not reckoning.terms.dice_seen)
 
 
@@ -55,7 +57,7 @@ def choose_spoils(viewer: Viewer, encounter: Encounter, *, keeps_domain: bool, t
     with _reckoning(viewer, encounter) as reckoning:
         if not may_choose(viewer, reckoning):
             raise Refusal(_("That choice is not yours to make now."))
-        winner = reckoning.aftermath.winner
+        winner = reckoning.winner
         _store(
             reckoning, replace(reckoning.terms, chosen_by=winner, keeps_domain=keeps_domain, takes_forts=takes_forts)
         )
@@ -152,6 +154,7 @@ def _store(reckoning: Reckoning, terms: Terms) -> None:
 
 def _announce(viewer: Viewer, encounter: Encounter) -> None:
     live.announce(viewer.campaign, lambda other: can_read(other, encounter.scene))
+    prompt(viewer.campaign, AFTERMATHS, actor=viewer)
 
 
 @contextmanager

@@ -22,6 +22,8 @@ from warfare.display.houses import signed, unit_icon
 from warfare.models import House
 from warfare.reckoning import Reckoning
 
+_SURVIVAL = text("war.survival-roll")
+
 
 @dataclass(frozen=True)
 class FateLine:
@@ -34,7 +36,7 @@ class FateLine:
 
     @property
     def chip(self) -> str:
-        return _chip(replace(self.roll, label=None)) if self.roll else ""
+        return _chip(replace(self.roll, label=_SURVIVAL)) if self.roll else ""
 
 
 @dataclass(frozen=True)
@@ -96,9 +98,21 @@ def headlines(reckoning: Reckoning) -> list[str]:
 
 
 def verdict(reckoning: Reckoning) -> str:
-    if not (winner := reckoning.aftermath.winner):
+    if not (winner := reckoning.winner):
         return _("Neither side has won.")
     return _("The day belongs to %(name)s.") % {"name": reckoning.armies[winner].house.name}
+
+
+def reminder(viewer: Viewer, reckoning: Reckoning) -> dict[str, object]:
+    """For the panel that stands in the scene until the aftermath is applied."""
+    chooser = reckoning.choosing_player
+    return {
+        "encounter": reckoning.fight.encounter,
+        "verdict": verdict(reckoning),
+        "prize": reckoning.prize.name if reckoning.prize else "",
+        "yours_to_choose": chooser is not None and chooser == viewer.user.id,
+        "yours_to_apply": chooser is None and viewer.is_gm,
+    }
 
 
 def proclamation(reckoning: Reckoning) -> str:
@@ -107,11 +121,16 @@ def proclamation(reckoning: Reckoning) -> str:
         return " ".join(map(literal, headlines(reckoning)))
 
 
+def fate_in_words(fate: war.Fate) -> str:
+    if fate.lost:
+        return _("Struck off the roster")
+    training = " → ".join(map(training_name, dict.fromkeys((word(fate.sheet, "training"), fate.training))))
+    earned = text("war.earned-ranks").say(get_language())
+    return f"{training} · {earned} +{fate.earned_ranks}" if fate.earned_ranks else training
+
+
 def _fate_line(fate: war.Fate) -> FateLine:
-    steps = dict.fromkeys((word(fate.sheet, "training"), fate.training))
-    outcome = _("Struck off the roster") if fate.lost else " → ".join(map(training_name, steps))
-    if fate.earned_ranks and not fate.lost:
-        outcome += f" · {text('war.earned-ranks').say(get_language())} +{fate.earned_ranks}"
+    outcome = fate_in_words(fate)
     return FateLine(fate.name, unit_icon(fate.sheet), fate.condition.say(get_language()), outcome, fate.lost, fate.roll)
 
 

@@ -21,9 +21,11 @@ from engine.systems.d6 import war
 from engine.values import word
 from engine.words import text
 from warfare.access.battles import armies_of, battle_as_seen, rules_of, sides_seen_by
+from warfare.display.aftermath import verdict
 from warfare.display.houses import unit_gear, unit_icon, unit_kind
 from warfare.display.maps import leaders_with, token_letters
 from warfare.models import Army, Battle, House
+from warfare.reckoning import Reckoning
 
 PHASES = (war.DEPLOYMENT, war.PARLEY, war.VOLLEY, war.ORDERS, war.OVER)
 
@@ -130,6 +132,7 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
         "phase": state.phase,
         "steps": steps(fight),
         "stake": stake_of(battle, armies),
+        "verdict": "" if fight.encounter.running else verdict(Reckoning(battle, fight, armies)),
         "gates": _gates(rules, state),
         "offers": offers_in_words(rules, state),
         "tent": battle.parley if battle.parley and can_read(viewer, battle.parley) else None,

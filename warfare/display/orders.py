@@ -59,6 +59,7 @@ def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequen
         "hint": sheet.notice or _hint(sheet, lines, idle=idle),
         "hint_is_refusal": bool(sheet.notice),
         "idle": idle,
+        "may_give_up": sheet.may_give_up,
         "lines": lines,
         "given": sum(bool(order.action) for order in sheet.orders),
         "allowed": len(sheet.slots),
@@ -74,6 +75,8 @@ def _hint(sheet: OrderSheet, lines: list[Line], *, idle: bool) -> str:
     """What the last tap did, or else what to tap next."""
     if idle:
         return _("You have no siege engines, so there is nothing to aim. Seal this to say that you are ready.")
+    if sheet.orders and sheet.orders[0].action == war.GIVE_UP.key:
+        return _("If you seal this, you give up and the enemy wins the battle.")
     if sheet.selected is None:
         if sheet.state.phase == war.VOLLEY:
             return _("Only siege engines act in the opening volley. Tap their crew, and then a foe or a gate.")

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from engine.systems.d6 import war
-from warfare.display.aftermath import training_name
+from warfare.display.aftermath import fate_in_words, training_name
 from warfare.display.houses import resource_label
 from warfare.forms.houses import amount_field
 from warfare.models import House
@@ -26,8 +26,7 @@ class AmendmentsForm(forms.Form):
             initial=NOBODY if current.winner == "" else current.winner,
             choices=[("", _("As the battle ended")), *houses, (NOBODY, _("Nobody"))],
         )
-        fates = [("", _("As the dice say")), (LOST, _("Struck off the roster"))]
-        fates += [(training, training_name(training)) for training in war.TRAINING]
+        fates = [(LOST, _("Struck off the roster")), *((key, training_name(key)) for key in war.TRAINING)]
         for side, share in reckoning.as_rolled.shares.items():
             glory = forms.IntegerField(label=_("Glory"), required=False, min_value=0, max_value=100)
             self._add(f"{side}-glory", glory, current.glory.get(side), str(share.glory))
@@ -35,7 +34,8 @@ class AmendmentsForm(forms.Form):
                 amount, rolled = amount_field(resource_label(key), min_value=-1000), share.resources.get(key, 0)
                 self._add(f"{side}-{key}", amount, current.resources.get(side, {}).get(key), f"{rolled:+g}")
             for fate in share.fates:
-                choice = forms.ChoiceField(label=fate.name, required=False, choices=fates)
+                as_rolled = ("", _("As the dice say: %(fate)s") % {"fate": fate_in_words(fate)})
+                choice = forms.ChoiceField(label=fate.name, required=False, choices=[as_rolled, *fates])
                 self._add(f"{side}-{fate.unit}", choice, current.fates.get(fate.unit))
             for leader in share.dead_leaders:
                 label = _("%(name)s is found alive") % {"name": reckoning.fight.stored.piece(leader).name}

@@ -39,12 +39,18 @@ class OrderSheet:
             self._write(self.selected, war.likeliest_order(self.rules, self.selected, action, targets))
         elif self.selected and (formation := data.get("form")) in self.reach.formations:
             self._write(self.selected, Order("formation", {"unit": self.selected.id, "formation": formation}))
+        elif data.get("give-up") and self.may_give_up:
+            self.orders, self.written, self.selected = (Order(war.GIVE_UP.key), *self.orders[1:]), 0, None
         elif (dropped := data.get("remove")) and not self.deploying:
             self.orders = tuple(NO_ORDER if str(index) == dropped else o for index, o in enumerate(self.orders))
 
     @property
     def deploying(self) -> bool:
         return self.state.phase == war.DEPLOYMENT
+
+    @property
+    def may_give_up(self) -> bool:
+        return any(war.GIVE_UP in slot.actions for slot in self.slots[:1]) and self.orders[0].action != war.GIVE_UP.key
 
     @cached_property
     def reach(self) -> war.Reach:

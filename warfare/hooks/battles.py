@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
 
 from accounts.extensions import fills
 from campaigns import extensions
+from campaigns.access.signs import may_have, signs
 from campaigns.access.viewers import Viewer
+from campaigns.access.waiting import sources
 from campaigns.models import Post, Scene
 from combat.access.encounters import commands
 from combat.board import drawers
@@ -18,10 +21,13 @@ from engine.systems.d6 import war
 from warfare.access.battles import rules_of, visible_battles
 from warfare.access.houses import BATTLE, has_battles
 from warfare.actions.settling import object_to_undoing
+from warfare.display.aftermath import reminder
 from warfare.display.battles import battle_context, call_to_act, offers_in_words
 from warfare.display.maps import draw_battle
 from warfare.models import Battle
+from warfare.reckoning import Reckoning
 from warfare.views.orders import give_orders
+from warfare.waiting import AFTERMATHS, waiting_aftermaths
 
 
 @fills("head", 30)
@@ -48,10 +54,20 @@ def terms_in_the_tent(request: HttpRequest, viewer: Viewer, scene: Scene) -> str
     leaders = fight.declarers.values() if talking and viewer.can_play and not fight.round.locked else ()
     context = {
         "encounter": fight.encounter,
+        "talking": fight.encounter.running and fight.stored.phase in (war.DEPLOYMENT, war.PARLEY),
         "offers": offers_in_words(rules_of(fight), fight.stored),
         "calls": [(each.id, call_to_act(fight.stored, each)) for each in leaders if commands(viewer, fight, each)],
     }
     return render_to_string("warfare/tent.html", context)
+
+
+@fills("scene-panels", 11)
+def aftermaths_to_come(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
+    if not may_have(viewer, scene, "aftermath"):
+        return ""
+    battles = Battle.objects.unsettled().filter(scene=scene).select_related("encounter__scene__campaign")
+    reckonings = (Reckoning(battle, Fight(battle.encounter)) for battle in battles if battle.encounter)
+    return mark_safe("".join(render_to_string("warfare/unsettled.html", reminder(viewer, each)) for each in reckonings))
 
 
 @fills("houses")
@@ -70,6 +86,8 @@ def spoils_footers(viewer: Viewer, posts: Sequence[Post]) -> dict[str, str]:
 
 
 kinds[BATTLE] = Pages("warfare/battle.html", "warfare/panel.html", battle_context, give_orders, has_houses)
+signs["aftermath"] = lambda user_id: Battle.objects.unsettled()
+sources[AFTERMATHS] = waiting_aftermaths
 drawers[BATTLE] = draw_battle
 undo_objections.append(object_to_undoing)
 extensions.post_footers["spoils"] = spoils_footers

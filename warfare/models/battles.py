@@ -16,6 +16,12 @@ class Side(models.TextChoices):
     DEFENDER = "defender", _("Defender")
 
 
+class Battles(models.Manager["Battle"]):
+    def unsettled(self) -> "models.QuerySet[Battle]":
+        """Over, with the aftermath yet to be applied."""
+        return self.filter(encounter__running=False, stored_settlement__isnull=True)
+
+
 class Battle(Identified):
     """The GM's plan until it has an encounter, and afterwards what the encounter does not know: houses and stakes."""
 
@@ -32,6 +38,8 @@ class Battle(Identified):
     stored_settlement = models.JSONField(null=True)
     settlement_post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = Battles()
 
     def get_absolute_url(self) -> str:
         return reverse("encounter", args=[self.encounter_id]) if self.encounter_id else reverse("plan", args=[self.id])

@@ -28,7 +28,7 @@ def aftermath(request: HttpRequest, encounter_id: str) -> HttpResponse:
             return redirect("aftermath", encounter_id)
         except Refusal as refusal:
             refused = refusal
-    prize, winner = reckoning.prize, reckoning.armies.get(reckoning.aftermath.winner)
+    prize, winner = reckoning.prize, reckoning.armies.get(reckoning.winner)
     context = {
         "viewer": viewer,
         "title": _("Aftermath"),
@@ -46,6 +46,8 @@ def aftermath(request: HttpRequest, encounter_id: str) -> HttpResponse:
     if prize and settling.may_choose(viewer, reckoning):
         fortified = any(fort.domain == prize.id for house in reckoning.houses.values() for fort in house.forts)
         context |= {"terms": reckoning.terms, "fortified": fortified}
+        if viewer.is_gm and reckoning.choosing_player and winner and winner.house.holder:
+            context["chooser"] = winner.house.holder.name
     if viewer.is_gm and not reckoning.settlement:
         context |= {"digest": settling.digest_of(reckoning), "draft": story or proclamation(reckoning)}
     return page(request, "warfare/aftermath.html", context, 400 if refused else 200)

@@ -82,7 +82,7 @@ from engine.systems.d6.war.mustering import (
     opening_state,
 )
 from engine.systems.d6.war.orders import GATE
-from engine.systems.d6.war.parley import Offer, offers
+from engine.systems.d6.war.parley import GIVE_UP, Offer, offers
 from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
 from engine.systems.d6.war.troops import TRAINING, UnitSheets
 from engine.systems.d6.war.unit_outlook import Reach, order_in_words, reach, standing_order_in_words
@@ -91,6 +91,7 @@ __all__ = [
     "DEPLOYMENT",
     "EDGES",
     "GATE",
+    "GIVE_UP",
     "ORDERS",
     "OVER",
     "PARLEY",
