@@ -2,8 +2,10 @@
 
 import pytest
 from django.urls import reverse
+from msgspec.structs import replace
 
 from combat.access.encounters import commands
+from combat.actions.changing import store_state
 from combat.actions.previewing import add_ruling, lock_round, reopen_round
 from combat.board.sights import as_it_stands
 from engine.board import Square
@@ -173,3 +175,18 @@ def test_an_npc_lieutenant_facing_the_gm_takes_orders_from_its_sides_player(cast
     fight = against_gm.fight
     aide = fight.declarers[against_gm.id("Aide")]
     assert [commands(cast.viewer(role), fight, aide) for role in ("ana", "luis", "gm")] == [True, False, False]
+
+
+def test_an_enemys_formation_is_in_plain_sight(cast, war):
+    fight = war.fight
+    foot = fight.stored.piece(war.id("Red foot"))
+    marks = foot.marks | {"formation": "wedge", "shaken": 1}
+    store_state(fight, fight.stored.with_piece(replace(foot, marks=marks)))
+    page = cast.page("luis", war.encounter.get_absolute_url())
+    assert "Wedge" in page and "Shaken" not in page
+
+
+def test_an_army_without_leaders_is_said_to_be_so(cast, war):
+    add_ruling(cast.gm, war.encounter, Ruling(war.general("attacker"), harm=99))
+    war.resolve()
+    assert "Nobody is left to give this army orders" in cast.page("ana", war.encounter.get_absolute_url())

@@ -54,14 +54,22 @@ class Host:
     leaders: list[tuple[PieceView, list[str]]]
     units: list[UnitRow]
 
+    @property
+    def leaderless(self) -> bool:
+        return not any(leader.active for leader, _orders in self.leaders)
+
 
 def unit_row(rules: war.Battle, state: State, view: PieceView, *, own: bool) -> UnitRow:
     piece = state.piece(view.id)
-    standing = war.standing_order_in_words(rules, state, piece) if own and view.active else None
+    standing = (
+        war.standing_order_in_words(rules, state, piece) if own and view.active and state.phase == war.ORDERS else None
+    )
     steady = view.active and word(piece.marks, "morale", "organised") == "organised"
     badges = [] if steady else [("accent" if view.active else "", view.state)]
     badges += (("good", _("With %(name)s") % {"name": name}) for name in leaders_with(state, piece))
-    badges += (("warning", condition) for condition in view.conditions if view.active)
+    # An enemy's piece has only the marks that show, such as its formation.
+    plain = () if view.bars else (condition.say(get_language()) for condition in rules.vitals(piece).conditions)
+    badges += (("warning", condition) for condition in (*view.conditions, *plain) if view.active)
     badges += (("", gear) for gear in unit_gear(rules, piece.sheet))
     return UnitRow(
         view,

@@ -50,14 +50,16 @@ def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequen
     views = (view for view in pieces_for(viewer, sheet.fight, with_orders=False) if view.id in own)
     rows = [unit_row(sheet.rules, sheet.state, view, own=True) for view in views]
     ordered = {word(order.parameters, "unit") for order in sheet.orders if not sheet.deploying}
-    lines, idle = _lines(sheet, errors), sheet.state.phase == war.VOLLEY and not _has_crews(sheet)
+    if sheet.state.phase == war.VOLLEY:
+        rows = [row for row in rows if row.view.id in _crews(sheet)]
+    lines, idle = _lines(sheet, errors), sheet.state.phase == war.VOLLEY and not rows
     return {
         "board": draw(_drawing(sheet, own, chosen), f"table-{sheet.leader.id}"),
         "army": [(row, row.view.id in ordered) for row in rows],
         "selected": chosen,
         "selected_rows": [row for row in rows if row.view.id == chosen],
-        "hint": sheet.notice or _hint(sheet, lines, idle=idle),
-        "hint_is_refusal": bool(sheet.notice),
+        "hint": _hint(sheet, lines, idle=idle),
+        "hint_is_refusal": bool(sheet.notice) and not idle,
         "idle": idle,
         "may_give_up": sheet.may_give_up,
         "lines": lines,
@@ -67,14 +69,18 @@ def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequen
     }
 
 
-def _has_crews(sheet: OrderSheet) -> bool:
-    return any(action.key == "bombard" for slot in sheet.slots for action in slot.actions)
+def _crews(sheet: OrderSheet) -> set[str]:
+    """In the opening volley each has a slot, whose first field names it."""
+    firing = (action for slot in sheet.slots for action in slot.actions if action.key == "bombard")
+    return {choice.value for action in firing for choice in action.fields[0].choices}
 
 
 def _hint(sheet: OrderSheet, lines: list[Line], *, idle: bool) -> str:
     """What the last tap did, or else what to tap next."""
     if idle:
         return _("You have no siege engines, so there is nothing to aim. Seal this to say that you are ready.")
+    if sheet.notice:
+        return sheet.notice
     if sheet.orders and sheet.orders[0].action == war.GIVE_UP.key:
         return _("If you seal this, you give up and the enemy wins the battle.")
     if sheet.selected is None:

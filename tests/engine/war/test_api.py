@@ -53,8 +53,9 @@ def test_a_refused_change_leaves_the_house_as_it_was(change):
 
 
 def test_gear_is_paid_in_halves_until_the_wealth_runs_out():
-    house = war.buy_gear(CATALOGUES, war.save_unit(CATALOGUES, HOUSE, SWORDS).house, "swords", "boiling_water", 5).house
-    refusal = war.buy_gear(CATALOGUES, house, "swords", "mantlet").problems
+    stocked = replace(SWORDS, sheet=SWORDS.sheet | {"gear_boiling_water": 5})
+    house = war.save_unit(CATALOGUES, HOUSE, stocked).house
+    refusal = war.save_unit(CATALOGUES, house, replace(stocked, sheet=stocked.sheet | {"gear_mantlet": 1})).problems
     assert said(refusal) == ["That takes 1 Wealth, and the house has ½ to spare."]
     assert msgspec.json.decode(msgspec.json.encode(house), type=war.House) == house
 
@@ -106,7 +107,7 @@ def test_a_castle_is_filled_first_but_not_overfilled():
 def test_rounds_are_numbered_from_the_first_orders():
     state, titles = opening(), []
     for _ in range(5):
-        titles.append(war.round_title(state).en)
+        titles.append(BATTLE.round_title(state).en)
         state = play(state)
     assert titles == ["Deployment", "Parley", "Opening volley", "Round 1", "Round 2"]
     assert conclude(BATTLE, state).state.phase == "over"
@@ -180,3 +181,12 @@ def test_a_tap_on_ones_own_gate_opens_it():
     gate = next(Square.read(at) for at, kind in state.board.terrain.items() if kind == "gate")
     porter = next(p for p in state.pieces if p.side == "blue" and p.square and p.square.steps_to(gate) == 1)
     assert war.order_toward(BATTLE, state, porter.id, gate).action == "open_gate"
+
+
+def test_a_crew_that_is_reloading_is_not_sent_to_charge():
+    state = play(opening(units=5))
+    crew = state.piece("red-unit-4.")
+    state = replace(
+        state.with_piece(replace(crew, marks=crew.marks | {"loaded_in": 9})), marks=state.marks | {"phase": "orders"}
+    )
+    assert war.order_toward(BATTLE, state, crew.id, state.piece("blue-unit-0.").square).action == "bombard"

@@ -4,11 +4,11 @@ Start from `battle = Battle(house_rules)`, which is also the D6 system's `confli
 the `Catalogues` that the functions here take, and `battle.unit_sheets` gives a unit's form and its `review`.
 
 Houses
-    `roll_house` or `set_resources` starts a `House`. `save_unit` (raise, train, equip), `buy_gear`, `add_fort` and
+    `roll_house` or `set_resources` starts a `House`. `save_unit` (raise, train, equip), `add_fort` and
     `add_domain` each return a `Deal`: the new house and what it paid, or the refusals. `unspent` is what is free.
 
 Setting up
-    Take a `ready_field`, or paint a `Battlefield` from the `terrain_palette`. Check it and two `Army` with
+    Take a `ready_field`, or paint a `Battlefield` with the catalogues' terrain. Check it and two `Army` with
     `opening_problems`, and `opening_state` gives the first `State`.
 
 Playing
@@ -30,7 +30,7 @@ Afterwards
 """
 
 from engine.systems.d6.war.aftermath import Aftermath, Fate, Share, Stakes, reckon, settle
-from engine.systems.d6.war.battle import Battle, is_stalled, round_title
+from engine.systems.d6.war.battle import Battle, is_stalled
 from engine.systems.d6.war.battlefields import (
     SMALLEST_READY_FIELD,
     Battlefield,
@@ -38,7 +38,6 @@ from engine.systems.d6.war.battlefields import (
     Stronghold,
     ready_field,
     ready_field_choices,
-    terrain_palette,
 )
 from engine.systems.d6.war.calculations import calculations
 from engine.systems.d6.war.drafting import (
@@ -64,7 +63,6 @@ from engine.systems.d6.war.houses import (
     add_domain,
     add_fort,
     amount_in_words,
-    buy_gear,
     disband,
     months_pass,
     resource_name,
@@ -126,7 +124,6 @@ __all__ = [
     "amount_in_words",
     "as_deployed",
     "battlefield_problems",
-    "buy_gear",
     "calculations",
     "difficulties",
     "disband",
@@ -149,13 +146,11 @@ __all__ = [
     "reckon",
     "resource_name",
     "roll_house",
-    "round_title",
     "save_unit",
     "seen_by_side",
     "set_resources",
     "settle",
     "standing_order_in_words",
     "supersedes",
-    "terrain_palette",
     "unspent",
 ]

@@ -34,13 +34,6 @@ SKIPS_EMPTY_VOLLEY = "skips_empty_volley"
 _SIGNS_OF_LIFE = ("square", "health", "morale", "formation", "gate:", "open:", "sapped:", "broken_", "gear_")
 
 
-def round_title(state: State) -> Text:
-    """What to call the round that `state` is about to play: "Deployment", "Opening volley", "Round 1"."""
-    if phase_of(state) == ORDERS:
-        return message("round.title", number=battle_round(state)).as_text()
-    return text(f"war.title-{phase_of(state)}")
-
-
 def is_stalled(state: State) -> bool:
     """Nothing has changed for three rounds, so the GM should be asked whether to end the battle."""
     return state.phase == ORDERS and number(state.marks, "quiet") >= QUIET_ROUNDS
@@ -57,7 +50,10 @@ class Battle(ConflictRules):
         self.unit_sheets = UnitSheets(self.catalogues)
 
     def round_title(self, state: State) -> Text:
-        return round_title(state)
+        """What to call the round that `state` is about to play: "Deployment", "Opening volley", "Round 1"."""
+        if phase_of(state) == ORDERS:
+            return message("round.title", number=battle_round(state)).as_text()
+        return text(f"war.title-{phase_of(state)}")
 
     def sheet_rules(self, piece: Piece) -> SheetRules | None:
         return self.unit_sheets if is_unit(piece) else None

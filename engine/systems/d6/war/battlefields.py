@@ -87,8 +87,3 @@ def ready_field(catalogues: Catalogues, key: str, width: int = 30, height: int =
     board = Board(width, height, 10, {at: kind for at, kind in terrain.items() if kind in catalogues.terrain})
     attacker = Position("south", strip_along(board, "south", height // 4))
     return Battlefield(board, attacker, Position("north", strip_along(board, "north", depth)), forts)
-
-
-def terrain_palette(catalogues: Catalogues) -> tuple[Choice, ...]:
-    """What the GM can paint into `Board.terrain`. Open ground is a square with no entry."""
-    return tuple(Choice(terrain.key, terrain.name) for terrain in catalogues.terrain.values())

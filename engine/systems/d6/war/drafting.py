@@ -98,6 +98,10 @@ def order_toward(battle: Battle, state: State, unit_id: str, square: Square, dra
 def _options(scene: Scene, unit: Unit, square: Square) -> Iterator[tuple[str, Values]]:
     ground, goal = scene.ground, square
     if foe := scene.foes(unit).get(square):
+        if unit.engines and not ground.touching(unit.square, square):
+            # A crew that is reloading should be told so, and not sent charging.
+            yield "bombard", {"target": foe.id}
+            return
         for action in ("bombard", "ambush", "attack", "charge"):
             yield action, {"target": foe.id}
         for liquid in LIQUIDS:

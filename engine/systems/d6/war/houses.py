@@ -125,14 +125,6 @@ def save_unit(catalogues: Catalogues, house: House, unit: RosterUnit) -> Deal:
     return _settle(catalogues, house, replace(house, units=roster), price)
 
 
-def buy_gear(catalogues: Catalogues, house: House, unit_id: str, gear: str, count: int = 1) -> Deal:
-    unit = next((listed for listed in house.units if listed.id == unit_id), None)
-    if unit is None or gear not in catalogues.gear or count < 1:
-        return Deal(house, problems=(problem("gear", "war.house", "war.no-such-purchase"),))
-    field = catalogues.gear[gear].field
-    return save_unit(catalogues, house, replace(unit, sheet=unit.sheet | {field: number(unit.sheet, field) + count}))
-
-
 def disband(house: House, unit_id: str) -> House:
     """Its Power is free again; nothing that was paid comes back."""
     return replace(house, units=tuple(unit for unit in house.units if unit.id != unit_id))

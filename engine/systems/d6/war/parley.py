@@ -23,10 +23,6 @@ class Offer(Struct, frozen=True):
     outcome: str
     terms: str
 
-    @property
-    def label(self) -> Text:
-        return text(f"war.outcome-{self.outcome}")
-
     def in_words(self, side_name: str) -> Text:
         return message(f"war.offers-{self.outcome}", leader=side_name, terms=self.terms).as_text()
 

@@ -12,7 +12,6 @@ from engine.systems.d6.war.house_rules import Catalogues, Gear
 from engine.systems.d6.war.troops import HAULED, SPEED, Troops, full_health
 from engine.values import flag, number, rows, word
 
-MORALE = ("organised", "disorganised", "routed", "destroyed")
 CRAWL = 10
 _CRAWLING = frozenset({"covered_ram", "testudo", "siege_tower"})
 _BUSY = frozenset({"ram", "covered_ram", "ladders", "testudo"})
