@@ -13,7 +13,6 @@ from benchmarks.timing import medians, timed
 from campaigns.actions.scenes import create_scene
 from campaigns.stored import dump
 from combat.actions.changing import reloaded, store_state
-from combat.models.rounds import round_secret
 from engine import systems
 from engine.board import MAX_SIDE, Board, Square
 from engine.dice import KeyedDice
@@ -33,13 +32,6 @@ RANKS: tuple[Values, ...] = (
     {"type": "archers", "training": "veteran", "agility": 4, "awareness": 3, "marksmanship": 3},
 )
 DEPTH, MIDDLE = 20, 10
-
-
-class FirstSitting(Sitting):
-    def preview(self) -> float:
-        """With new dice each time, or the site would remember the round and not play it."""
-        self.encounter.rounds.update(secret=round_secret())
-        return super().preview()
 
 
 def _roster(side: str, units: int) -> tuple[war.RosterUnit, ...]:
@@ -99,7 +91,7 @@ def on_the_site(name: str, arrange: Callable[[State], State]) -> Sitting:
     battle = planning.plan_battle(game.gm, scene, "The meadow", *rivals, planning.Ground("open_ground", DEPTH, DEPTH))
     fight = reloaded(encounter := planning.start_battle(game.gm, battle))
     store_state(fight, arrange(fight.state))
-    return FirstSitting(game, encounter)
+    return Sitting(game, encounter)
 
 
 def measure(run: Run) -> Iterator[Finding]:

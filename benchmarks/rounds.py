@@ -14,6 +14,7 @@ from combat.actions.committing import latest_result, undo_round
 from combat.actions.previewing import lock_round, reopen_round
 from combat.actions.roster import Entry, start_fight
 from combat.models import Encounter
+from combat.models.rounds import round_secret
 from tirada.demo.table import Game
 
 FIGHTERS = 20
@@ -30,6 +31,8 @@ class Sitting:
         return sum(len(event.rolls) for event in reloaded(self.encounter).resolution.events)
 
     def preview(self) -> float:
+        """With new dice each time, or the site would remember the round and not play it."""
+        self.encounter.rounds.update(secret=round_secret())
         reopen_round(self.game.gm, self.encounter)
         return cpu_seconds(lambda: self.gm.post(reverse("round-step", args=[self.encounter.id]), intent="preview"))
 
