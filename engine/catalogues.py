@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from engine.fields import Choice, Field
-from engine.values import Row, row_name, word
+from engine.fields import Field
+from engine.values import Row
 from engine.words import Text, text
 
 
@@ -19,10 +19,6 @@ def catalogue(key: str, label: Text, path: Path, *columns: Field, rule: str = ""
         Field("name_es", text("field.name-es"), "text"),
     )
     return Field(key, label, "table", default=_read(path)[key], columns=(*naming, *columns), rule=rule)
-
-
-def row_choices(table: tuple[Row, ...]) -> tuple[Choice, ...]:
-    return tuple(Choice(word(row, "key"), row_name(row)) for row in table)
 
 
 @cache

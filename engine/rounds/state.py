@@ -80,6 +80,11 @@ class State(Struct, frozen=True):
     def decided(self) -> bool:
         return flag(self.marks, "decided")
 
+    @property
+    def measured(self) -> bool:
+        """Everyone present is on a board, so no distance has to be declared."""
+        return bool(self.board) and all(piece.square for piece in self.pieces if not piece.gone)
+
     def find(self, piece_id: str) -> Piece | None:
         return next((piece for piece in self.pieces if piece.id == piece_id), None)
 

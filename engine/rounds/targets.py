@@ -8,8 +8,11 @@ from engine.rounds.events import Arrow
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
-from engine.values import word
+from engine.values import number, word
 from engine.words import Text, text
+
+# What a form suggests where distances are declared.
+USUAL_DISTANCE = 10
 
 
 def foes(rules: ConflictRules, state: State, piece: Piece) -> list[Piece]:
@@ -35,6 +38,12 @@ def target_fields(rules: ConflictRules, state: State, piece: Piece, fallback: st
         Field("target", text("round.target"), "choice", choices=target_choices(rules, state, piece)),
         Field("fallback", text("round.fallback"), "choice", fallback, choices=instead, rule="round.fallback"),
     )
+
+
+def distance(state: State, piece: Piece, target: Piece, order: Order, declared: str = "distance") -> int:
+    """In metres: as measured on the board, or else as the order's parameter `declared` says."""
+    measured = state.metres_between(piece, target)
+    return number(order.parameters, declared) if measured is None else measured
 
 
 def aim(

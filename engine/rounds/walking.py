@@ -45,6 +45,19 @@ def path_towards(
     return path
 
 
+def approach(rules: ConflictRules, state: State, piece: Piece, target: Piece, metres: float) -> tuple[Square, ...]:
+    """The squares walked towards a place beside the target."""
+    if state.in_reach(piece, target) or not target.square:
+        return ()
+    return path_towards(rules, state, piece, target.square, metres, within=1)
+
+
+def can_close(rules: ConflictRules, state: State, piece: Piece, target: Piece, metres: float) -> bool:
+    """Whether the target is in reach, or would be after walking that far."""
+    path = approach(rules, state, piece, target, metres)
+    return state.in_reach(piece, target) or bool(path and target.square and path[-1].steps_to(target.square) <= 1)
+
+
 def walk(table: Table, piece: Piece, path: tuple[Square, ...], rule: str) -> None:
     if path and table.state.board:
         metres = len(path) * table.state.board.metres

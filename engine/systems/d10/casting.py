@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.rounds.inputs import Order
 from engine.rounds.state import Effect, Piece, State
-from engine.rounds.targets import aim, attack_arrow
+from engine.rounds.targets import aim, attack_arrow, distance
 from engine.systems.d10 import movement
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.bout import Bout
@@ -30,7 +30,7 @@ def casting_of(state: State, caster: Character, order: Order, targets: list[Piec
 
     def metres_to(target: Piece) -> int:
         alongside = state.metres_between(piece, target) is not None and state.in_reach(piece, target)
-        return 0 if target.id == piece.id or alongside else movement.distance(state, piece, target, order)
+        return 0 if target.id == piece.id or alongside else distance(state, piece, target, order, "metres")
 
     if (power := caster.rules.powers.get(word(order.parameters, "power"))) is None:
         return None

@@ -9,7 +9,7 @@ from engine.dice.results import sum_of
 from engine.fields import Problem, problem
 from engine.rounds.inputs import Declaration, Order
 from engine.rounds.state import State
-from engine.rounds.walking import destination_problems, path_towards
+from engine.rounds.walking import approach, destination_problems, path_towards
 from engine.systems.d10 import arms, maths, movement
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.bout import Stance
@@ -61,7 +61,7 @@ class Foresight:
             marks["posture"] = "standing"
         target = self.state.find(word(given, "target"))
         closing = target and self.arm and not self.arm.range
-        if target and closing and (path := movement.approach(self.fight, self.state, piece, target, self.step)):
+        if target and closing and (path := approach(self.fight, self.state, piece, target, self.step)):
             marks["square"] = str(path[-1])
         paid = self.casting.payment(self.character) if self.casting else {}
         return Character(self.character.rules, replace(piece, sheet=piece.sheet | paid, marks=piece.marks | marks))

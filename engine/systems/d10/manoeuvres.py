@@ -9,6 +9,7 @@ from engine.dice.results import sum_of
 from engine.rounds.inputs import Order
 from engine.rounds.state import Effect, Piece
 from engine.rounds.targets import aim, attack_arrow
+from engine.rounds.walking import approach
 from engine.systems.d10 import arms, maths, movement
 from engine.systems.d10.arms import UNARMED, Arm
 from engine.systems.d10.bout import Bout
@@ -76,7 +77,7 @@ def engage(
     if (target := aim(fight, table, piece, order, possible)) is None:
         return None
     if not arm.range:
-        movement.travel(bout, piece, movement.approach(fight, table.state, piece, target, step))
+        movement.travel(bout, piece, approach(fight, table.state, piece, target, step))
     _close_in(bout, piece, target, arm)
     return target if bout.is_able(piece) else None
 

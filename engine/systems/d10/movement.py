@@ -4,14 +4,14 @@ from engine.board import Square
 from engine.contract.conflict import ConflictRules
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
-from engine.rounds.targets import foes
-from engine.rounds.walking import path_towards, walk
+from engine.rounds.targets import distance, foes
+from engine.rounds.walking import can_close, path_towards, walk
 from engine.systems.d10 import arms
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.bout import Bout
 from engine.systems.d10.character import Character
 from engine.systems.d10.strikes import provoke
-from engine.values import number, word
+from engine.values import word
 
 STEP, RUN = 5, 10
 FREE_DRAW = 4
@@ -41,24 +41,12 @@ def destination(order: Order) -> Square | None:
     return Square.read(word(order.parameters, "square"))
 
 
-def distance(state: State, piece: Piece, target: Piece, order: Order) -> int:
-    measured = state.metres_between(piece, target)
-    return number(order.parameters, "metres") if measured is None else measured
-
-
-def approach(fight: ConflictRules, state: State, piece: Piece, target: Piece, metres: int) -> tuple[Square, ...]:
-    if state.in_reach(piece, target) or not target.square:
-        return ()
-    return path_towards(fight, state, piece, target.square, metres, within=1)
-
-
 def can_strike(
     fight: ConflictRules, state: State, piece: Piece, target: Piece, arm: Arm, order: Order, step: int = 0
 ) -> bool:
     if arm.range:
-        return distance(state, piece, target, order) <= arm.range
-    path = approach(fight, state, piece, target, step)
-    return state.in_reach(piece, target) or bool(path and target.square and path[-1].steps_to(target.square) <= 1)
+        return distance(state, piece, target, order, "metres") <= arm.range
+    return can_close(fight, state, piece, target, step)
 
 
 def engaged_with(fight: ConflictRules, state: State, piece: Piece) -> list[Piece]:

@@ -8,7 +8,7 @@ from engine.contract.conflict import ConflictRules
 from engine.fields import Choice, Field, choices
 from engine.rounds.inputs import Action, Slot
 from engine.rounds.state import Piece, State
-from engine.rounds.targets import piece_choices, target_fields
+from engine.rounds.targets import USUAL_DISTANCE, piece_choices, target_fields
 from engine.rounds.turns import trigger_field
 from engine.rounds.walking import destination_fields
 from engine.systems.d10 import arms, maths, movement
@@ -22,7 +22,6 @@ from engine.systems.d10.sheet_form import HERO_ATTACK, HERO_DEFENCE
 from engine.values import Row, word
 from engine.words import Text, message, text
 
-USUAL_DISTANCE = 10
 MOST_TARGETS = 12
 CHEAPEST_POWER = maths.power_cost(0, 0).total
 
@@ -44,7 +43,6 @@ class Offer:
         fallback = word(character.sheet, "order_fallback", "nearest")
         self.target, self.fallback = target_fields(fight, state, self.piece, fallback)
         self.square = destination_fields(state, self.piece)
-        self.measured = bool(state.board) and all(other.square for other in state.pieces if not other.gone)
 
     def slots(self) -> tuple[Slot, ...]:
         shared = (*self._round_fields(), trigger_field(self.fight, self.state, self.piece))
@@ -113,7 +111,7 @@ class Offer:
         )
         kilos = Field("kilos", text("d10.kilos"), "number", 0, 0, 100_000, rule="d10.power-cost")
         # An object has no token, so its distance is declared even on a board.
-        metres = Field("metres", text("d10.metres-to-object"), "number", 0, 0, 10_000) if self.measured else far[0]
+        metres = far[0] if far else Field("metres", text("d10.metres-to-object"), "number", 0, 0, 10_000)
         swayed = (self._targets(self.target), self.fallback) if self.target.choices else ()
         yield _action("power_control", "powers", *self._power(powers, area=True), kilos, metres, *swayed, *step)
 
@@ -172,7 +170,7 @@ class Offer:
         return (weapon, *self._metres(min(USUAL_DISTANCE, *ranges))) if ranges else (weapon,)
 
     def _metres(self, usual: int) -> tuple[Field, ...]:
-        return () if self.measured else (Field("metres", text("d10.metres"), "number", usual, 0, 10_000),)
+        return () if self.state.measured else (Field("metres", text("d10.metres"), "number", usual, 0, 10_000),)
 
     def _step(self) -> tuple[Field, ...]:
         if self.character.prone:

@@ -13,8 +13,8 @@ from engine.rounds.audience import knows_numbers_of
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
-from engine.rounds.targets import aim, attack_arrow, break_cover
-from engine.rounds.walking import path_towards, walk
+from engine.rounds.targets import aim, attack_arrow, break_cover, distance
+from engine.rounds.walking import approach, can_close, walk
 from engine.systems.d6 import character, combatant
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.house_rules import HouseRules, Weapon
@@ -83,11 +83,6 @@ def shares(sheet: Values, weapon: Weapon, order: Order) -> list[tuple[str, int]]
     return [(word(order.parameters, "target"), left), *further]
 
 
-def distance(state: State, piece: Piece, target: Piece, order: Order) -> int:
-    measured = state.metres_between(piece, target)
-    return number(order.parameters, "distance") if measured is None else measured
-
-
 def attack_test(state: State, piece: Piece, target: Piece, weapon: Weapon, order: Order, share: int) -> Test:
     """The attacker's side of it: the difficulty is left out."""
     style, lying = STYLES[order.action], combatant.is_prone(target)
@@ -109,11 +104,7 @@ class Attacks:
         self.rules, self.fight = rules, fight
 
     def can_close(self, state: State, piece: Piece, target: Piece, moves: int) -> bool:
-        if state.in_reach(piece, target) or not target.square:
-            return True
-        metres = moves * character.movement(self.rules, piece.sheet)
-        path = path_towards(self.fight, state, piece, target.square, metres, within=1)
-        return bool(path) and path[-1].steps_to(target.square) <= 1
+        return can_close(self.fight, state, piece, target, moves * character.movement(self.rules, piece.sheet))
 
     def reaches(self, state: State, piece: Piece, target: Piece, weapon: Weapon, order: Order) -> bool:
         if weapon.ranged:
@@ -133,9 +124,9 @@ class Attacks:
             break_cover(table, piece)
             if order.action != "attack":
                 table.tell("d6.actions", f"d6.makes-{order.action}", piece=piece, target=target)
-            if order.action == "charge" and target.square and not table.state.in_reach(piece, target):
+            if order.action == "charge":
                 metres = 2 * character.movement(self.rules, piece.sheet)
-                walk(table, piece, path_towards(self.fight, table.state, piece, target.square, metres, 1), "d6.actions")
+                walk(table, piece, approach(self.fight, table.state, piece, target, metres), "d6.actions")
             self._strike(table, table.piece(piece.id), target, weapon, order, max(0, share))
 
     def _strike(self, table: Table, piece: Piece, target: Piece, weapon: Weapon, order: Order, share: int) -> None:

@@ -8,7 +8,7 @@ from engine.contract.conflict import ConflictRules
 from engine.fields import Choice, Field, choices
 from engine.rounds.inputs import Action, Slot
 from engine.rounds.state import Piece, State
-from engine.rounds.targets import piece_choices, target_fields
+from engine.rounds.targets import USUAL_DISTANCE, piece_choices, target_fields
 from engine.rounds.turns import trigger_field
 from engine.rounds.walking import destination_fields
 from engine.systems.d6 import character, combatant
@@ -22,7 +22,6 @@ MINOR = frozenset(
     ("attack", "cautious_attack", "aim", "assist", "approach", "move", "draw", "reload", "interact", "stand", "drop")
 )
 ON_FOOT = frozenset(("approach", "move", "charge", "sprint", "flee", "drop"))
-USUAL_DISTANCE = 10
 
 
 class Offers:
@@ -86,8 +85,7 @@ class Offers:
 
     def _attack_fields(self, weapons: list[Weapon], *further: Field) -> Iterator[Field]:
         yield from (self.target, *further, _weapon_field(weapons))
-        measured = self.state.board and all(other.square for other in self.state.pieces if not other.gone)
-        if (ranges := [weapon.range for weapon in weapons if weapon.ranged]) and not measured:
+        if (ranges := [weapon.range for weapon in weapons if weapon.ranged]) and not self.state.measured:
             yield Field("distance", text("d6.distance"), "number", min(USUAL_DISTANCE, *ranges), 0, 100_000)
         yield self.fallback
 

@@ -12,7 +12,7 @@ from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Declaration, Order
 from engine.rounds.state import Piece, State
 from engine.rounds.targets import foes
-from engine.rounds.walking import destination_problems, path_towards
+from engine.rounds.walking import approach, destination_problems, path_towards
 from engine.systems.d6 import character, combatant
 from engine.systems.d6.attacks import STYLES, Attacks, attack_summary, attack_test, range_penalty, shares
 from engine.systems.d6.house_rules import HouseRules, Weapon
@@ -54,9 +54,9 @@ class Plans:
             goal = Square.read(word(order.parameters, "square"))
             return path_towards(self.fight, state, piece, goal, metres) if goal else ()
         target = state.find(word(order.parameters, "target"))
-        if not target or not target.square or target.gone or target.hidden:
+        if not target or target.gone or target.hidden:
             return ()
-        return path_towards(self.fight, state, piece, target.square, metres, within=1)
+        return approach(self.fight, state, piece, target, metres)
 
     def changes(self, piece: Piece, order: Order) -> tuple[Values, Values]:
         """What handling a weapon, aiming or changing posture does to the sheet and to the marks."""
@@ -134,8 +134,6 @@ class Plans:
             if order.action == "dodge":
                 test = combatant.in_the_fight(state, piece, Test("agility_dodge"))
                 yield replace(odds_of(piece.sheet, test), slot=slot)
-            elif order.action == "catch_breath":
-                piece = _used_up(piece, "helpers", "passed")
             for target_id, share in shares(piece.sheet, weapon, order) if order.action in STYLES else ():
                 if target := state.find(target_id):
                     test = combatant.in_the_fight(state, piece, attack_test(state, piece, target, weapon, order, share))

@@ -9,9 +9,9 @@ from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
-from engine.rounds.targets import aim, attack_arrow, break_cover
+from engine.rounds.targets import aim, attack_arrow, break_cover, distance
 from engine.rounds.turns import effect_modifiers
-from engine.rounds.walking import path_towards, walk
+from engine.rounds.walking import approach, can_close, walk
 from engine.systems.ryf import character
 from engine.systems.ryf.healing import change_life, roll_amount, tell_if_fallen
 from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
@@ -36,25 +36,16 @@ def range_difficulty(weapon: Weapon, metres: int) -> int | None:
     return next((difficulty for limit, difficulty in bands if metres <= limit), None)
 
 
-def distance(state: State, piece: Piece, target: Piece, order: Order) -> int:
-    measured = state.metres_between(piece, target)
-    return number(order.parameters, "distance") if measured is None else measured
-
-
 class Attacks:
     def __init__(self, rules: HouseRules, fight: ConflictRules) -> None:
         self.rules, self.fight = rules, fight
 
     def can_close(self, state: State, piece: Piece, target: Piece) -> bool:
-        if state.in_reach(piece, target) or not target.square:
-            return True
-        path = path_towards(self.fight, state, piece, target.square, number(piece.sheet, "dexterity"), within=1)
-        return bool(path) and path[-1].steps_to(target.square) <= 1
+        return can_close(self.fight, state, piece, target, number(piece.sheet, "dexterity"))
 
     def close_in(self, table: Table, piece: Piece, target: Piece) -> None:
-        if target.square:
-            metres = number(piece.sheet, "dexterity")
-            walk(table, piece, path_towards(self.fight, table.state, piece, target.square, metres, 1), "ryf.movement")
+        path = approach(self.fight, table.state, piece, target, number(piece.sheet, "dexterity"))
+        walk(table, piece, path, "ryf.movement")
 
     def melee(self, table: Table, piece: Piece, order: Order) -> None:
         weapon = self._weapon(piece, order) or UNARMED

@@ -11,11 +11,11 @@ from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Action, Declaration, Order, Slot
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
-from engine.rounds.targets import break_cover, foes, piece_choices, target_fields
+from engine.rounds.targets import USUAL_DISTANCE, break_cover, distance, foes, piece_choices, target_fields
 from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
 from engine.rounds.walking import destination_fields, destination_problems, path_towards, walk
 from engine.systems.ryf import character
-from engine.systems.ryf.attacks import Attacks, at_hand, distance
+from engine.systems.ryf.attacks import Attacks, at_hand
 from engine.systems.ryf.checks import SPEND_TOKEN
 from engine.systems.ryf.healing import change_life, medicine_test, tell_if_fallen, treat
 from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
@@ -23,8 +23,6 @@ from engine.systems.ryf.initiative import turn_order
 from engine.systems.ryf.odds import odds_of
 from engine.values import Values, flag, number, word
 from engine.words import text
-
-USUAL_DISTANCE = 10
 
 
 class RyfFight(ConflictRules):
@@ -65,8 +63,7 @@ class RyfFight(ConflictRules):
             yield Action("melee", text("ryf.action-melee"), (target, melee, fallback, *last), "ryf.melee")
             if ranged := [weapon for weapon in weapons if weapon.reach]:
                 far = Field("distance", text("ryf.distance"), "number", min(USUAL_DISTANCE, ranged[0].reach), 0, 10_000)
-                measured = state.board and all(other.square for other in state.pieces if not other.gone)
-                fields = (target, _weapon_field(ranged), *(() if measured else (far,)), fallback, *last)
+                fields = (target, _weapon_field(ranged), *(() if state.measured else (far,)), fallback, *last)
                 yield Action("ranged", text("ryf.action-ranged"), fields, "ryf.ranged")
         friends = (other for other in state.pieces if other.side == piece.side and not other.gone)
         patient = Field("patient", text("ryf.patient"), "choice", choices=piece_choices(friends))
