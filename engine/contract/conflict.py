@@ -92,7 +92,7 @@ class ConflictRules(ABC):
         return ()
 
     def tracks(self) -> tuple[Choice, ...]:
-        """What a ruling can harm, where there is more than one thing."""
+        """What a ruling can harm, where there is more than one thing. The first is what damage comes off."""
         return ()
 
     def stride(self, state: State, piece: Piece) -> int:

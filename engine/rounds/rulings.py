@@ -19,8 +19,13 @@ def apply_rulings(rules: ConflictRules, table: Table, moment: str) -> None:
 def _apply(rules: ConflictRules, table: Table, ruling: Ruling) -> None:
     piece = table.piece(ruling.piece)
     if ruling.harm:
-        phrase = "round.ruled-harm" if ruling.harm > 0 else "round.ruled-healing"
-        table.tell("round.rulings", phrase, piece=piece, amount=abs(ruling.harm))
+        # Only the first track is harmed by damage: the others are fatigue, mana and the like.
+        if track := next((each for each in rules.tracks()[1:] if each.value == ruling.track), None):
+            phrase = "round.ruled-worse" if ruling.harm > 0 else "round.ruled-better"
+            table.tell("round.rulings", phrase, piece=piece, amount=abs(ruling.harm), track=track.label)
+        else:
+            phrase = "round.ruled-harm" if ruling.harm > 0 else "round.ruled-healing"
+            table.tell("round.rulings", phrase, piece=piece, amount=abs(ruling.harm))
         rules.harm(table, piece, ruling.harm, ruling.track)
     if ruling.condition:
         # The round under way counts as the first, unless it is already over.

@@ -49,6 +49,11 @@ class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return flag(self.marks, "gone")
 
     @property
+    def in_view(self) -> bool:
+        """Others can act on it. To them, one that has gone into hiding is no different from one that has left."""
+        return not self.gone and not self.hidden
+
+    @property
     def square(self) -> Square | None:
         return Square.read(word(self.marks, "square"))
 

@@ -56,7 +56,7 @@ def aim(
     """The declared target if it still can be attacked, or else the fallback. An event says why when it is neither."""
     state, fallback = table.state, word(order.parameters, "fallback", "nearest")
     target = state.find(word(order.parameters, "target"))
-    present = target is not None and not target.gone and not target.hidden
+    present = target is not None and target.in_view
     if target and present and possible(target) and (rules.is_active(target) or fallback == "same"):
         return target
     others = [foe for foe in foes(rules, state, piece) if fallback in ("nearest", foe.id) and possible(foe)]

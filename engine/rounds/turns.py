@@ -67,17 +67,20 @@ def take_turns(
     """Give each piece in `order` its turn. `act` gets the whole declaration, and skips "something else"."""
     waiting: dict[str, tuple[str, str]] = {}
 
+    def note_falls() -> None:
+        for piece in table.state.pieces:
+            if not rules.is_active(piece):
+                table.did(piece, "falls")
+
     def turn(piece_id: str) -> None:
-        standing = [piece for piece in table.state.pieces if rules.is_active(piece)]
         with table.turn_of(piece_id):
             if _can_act(rules, table, table.piece(piece_id)):
                 _act(table, table.piece(piece_id), declarations[piece_id], act)
             table.settle()
         apply_rulings(rules, table, piece_id)
-        for piece in standing:
-            if not rules.is_active(table.piece(piece.id)):
-                table.did(piece, "falls")
+        note_falls()
 
+    note_falls()
     for piece_id in (piece_id for piece_id in order if declarations.get(piece_id)):
         deed, _, other = word(declarations[piece_id][0].parameters, "trigger").partition(":")
         if deed and (deed, other) not in table.deeds and rules.is_active(table.piece(piece_id)):

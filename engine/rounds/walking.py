@@ -39,7 +39,12 @@ def path_towards(
     def passable(square: Square) -> bool:
         return square not in blocked and not (square in seen and square.steps_to(goal) <= within)
 
-    path = state.board.route(piece.square, goal, passable, within)[: max(1, int(metres // state.board.metres))]
+    steps = max(1, int(metres // state.board.metres))
+    path = state.board.route(piece.square, goal, passable, within)[:steps]
+    if within and path and path[-1] in others.keys() - seen:
+        # Stopping short of a target for no visible reason would give away whoever hides there.
+        seen = set(others)
+        path = state.board.route(piece.square, goal, passable, within)[:steps]
     while path and path[-1] in others:
         path = path[:-1]
     return path

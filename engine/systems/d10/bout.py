@@ -57,6 +57,7 @@ class Bout:
         self.crowds: defaultdict[str, set[str]] = defaultdict(set)
         self.fumbled: set[str] = set()
         self.ambushing: set[str] = set()
+        self.tripped: list[str] = []
         self.running: set[str] = set()
         # An extra action has first claim on the round's one hero point.
         self.heroic = {piece for piece, orders in declarations.items() if any(o.action for o in orders[1:])}

@@ -13,7 +13,7 @@ from engine.systems.d10.manoeuvres import engage, ready
 from engine.systems.d10.powers import Casting, casting_problems
 from engine.systems.d10.rolls import Amount, Test
 from engine.systems.d10.strikes import Strike, deliver, land, reveal
-from engine.values import flag, rows, word
+from engine.values import rows, word
 from engine.words import message, text
 
 HOSTILE = ("power_harm", "power_control")
@@ -76,8 +76,8 @@ def use_power(bout: Bout, piece: Piece, order: Order) -> None:
     power = bout.rules.powers.get(word(order.parameters, "power"))
     if power and not power.long:
         movement.go_to(bout, piece, order, movement.free_step(bout.now(piece), None))
-        if flag(order.parameters, "stand"):
-            movement.stand_up(bout, piece)
+    if movement.gets_up(bout.now(piece), None, order):
+        movement.stand_up(bout, piece)
     if not bout.is_able(piece):
         return
     targets = _targets(bout, piece, order)
@@ -106,7 +106,7 @@ def use_power(bout: Bout, piece: Piece, order: Order) -> None:
 def _targets(bout: Bout, piece: Piece, order: Order) -> list[Piece]:
     table, piece = bout.table, bout.table.piece(piece.id)
     if order.action not in HOSTILE:
-        present = [p for p in named_targets(table.state, order) if p.id == piece.id or not (p.gone or p.hidden)]
+        present = [p for p in named_targets(table.state, order) if p.id == piece.id or p.in_view]
         if not present:
             table.tell("round.fallback", "round.no-target", piece=piece)
         return present

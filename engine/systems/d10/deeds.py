@@ -23,8 +23,6 @@ def move(bout: Bout, piece: Piece, order: Order) -> None:
     if table.state.board and piece.square:
         if not movement.go_to(bout, piece, order, movement.STEP if prone else movement.RUN) and not prone:
             hold(bout, piece, order)
-        if (table.state.metres_between(piece, table.piece(piece.id)) or 0) > movement.STEP:
-            bout.running.add(piece.id)
         return
     movement.break_off(bout, piece)
     if bout.is_able(piece):

@@ -22,7 +22,7 @@ from engine.systems.d10.offer import Offer
 from engine.systems.d10.prospects import Prospects
 from engine.systems.d10.strikes import COVERS, HEIGHTS, POSTURES
 from engine.systems.d10.wounds import change_life, tell_if_fallen
-from engine.values import Values, flag, word
+from engine.values import Values, word
 from engine.words import Text, text
 
 PLAYS: Mapping[str, Callable[[Bout, Piece, Order], None]] = {
@@ -142,14 +142,15 @@ class D10Fight(ConflictRules):
         for piece in table.state.pieces:
             in_hand = arms.held(Character(self.rules, piece))
             table.set_mark(piece, "held", in_hand.key if in_hand else "")
-            if flag(piece.marks, "tripped"):
-                table.set_mark(piece, "tripped", None)
-                table.add_effect(piece, Effect("shaken", text("d10.shaken"), table.state.round, -1))
         table.settle()
         bout = Bout(self.rules, self, table, declarations)
         joint = manoeuvres.JointAttacks(bout)
         take_turns(self, table, turn_order(bout), declarations, lambda p, o: _turn(bout, joint, p, o), "d10.delay")
         joint.release(everyone=True)
+        # The penalty is for the next round alone, but is laid on now so that it shows while orders are chosen.
+        for piece in map(table.piece, bout.tripped):
+            table.add_effect(piece, Effect("shaken", text("d10.shaken"), table.state.round + 1, -1))
+        table.settle()
 
 
 def _turn(bout: Bout, joint: manoeuvres.JointAttacks, piece: Piece, orders: Declaration) -> None:

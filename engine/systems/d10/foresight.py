@@ -19,7 +19,7 @@ from engine.systems.d10.manoeuvres import blows, called_multiplier, chosen_arm
 from engine.systems.d10.powers import Casting, casting_problems
 from engine.systems.d10.sheet import defence_problems, describe_dice, describe_split
 from engine.systems.d10.strikes import Strike
-from engine.values import Values, flag, number, rows, word
+from engine.values import Values, number, rows, word
 from engine.words import Message, message
 
 WEAPON_ACTIONS = ("attack", "multiple", "called", "disarm", "grapple", "trip", "weapon_power", "joint")
@@ -47,8 +47,16 @@ class Foresight:
             return 0 if character.prone else movement.stride_after_drawing(character.level("quick_draw"))
         return movement.free_step(character, self.arm)
 
+    def when_rolling(self) -> Character:
+        """Having moved or stood up, and paid for any power."""
+        character, piece = self.character, self.moved
+        stands = self.order.action == "move" or movement.gets_up(character, self.arm, self.order)
+        marks: Values = {"posture": "standing"} if stands else {}
+        paid = self.casting.payment(character) if self.casting else {}
+        return Character(character.rules, replace(piece, sheet=piece.sheet | paid, marks=piece.marks | marks))
+
     def afterwards(self) -> Character:
-        given, piece = self.order.parameters, self.moved
+        given, piece = self.order.parameters, self.when_rolling().piece
         marks: Values = {}
         if self.order.action == "draw" or (self.arm and self.arm.key):
             marks["held"] = self.arm.key if self.arm else word(given, "weapon")
@@ -57,14 +65,11 @@ class Foresight:
             marks[fired] = number(piece.marks, fired) + max(1, len(rows(given, "strikes")))
         if self.order.action == "reload" and (loaded := arms.reloadable(self.character)):
             marks[f"fired_{loaded.key}"] = 0
-        if self.order.action == "move" or flag(given, "stand"):
-            marks["posture"] = "standing"
         target = self.state.find(word(given, "target"))
         closing = target and self.arm and not self.arm.range
         if target and closing and (path := approach(self.fight, self.state, piece, target, self.step)):
             marks["square"] = str(path[-1])
-        paid = self.casting.payment(self.character) if self.casting else {}
-        return Character(self.character.rules, replace(piece, sheet=piece.sheet | paid, marks=piece.marks | marks))
+        return Character(self.character.rules, replace(piece, marks=piece.marks | marks))
 
     def problems(self, waits: bool) -> Iterator[Problem]:
         """One who `waits` for a trigger may count on the enemy coming closer."""
@@ -138,7 +143,7 @@ class Foresight:
                 yield message("d10.remark-lasts", die=casting.die, rounds=casting.rounds(character))
         if strike := self.strike():
             gloom, chance = maths.poor_sight(word(self.state.marks, "visibility"), character.level("blind_fighting"))
-            bonus = sum_of(strike.to_hit + character.penalties) + gloom
+            bonus = sum_of(strike.to_hit + self.when_rolling().penalties) + gloom
             shares = [number(row, "bonus") - strike.to_hit[0].value for row in rows(self.order.parameters, "strikes")]
             hit = describe_split(tuple(bonus + share for share in shares or [0]))
             damage = describe_dice(strike.dice, sum_of(strike.damage) - guard)

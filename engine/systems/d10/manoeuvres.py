@@ -95,7 +95,7 @@ def attack(bout: Bout, piece: Piece, order: Order) -> None:
     if (arm := ready(bout, piece, order)) is None:
         return
     step = movement.free_step(before, arm)
-    if flag(order.parameters, "stand") and not movement.slowed_by_drawing(before, arm):
+    if movement.gets_up(before, arm, order):
         movement.stand_up(bout, piece)
     if movement.go_to(bout, piece, order, step):
         step = 0
@@ -176,7 +176,7 @@ def trip(bout: Bout, piece: Piece, order: Order) -> None:
         _tell(bout, "d10.trip", "d10.keeps-footing", piece, target)
         return
     table.set_mark(target, "posture", "prone")
-    table.set_mark(target, "tripped", True)
+    bout.tripped.append(target.id)
     table.add_effect(target, Effect("floored", text("d10.floored"), table.state.round, stops=True))
     _tell(bout, "d10.trip", "d10.trips", piece, target)
 
@@ -224,7 +224,7 @@ class JointAttacks:
     def _agrees(self, partner: Piece, piece: Piece) -> bool:
         theirs = self.bout.declarations.get(partner.id, ())[:1]
         named = any(o.action == "joint" and word(o.parameters, "partner") == piece.id for o in theirs)
-        return named and self.bout.is_able(partner)
+        return named and self.bout.is_able(partner) and partner.in_view
 
     def _alone(self, piece: Piece, order: Order) -> None:
         if self.bout.is_able(piece):

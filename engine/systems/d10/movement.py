@@ -11,7 +11,7 @@ from engine.systems.d10.arms import Arm
 from engine.systems.d10.bout import Bout
 from engine.systems.d10.character import Character
 from engine.systems.d10.strikes import provoke
-from engine.values import word
+from engine.values import flag, word
 
 STEP, RUN = 5, 10
 FREE_DRAW = 4
@@ -35,6 +35,12 @@ def fits_after_drawing(character: Character, arm: Arm, action: str, blows: int =
 def free_step(character: Character, arm: Arm | None) -> int:
     """The metres that go with a normal attack or power."""
     return 0 if character.prone or slowed_by_drawing(character, arm) else STEP
+
+
+def gets_up(character: Character, arm: Arm | None, order: Order) -> bool:
+    """Standing takes the place of the 5 m, which drawing a weapon or a long power leaves no time for."""
+    power = character.rules.powers.get(word(order.parameters, "power"))
+    return flag(order.parameters, "stand") and not slowed_by_drawing(character, arm) and not (power and power.long)
 
 
 def destination(order: Order) -> Square | None:
@@ -85,6 +91,8 @@ def go_to(bout: Bout, piece: Piece, order: Order, metres: float) -> bool:
     goal = destination(order)
     path = path_towards(bout.fight, bout.table.state, bout.table.piece(piece.id), goal, metres) if goal else ()
     travel(bout, piece, path)
+    if (board := bout.table.state.board) and min(metres, len(path) * board.metres) > STEP:
+        bout.running.add(piece.id)
     return bool(path)
 
 

@@ -18,11 +18,12 @@ from engine.systems.d10.casting import named_targets
 from engine.systems.d10.character import Character
 from engine.systems.d10.checks import check_test, open_checks
 from engine.systems.d10.foresight import Foresight, foreseen
+from engine.systems.d10.house_rules import HouseRules
 from engine.systems.d10.manoeuvres import grip, partners_aid
 from engine.systems.d10.odds import Rerolls, odds_of, opposed_odds
 from engine.systems.d10.rolls import Test
 from engine.systems.d10.strikes import Strike, attack_test, defence_test
-from engine.values import flag, number, rows, word
+from engine.values import number, rows, word
 from engine.words import Text, message, text
 
 
@@ -45,7 +46,7 @@ class Prospects:
             unseen = unseen and foresight.strike() is None
 
     def _rolls(self, foresight: Foresight, unseen: bool) -> Iterator[Odds]:
-        character, order, casting = foresight.character, foresight.order, foresight.casting
+        character, order, casting = foresight.when_rolling(), foresight.order, foresight.casting
         if order.action == "skill" and (check := word(order.parameters, "check")) in open_checks(character):
             difficulty = number(order.parameters, "difficulty") or None
             yield self._unopposed(check_test(character, check, difficulty, self.visibility))
@@ -53,10 +54,13 @@ class Prospects:
             named = casting.to_hit(character) + character.penalties
             yield self._unopposed(Test(casting.power.name, named, bonus_die=casting.die))
         else:
-            marks = {"posture": "standing"} if flag(order.parameters, "stand") else {}
-            attacker = Character(character.rules, replace(character.piece, marks=character.marks | marks))
             for target, strike in self._strikes(foresight):
-                yield self._blow(attacker, Character(character.rules, target), strike, unseen, order)
+                yield self._blow(character, self._as_known(character.rules, target), strike, unseen, order)
+
+    def _as_known(self, rules: HouseRules, target: Piece) -> Character:
+        """Whether a bare-handed enemy counts as armed would tell one of their skills."""
+        known = self.onlooker.knows_numbers_of(target.id)
+        return Character(rules, target if known else replace(target, sheet=target.sheet | {"skills": ()}))
 
     def _unopposed(self, test: Test) -> Odds:
         """Without a difficulty only a fumble is a failure, and the first throw that is not one stands."""

@@ -112,15 +112,22 @@ class Attacks:
         return self.can_close(state, piece, target, 2 if order.action == "charge" else 0)
 
     def play(self, table: Table, piece: Piece, weapon: Weapon, order: Order) -> None:
-        def reachable(foe: Piece) -> bool:
-            return self.reaches(table.state, table.piece(piece.id), foe, weapon, order)
+        listed = shares(piece.sheet, weapon, order)
+        taken = {target_id for target_id, _ in listed}
 
-        for target_id, share in shares(piece.sheet, weapon, order):
-            target = aim(
-                self.fight, table, piece, Order(order.action, order.parameters | {"target": target_id}), reachable
-            )
-            if target is None:
+        def aim_for(wanted: str) -> Piece | None:
+            """A fallback never lands on someone who has a share of the attack already."""
+
+            def possible(foe: Piece) -> bool:
+                free = foe.id == wanted or foe.id not in taken
+                return free and self.reaches(table.state, table.piece(piece.id), foe, weapon, order)
+
+            return aim(self.fight, table, piece, Order(order.action, order.parameters | {"target": wanted}), possible)
+
+        for target_id, share in listed:
+            if (target := aim_for(target_id)) is None:
                 continue
+            taken.add(target.id)
             break_cover(table, piece)
             if order.action != "attack":
                 table.tell("d6.actions", f"d6.makes-{order.action}", piece=piece, target=target)

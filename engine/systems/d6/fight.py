@@ -13,6 +13,7 @@ from engine.rounds.inputs import Declaration, Order, Slot
 from engine.rounds.lasting_order import lasting_order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
+from engine.rounds.targets import break_cover
 from engine.rounds.turns import take_turns
 from engine.rounds.walking import walk
 from engine.systems.d6 import character, combatant, hurts
@@ -165,9 +166,10 @@ class D6Fight(ConflictRules):
 
     def _assist(self, table: Table, piece: Piece, order: Order) -> None:
         ally = table.state.find(word(order.parameters, "ally"))
-        if not (ally and self.is_active(ally) and table.state.in_reach(piece, ally)):
+        if not (ally and ally.in_view and self.is_active(ally) and table.state.in_reach(piece, ally)):
             table.tell("d6.actions", "round.out-of-reach", piece=piece)
             return
+        break_cover(table, piece)
         others = (row for row in rows(ally.marks, "helpers") if row["piece"] != piece.id)
         table.set_mark(ally, "helpers", (*others, {"piece": piece.id}))
         table.tell("d6.actions", "d6.assists", piece=piece, ally=ally)

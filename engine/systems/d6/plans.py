@@ -54,7 +54,7 @@ class Plans:
             goal = Square.read(word(order.parameters, "square"))
             return path_towards(self.fight, state, piece, goal, metres) if goal else ()
         target = state.find(word(order.parameters, "target"))
-        if not target or target.gone or target.hidden:
+        if not (target and target.in_view):
             return ()
         return approach(self.fight, state, piece, target, metres)
 

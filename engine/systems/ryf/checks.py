@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from engine.contract.checks import Attempt, Check, Checked, CheckRules, Difficulty
 from engine.contract.odds import Odds
 from engine.dice import Dice, Term
@@ -45,7 +47,7 @@ class RyfChecks(CheckRules):
     def fields(self) -> tuple[Field, ...]:
         attributes = (Choice("", text("ryf.usual-attribute")), *choices("ryf.", *ATTRIBUTES))
         swap = Field("attribute", text("ryf.attribute"), "choice", choices=attributes, editor="gm", rule="ryf.skills")
-        return (swap, SPEND_TOKEN)
+        return (replace(swap, applies_to="skill_"), SPEND_TOKEN)
 
     def offered(self, sheet: Values, attempt: Attempt) -> tuple[Field, ...]:
         return tuple(field for field in super().offered(sheet, attempt) if field != SPEND_TOKEN or flag(sheet, "token"))

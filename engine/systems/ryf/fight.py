@@ -142,7 +142,8 @@ class RyfFight(ConflictRules):
 
     def _first_aid(self, table: Table, piece: Piece, order: Order) -> None:
         patient = table.state.find(word(order.parameters, "patient"))
-        if not patient or patient.gone or not self.attacks.can_close(table.state, piece, patient):
+        there = patient and (patient.in_view or patient.id == piece.id)
+        if not (patient and there and self.attacks.can_close(table.state, piece, patient)):
             table.tell("ryf.life", "round.out-of-reach", piece=piece)
         elif not character.needs_treatment(patient.sheet):
             table.tell("ryf.life", "ryf.cannot-treat", piece=piece, patient=patient)

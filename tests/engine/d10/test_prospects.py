@@ -3,7 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from engine.dice import ScriptedDice
+from engine.dice import KeyedDice, ScriptedDice
+from engine.dice.results import sum_of
 from engine.odds import declaration_odds
 from engine.rounds.audience import GM, Onlooker
 from engine.rounds.inputs import Inputs, Order
@@ -85,3 +86,49 @@ def test_a_joint_attack_counts_the_partner_only_for_those_who_know_their_numbers
     assert "If Cy joins in (Bare hands, +4)" in notes(together)
     (alone,) = declaration_odds(rules, state, ana, orders["ana"], Onlooker.of(["ana"], ["a"], ["bor"]))
     assert alone.success < together.success and "Not counted: your partner" in notes(alone)
+
+
+def test_the_odds_do_not_tell_that_a_bare_handed_enemy_knows_martial_arts():
+    def odds(skills):
+        rules, state, ana = duel("d10", {}, {"skills": skills})
+        return declaration_odds(rules, state, ana, (Order("attack"),), Onlooker.of(["ana"], ["a"]))
+
+    assert odds(({"skill": "martial_arts", "level": 1},)) == odds(()) != ()
+
+
+KNIFE = {"weapons": ({"key": "k", "item": "knife"},)}
+FIRE = {"powers": ({"power": "fire", "level": 0},)}
+
+
+@pytest.mark.parametrize(
+    ("sheet", "marks", "order"),
+    [
+        ({}, {"posture": "prone"}, Order("attack")),
+        (KNIFE, {"posture": "prone"}, Order("attack", {"weapon": "k"})),
+        (FIRE | {"life": 4}, {}, Order("power_harm", {"life": 3})),
+        (FIRE | {"life": 4}, {}, Order("power_control", {"life": 3, "targets": ()})),
+    ],
+    ids=["standing up", "drawing leaves no time to stand", "paying in life wounds", "and does so for an object"],
+)
+def test_the_odds_are_of_the_attacker_as_they_are_when_they_roll(sheet, marks, order):
+    rules, state, ana = duel("d10", sheet, {})
+    state = state.with_piece(ana := replace(ana, marks=marks))
+    assert_odds_match_the_roll(rules, state, order)
+
+
+def test_the_odds_count_the_penalty_of_last_rounds_trip():
+    rules, state, _ = duel("d10", {}, {"vigor": 10})
+    state = state.with_piece(replace(state.piece("bor"), marks={}))
+    inputs = Inputs({"ana": (Order("hold"),), "bor": (Order("trip"),)})
+    state = resolve(rules, state, inputs, Only(ScriptedDice([1, 9, 1]), "defence", "action", "struggle")).state
+    assert state.piece("ana").effect("shaken")
+    assert_odds_match_the_roll(rules, state.with_piece(replace(state.piece("bor"), marks={"surprised": True})))
+
+
+def assert_odds_match_the_roll(rules, state, order=None):
+    orders = (order or Order("attack"),)
+    (odds,) = declaration_odds(rules, state, state.piece("ana"), orders, GM)
+    events = resolve(rules, state, Inputs({"ana": orders}), KeyedDice(b"")).events
+    (roll,) = (shown.roll for event in events for shown in event.rolls if shown.address == "ana/ana/action/1")
+    # The lowest throw is a 1 less a 10, with a 1 on any second die.
+    assert min(odds.reaching) == sum_of(roll.modifiers) - 9 + roll.notation.count("+")
