@@ -4,28 +4,26 @@
     def latest(scene_id: str, *, limit: int) -> QuerySet[Post]:
         return Post.objects.filter(scene=scene_id).order_by("-position")[:limit]
 
-Positional arguments are values: a string, a 64-bit integer, or a collection of strings. The function is given stand-ins
+Positional arguments are values: a string, an integer, or a collection of strings. The function is given stand-ins
 for them, so it may only hand them to filters. Each choice of keyword arguments, and each size of a collection, gets a
 query of its own. Only the SQL is kept, and never a row.
 """
 
-import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from functools import lru_cache, wraps
-from itertools import count
 from typing import Any, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connections
 from django.db.models import QuerySet
+from django.db.models.sql.compiler import SQLCompiler
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
 
-_STAND_IN = f"stand-in-{secrets.token_hex(8)}-"
-# It must fit a 32-bit column: on PostgreSQL, Django drops a comparison with a number that its column cannot hold.
-_FIRST_NUMBER = 2**30 + secrets.randbits(29)
+# Two sets of stand-ins. Each fits the narrowest column: Django drops a comparison with a number too large for it.
+_FIRST, _SECOND = 10_000, 20_000
 # Of an argument: `str`, `int`, or how many strings it holds.
 _Kind = type | int
 
@@ -45,26 +43,19 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
 
 
 class _Statement:
+    """It is built twice. A parameter that is the same both times is a constant, and any other must be a stand-in."""
+
     def __init__(self, build: Callable[..., QuerySet[Any, Any]], kinds: tuple[_Kind, ...], options: Any) -> None:
-        numbers = count()
-        places: dict[object, int] = {}
-
-        def stand_in(kind: _Kind) -> object:
-            if isinstance(kind, int):
-                return [stand_in(str) for _ in range(kind)]
-            place = next(numbers)
-            places[value := _FIRST_NUMBER + place if kind is int else f"{_STAND_IN}{place}"] = place
-            return value
-
-        self.queryset = build(*map(stand_in, kinds), **options)
-        self.compiler = self.queryset.query.get_compiler(self.queryset.db)
-        try:
-            self.sql, constants = self.compiler.as_sql()
-        except EmptyResultSet:
-            self.sql, constants = "", ()
-        self.parameters = [(places.get(constant), constant) for constant in constants]
-        if any(place is None and _STAND_IN in str(constant) for place, constant in self.parameters):
+        arguments, places = _stand_ins(kinds, _FIRST)
+        self.queryset = build(*arguments, **options)
+        self.compiler, self.sql, parameters = _compiled(self.queryset)
+        _, other_sql, others = _compiled(build(*_stand_ins(kinds, _SECOND)[0], **options))
+        varying = [one for one, other in zip(parameters, others, strict=False) if one != other]
+        if self.sql != other_sql or any(each not in places for each in varying):
             raise TypeError(f"{build.__name__} alters a value before it reaches the database")
+        self.parameters = [
+            (None if one == other else places[one], one) for one, other in zip(parameters, others, strict=True)
+        ]
 
     def rows(self, values: list[object]) -> list[Any]:
         if not self.sql:
@@ -75,3 +66,25 @@ class _Statement:
         vars(compiler).update(connection=connections[queryset.db], as_sql=lambda: (self.sql, parameters))
         vars(queryset.query).update(get_compiler=lambda *arguments, **options: compiler)
         return list(queryset)
+
+
+def _stand_ins(kinds: tuple[_Kind, ...], first: int) -> tuple[list[object], dict[object, int]]:
+    """The arguments, and the place of each stand-in among all the values."""
+    places: dict[object, int] = {}
+
+    def stand_in(kind: _Kind) -> object:
+        if isinstance(kind, int):
+            return [stand_in(str) for _ in range(kind)]
+        value = first + len(places) if kind is int else f"stand-in-{first}-{len(places)}"
+        places[value] = len(places)
+        return value
+
+    return list(map(stand_in, kinds)), places
+
+
+def _compiled(queryset: QuerySet[Any, Any]) -> tuple[SQLCompiler, str, Sequence[object]]:
+    compiler = queryset.query.get_compiler(queryset.db)
+    try:
+        return compiler, *compiler.as_sql()
+    except EmptyResultSet:
+        return compiler, "", ()

@@ -9,6 +9,7 @@ from campaigns.access.posts import visible_posts
 from campaigns.access.stretches import END, posts_between
 from campaigns.actions.composing import Draft
 from campaigns.actions.posts import delete_post, write_post
+from campaigns.models import Persona, Post
 from combat.models import Round
 
 
@@ -46,9 +47,24 @@ def test_threads_do_not_get_each_others_rows(users):
         assert list(pool.map(ask, "abc")) == [{"a"}, {"b"}, {"c"}]
 
 
-def test_a_query_that_alters_its_value_is_refused_rather_than_run_with_the_stand_in(db):
+@pytest.mark.parametrize(
+    ("build", "value"),
+    [
+        (lambda start: User.objects.filter(username__startswith=start), "a"),
+        (lambda position: Post.objects.filter(position__gt=position + 1), 1),
+        (lambda limit: Post.objects.order_by("id")[:limit], 1),
+    ],
+)
+def test_a_query_that_alters_its_value_is_refused_rather_than_run_with_the_stand_in(db, build, value):
     with pytest.raises(TypeError, match="alters a value"):
-        prepared(lambda start: User.objects.filter(username__startswith=start))("a")
+        prepared(build)(value)
+
+
+def test_a_number_is_compared_with_the_narrowest_column_and_a_constant_stays_one(cast):
+    Persona.objects.update(colour=3)
+    Persona.objects.filter(id=cast.ana.id).update(colour=7)
+    above = prepared(lambda colour: Persona.objects.filter(colour__gt=colour, colour__lt=10_000))
+    assert (len(above(2)), above(3), above(7)) == (2, [cast.ana], [])
 
 
 def test_a_page_of_posts_follows_the_same_rule_as_every_other_read(cast):
