@@ -87,10 +87,14 @@
   });
 
   // A form asks first if it says so, and a second click while it is on its way does nothing.
+  // A download leaves the page where it is, so the other buttons of a form that only reads stay usable.
+  let pressed;
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (event.defaultPrevented) return;
-    if (form.ariaBusy === "true" || (form.dataset.confirm && !confirm(form.dataset.confirm))) return event.preventDefault();
+    const repeated = form.ariaBusy === "true" && (form.getAttribute("method") === "post" || event.submitter === pressed);
+    if (repeated || (form.dataset.confirm && !confirm(form.dataset.confirm))) return event.preventDefault();
+    pressed = event.submitter;
     form.ariaBusy = "true";
     setTimeout(() => (form.ariaBusy = null), 8000);
   });
