@@ -101,6 +101,8 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
     bars = {bar.key for bar in vitals.bars}
     unset = {f.key for f in rules.fields() if f.editor == "gm" and values[f.key] == f.initial and not sheet.in_play}
     cards = cards_to_read(readable_groups(viewer, sheet.persona), values, errors, bars | unset)
+    # A budget that a sheet in play no longer has can only be spent now.
+    lasting = {each.key for each in (budgets if sheet.in_play else rules.review(values, values).budgets)}
     maxima = {f"maximum_{key}" for key in bars if sheet.in_play}
     return {
         "viewer": viewer,
@@ -110,6 +112,7 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
         "may_edit": own and viewer.can_play,
         "roll_url": reverse("roll-from-sheet", args=[sheet.persona.id]) if may_roll else "",
         "budgets": budgets,
+        "unspent": [budget for budget in budgets if budget.left > 0 and budget.key not in lasting],
         "derived": [figure for figure in review.derived if figure.key not in maxima],
         "general_errors": errors.get("", ()),
         "vitals": vitals if sheet.in_play else None,

@@ -44,6 +44,7 @@ class CallView:
     needed: int
     tries: int | None
     parts: list[Part]
+    difficulty_shown: bool
 
 
 def progress_of(call: CheckCall, answer: CheckAnswer) -> Progress:
@@ -95,9 +96,8 @@ def view_of(viewer: Viewer, call: CheckCall) -> CallView | None:
             known = progress if shown else None
             parts.append(Part(answer.id, persona, answer.check_key, label, answer.done, may_roll, progress.used, known))
     difficulty = call.difficulty if call.difficulty_shown or viewer.is_gm else None
-    view = CallView(
-        call.id, call.kind, call.reason, difficulty, call.modifier, call.seen, call.needed, call.tries, parts
-    )
+    terms = (call.kind, call.reason, difficulty, call.modifier, call.seen, call.needed, call.tries)
+    view = CallView(call.id, *terms, parts, difficulty_shown=call.difficulty_shown)
     return view if parts else None
 
 

@@ -70,3 +70,10 @@ def test_a_player_is_offered_only_the_choices_that_bear_on_the_check(db):
     assert offered({cast.ana.id: "vigor"}) == {"hero"}
     save_sheet(cast.gm, cast.ana, {"hero_spent": 3})
     assert offered({cast.ana.id: "vigor", cast.luis.id: "vigor"}, "opposed") == {"resisting"}
+
+
+@pytest.mark.parametrize("shown", [True, False])
+def test_the_gm_is_reminded_when_a_difficulty_is_hidden(cast, shown):
+    call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength"}, difficulty=15, difficulty_shown=shown))
+    assert ("only you see it" in cast.page("gm")) is not shown
+    assert "only you see it" not in cast.page("ana")

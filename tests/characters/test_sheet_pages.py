@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.urls import reverse
 
 from campaigns.actions.scenes import update_scene
@@ -61,3 +62,12 @@ def test_pages_with_nothing_to_choose_from_say_what_to_do(cast):
     Sheet.objects.all().delete()
     for url in (reverse("award", args=[cast.campaign.id]), reverse("new-call", args=[cast.scene.id])):
         assert "No sheet is in play yet" in cast.page("gm", url)
+
+
+@pytest.mark.parametrize(("system", "lost"), [("d6", True), ("ryf", True), ("d10", False), ("freeform", False)])
+def test_player_and_gm_are_warned_of_points_that_approval_would_forfeit(db, system, lost):
+    cast, warning = Cast(system), "are lost once the sheet is approved"
+    assert warning not in cast.page("ana", cast.ana.get_absolute_url())
+    Sheet.objects.filter(persona=cast.ana).update(status=Sheet.Status.SUBMITTED)
+    for role in ("ana", "gm"):
+        assert (warning in cast.page(role, cast.ana.get_absolute_url())) is lost
