@@ -37,8 +37,11 @@ class SlotForm:
         return any(control.errors or control.value != control.field.initial for control in self.folded)
 
 
-def read_orders(slots: Sequence[Slot], data: Mapping[str, Any]) -> Declaration:
-    """When the action has just been changed, the choices that still make sense carry over to it."""
+def read_orders(slots: Sequence[Slot], data: Mapping[str, Any], suggested: Declaration = ()) -> Declaration:
+    """When the action has just been changed, the choices that still make sense carry over to it.
+
+    A square that came with the `suggested` orders was nobody's choice, so it goes with its action.
+    """
     orders = []
     for index, slot in enumerate(slots):
         order = Order(data.get(f"{index}.action", ""))
@@ -46,7 +49,8 @@ def read_orders(slots: Sequence[Slot], data: Mapping[str, Any]) -> Declaration:
             sent = described.read_values(action.fields, data, f"{index}.")
             if data.get(f"{index}.drawn-for") != action.key:
                 options = {field.key: [choice.value for choice in field.choices] for field in action.fields}
-                squares = {field.key for field in action.fields if field.kind == "square"}
+                given = suggested[index].parameters if index < len(suggested) else {}
+                squares = {f.key for f in action.fields if f.kind == "square" and sent.get(f.key) != given.get(f.key)}
                 sent = {key: value for key, value in sent.items() if value in options[key] or key in squares}
             order = Order(action.key, with_defaults(action.fields, sent))
         orders.append(order)
@@ -87,10 +91,16 @@ class EntriesForm(forms.Form):
         self.personas = [persona for persona in ready if not (persona.player_id and persona.id in busy)]
         self.busy = [persona for persona in ready if persona not in self.personas]
         self.unready = [each for each in viewer.all_personas.values() if not (each.retired or each in ready)]
+        warning = _("Unknown to the players so far. They will see this name unless you tick “Hidden”.")
         for persona in self.personas:
             played = bool(persona.player_id)
             fields: dict[str, forms.Field] = {
-                "joins": forms.BooleanField(label=persona.name, required=False, initial=played and starting),
+                "joins": forms.BooleanField(
+                    label=persona.name,
+                    required=False,
+                    initial=played and starting,
+                    help_text=warning if persona.hidden else "",
+                ),
                 "side": forms.ChoiceField(
                     label=_("Side"), choices=sides().items(), initial="party" if played else "foes"
                 ),

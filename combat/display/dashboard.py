@@ -90,6 +90,7 @@ def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
             "complete": resolution.state is not None,
             "decided": resolution.state is not None and resolution.state.decided,
             "draft": narration(resolution.events, viewer.campaign.language),
+            "undone_story": _undone_story(fight),
             "digest": fight.digest,
             "sheets_changed": fight.state != fight.live_state,
             "unruled": [
@@ -99,6 +100,17 @@ def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
             ],
         }
     return context
+
+
+def _undone_story(fight: Fight) -> str:
+    """The narration that this round had when it was undone, if the GM wrote any of it."""
+    if not fight.round.commits:
+        return ""
+    undone = fight.round.results.select_related("post").order_by("created_at").last()
+    if undone is None or undone.post.deleted:
+        return ""
+    drafted = narration(undone.events, fight.campaign.language)
+    return "" if undone.post.body.split() == drafted.split() else undone.post.body
 
 
 def _directing(fight: Fight, npcs: list[Piece], known: State) -> dict[str, object]:

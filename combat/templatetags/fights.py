@@ -1,5 +1,6 @@
 """A roster and a round's timeline as HTML. Built in code, as posts are: as templates they took half of a preview."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
@@ -8,7 +9,8 @@ from urllib.parse import quote
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language, gettext
+from django.utils.text import get_text_list
+from django.utils.translation import get_language, gettext, pgettext
 
 from accounts.links import address
 from accounts.models import random_id
@@ -29,6 +31,15 @@ def _translator() -> Callable[[str], str]:
 
 def _badge(html: str, style: str = "") -> str:
     return f'<span class="badge {style}">{html}</span>'
+
+
+@register.filter
+def and_list(names: Sequence[str]) -> str:
+    if len(names) < 2:
+        return "".join(names)
+    # Spanish says "e" before the sound of an i: "Bruno e Inés", but "Bruno y Hierro".
+    before_i = re.match(r"h?[ií](?![aeouáéóú])", names[-1], re.IGNORECASE)
+    return get_text_list(list(names), pgettext("before an i", "and") if before_i else pgettext("in a list", "and"))
 
 
 @register.simple_tag(takes_context=True)
@@ -59,7 +70,8 @@ class _Roster:
         label, most = escape(bar.label.say(self.language)), bar.maximum
         limits = f'min="0" max="{most}" low="{round(most / 4)}" high="{round(most / 2)}" optimum="{most}"'
         meter = f'<meter aria-label="{label}" value="{bar.value}" {limits}></meter>'
-        return f'<span class="life"><span>{label} <b>{bar.value}</b>/{most}</span>{meter}</span>'
+        value = str(bar.value).replace("-", "\N{MINUS SIGN}")
+        return f'<span class="life"><span>{label} <b>{value}</b>/{most}</span>{meter}</span>'
 
     def orders(self, piece: PieceView) -> str:
         if piece.declared is None:

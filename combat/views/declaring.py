@@ -26,7 +26,9 @@ def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRespo
     if kind := pages_of(fight):
         return kind.declare(request, viewer, fight, piece)
     slots, sending = fight.offer(piece), request.method == "POST"
-    orders = read_orders(slots, request.POST) if sending else fight.orders_of(piece)
+    orders = fight.orders_of(piece)
+    if sending:
+        orders = read_orders(slots, request.POST, () if piece.id in fight.declarations else orders)
     # A player who comes to declare means to do something, so a standing order to wait is a poor start.
     if not (sending or viewer.is_gm or piece.id in fight.declarations or any(order.parameters for order in orders)):
         orders = ()

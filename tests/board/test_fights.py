@@ -229,3 +229,31 @@ def test_a_players_export_has_the_board_and_the_squares_that_they_see(cast, braw
     assert (len(result["squares"]), result["squares"][0]) == (4, {"name": "Ana", "square": "3,1"})
     assert f"pictures/{brawl.fight.backdrop.id}.webp" in entries(content)
     assert not any(b"33,5" in entries(content)[name] for name in ("fights.jsonl", "results.jsonl"))
+
+
+def test_changing_the_action_keeps_a_square_that_was_chosen_but_not_the_standing_order_s(db):
+    cast = Cast("d10")
+    encounter = cast.fight()
+    cast.client("gm").post(reverse("board-settings", args=[encounter.id]), {"width": 30, "height": 8, "metres": 5})
+    url = reverse("declare", args=[encounter.id, cast.game.piece(encounter, "Ana")])
+
+    def square_in(html):
+        return re.search(r'value="([^"]*)"', re.search(r'<input[^>]*name="0.square"[^>]*>', html)[0])[1]
+
+    def after_changing(square):
+        form = {"0.drawn-for": "move", "0.action": "attack", "0.square": square}
+        return square_in(cast.client("ana").post(url, form).text)
+
+    suggested = square_in(cast.page("ana", url))
+    assert suggested
+    assert after_changing(suggested) == ""
+    assert after_changing("2,2") == "2,2"
+
+
+def test_a_refused_declaration_says_so_above_the_board(cast, brawl):
+    encounter = cast.campaign.scenes.get().encounters.get()
+    lock_round(cast.gm, encounter)
+    url = reverse("declare", args=[encounter.id, cast.game.piece(encounter, "Ana")])
+    page = cast.client("ana").post(url, {"intent": "declare", "0.action": "hold"}).text
+    assert page.count("declarations are locked") == 1
+    assert page.index("declarations are locked") < page.index("data-board")

@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.http import Http404
 from django.urls import reverse
+from django.utils import translation
 
 from accounts.refusals import Refusal
 from campaigns.actions.campaigns import update_campaign
@@ -23,6 +24,7 @@ from combat.actions.previewing import add_ruling, lock_round, refresh_sheets, re
 from combat.actions.roster import Entry, PieceChanges, change_piece, join, start_fight
 from combat.forecasting import advance
 from combat.models import RoundResult
+from combat.templatetags.fights import and_list
 from engine.rounds.inputs import Order, Override, Ruling
 from tests.cast import Cast
 
@@ -325,3 +327,36 @@ def test_an_override_leads_back_to_its_own_line_of_the_preview(cast, fight, ana)
     url = f"{reverse('override', args=[fight.id])}?roll={address}"
     page, anchor = cast.client("gm").post(url, {"die0": 1, "modifier": 2}).url.split("#")
     assert re.search(f'<details class="opening" open>.*id="{anchor}".*</details>', cast.page("gm", page), re.S)
+
+
+def test_the_gm_is_warned_that_a_fight_gives_away_an_unknown_npc_s_name(cast):
+    url, warning = f"{cast.scene.get_absolute_url()}fights/new/", "They will see this name"
+    cast.game.character(None, "Thug", "", cast.sheet)
+    assert warning not in cast.page("gm", url)
+    cast.game.character(None, "Spy", "", cast.sheet, hidden=True)
+    assert cast.page("gm", url).count(warning) == 1
+
+
+@pytest.mark.parametrize("story", ["Steel rings in the yard.", None])
+def test_an_undone_round_offers_the_gm_s_own_narration_again(cast, fight, story):
+    lock_round(cast.gm, fight)
+    result = commit_round(cast.gm, fight, reloaded(fight).digest, story)
+    undo_round(cast.gm, fight, result.id)
+    offered = re.findall(r"readonly[^>]*>\s*(.*?)</textarea>", cast.page("gm", fight.get_absolute_url()), re.DOTALL)
+    assert offered == ([story] if story else [])
+
+
+@pytest.mark.parametrize(
+    ("language", "names", "said"),
+    [
+        ("en", ["Ana"], "Ana"),
+        ("en", ["Ana", "Bruno", "Inés"], "Ana, Bruno and Inés"),
+        ("es", ["Inés", "Bruno"], "Inés y Bruno"),
+        ("es", ["Bruno", "Inés"], "Bruno e Inés"),
+        ("es", ["Bruno", "Hilda"], "Bruno e Hilda"),
+        ("es", ["Bruno", "Hierro"], "Bruno y Hierro"),
+    ],
+)
+def test_names_are_listed_as_the_language_would_say_them(language, names, said):
+    with translation.override(language):
+        assert and_list(names) == said

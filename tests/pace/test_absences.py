@@ -126,11 +126,11 @@ def test_an_impossible_absence_is_refused_by_field(cast, details, field):
 
 def test_a_fight_does_not_say_that_it_waits_for_those_who_are_away_or_late(cast, clock):
     fight = cast.fight()
-    assert "Waiting for Ana, Luís." in cast.page("spectator")
+    assert "Waiting for Ana and Luís." in cast.page("spectator")
     away(cast, "ana")
     page = cast.page("spectator")
     assert "Waiting for Luís." in page and "Standing orders will fill in for Ana." in page
     set_deadline(cast.gm, fight, at("2027-03-01 09:00"))
     page = cast.page("gm", fight.get_absolute_url())
-    assert "Standing orders will fill in for Ana, Luís." in page
+    assert "Standing orders will fill in for Ana and Luís." in page
     assert "Waiting for" not in page and "Lock the round anyway" not in page
