@@ -1,5 +1,6 @@
 """English and Spanish text. Each folder of the engine keeps its own in a `words.toml`."""
 
+import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 LANGUAGES = ("en", "es")
+_CONJUNCTION = re.compile(r"(?<= )([yo])(?= \{(\w+)\})")
 
 
 class Text(Struct, frozen=True, array_like=True):
@@ -35,10 +37,19 @@ class Message(Struct, frozen=True):
 
     def say(self, language: str | None) -> str:
         said = {name: a.say(language) if isinstance(a, Text) else a for name, a in self.arguments.items()}
-        return text(self.key).say(language).format_map(said)
+        phrase = text(self.key).say(language)
+        if language and language.startswith("es"):
+            phrase = _CONJUNCTION.sub(lambda found: spanish_conjunction(found[1], str(said.get(found[2], ""))), phrase)
+        return phrase.format_map(said)
 
     def as_text(self) -> Text:
         return Text(self.say("en"), self.say("es"))
+
+
+def spanish_conjunction(conjunction: str, word: str) -> str:
+    """Spanish changes "y" and "o" before their own sound: "Luis e Inés", "Ana u Olga"."""
+    changed, sound = {"y": ("e", "h?i(?![aeou])"), "o": ("u", "h?o")}.get(conjunction, (conjunction, ""))
+    return changed if re.match(sound, fold(word)) else conjunction
 
 
 def message(key: str, /, **arguments: Argument) -> Message:

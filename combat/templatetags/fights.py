@@ -1,6 +1,5 @@
 """A roster and a round's timeline as HTML. Built in code, as posts are: as templates they took half of a preview."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
@@ -21,6 +20,7 @@ from characters.timeline import EventLine, RollLine
 from combat.display.roster import PieceView
 from combat.fight import Fight
 from engine.contract.sheets import Bar
+from engine.words import spanish_conjunction
 
 register = template.Library()
 
@@ -37,9 +37,8 @@ def _badge(html: str, style: str = "") -> str:
 def and_list(names: Sequence[str]) -> str:
     if len(names) < 2:
         return "".join(names)
-    # Spanish says "e" before the sound of an i: "Bruno e Inés", but "Bruno y Hierro".
-    before_i = re.match(r"h?[ií](?![aeouáéóú])", names[-1], re.IGNORECASE)
-    return get_text_list(list(names), pgettext("before an i", "and") if before_i else pgettext("in a list", "and"))
+    conjunction = pgettext("in a list", "and")
+    return get_text_list(list(names), spanish_conjunction(conjunction, names[-1]))
 
 
 @register.simple_tag(takes_context=True)

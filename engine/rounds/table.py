@@ -34,7 +34,7 @@ class Table:
     """
 
     def __init__(self, state: State, inputs: Inputs, dice: RoundDice, who_sees: Callable[[Piece], Audience]) -> None:
-        self.inputs = inputs
+        self.inputs, self.opening = inputs, state
         self.events: list[Event] = []
         self.reached: set[str] = set()
         self.deeds: set[tuple[str, str]] = set()

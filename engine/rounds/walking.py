@@ -8,6 +8,7 @@ from engine.fields import Field, Problem, problem
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
+from engine.rounds.targets import foes
 from engine.values import word
 from engine.words import text
 
@@ -55,6 +56,16 @@ def approach(rules: ConflictRules, state: State, piece: Piece, target: Piece, me
     if state.in_reach(piece, target) or not target.square:
         return ()
     return path_towards(rules, state, piece, target.square, metres, within=1)
+
+
+def path_on_turn(rules: ConflictRules, table: Table, piece: Piece, goal: Square, metres: float) -> tuple[Square, ...]:
+    """Heading for the square where a foe began the round means closing with that foe, wherever they now stand."""
+    state, piece = table.state, table.piece(piece.id)
+    chased = next((foe.id for foe in foes(rules, table.opening, piece) if foe.square == goal), None)
+    for foe in foes(rules, state, piece):
+        if foe.id == chased and foe.square != goal:
+            return approach(rules, state, piece, foe, metres)
+    return path_towards(rules, state, piece, goal, metres)
 
 
 def can_close(rules: ConflictRules, state: State, piece: Piece, target: Piece, metres: float) -> bool:

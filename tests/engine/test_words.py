@@ -1,6 +1,6 @@
 from string import Formatter
 
-from engine.words import fold, phrasebook
+from engine.words import fold, message, phrasebook
 
 
 def placeholders(phrase):
@@ -17,3 +17,11 @@ def test_no_phrase_is_empty():
 
 def test_folding_keeps_positions():
     assert fold("Percepción İÑ") == "percepcion in"
+
+
+def test_spanish_says_e_for_y_before_a_name_that_sounds_like_it():
+    def said(name):
+        return message("d10.seizes-opening", target="Luis", piece=name).say("es")
+
+    assert "hueco e Íñigo" in said("Íñigo") and "hueco e Hilda" in said("Hilda")
+    assert "hueco y Hierro" in said("Hierro") and "hueco y Ana" in said("Ana")

@@ -5,7 +5,7 @@ from engine.contract.conflict import ConflictRules
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
 from engine.rounds.targets import distance, foes
-from engine.rounds.walking import can_close, path_towards, walk
+from engine.rounds.walking import can_close, path_on_turn, walk
 from engine.systems.d10 import arms
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.bout import Bout
@@ -89,7 +89,7 @@ def travel(bout: Bout, piece: Piece, path: tuple[Square, ...]) -> None:
 def go_to(bout: Bout, piece: Piece, order: Order, metres: float) -> bool:
     """Head for the order's square. False where that takes the piece nowhere."""
     goal = destination(order)
-    path = path_towards(bout.fight, bout.table.state, bout.table.piece(piece.id), goal, metres) if goal else ()
+    path = path_on_turn(bout.fight, bout.table, piece, goal, metres) if goal else ()
     travel(bout, piece, path)
     if (board := bout.table.state.board) and min(metres, len(path) * board.metres) > STEP:
         bout.running.add(piece.id)

@@ -59,10 +59,12 @@ class D10Sheets(SheetRules):
             before = Character(self.rules, approved)
             problems += _tampering(values, approved)
             asks = _takes_back(character, before) or _acquires(values, approved)
-            if character.maximum_life < before.maximum_life:
-                values = values | {"life": min(character.life, character.maximum_life)}
-            if character.maximum_power_points < before.maximum_power_points:
-                values = values | {"power_points": min(character.power_points, character.maximum_power_points)}
+            for key, now, old_most, most in (
+                ("life", character.life, before.maximum_life, character.maximum_life),
+                ("power_points", character.power_points, before.maximum_power_points, character.maximum_power_points),
+            ):
+                if most != old_most:
+                    values = values | {key: most if now >= old_most else min(now, most)}
         return Review(values, tuple(problems), (points, slots), tuple(_derived(character)), asks)
 
 

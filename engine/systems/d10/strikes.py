@@ -90,7 +90,7 @@ def land(bout: Bout, piece: Piece, target: Piece, strike: Strike) -> int:
     arrow = attack_arrow(attacker.piece, defender.piece)
     visibility = word(table.state.marks, "visibility")
     _, chance = maths.poor_sight(visibility, attacker.level("blind_fighting"))
-    if chance and not table.roll(piece, "sight", Risk(text("d10.visibility"), chance).throw).success:
+    if chance and not table.roll(piece, "sight", Risk(text("d10.sight"), chance).throw).success:
         table.tell("d10.visibility", "d10.strikes-blind", piece=piece, target=target, arrow=arrow)
         return 0
     test = attack_test(attacker, defender, strike, visibility, piece.id in bout.ambushing, target.id in bout.running)

@@ -159,7 +159,7 @@ class D6Fight(ConflictRules):
         if not (table.state.board and piece.square):
             table.did(piece, "moves")
             table.tell("d6.actions", "d6.does-sprint" if order.action == "sprint" else "d6.does-move", piece=piece)
-        elif path := self.plans.path(table.state, piece, order):
+        elif path := self.plans.path(table.state, piece, order, table):
             walk(table, piece, path, "d6.actions")
         else:
             table.tell("d6.actions", "d6.stays", piece=piece, minor=True)

@@ -11,8 +11,9 @@ from engine.fields import Problem, problem
 from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Declaration, Order
 from engine.rounds.state import Piece, State
+from engine.rounds.table import Table
 from engine.rounds.targets import foes
-from engine.rounds.walking import approach, destination_problems, path_towards
+from engine.rounds.walking import approach, destination_problems, path_on_turn, path_towards
 from engine.systems.d6 import character, combatant
 from engine.systems.d6.attacks import STYLES, Attacks, attack_summary, attack_test, range_penalty, shares
 from engine.systems.d6.house_rules import HouseRules, Weapon
@@ -47,11 +48,13 @@ class Plans:
             return "d6.nothing-to-reload"
         return ""
 
-    def path(self, state: State, piece: Piece, order: Order) -> tuple[Square, ...]:
-        """The squares that a move, an approach or a sprint crosses."""
+    def path(self, state: State, piece: Piece, order: Order, table: Table | None = None) -> tuple[Square, ...]:
+        """The squares that a move, an approach or a sprint crosses: as planned, or with `table`, in play."""
         metres = (character.sprint if order.action == "sprint" else character.movement)(self.rules, piece.sheet)
         if order.action != "approach":
             goal = Square.read(word(order.parameters, "square"))
+            if goal and table:
+                return path_on_turn(self.fight, table, piece, goal, metres)
             return path_towards(self.fight, state, piece, goal, metres) if goal else ()
         target = state.find(word(order.parameters, "target"))
         if not (target and target.in_view):

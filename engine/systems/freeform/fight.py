@@ -21,7 +21,7 @@ from engine.rounds.lasting_order import lasting_order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
-from engine.rounds.walking import destination_fields, destination_problems, path_towards, walk
+from engine.rounds.walking import destination_fields, destination_problems, path_on_turn, walk
 from engine.systems.freeform.checks import FreeformChecks
 from engine.systems.freeform.design import Design
 from engine.systems.freeform.sheet import roll_choices, vitals
@@ -137,7 +137,7 @@ class FreeformFight(ConflictRules):
         if first.action == "act":
             table.tell("freeform.turns", "freeform.acts", piece=piece, text=word(first.parameters, "text"))
             if goal := Square.read(word(first.parameters, "square")):
-                path = path_towards(self, table.state, piece, goal, self.stride(table.state, piece))
+                path = path_on_turn(self, table, piece, goal, self.stride(table.state, piece))
                 walk(table, piece, path, "freeform.turns")
         elif first.action == "flee":
             table.set_mark(piece, "gone", True)

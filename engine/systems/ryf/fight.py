@@ -13,7 +13,7 @@ from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import USUAL_DISTANCE, break_cover, distance, foes, piece_choices, target_fields
 from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
-from engine.rounds.walking import destination_fields, destination_problems, path_towards, walk
+from engine.rounds.walking import destination_fields, destination_problems, path_on_turn, walk
 from engine.systems.ryf import character
 from engine.systems.ryf.attacks import Attacks, at_hand
 from engine.systems.ryf.checks import SPEND_TOKEN
@@ -129,7 +129,7 @@ class RyfFight(ConflictRules):
                 self._first_aid(table, piece, order)
             case "move":
                 goal = Square.read(word(order.parameters, "square"))
-                path = path_towards(self, table.state, piece, goal, self.stride(table.state, piece)) if goal else ()
+                path = path_on_turn(self, table, piece, goal, self.stride(table.state, piece)) if goal else ()
                 if not path:
                     table.tell("ryf.movement", "ryf.holds", piece=piece)
                 walk(table, piece, path, "ryf.movement")
