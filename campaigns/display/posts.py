@@ -78,6 +78,12 @@ def present(viewer: Viewer, posts: Sequence[Post]) -> list[PostView]:
     return views
 
 
+def initials(name: str) -> str:
+    """On portraits and tokens. The last word tells copies apart, as in "Guard K"."""
+    words = name.split()
+    return (words[0][0] + words[-1][0]).upper() if len(words) > 1 else name.strip()[:2]
+
+
 def speaker_name(viewer: Viewer, post: Post, author: str = "") -> Speaker:
     if post.persona_id:
         return Speaker.of(viewer, viewer.all_personas[post.persona_id])

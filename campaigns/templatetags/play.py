@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 
 from accounts.links import address
 from campaigns.display import chips
-from campaigns.display.posts import Speaker
+from campaigns.display.posts import Speaker, initials
 from campaigns.markup import html
 from campaigns.models import Persona
 from engine.words import Message, Text
@@ -49,8 +49,7 @@ def portrait(who: Speaker | Persona) -> SafeString:
     if who.portrait_id:
         source = address("picture", who.portrait_id)
         return format_html('<img class="{}" src="{}" alt="" width="48" height="48" loading="lazy">', style, source)
-    initials = "".join(word[0] for word in who.name.split()[:2]).upper()
-    return format_html('<span class="{}" aria-hidden="true">{}</span>', style, initials)
+    return format_html('<span class="{}" aria-hidden="true">{}</span>', style, initials(who.name))
 
 
 @register.simple_tag(takes_context=True)

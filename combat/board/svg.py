@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
+from campaigns.display.posts import initials
 from combat.board import shapes
 from combat.board.drawing import Drawing, Terrain, Token, Zone
 from combat.board.shapes import UNIT
@@ -134,12 +135,6 @@ def _marker(drawing: Drawing, token: Token, looks: dict[str, int]) -> _Marker:
         shapes.area(token.far),
         shapes.box(first, last) if reach else "",
     )
-
-
-def initials(name: str) -> str:
-    """The last word tells copies apart, as in "Guard K"."""
-    words = name.split()
-    return (words[0][0] + words[-1][0]).upper() if len(words) > 1 else name.strip()[:2]
 
 
 def _arrows(drawing: Drawing, looks: dict[str, int]) -> Iterator[tuple[str, int | None, str]]:
