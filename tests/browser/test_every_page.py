@@ -19,8 +19,8 @@ LINKS = "[...document.querySelectorAll('a[href]:not([download])')].map((link) =>
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1200, "height": 800}
 # Each reader's account in the demo and role among the probes, their browser, and how many kinds of page they reach.
 READERS = {
-    "gm": ("gm", "gm", {"viewport": DESKTOP, "locale": "en", "color_scheme": "light"}, 80),
-    "player": ("player1", "ana", {"viewport": PHONE, "locale": "es", "color_scheme": "dark"}, 45),
+    "gm": ("gm", "gm", {"viewport": DESKTOP, "locale": "en", "color_scheme": "light"}, 100),
+    "player": ("player1", "ana", {"viewport": PHONE, "locale": "es", "color_scheme": "dark"}, 55),
     "stranger": ("", "", {"viewport": PHONE, "locale": "es", "color_scheme": "light"}, 8),
 }
 

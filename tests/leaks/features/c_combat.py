@@ -24,7 +24,8 @@ def plant(world):
     world.cover("add-combatants fight-settings end-fight direct-npcs answer-question add-ruling commit", fight)
     world.cover("resume-fight", fight)
     world.cover("round-step", fight, data={"intent": "preview"})
-    world.cover("override", fight, query=f"?roll={ana}/{ana}/action/1")
+    rolled = (roll.address for event in reloaded(fight).resolution.events for roll in event.rolls)
+    world.cover("override", fight, query=f"?roll={next(address for address in rolled if hidden not in address)}")
     world.cover("round-result undo", fight, result, targets=["arithmetic"])
     for piece in (ana, game.piece(fight, "Luís"), hidden):
         world.cover("declare edit-piece", fight, piece, targets=["orders"], data={"0.action": "melee"})
