@@ -34,20 +34,21 @@ def _marks(ids: list[str], *, of: str) -> QuerySet[Any]:
     return marks.annotate(whispered=Exists(answers)).select_related("scene").order_by("persona__created_at")
 
 
-def _stands_for(viewer: Viewer, mark: AwaitedPost, whispered: bool) -> bool:
+def _stands_for(viewer: Viewer, mark: Any) -> bool:
     """A secret answer clears the mark only for its player and the GM, or the rest could tell that there was one."""
     persona = viewer.all_personas[mark.persona_id]
-    return can_read(viewer, mark.scene) and knows(viewer, persona) and not (whispered and controls(viewer, persona))
+    answered = mark.whispered and controls(viewer, persona)
+    return can_read(viewer, mark.scene) and knows(viewer, persona) and not answered
 
 
 def marks_in(viewer: Viewer, scene: Scene) -> list[AwaitedPost]:
-    return [mark for mark in _marks([scene.id], of="scene") if _stands_for(viewer, mark, mark.whispered)]
+    return [mark for mark in _marks([scene.id], of="scene") if _stands_for(viewer, mark)]
 
 
 def awaited_posts(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
     for mark in _marks(list(seats), of="scene__campaign"):
         for seat in seats[mark.scene.campaign_id]:
-            if _stands_for(seat.viewer, mark, mark.whispered):
+            if _stands_for(seat.viewer, mark):
                 persona = seat.viewer.all_personas[mark.persona_id]
                 task = _("Post as %(name)s") % {"name": persona.name}
                 url, deadline = reverse("scene-unread", args=[mark.scene_id]), seat.pace.deadline_from(mark.created_at)

@@ -9,6 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.access.viewers import Viewer
+from campaigns.display.chips import face_of
 from engine.dice import Roll
 from engine.words import text
 
@@ -54,8 +55,7 @@ def _figures(step: Step) -> SafeString:
 def _worked(roller: str, roll: Roll) -> str:
     """Such as "Ana, Brawl: 1o3d10 [(2) 5 (9)], Physique +6 = 11 against 10, success", where 2 and 9 were dropped."""
     language = get_language()
-    faces = ((f"{'−' * die.subtracted}{die.face}{'!' * die.exploded}", die.kept) for die in roll.dice)
-    dice = " ".join(face if kept else f"({face})" for face, kept in faces)
+    dice = " ".join(face_of(die) if die.kept else f"({face_of(die)})" for die in roll.dice)
     parts = [f"{roll.notation} [{dice}]", *(f"{each.label.say(language)} {each.value:+}" for each in roll.modifiers)]
     who = ", ".join(filter(None, (roller, roll.label.say(language) if roll.label else "")))
     said = f"{who}: " * bool(who) + f"{', '.join(parts)} = {roll.total}"

@@ -78,8 +78,12 @@ def _part(name: str, value: int | str, style: str = "") -> str:
     return f'<span class="part {style}">{escape(name)} <b>{value}</b></span>'
 
 
+def face_of(die: Die) -> str:
+    return f"{'−' * die.subtracted}{die.face}{'!' * die.exploded}"
+
+
 def _die(die: Die) -> str:
-    face = f"{'−' * die.subtracted}{die.face}{'!' * die.exploded}"
+    face = face_of(die)
     return f'<span class="die">{face}</span>' if die.kept else f'<s class="die">{face}</s>'
 
 

@@ -15,7 +15,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.display.notices import member, place_of
 from campaigns.display.posts import PostView
 from campaigns.models.handouts import Handout
-from campaigns.templatetags.play import tab_link
+from campaigns.templatetags.play import is_on, tab_link
 
 _SHELVES = ("handout", "new-handout", "edit-handout", "notes", "edit-note", "bookmarks")
 
@@ -25,8 +25,7 @@ extensions.picture_grounds.append(shown_in_a_handout)
 @fills("campaign-tabs", 70)
 def library_tab(request: HttpRequest, viewer: Viewer) -> str:
     url = reverse("handouts", args=[viewer.campaign.id])
-    inside = request.resolver_match and request.resolver_match.url_name in _SHELVES
-    return tab_link(url if inside else request.path, url, _("Library"))
+    return tab_link(request, url, _("Library"), inside=is_on(request, _SHELVES))
 
 
 @fills("post-actions", 10)

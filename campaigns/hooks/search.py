@@ -35,7 +35,7 @@ def install_index(sender: AppConfig, using: str, **rest: Any) -> None:
 
 @fills("campaign-tabs", 80)
 def search_tab(request: HttpRequest, viewer: Viewer) -> str:
-    return tab_link(request.path, reverse("search", args=[viewer.campaign.id]), _("Search"))
+    return tab_link(request, reverse("search", args=[viewer.campaign.id]), _("Search"))
 
 
 public_routes.add("search")

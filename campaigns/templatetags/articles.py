@@ -26,12 +26,17 @@ def article(context: template.Context, post: PostView) -> SafeString:
     return mark_safe(setter.article(post))
 
 
+def translator() -> Callable[[str], str]:
+    """Translates and escapes each phrase once. It lasts for one page, as it keeps that page's language."""
+    return cache(lambda phrase: escape(gettext(phrase)))
+
+
 class _Setter:
     """Lasts for one page, and works out once what its posts have in common."""
 
     def __init__(self, can_play: bool) -> None:
         self.can_play = can_play
-        self.gettext: Callable[[str], str] = cache(lambda phrase: escape(gettext(phrase)))
+        self.gettext = translator()
         self.portrait: Callable[[Speaker], str] = cache(portrait)
 
     def article(self, post: PostView) -> str:

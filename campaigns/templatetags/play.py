@@ -1,6 +1,8 @@
+from collections.abc import Collection
 from datetime import datetime
 
 from django import template
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.dates import MONTHS_3
 from django.utils.html import format_html
@@ -54,10 +56,15 @@ def portrait(who: Speaker | Persona) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, route: str, label: str, *arguments: str) -> SafeString:
-    url, here = address(route, *arguments), context["request"].resolver_match
-    inside = here is not None and here.url_name in _UNDER.get(route, ())
-    return tab_link(url if inside else context["request"].path, url, label)
+    request = context["request"]
+    return tab_link(request, address(route, *arguments), label, inside=is_on(request, _UNDER.get(route, ())))
 
 
-def tab_link(here: str, url: str, label: str) -> SafeString:
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here == url else "false", label)
+def is_on(request: HttpRequest, routes: Collection[str]) -> bool:
+    return request.resolver_match is not None and request.resolver_match.url_name in routes
+
+
+def tab_link(request: HttpRequest, url: str, label: str, *, inside: bool = False) -> SafeString:
+    """It is lit on its own page, and on any that is `inside` it."""
+    current = "page" if inside or request.path == url else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)

@@ -1,7 +1,6 @@
 """A roster and a round's timeline as HTML. Built in code, as posts are: as templates they took half of a preview."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import count, takewhile
 from urllib.parse import quote
@@ -9,12 +8,13 @@ from urllib.parse import quote
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import get_text_list
-from django.utils.translation import get_language, gettext, pgettext
+from django.utils.translation import get_language, pgettext
 
 from accounts.links import address
 from accounts.models import random_id
 from accounts.templatetags.page import icon
 from campaigns.display.chips import chip
+from campaigns.templatetags.articles import translator
 from campaigns.templatetags.play import portrait
 from characters.timeline import EventLine, RollLine
 from combat.display.roster import PieceView
@@ -23,10 +23,6 @@ from engine.contract.sheets import Bar
 from engine.words import spanish_conjunction
 
 register = template.Library()
-
-
-def _translator() -> Callable[[str], str]:
-    return cache(lambda phrase: escape(gettext(phrase)))
 
 
 def _badge(html: str, style: str = "") -> str:
@@ -50,7 +46,7 @@ def roster(context: template.Context, pieces: Iterable[PieceView]) -> SafeString
 class _Roster:
     def __init__(self, fight: Fight, *, is_gm: bool, blind: bool) -> None:
         self.encounter, self.locked, self.is_gm, self.blind = fight.encounter, fight.round.locked, is_gm, blind
-        self.gettext, self.language = _translator(), get_language()
+        self.gettext, self.language = translator(), get_language()
 
     def line(self, piece: PieceView) -> str:
         _, speaker, name = self.gettext, piece.speaker, escape(piece.speaker.name)
@@ -119,7 +115,7 @@ def round_timeline(context: template.Context, lines: Sequence[EventLine], *, ove
 
 class _Timeline:
     def __init__(self, campaign_id: str, overridable_fight_id: str) -> None:
-        self.gettext, self.language = _translator(), get_language()
+        self.gettext, self.language = translator(), get_language()
         self.rules_url = address("campaign-rules", campaign_id)
         self.override_url = overridable_fight_id and address("override", overridable_fight_id)
         # A scene can have several timelines open at once.

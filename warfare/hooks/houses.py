@@ -14,4 +14,4 @@ def houses_tab(request: HttpRequest, viewer: Viewer) -> str:
         return ""
     url = reverse("houses", args=[viewer.campaign.id])
     inside = request.path.startswith((url, "/houses/", "/battles/"))
-    return tab_link(url if inside else request.path, url, _("Houses"))
+    return tab_link(request, url, _("Houses"), inside=inside)
