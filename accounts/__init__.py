@@ -1,1 +1,1 @@
-"""Users and their preferences, and the page plumbing that every other app stands on."""
+"""Users, signing up, API tokens, administration and notifications."""

@@ -1,6 +1,13 @@
-from accounts.discovery import DiscoveringConfig
+from web.features import FeaturesConfig
 
 
-class AccountsConfig(DiscoveringConfig):
+class AccountsConfig(FeaturesConfig):
     default = True
     name = "accounts"
+    features = (
+        "accounts.users",
+        "accounts.sign_up",
+        "accounts.tokens",
+        "accounts.administration",
+        "accounts.notifications",
+    )

@@ -1,34 +1,31 @@
-"""Named places in pages that higher apps, or other features, can add to: `{% place "name" subject %}`."""
+"""Where the apps above add to accounts. They register here at start-up, from their `hooks`."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
+
+from django.http import HttpRequest
 
 if TYPE_CHECKING:
-    from django.http import HttpRequest
+    from accounts.models.notifications import Notification
+    from accounts.notifications.actions import Notice, NoticeReader
 
-# Called with the request and the place's subjects; returns safe HTML.
-Filler = TypeVar("Filler", bound=Callable[..., str])
-fillers: defaultdict[str, list[tuple[int, Callable[..., Any]]]] = defaultdict(list)
-
-# What someone gets who reads a public campaign from outside. Whatever is not named here is for members alone.
-public_routes: set[str] = set()
-public_parts: set[Callable[..., object]] = set()
 # Further grounds on which someone may sign up at an invite-only site.
-sign_up_grounds: list[Callable[["HttpRequest"], bool]] = []
+sign_up_grounds: list[Callable[[HttpRequest], bool]] = []
+
 # Called with the id of a user who has just been suspended, in the same transaction.
 on_suspension: list[Callable[[str], None]] = []
 
+# Runs in the reader's language, and gives None if the thing is gone or they may no longer see it.
+Describer = Callable[["NoticeReader", "Notification"], "Notice | None"]
+# By kind of notification.
+describers: dict[str, Describer] = {}
 
-def is_public_read(request: "HttpRequest") -> bool:
-    route = request.resolver_match
-    return request.method in ("GET", "HEAD") and route is not None and route.view_name in public_routes
 
+def describes(*kinds: str) -> Callable[[Describer], Describer]:
+    """Register the function that puts notifications of these kinds into words."""
 
-def fills(place: str, order: int = 50) -> Callable[[Filler], Filler]:
-    def register(filler: Filler) -> Filler:
-        fillers[place].append((order, filler))
-        fillers[place].sort(key=lambda entry: entry[0])
-        return filler
+    def register(describer: Describer) -> Describer:
+        describers.update(dict.fromkeys(kinds, describer))
+        return describer
 
     return register

@@ -10,8 +10,7 @@ from benchmarks.rounds import Sitting
 from benchmarks.run import Run
 from benchmarks.stories import new_table
 from benchmarks.timing import medians, timed
-from campaigns.actions.scenes import create_scene
-from campaigns.stored import dump
+from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded, store_state
 from engine import systems
 from engine.board import MAX_SIDE, Board, Square
@@ -23,6 +22,7 @@ from engine.systems.d6 import war
 from engine.values import Values
 from warfare.actions import houses, planning
 from warfare.models import House
+from web.stored import dump
 
 FEW, MANY = 40, 400
 SIDES = ("attacker", "defender")

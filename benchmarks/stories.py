@@ -8,9 +8,9 @@ from django.db import connection, transaction
 from django.db.models import F, Max, QuerySet
 
 from accounts.models import User
-from campaigns.actions.scenes import create_scene
 from campaigns.models import Campaign, LoggedRoll, Persona, Post, Scene
 from campaigns.models.passages import Passage
+from campaigns.scenes.actions.scenes import create_scene
 from engine.values import Values
 from tirada.demo.table import Game, Table
 

@@ -1,6 +1,19 @@
-from accounts.discovery import DiscoveringConfig
+from web.features import FeaturesConfig
 
 
-class CampaignsConfig(DiscoveringConfig):
+class CampaignsConfig(FeaturesConfig):
     default = True
     name = "campaigns"
+    features = (
+        "campaigns.core",
+        "campaigns.pace",
+        "campaigns.posts",
+        "campaigns.members",
+        "campaigns.scenes",
+        "campaigns.search",
+        "campaigns.library",
+        "campaigns.rules",
+        "campaigns.odds",
+        "campaigns.public",
+        "campaigns.archive",
+    )

@@ -1,25 +1,84 @@
-"""What campaigns needs from the apps above it. They register here at start-up, from their `hooks`."""
+"""Where the apps above add to campaigns. They register here at start-up, from their `hooks`."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
+from django.db.models import Model, QuerySet
+
+from campaigns.models import Campaign, Persona, Picture, Post
+from campaigns.models.pace import Pace
 from engine.values import Values
 
 if TYPE_CHECKING:
-    from campaigns.access.viewers import Viewer
-    from campaigns.models import Persona, Picture, Post
+    from campaigns.archive.book.arithmetic import Arithmetic
+    from campaigns.archive.sections import Row, Section
+    from campaigns.core.viewers import Viewer
+    from campaigns.pace.access import Seat, Seats, Wait
+
+
+# Posts and scenes
 
 
 class Sheets(Protocol):
-    def values_of(self, persona: "Persona") -> Values | None:
-        """The persona's sheet, if it is in play."""
+    """What a roll needs from a character's sheet."""
 
-    def record(self, viewer: "Viewer", persona: "Persona", changes: Values) -> None:
+    def values_of(self, persona: Persona) -> Values | None:
+        """Return the persona's sheet, if it is in play."""
+
+    def record(self, viewer: "Viewer", persona: Persona, changes: Values) -> None:
         """Write what making a roll did to the sheet."""
 
 
 sheets: list[Sheets] = []
+
 # By post kind: HTML to show under such posts, by post id, fetched for a page of them at once.
-post_footers: dict[str, Callable[["Viewer", Sequence["Post"]], Mapping[str, str]]] = {}
+post_footers: dict[str, Callable[["Viewer", Sequence[Post]], Mapping[str, str]]] = {}
+
 # Further grounds on which a viewer may see a picture.
-picture_grounds: list[Callable[["Viewer", "Picture"], bool]] = []
+picture_grounds: list[Callable[["Viewer", Picture], bool]] = []
+
+# By name: given a user's id, rows that have a `scene`. See `core.scene_flags`.
+scene_flags: dict[str, Callable[[str], QuerySet[Any]]] = {}
+
+
+# Pace
+
+# By name: what play waits for, as each seat may know it. Each takes the same number of queries for any number of seats.
+wait_sources: dict[str, Callable[["Seats"], Iterable[tuple["Seat", "Wait"]]]] = {}
+
+# Run when the alarm rings in a campaign that is neither paused nor ended.
+alarm_tasks: list[Callable[[Campaign], None]] = []
+
+# For apps that store deadlines of their own. Each gets the campaign, and its pace before and after a change.
+on_pace_change: list[Callable[[Campaign, Pace, Pace], None]] = []
+
+
+# The archive
+
+# By name: the files of a whole export, in the order in which they are imported.
+export_sections: dict[str, "Section[Any]"] = {}
+
+# Why a model is in no export.
+left_out: dict[type[Model], str] = {}
+
+# By name: the files of a reader's edition, each built from what that viewer may see.
+reader_files: dict[str, Callable[["Viewer"], Iterable["Row"]]] = {}
+
+# Grounds on which even a GM gets only a reader's edition.
+gm_export_restrictions: list[Callable[["Viewer"], bool]] = []
+
+# Run as the new GM once an import's rows are in, and before it commits: to check across rows, and complete them.
+import_finishers: list[Callable[["Viewer"], None]] = []
+
+# By post kind: the arithmetic that the book sets under the post with that id, as the viewer may know it.
+arithmetic_of: dict[str, Callable[["Viewer", str], "Arithmetic | None"]] = {}
+
+
+def add_sections(*sections: "Section[Any]") -> None:
+    """Add models to the whole export."""
+    export_sections.update({section.name: section for section in sections})
+
+
+def leave_out(reason: str, *models: type[Model]) -> None:
+    """Say why models are in no export. A test fails for any model that is neither exported nor left out."""
+    left_out.update(dict.fromkeys(models, reason))

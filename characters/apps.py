@@ -1,6 +1,7 @@
-from accounts.discovery import DiscoveringConfig
+from web.features import FeaturesConfig
 
 
-class CharactersConfig(DiscoveringConfig):
+class CharactersConfig(FeaturesConfig):
     default = True
     name = "characters"
+    features = ("characters",)

@@ -10,11 +10,11 @@ import msgspec
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
-from accounts.refusals import Refusal
 from campaigns.archive.unpacking import newer_format
 from engine.fields import Field
 from engine.values import Cell, Row, Value, Values
 from engine.words import fold
+from web.refusals import Refusal
 
 FORMAT = "tirada-character"
 VERSION = 1

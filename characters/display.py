@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 
 from django.urls import reverse
 
-from accounts.refusals import reasons_by_field
-from campaigns.access.personas import controls as controls_persona
-from campaigns.access.viewers import Viewer
-from campaigns.display.values import lines
-from campaigns.forms.described import Control, Editable, controls
-from campaigns.stored import load_values
+from campaigns.core.access.personas import controls as controls_persona
+from campaigns.core.described.display import lines
+from campaigns.core.described.forms import Control, Editable, controls
+from campaigns.core.viewers import Viewer
 from characters.access.calls import CallView, Part, players_choices
 from characters.access.sheets import readable_groups, values_of
 from characters.models import Sheet
@@ -18,6 +16,8 @@ from engine.contract.checks import Attempt, Check, CheckRules
 from engine.contract.sheets import ORDERS, SheetRules
 from engine.fields import Group
 from engine.values import Values
+from web.refusals import reasons_by_field
+from web.stored import load_values
 
 Errors = Mapping[str, Sequence[str]]
 

@@ -1,4 +1,4 @@
-"""What characters needs from the apps above it. They register here at start-up, from their `hooks`."""
+"""Where the apps above add to characters. They register here at start-up, from their `hooks`."""
 
 from collections.abc import Callable, Iterable
 

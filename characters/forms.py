@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaigns.access.viewers import Viewer
-from campaigns.forms import described
-from campaigns.forms.base import personas_field
-from campaigns.forms.composer import check_choices, difficulty_field, difficulty_ladder, modifier_field
+from campaigns.core.described import forms as described
+from campaigns.core.forms import personas_field
+from campaigns.core.viewers import Viewer
+from campaigns.posts.forms import check_choices, difficulty_field, difficulty_ladder, modifier_field
 from characters.access.sheets import sheets_in_play
 from characters.actions.calls import Call
 from characters.models import CheckCall

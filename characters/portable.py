@@ -9,10 +9,9 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from campaigns.actions.personas import create_persona
-from campaigns.archive.sections import Damage
+from campaigns.archive.sections import DamagedRow
+from campaigns.core.viewers import Viewer
+from campaigns.members.actions.personas import create_persona
 from campaigns.models import Campaign, Persona
 from characters.access.sheets import may_change, sheet_of, values_of
 from characters.actions.editing import OVERRULE_LIMIT, save_sheet
@@ -22,6 +21,7 @@ from characters.models import Sheet, SheetChange
 from engine import systems
 from engine.fields import Field, field_problems
 from engine.values import Value, Values
+from web.refusals import Refusal
 
 
 @dataclass(frozen=True)
@@ -93,4 +93,4 @@ def check_playable(campaign: Campaign, name: str, values: Values) -> None:
                 continue
             for problem in field_problems([replace(each, columns=())], {each.key: cell}):
                 if problem.message.key in ("field.too-high", "field.too-long", "field.too-many-rows"):
-                    raise Damage(f"{name}: {problem.message.say(get_language())}")
+                    raise DamagedRow(f"{name}: {problem.message.say(get_language())}")

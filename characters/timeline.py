@@ -7,9 +7,11 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from accounts.models import random_id
-from campaigns.display.chips import chip
-from campaigns.display.values import Line, change_line
+from campaigns.archive.book.arithmetic import Step
+from campaigns.core.described.display import Line, change_line
+from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign
+from campaigns.posts.display.chips import chip
 from engine import rulebook
 from engine.dice import Roll
 from engine.fields import Field
@@ -70,4 +72,15 @@ def _in_words(fields: Mapping[str, Field], changes: Iterable[Change]) -> list[tu
         (each.owner, change_line(each.label.say(get_language()), fields.get(each.key), each.before, each.after))
         for each in changes
         if each.label
+    ]
+
+
+def steps_of(viewer: Viewer, events: Iterable[Event], onlooker: Onlooker) -> list[Step]:
+    return [
+        Step(
+            line.text,
+            [(shown.roller, shown.roll) for shown in line.rolls],
+            [f"{owner}, {change.label}: {change.before} → {change.after}" for owner, change in line.changes],
+        )
+        for line in timeline(viewer.campaign, events, onlooker)
     ]

@@ -1,6 +1,7 @@
-from accounts.discovery import DiscoveringConfig
+from web.features import FeaturesConfig
 
 
-class CombatConfig(DiscoveringConfig):
+class CombatConfig(FeaturesConfig):
     default = True
     name = "combat"
+    features = ("combat", "combat.board")

@@ -6,11 +6,9 @@ from typing import Any
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from campaigns.access.viewers import Viewer
-from campaigns.api.base import fields_of
-from campaigns.archive.sections import Arrivals, Damage, Row
+from campaigns.archive.sections import DamagedRow, ImportedIds, Row
 from campaigns.archive.unpacking import newer_format
-from campaigns.stored import dump, load_values
+from campaigns.core.viewers import Viewer
 from characters.portable import check_playable
 from characters.timeline import timeline
 from combat.access import encounters as access
@@ -24,6 +22,8 @@ from engine.board import MAX_SIDE, Board, Square
 from engine.rounds.audience import GM
 from engine.rounds.declaring import visible_to
 from engine.rounds.state import FORMAT, State
+from web.api.base import fields_of
+from web.stored import dump, load_values
 
 # In place of the digest of a result's inputs, which is made from the round's secret.
 IMPORTED = "imported"
@@ -77,11 +77,11 @@ def rounds_as_read(viewer: Viewer) -> Iterator[Row]:
             }
 
 
-def encounter_arrives(encounter: Encounter, columns: Any, arrivals: Arrivals) -> None:
+def encounter_arrives(encounter: Encounter, columns: Any, arrivals: ImportedIds) -> None:
     _check_state(columns.state)
 
 
-def result_arrives(result: RoundResult, columns: Any, arrivals: Arrivals) -> None:
+def result_arrives(result: RoundResult, columns: Any, arrivals: ImportedIds) -> None:
     _check_state(columns.state)
     result.digest = IMPORTED
 
@@ -92,13 +92,13 @@ def _check_state(state: State) -> None:
     if state.board:
         check_board(state.board)
     if not len({piece.id for piece in state.pieces}) == len(state.pieces) <= MAX_PIECES:
-        raise Damage(_("It has too many combatants, or the same one twice."))
+        raise DamagedRow(_("It has too many combatants, or the same one twice."))
 
 
 def check_board(board: Board) -> None:
     squares = map(Square.read, board.terrain)
     if not (0 < board.width <= MAX_SIDE and 0 < board.height <= MAX_SIDE and board.metres > 0 and all(squares)):
-        raise Damage(_("Its board is outside the limits."))
+        raise DamagedRow(_("Its board is outside the limits."))
 
 
 def resume_fights(gm: Viewer) -> None:
@@ -110,7 +110,7 @@ def resume_fights(gm: Viewer) -> None:
         try:
             _rehearse(gm, Fight(encounter))
         except NONSENSE as error:
-            raise Damage(_("The rules cannot make sense of “%(name)s”.") % {"name": encounter.name}) from error
+            raise DamagedRow(_("The rules cannot make sense of “%(name)s”.") % {"name": encounter.name}) from error
 
 
 def fresh_dice_notice() -> object:
@@ -121,7 +121,7 @@ def _rehearse(gm: Viewer, fight: Fight) -> None:
     """Do what the fight's pages will, so that a fight which would break them is refused now."""
     if frozen := fight.round.frozen:
         for problem in gm.campaign.rules.house_rule_problems(load_values(frozen["house_rules"])):
-            raise Damage(problem.message.say(translation.get_language()))
+            raise DamagedRow(problem.message.say(translation.get_language()))
     for piece in fight.state.pieces:
         check_playable(gm.campaign, piece.name, piece.sheet)
     for piece_id in fight.combatants:

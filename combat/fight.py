@@ -10,11 +10,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
-from accounts.prepared import prepared
 from campaigns.models import Picture
 from campaigns.models.campaigns import rules_for
 from campaigns.models.pace import Absence
-from campaigns.stored import dump, load, load_values
 from characters.access.sheets import values_of
 from characters.models import Sheet
 from combat.models import Combatant, Declaration, Encounter, Round
@@ -28,6 +26,8 @@ from engine.rounds.loop import Resolution, resolve
 from engine.rounds.state import Piece, State
 from engine.values import Values
 from engine.words import Text
+from web.prepared import prepared
+from web.stored import dump, load, load_values
 
 
 class Fight:

@@ -6,10 +6,10 @@ from django import forms
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from campaigns.access.viewers import Viewer
-from campaigns.forms import described
-from campaigns.forms.composer import modifier_field
+from campaigns.core.described import forms as described
+from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
+from campaigns.posts.forms import modifier_field
 from characters.access.sheets import sheets_in_play
 from combat.actions.roster import Entry
 from combat.display.words import side_name, sides

@@ -6,8 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from PIL import Image
 
-from campaigns.actions.members import accept_invite, create_invite
-from campaigns.actions.scenes import create_scene
+from campaigns.members.actions.members import accept_invite, create_invite
+from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.roster import Entry, start_fight
 from tests.factories import UserFactory
 from tirada.demo.table import Table

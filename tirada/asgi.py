@@ -6,12 +6,12 @@ from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 
+from campaigns.core.sockets import routes
+from tirada.assets import with_static_files
+from web.jobs import Worker
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tirada.settings")
 pages = get_asgi_application()
-
-from accounts.jobs import Worker  # noqa: E402
-from campaigns.sockets import routes  # noqa: E402  (it imports models, so Django must be set up first)
-from tirada.assets import with_static_files  # noqa: E402
 
 application = ProtocolTypeRouter(
     {"http": with_static_files(pages), "websocket": AuthMiddlewareStack(URLRouter(routes))}

@@ -35,11 +35,13 @@ if BASE_URL.startswith("https://"):
     SILENCED_SYSTEM_CHECKS = [] if SECURE_HSTS_PRELOAD else ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
+    "web",
     "accounts",
     "campaigns",
     "characters",
     "combat",
     "warfare",
+    "tirada",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -56,7 +58,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "accounts.middleware.CompressionMiddleware",
+    "web.middleware.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -67,10 +69,10 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "accounts.middleware.PreferencesMiddleware",
-    "accounts.middleware.SignInRequiredMiddleware",
-    "accounts.limits.WriteLimitMiddleware",
-    "accounts.middleware.RefusalMiddleware",
+    "web.middleware.PreferencesMiddleware",
+    "web.middleware.SignInRequiredMiddleware",
+    "web.limits.WriteLimitMiddleware",
+    "web.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "tirada.urls"
 ASGI_APPLICATION = "tirada.asgi.application"
@@ -91,13 +93,14 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "accounts.templatetags.page",
+                "web.templatetags.page",
+                "accounts.templatetags.accounts",
                 "campaigns.templatetags.play",
             ],
         },
     }
 ]
-FORM_RENDERER = "accounts.forms.Renderer"
+FORM_RENDERER = "web.pages.Renderer"
 
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "tirada.sqlite3"}}
 if env.str("DATABASE_URL", ""):
@@ -151,8 +154,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 90
-CSRF_FAILURE_VIEW = "accounts.views.errors.stale_form"
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+CSRF_FAILURE_VIEW = "web.views.stale_form"
+ACCOUNT_ADAPTER = "accounts.sign_up.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_WORKS else "none"

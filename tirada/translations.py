@@ -10,7 +10,7 @@ from babel.messages import Catalog, extract, mofile, pofile
 
 from tirada.folders import ASSETS
 
-APPS = ("accounts", "campaigns", "characters", "combat", "warfare", "tirada")
+APPS = ("web", "accounts", "campaigns", "characters", "combat", "warfare", "tirada")
 _KEYWORDS = extract.DEFAULT_KEYWORDS | {
     "gettext_lazy": None,
     "gettext_noop": None,

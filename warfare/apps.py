@@ -1,6 +1,7 @@
-from accounts.discovery import DiscoveringConfig
+from web.features import FeaturesConfig
 
 
-class WarfareConfig(DiscoveringConfig):
+class WarfareConfig(FeaturesConfig):
     default = True
     name = "warfare"
+    features = ("warfare",)

@@ -7,21 +7,21 @@ from django.http import Http404
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.access.viewers import Viewer
-from campaigns.api.base import fields_of
-from campaigns.archive.sections import Arrivals, Damage, Row
+from campaigns.archive.sections import DamagedRow, ImportedIds, Row
 from campaigns.archive.unpacking import newer_format
+from campaigns.core.viewers import Viewer
 from combat.archive import NONSENSE, check_board
 from combat.fight import Fight
 from engine.systems.d6 import war
 from warfare.access.battles import armies_of, visible_battles
 from warfare.access.houses import keeps, known_holder
+from warfare.aftermath import PendingAftermath, Terms
 from warfare.display.aftermath import ShareView, headlines, headlines_for, shares_for, tells_of_amending
 from warfare.display.houses import sheet_context
 from warfare.models import Battle, House
 from warfare.models.battles import Side
 from warfare.muster import Muster
-from warfare.reckoning import Reckoning, Terms
+from web.api.base import fields_of
 
 
 def houses_as_read(viewer: Viewer) -> Iterator[Row]:
@@ -40,7 +40,7 @@ def houses_as_read(viewer: Viewer) -> Iterator[Row]:
 def aftermaths_as_read(viewer: Viewer) -> Iterator[Row]:
     for battle in visible_battles(viewer).filter(encounter__running=False).order_by("created_at"):
         if battle.encounter:
-            reckoning = Reckoning(battle, Fight(battle.encounter))
+            reckoning = PendingAftermath(battle, Fight(battle.encounter))
             yield {
                 "fight": battle.encounter_id,
                 "post": battle.settlement_post_id,
@@ -59,12 +59,12 @@ def _share_as_read(share: ShareView) -> Row:
     }
 
 
-def house_arrives(house: House, columns: Any, arrivals: Arrivals) -> None:
+def house_arrives(house: House, columns: Any, arrivals: ImportedIds) -> None:
     if columns.sheet.format > war.House().format:
         raise newer_format()
 
 
-def battle_arrives(battle: Battle, columns: Any, arrivals: Arrivals) -> None:
+def battle_arrives(battle: Battle, columns: Any, arrivals: ImportedIds) -> None:
     if max(part.format for part in (columns.field, columns.terms, columns.settlement) if part) > Terms().format:
         raise newer_format()
     check_board(columns.field.board)
@@ -79,14 +79,14 @@ def check_houses_and_battles(gm: Viewer) -> None:
         except (*NONSENSE, Http404):
             sound = False
         if not sound:
-            raise Damage(_("The rules cannot make sense of “%(name)s”.") % {"name": subject.name})
+            raise DamagedRow(_("The rules cannot make sense of “%(name)s”.") % {"name": subject.name})
 
 
 def _can_be_fought(gm: Viewer, battle: Battle) -> bool:
     if battle.encounter is None:
         Muster(battle).problems  # noqa: B018 (working them out is the check)
     elif not battle.encounter.running:
-        reckoning = Reckoning(battle, Fight(battle.encounter))
+        reckoning = PendingAftermath(battle, Fight(battle.encounter))
         headlines(reckoning)
         shares_for(gm, reckoning)
     return armies_of(battle).keys() == set(Side.values)

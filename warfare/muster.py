@@ -5,7 +5,6 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from accounts.models import random_id
-from accounts.refusals import reasons_by_field
 from campaigns.models import Persona
 from characters.access.sheets import sheet_of, values_of
 from engine.systems.d6 import war
@@ -13,6 +12,7 @@ from warfare.access.battles import armies_of
 from warfare.access.houses import units_at_war, war_rules
 from warfare.models import Army, Battle
 from warfare.models.battles import Side
+from web.refusals import reasons_by_field
 
 
 class Muster:

@@ -6,12 +6,12 @@ from django.db.models import Max, Prefetch
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaigns.access.scenes import can_read
-from campaigns.access.waiting import Seat, Seats, Wait
+from campaigns.core.access.scenes import can_read
+from campaigns.pace.access import Seat, Seats, Wait
 from combat.fight import Fight
 from warfare.access.houses import has_battles
+from warfare.aftermath import PendingAftermath
 from warfare.models import Army, Battle
-from warfare.reckoning import Reckoning
 
 AFTERMATHS = "aftermaths"
 
@@ -29,7 +29,7 @@ def waiting_aftermaths(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
     for battle in battles:
         if (encounter := battle.encounter) is None:
             continue
-        reckoning = Reckoning(battle, Fight(encounter), {army.side: army for army in battle.armies.all()})
+        reckoning = PendingAftermath(battle, Fight(encounter), {army.side: army for army in battle.armies.all()})
         readers = [seat for seat in seats[encounter.scene.campaign_id] if can_read(seat.viewer, encounter.scene)]
         chooser = reckoning.choosing_player
         task = _("Decide the spoils of “%(name)s”") if chooser else _("Apply the aftermath of “%(name)s”")

@@ -11,8 +11,8 @@ from django.db import models
 from msgspec import Meta
 
 from accounts.models import User
-from campaigns.archive.names import names_of
 from campaigns.archive.sections import Row, Section
+from campaigns.core.imported_names import names_of
 
 # Short of what the databases hold, so that counters can go on counting.
 LARGEST = 2_000_000_000

@@ -11,13 +11,14 @@ from django.utils import timezone
 from django.utils.functional import Promise
 from PIL import Image
 
-from campaigns.access.pictures import sees_picture
-from campaigns.access.viewers import Viewer
 from campaigns.archive.batches import BATCH, batches, snapshot
 from campaigns.archive.columns import written
 from campaigns.archive.format import FORMAT, ID, MANIFEST, VERSION, Manifest, picture_entry
-from campaigns.archive.sections import Row, Section, gets_whole_edition, readings, sections
+from campaigns.archive.sections import Row, Section, gets_whole_edition
+from campaigns.core.viewers import Viewer
+from campaigns.extensions import export_sections, reader_files
 from campaigns.models import Campaign, Picture
+from campaigns.posts.access import sees_picture
 
 
 def write_export(viewer: Viewer, file: IO[bytes]) -> None:
@@ -26,15 +27,15 @@ def write_export(viewer: Viewer, file: IO[bytes]) -> None:
         viewer = Viewer(viewer.user, Campaign.objects.get(id=viewer.campaign.id), viewer.role, viewer.borrowed)
         writer, whole = _Writer(archive, viewer.campaign), gets_whole_edition(viewer)
         if whole:
-            for section in (section for section in sections.values() if section.model is not Picture):
+            for section in (section for section in export_sections.values() if section.model is not Picture):
                 writer.lines(section.name, _rows(section, section.rows_of(viewer.campaign).iterator(BATCH)))
         else:
-            for name, read in readings.items():
+            for name, read in reader_files.items():
                 writer.lines(name, read(viewer))
         # A picture that nothing mentions belongs to someone's draft or private note, or to a deleted post.
         pictures = [picture for picture in writer.mentioned_pictures() if sees_picture(viewer, picture)]
         if whole:
-            writer.lines("pictures", _rows(sections["pictures"], pictures))
+            writer.lines("pictures", _rows(export_sections["pictures"], pictures))
         for picture in pictures:
             writer.picture(picture)
         manifest = Manifest(FORMAT, VERSION, "whole" if whole else "reader", timezone.now(), writer.counts)

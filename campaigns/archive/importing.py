@@ -17,21 +17,20 @@ import msgspec
 from django.db import DataError, IntegrityError, models, transaction
 from django.utils.translation import gettext as _
 
-from accounts.limits import one_import_at_a_time
 from accounts.models import Identified, User, random_id
-from campaigns.access.viewers import viewer_of
-from campaigns.archive.batches import BATCH, batches
+from campaigns.archive.batches import BATCH, Insert, batches, inserts_of
 from campaigns.archive.columns import Column, columns_of, decoder_of, link_columns
 from campaigns.archive.format import ID
-from campaigns.archive.inserts import Insert, inserts_of
-from campaigns.archive.names import name_key
-from campaigns.archive.pictures import redraw
-from campaigns.archive.sections import Arrivals, Damage, Section, finishers, sections
-from campaigns.archive.unpacking import MEGABYTE, Unpacked, damaged, in_words, newer_format
+from campaigns.archive.sections import DamagedRow, ImportedIds, Section
+from campaigns.archive.unpacking import MEGABYTE, Unpacked, damaged, in_words, newer_format, redraw
+from campaigns.core.imported_names import name_key
+from campaigns.core.viewers import viewer_of
+from campaigns.extensions import export_sections, import_finishers
 from campaigns.models import Campaign, Membership, Picture, Post, Role
 from campaigns.models.imports import ImportedName
 from campaigns.search.index import reindex
-from campaigns.stored import dump
+from web.limits import one_import_at_a_time
+from web.stored import dump
 
 _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 _MALFORMED = (msgspec.MsgspecError, UnicodeError, RecursionError)
@@ -53,9 +52,9 @@ class _Ready:
 class Import:
     def __init__(self, user: User, file: IO[bytes]) -> None:
         self.user, self.source = user, Unpacked(file)
-        self.sections = [section for name, section in sections.items() if name in self.source.manifest.rows]
+        self.sections = [section for name, section in export_sections.items() if name in self.source.manifest.rows]
         self.new_ids: dict[bytes, bytes] = {}
-        self.arrivals = Arrivals(defaultdict(set))
+        self.arrivals = ImportedIds(defaultdict(set))
         self.pictures: list[Picture] = []
         self.clock = 0
 
@@ -105,7 +104,7 @@ class Import:
         for place, line in self.source.lines(section.name):
             try:
                 batch.append(self._ready(section, line))
-            except Damage as error:
+            except DamagedRow as error:
                 raise damaged(place, str(error)[:300]) from error
             except _MALFORMED as error:
                 raise damaged(place, in_words(error)) from error
@@ -117,7 +116,7 @@ class Import:
 
     def _ready(self, section: Section[Any], line: bytes) -> _Ready:
         if b"\\u0000" in line and _NUL.search(line):
-            raise Damage(_("It holds a null character."))
+            raise DamagedRow(_("It holds a null character."))
         columns = decoder_of(section).decode(ID.sub(lambda found: self.new_ids.get(found[0], found[0]), line))
         ready = _Ready(section.model(), {}, [])
         row = ready.row
@@ -152,7 +151,7 @@ class Import:
             if column.kind == "reference":
                 self.arrivals.require(column.field.related_model, **{column.name: [value]})
             elif isinstance(value, date) and not 1900 < value.year < 9000:
-                raise Damage(_("“%(column)s” is not a believable date.") % {"column": column.name})
+                raise DamagedRow(_("“%(column)s” is not a believable date.") % {"column": column.name})
             elif column.name in ("position", "reads_after", "clock"):
                 self.clock = max(self.clock, value)
             elif column.name == "format" and value > column.field.default:
@@ -167,16 +166,16 @@ class Import:
             try:
                 for insert in inserts:
                     insert.run()
-                self._insert_numbered(sections[name].model, numbered)
+                self._insert_numbered(export_sections[name].model, numbered)
             except (IntegrityError, DataError) as error:
                 raise damaged(f"{name}.jsonl", _("Two of its lines contradict each other.")) from error
         Campaign.objects.filter(id=self.campaign_id).update(clock=self.clock)
         campaign = Campaign.objects.get(id=self.campaign_id)
         Membership.objects.create(campaign=campaign, user=self.user, role=Role.GM)
-        for finish in finishers:
+        for finish in import_finishers:
             try:
                 finish(viewer_of(self.user, campaign))
-            except Damage as error:
+            except DamagedRow as error:
                 raise damaged(campaign.name, str(error)) from error
         return campaign
 

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 
-from campaigns.access import notebooks
-from campaigns.access.handouts import visible_handouts
-from campaigns.access.personas import visible_personas
-from campaigns.access.rolls import visible_rolls
-from campaigns.access.scenes import can_read, cast_of
-from campaigns.access.viewers import Viewer
-from campaigns.api.base import fields_of, for_gm
 from campaigns.archive.batches import BATCH, batches
-from campaigns.archive.names import names_of
 from campaigns.archive.sections import Row
-from campaigns.archive.story import posts_as_read, scenes_in_order
-from campaigns.display.chips import RollView
-from campaigns.display.handouts import text_for
-from campaigns.models import LoggedRoll, Persona
+from campaigns.core.access.personas import visible_personas
+from campaigns.core.access.posts import visible_posts
+from campaigns.core.access.rolls import visible_rolls
+from campaigns.core.access.scenes import can_read, cast_of, visible_scenes
+from campaigns.core.imported_names import imported_names, names_of
+from campaigns.core.viewers import Viewer
+from campaigns.library import access
+from campaigns.library.access import visible_handouts
+from campaigns.library.display import text_for
+from campaigns.models import LoggedRoll, Persona, Post, Scene, Voice
+from campaigns.posts.display.chips import RollView
+from campaigns.posts.display.posts import PostView, Speaker, present
+from web.api.base import fields_of, for_gm
 
 
 def campaign(viewer: Viewer) -> Iterator[Row]:
@@ -57,7 +58,7 @@ def handouts(viewer: Viewer) -> Iterator[Row]:
 
 
 def own_notes(viewer: Viewer) -> Iterator[Row]:
-    for note in notebooks.own_notes(viewer) if notebooks.has_notebook(viewer) else ():
+    for note in access.own_notes(viewer) if access.has_notebook(viewer) else ():
         yield fields_of(note, "title", "body", "updated_at")
 
 
@@ -74,3 +75,22 @@ def rolls(viewer: Viewer) -> Iterator[Row]:
                 "scene": logged.scene_id if logged.scene and can_read(viewer, logged.scene) else None,
                 "created_at": logged.created_at,
             }
+
+
+def scenes_in_order(viewer: Viewer) -> list[Scene]:
+    """The GM's order, whatever is pinned or closed today."""
+    return list(visible_scenes(viewer).order_by("order", "created_at"))
+
+
+def posts_as_read(viewer: Viewer, scene: Scene) -> Iterator[PostView]:
+    posts = visible_posts(viewer, scene).select_related("author").defer("body", "notes").order_by("position")
+    for batch in batches(posts.iterator(BATCH)):
+        for post in batch:
+            post.scene = scene
+        # The whole of a book or an export may be imported, so its names go unmarked.
+        authors = imported_names(Post, "author", batch)
+        for view in present(viewer, batch):
+            view.author = authors.get(view.id, view.author)
+            if view.voice == Voice.SELF:
+                view.speaker = Speaker(view.author)
+            yield view

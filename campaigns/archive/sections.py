@@ -7,19 +7,20 @@ from typing import Any, Generic, TypeVar
 from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from campaigns.access.viewers import Viewer
+from campaigns.core.viewers import Viewer
+from campaigns.extensions import gm_export_restrictions
 from campaigns.models import Campaign
 
 M = TypeVar("M", bound=Model)
 Row = Mapping[str, object]
 
 
-class Damage(Exception):
+class DamagedRow(Exception):
     """What is wrong with a row, in the reader's language. The importer adds where it is."""
 
 
 @dataclass(frozen=True)
-class Arrivals:
+class ImportedIds:
     """What is known of the file so far."""
 
     # The new ids of all its rows, by model.
@@ -31,7 +32,7 @@ class Arrivals:
         """Each column's ids must be those of rows of the file."""
         for column, ids in columns.items():
             if not self.ids.get(model, set()).issuperset(ids):
-                raise Damage(_("“%(column)s” points to something that is not in the file.") % {"column": column})
+                raise DamagedRow(_("“%(column)s” points to something that is not in the file.") % {"column": column})
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ class Section(Generic[M]):
     # Values that a row's columns take instead of the model's own.
     depart: Callable[[M], Row] = lambda row: {}
     # Checks and completes an unsaved row, given its columns as typed values. Raises `Damage`.
-    arrive: Callable[[M, Any, Arrivals], None] = lambda row, columns, arrivals: None
+    arrive: Callable[[M, Any, ImportedIds], None] = lambda row, columns, arrivals: None
     # Unsaved rows of another model that travel in one of this row's columns.
     brings: Callable[[M, Any], Iterable[Model]] = lambda row, columns: ()
 
@@ -61,24 +62,5 @@ class Section(Generic[M]):
         return rows.order_by(*self.order.split())
 
 
-sections: dict[str, Section[Any]] = {}
-# Why a model is in no export.
-left_out: dict[type[Model], str] = {}
-# The files of a reader's edition, each built from what that viewer may see.
-readings: dict[str, Callable[[Viewer], Iterable[Row]]] = {}
-# Grounds on which even a GM gets a reader's edition.
-blindfolds: list[Callable[[Viewer], bool]] = []
-# Run as the new GM once an import's rows are in, and before it commits: to check across rows, and complete them.
-finishers: list[Callable[[Viewer], None]] = []
-
-
-def export(*declared: Section[Any]) -> None:
-    sections.update({section.name: section for section in declared})
-
-
-def leave_out(reason: str, *models: type[Model]) -> None:
-    left_out.update(dict.fromkeys(models, reason))
-
-
 def gets_whole_edition(viewer: Viewer) -> bool:
-    return viewer.is_gm and not any(blind(viewer) for blind in blindfolds)
+    return viewer.is_gm and not any(blind(viewer) for blind in gm_export_restrictions)

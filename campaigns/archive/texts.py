@@ -6,20 +6,20 @@ from typing import Any
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
-from campaigns.access.viewers import Viewer
-from campaigns.actions.composing import secret_readers
-from campaigns.actions.posts import index_readers
 from campaigns.archive.batches import batches
-from campaigns.archive.sections import Arrivals, Damage, Row
+from campaigns.archive.sections import DamagedRow, ImportedIds, Row
+from campaigns.core.viewers import Viewer
 from campaigns.markup import html
 from campaigns.markup.segments import Document, Segment, Splitter, tidy
 from campaigns.markup.tags import MarkupError
 from campaigns.models import LoggedRoll, Persona, Post, Voice
 from campaigns.models.handouts import Handout
-from campaigns.stored import dump
+from campaigns.posts.actions.composing import secret_readers
+from campaigns.posts.actions.writing import index_readers
+from web.stored import dump
 
 
-def split_again(readers: Mapping[str, str], arrivals: Arrivals, *sources: str) -> list[tuple[Segment, ...]]:
+def split_again(readers: Mapping[str, str], arrivals: ImportedIds, *sources: str) -> list[tuple[Segment, ...]]:
     def find(name: str) -> str:
         if name not in readers:
             raise MarkupError(_("Nobody here is called “%(name)s”, so the secret has no reader.") % {"name": name})
@@ -30,7 +30,7 @@ def split_again(readers: Mapping[str, str], arrivals: Arrivals, *sources: str) -
     try:
         return [splitter.split(source) for source in sources]
     except MarkupError as error:
-        raise Damage(str(error)) from error
+        raise DamagedRow(str(error)) from error
 
 
 def post_departs(post: Post) -> Row:
@@ -41,17 +41,17 @@ def post_departs(post: Post) -> Row:
     return {"secret_readers": secret_readers(document), "placed_rolls": document.roll_ids}
 
 
-def post_arrives(post: Post, columns: Any, arrivals: Arrivals) -> None:
+def post_arrives(post: Post, columns: Any, arrivals: ImportedIds) -> None:
     arrivals.require(Persona, recipients=post.recipients or (), edited_for=set(post.edited_for) - {"*"})
     arrivals.require(LoggedRoll, placed_rolls=columns.placed_rolls)
     if (post.voice == Voice.PERSONA) != bool(post.persona_id):
-        raise Damage(_("Its voice and its speaker do not agree."))
+        raise DamagedRow(_("Its voice and its speaker do not agree."))
     post.body, post.notes = tidy(post.body), tidy(post.notes)
     story, notes = split_again(columns.secret_readers, arrivals, post.body, post.notes)
     document = Document(story, notes, columns.placed_rolls)
     rolls, tags = arrivals.rolls.pop(post.id, {}), sum(segment.kind == "roll" for segment in document.walk())
     if tags != len(document.roll_ids) or not rolls.keys() >= set(document.roll_ids):
-        raise Damage(_("The rolls of a post are not those that its text asks for."))
+        raise DamagedRow(_("The rolls of a post are not those that its text asks for."))
     secrets = [segment.number for segment in document.walk() if segment.kind == "secret"]
     post.segments = dump(document)
     post.rendered = {
@@ -71,17 +71,17 @@ def _has_open_text(document: Document) -> bool:
     return any(segment.kind == "text" and segment.text.strip() for segment in (*document.story, *document.notes))
 
 
-def roll_arrives(logged: LoggedRoll, columns: Any, arrivals: Arrivals) -> None:
+def roll_arrives(logged: LoggedRoll, columns: Any, arrivals: ImportedIds) -> None:
     logged.imported = True
     if logged.post_id:
         arrivals.rolls.setdefault(logged.post_id, {})[logged.id] = logged.public
 
 
-def handout_arrives(handout: Handout, columns: Any, arrivals: Arrivals) -> None:
+def handout_arrives(handout: Handout, columns: Any, arrivals: ImportedIds) -> None:
     handout.body = tidy(handout.body)
     document = Document(split_again(columns.secret_readers, arrivals, handout.body)[0])
     if any(segment.kind == "roll" for segment in document.walk()):
-        raise Damage(_("A handout cannot roll dice."))
+        raise DamagedRow(_("A handout cannot roll dice."))
     handout.segments = dump(document)
 
 

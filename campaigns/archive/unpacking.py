@@ -9,11 +9,14 @@ from contextlib import contextmanager
 from typing import IO
 
 import msgspec
+from django.core.files.base import ContentFile
 from django.utils.translation import gettext as _
 
-from accounts.refusals import Refusal
-from campaigns.archive.format import FORMAT, MANIFEST, VERSION, Manifest
-from campaigns.archive.sections import sections
+from campaigns.archive.format import FORMAT, MANIFEST, VERSION, Manifest, picture_entry
+from campaigns.extensions import export_sections
+from campaigns.models import Picture
+from campaigns.posts.actions import pictures
+from web.refusals import Refusal
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 500 * MEGABYTE
@@ -103,7 +106,7 @@ class Unpacked:
             raise damaged(MANIFEST, in_words(error)) from error
         if manifest.edition != "whole":
             raise refusal(_("This export has only what one reader could see. Ask the GM for the whole campaign."))
-        if manifest.rows.keys() - sections.keys():
+        if manifest.rows.keys() - export_sections.keys():
             raise newer_format()
         if sum(map(abs, manifest.rows.values())) > MAX_ROWS or manifest.rows.get("pictures", 0) > MAX_PICTURES:
             raise refusal(_("An import can have 1,000,000 records and 5,000 pictures at most."))
@@ -148,3 +151,18 @@ class Unpacked:
                 yield io.BufferedReader(opened)  # type: ignore[type-var]
         except _UNREADABLE as error:
             raise damaged(name, _("It cannot be unpacked.")) from error
+
+
+def redraw(picture: Picture, source: Unpacked, old_id: str) -> None:
+    """Only the pixels are kept, as with any upload. It stores the file, and leaves the row unsaved."""
+    name = picture_entry(old_id)
+    try:
+        image = pictures.decoded(ContentFile(source.whole(name, pictures.MAX_BYTES)), "picture")
+    except Refusal as refusal:
+        raise damaged(name, str(refusal)) if "picture" in refusal.reasons else refusal from None
+    image.thumbnail((pictures.LONGEST_SIDE, pictures.LONGEST_SIDE))
+    image.info.clear()
+    content = io.BytesIO()
+    image.save(content, "WEBP", quality=90)
+    picture.width, picture.height = image.size
+    picture.file.name = picture.file.storage.save(f"pictures/{picture.id}.webp", ContentFile(content.getvalue()))

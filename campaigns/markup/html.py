@@ -32,7 +32,7 @@ _CLEANER = nh3.Cleaner(
 
 def render(segments: tuple[Segment, ...], secrets: Collection[int]) -> str:
     """Only the secrets with these numbers are set; the text closes up over the others."""
-    return _CLEANER.clean(_Setter(secrets).segments(segments))
+    return _CLEANER.clean(_SegmentRenderer(secrets).segments(segments))
 
 
 @lru_cache(maxsize=256)
@@ -58,7 +58,7 @@ def visible_source(segments: tuple[Segment, ...], secrets: Collection[int], stan
     return text.strip()
 
 
-class _Setter:
+class _SegmentRenderer:
     def __init__(self, secrets: Collection[int]) -> None:
         self.secrets = secrets
         self.slots: list[str] = []

@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Identified, User
-from campaigns.stored import load_values
 from engine import systems
 from engine.contract.system import System
 from engine.words import Text
+from web.stored import load_values
 
 
 class Campaign(Identified):

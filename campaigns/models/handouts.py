@@ -8,7 +8,7 @@ from campaigns.markup.segments import Document
 from campaigns.models.campaigns import Campaign
 from campaigns.models.personas import Persona
 from campaigns.models.pictures import Picture
-from campaigns.stored import load
+from web.stored import load
 
 
 class HandoutKind(models.TextChoices):

@@ -5,11 +5,11 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Identified, User
-from campaigns.calendar import Calendar, Span
+from campaigns.models.calendar import Calendar, Span
 from campaigns.models.campaigns import Campaign
 from campaigns.models.personas import Persona
 from campaigns.models.scenes import Scene
-from campaigns.stored import load
+from web.stored import load
 
 # A deadline set by hand may be in any year, and a calendar is walked a day at a time.
 _FARTHEST_COUNTED = timedelta(days=400)

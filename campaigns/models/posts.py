@@ -7,7 +7,7 @@ from campaigns.markup.segments import Document
 from campaigns.models.personas import Persona
 from campaigns.models.pictures import Picture
 from campaigns.models.scenes import Scene
-from campaigns.stored import load
+from web.stored import load
 
 
 class Voice(models.TextChoices):

@@ -6,8 +6,8 @@ from campaigns.models.campaigns import Campaign
 from campaigns.models.personas import Persona
 from campaigns.models.posts import Post
 from campaigns.models.scenes import Scene
-from campaigns.stored import load
 from engine.dice import Roll
+from web.stored import load
 
 
 class LoggedRoll(Identified):

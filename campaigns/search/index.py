@@ -14,7 +14,7 @@ from campaigns.search.words import text_of, words_of
 
 BATCH = 1_000
 # The fields of a post that its passages are made from.
-SOURCES = frozenset({"segments", "rendered", "position", "deleted"})
+_SOURCES = frozenset({"segments", "rendered", "position", "deleted"})
 
 
 def index_post(post: Post, *, new: bool = False) -> None:
@@ -25,10 +25,10 @@ def index_post(post: Post, *, new: bool = False) -> None:
 
 @transaction.atomic
 def reindex(posts: QuerySet[Post]) -> None:
-    """For posts that were written without `save`, as by `bulk_create` or `update`."""
+    """Index many posts afresh, such as those of an import."""
     Passage.objects.filter(post__in=posts).delete()
     batch: list[Passage] = []
-    for post in posts.only(*SOURCES).annotate(campaign_key=F("scene__campaign")).iterator(BATCH):
+    for post in posts.only(*_SOURCES).annotate(campaign_key=F("scene__campaign")).iterator(BATCH):
         batch += _passages(post, post.campaign_key)
         if len(batch) >= BATCH:
             Passage.objects.bulk_create(batch)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from accounts.refusals import Refusal
+from web.refusals import Refusal
 
 LONGEST_WORD = 60
 SHORTEST_PREFIX = 3

@@ -10,10 +10,10 @@ from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
-from accounts.links import address
-from campaigns.display.posts import PostView, Speaker
 from campaigns.models import Voice
+from campaigns.posts.display.posts import PostView, Speaker
 from campaigns.templatetags.play import portrait, when
+from web.pages import url_for
 
 register = template.Library()
 
@@ -21,8 +21,8 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def article(context: template.Context, post: PostView) -> SafeString:
     if __name__ not in context.render_context:
-        context.render_context[__name__] = _Setter(context["viewer"].can_play)
-    setter: _Setter = context.render_context[__name__]
+        context.render_context[__name__] = PostRenderer(context["viewer"].can_play)
+    setter: PostRenderer = context.render_context[__name__]
     return mark_safe(setter.article(post))
 
 
@@ -31,7 +31,7 @@ def translator() -> Callable[[str], str]:
     return cache(lambda phrase: escape(gettext(phrase)))
 
 
-class _Setter:
+class PostRenderer:
     """Lasts for one page, and works out once what its posts have in common."""
 
     def __init__(self, can_play: bool) -> None:
@@ -62,12 +62,12 @@ class _Setter:
         _, speaker = self.gettext, post.speaker
         face = self.portrait(speaker) if post.voice == Voice.PERSONA else ""
         if speaker.persona_id:
-            name = f'<a class="speaker" href="{address("persona", speaker.persona_id)}">{escape(speaker.name)}</a>'
+            name = f'<a class="speaker" href="{url_for("persona", speaker.persona_id)}">{escape(speaker.name)}</a>'
         else:
             name = f'<span class="speaker">{escape(speaker.name)}</span>'
         byline = [
             _("out of character") if post.voice == Voice.SELF else escape(post.author),
-            f'<a href="{address("post", post.id)}">{when(post.created_at)}</a>',
+            f'<a href="{url_for("post", post.id)}">{when(post.created_at)}</a>',
         ]
         if post.edited:
             byline.append(_("edited"))
@@ -76,8 +76,8 @@ class _Setter:
     def footer(self, post: PostView) -> str:
         _, links = self.gettext, []
         if self.can_play:
-            links.append((f"{address('scene', post.scene_id)}?quote={quote(post.id)}#composer", _("Quote")))
+            links.append((f"{url_for('scene', post.scene_id)}?quote={quote(post.id)}#composer", _("Quote")))
         if post.may_edit:
-            links.append((address("edit-post", post.id), _("Edit")))
-        links.append((address("post-details", post.id), _("More")))
+            links.append((url_for("edit-post", post.id), _("Edit")))
+        links.append((url_for("post-details", post.id), _("More")))
         return "<footer>" + "".join(f'<a href="{url}">{label}</a>' for url, label in links) + "</footer>"

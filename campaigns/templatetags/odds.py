@@ -1,7 +1,7 @@
 from django import template
 
-from campaigns.display import odds
+from campaigns.odds import display
 
 register = template.Library()
-register.filter("percent", odds.percent)
-register.filter("decimal", odds.decimal)
+register.filter("percent", display.percent)
+register.filter("decimal", display.decimal)

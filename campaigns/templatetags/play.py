@@ -9,17 +9,18 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
-from accounts.links import address
-from campaigns.display import chips
-from campaigns.display.posts import Speaker, initials
 from campaigns.markup import html
 from campaigns.models import Persona
+from campaigns.posts.display import chips
+from campaigns.posts.display.posts import Speaker, initials
 from engine.words import Message, Text
+from web.pages import url_for
 
 # The pages on which a tab stays lit, besides its own.
 _UNDER = {
     "campaign": ("scene", "write", "new-scene", "edit-scene", "post-details", "edit-post", "encounter", "declare"),
     "cast": ("persona", "new-persona", "edit-persona", "edit-sheet", "sheet-history", "downtime"),
+    "handouts": ("handout", "new-handout", "edit-handout", "notes", "edit-note", "bookmarks"),
     "campaign-rules": ("house-rules",),
     "campaign-settings": ("pace", "openness", "delete-campaign"),
 }
@@ -49,7 +50,7 @@ def when(moment: datetime) -> SafeString:
 def portrait(who: Speaker | Persona) -> SafeString:
     style = f"portrait colour-{who.colour}"
     if who.portrait_id:
-        source = address("picture", who.portrait_id)
+        source = url_for("picture", who.portrait_id)
         return format_html('<img class="{}" src="{}" alt="" width="48" height="48" loading="lazy">', style, source)
     return format_html('<span class="{}" aria-hidden="true">{}</span>', style, initials(who.name))
 
@@ -57,7 +58,7 @@ def portrait(who: Speaker | Persona) -> SafeString:
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, route: str, label: str, *arguments: str) -> SafeString:
     request = context["request"]
-    return tab_link(request, address(route, *arguments), label, inside=is_on(request, _UNDER.get(route, ())))
+    return tab_link(request, url_for(route, *arguments), label, inside=is_on(request, _UNDER.get(route, ())))
 
 
 def is_on(request: HttpRequest, routes: Collection[str]) -> bool:

@@ -1,23 +1,26 @@
 """The checks that the GM has called for, as one reader may know them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from campaigns.access.personas import controls, knows
-from campaigns.access.scenes import reads_after
-from campaigns.access.viewers import Viewer, viewer_for
-from campaigns.actions.rolling import RollOrder
+from campaigns.core.access.personas import controls, knows
+from campaigns.core.access.scenes import reads_after
+from campaigns.core.viewers import Viewer, viewer_for
 from campaigns.models import Persona, Scene
-from campaigns.stored import load_values
+from campaigns.odds.display import roll_odds
+from campaigns.posts.actions.rolling import RollOrder
 from characters.access.sheets import sheet_of, values_of
 from characters.models import CheckAnswer, CheckCall
 from engine.contract.checks import Attempt, Progress
+from engine.contract.odds import Odds
 from engine.fields import Field
 from engine.values import Values
 from engine.words import Text
+from web.refusals import Refusal
+from web.stored import load_values
 
 
 @dataclass(frozen=True)
@@ -113,3 +116,17 @@ def open_call(request: HttpRequest, call_id: str) -> tuple[Viewer, CheckCall]:
     if view_of(viewer, call) is None:
         raise Http404
     return viewer, call
+
+
+def answer_odds(viewer: Viewer, answer: CheckAnswer, chosen: Values) -> Odds | None:
+    """For whoever controls the character. A player never sees what went into a blind roll, so it has no odds."""
+    call = answer.call
+    if call.seen == "blind" and not viewer.is_gm:
+        return None
+    order = order_for(viewer, answer, chosen)
+    if not (call.difficulty_shown or viewer.is_gm):
+        order = replace(order, difficulty=None)
+    try:
+        return roll_odds(viewer, viewer.all_personas[answer.persona_id], order)
+    except Refusal:
+        return None

@@ -2,8 +2,8 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from campaigns.access.posts import visible_posts
-from campaigns.access.viewers import Viewer, viewer_for
+from campaigns.core.access.posts import visible_posts
+from campaigns.core.viewers import Viewer, viewer_for
 from campaigns.models import Campaign
 from characters.access.sheets import reads_sheet
 from characters.models.downtime import Downtime

@@ -1,8 +1,8 @@
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
-from campaigns.access.personas import controls, knows, open_persona
-from campaigns.access.viewers import Viewer
+from campaigns.core.access.personas import controls, knows, open_persona
+from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign, Persona
 from characters.models import Sheet
 from engine.contract.sheets import ORDERS

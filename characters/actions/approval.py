@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.notifications import notify
-from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from campaigns.actions.rolling import log_roll
+from accounts.notifications.actions import notify
+from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
-from campaigns.stored import load_values
+from campaigns.posts.actions.rolling import log_roll
 from characters.access.sheets import values_of
-from characters.actions.editing import locked_sheet, refuse_clashes, weigh
+from characters.actions.editing import locked_sheet, refuse_clashes, review_edit
 from characters.actions.history import write_sheet
 from characters.models import Sheet, SheetChange
 from engine.dice import SecureDice
 from engine.values import number
+from web.refusals import Refusal
+from web.stored import load_values
 
 
 @transaction.atomic
@@ -40,7 +40,7 @@ def approve_sheet(viewer: Viewer, persona: Persona, version: int | None = None) 
     if version not in (None, sheet.version):
         raise Refusal(_("The sheet has changed since you opened it. Read it again."), "version")
     if sheet.in_play:
-        weighed = weigh(viewer, sheet, load_values(sheet.proposal), sheet.proposal_version, as_player=True)
+        weighed = review_edit(viewer, sheet, load_values(sheet.proposal), sheet.proposal_version, as_player=True)
         refuse_clashes(viewer, sheet, weighed)
         Refusal.check(weighed.review.problems)
         values = weighed.review.values

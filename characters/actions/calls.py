@@ -5,21 +5,22 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from accounts.refusals import Refusal
-from campaigns import live
-from campaigns.access.viewers import Viewer, everyone_in
-from campaigns.actions.composing import Draft
-from campaigns.actions.locking import lock, next_position
-from campaigns.actions.posts import publish
-from campaigns.actions.prompting import prompt
-from campaigns.actions.rolling import Roller, Seen, require_open
-from campaigns.actions.scenes import add_to_cast
+from campaigns.core import live
+from campaigns.core.access.scenes import require_open
+from campaigns.core.locking import lock, next_position
+from campaigns.core.viewers import Viewer, everyone_in
 from campaigns.markup.tags import literal
 from campaigns.models import Persona, Post, Role, Scene, Voice
-from campaigns.stored import dump
+from campaigns.pace.actions.reminders import update_reminders
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.rolling import Roller, Seen
+from campaigns.posts.actions.writing import publish
+from campaigns.scenes.actions.scenes import add_to_cast
 from characters.access.calls import order_for, own_answer, progress_of, view_of
 from characters.models import CheckAnswer, CheckCall
 from engine.values import Values
+from web.refusals import Refusal
+from web.stored import dump
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def call_for_check(viewer: Viewer, scene: Scene, wanted: Call, *, roll_now: bool
     for answer in answers if roll_now else ():
         _roll(viewer, call, answer, {})
     live.announce(viewer.campaign, lambda other: call.open and view_of(other, call))
-    prompt(viewer.campaign, "checks", actor=viewer)
+    update_reminders(viewer.campaign, "checks", actor=viewer)
     return call
 
 
@@ -86,7 +87,7 @@ def answer_call(
         raise Refusal(_("That roll has already been made."))
     with live.announcing(viewer.campaign, lambda other: call.open and view_of(other, call)):
         post = _roll(viewer, call, answer, parameters or {})
-    prompt(viewer.campaign, "checks", actor=viewer)
+    update_reminders(viewer.campaign, "checks", actor=viewer)
     return post
 
 
@@ -97,7 +98,7 @@ def close_call(viewer: Viewer, call: CheckCall) -> None:
     with live.announcing(viewer.campaign, lambda other: call.open and view_of(other, call)):
         call.open = False
         call.save(update_fields=["open"])
-    prompt(viewer.campaign, "checks", actor=viewer)
+    update_reminders(viewer.campaign, "checks", actor=viewer)
 
 
 def _roll(viewer: Viewer, call: CheckCall, answer: CheckAnswer, chosen: Values) -> Post:

@@ -11,17 +11,15 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.refusals import Refusal
-from campaigns import live
-from campaigns.access.posts import sees_post
-from campaigns.access.viewers import Viewer
-from campaigns.actions.composing import Draft
-from campaigns.actions.locking import lock
-from campaigns.actions.posts import publish
-from campaigns.actions.rolling import require_open
+from campaigns.core import live
+from campaigns.core.access.posts import sees_post
+from campaigns.core.access.scenes import require_open
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
 from campaigns.markup.tags import literal
 from campaigns.models import Campaign, Post, Scene, Voice
-from campaigns.stored import dump
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.writing import publish
 from characters.access.downtime import downtime_rules, standing_downtime
 from characters.access.sheets import sheets_in_play, values_of
 from characters.actions.history import write_sheet
@@ -34,6 +32,8 @@ from engine.fields import with_defaults
 from engine.rounds.audience import PUBLIC, commander_of, narrowed
 from engine.rounds.events import Change, ChangedSince, Event, apply, net_changes, reversal, seen_by
 from engine.rounds.state import Piece, State
+from web.refusals import Refusal
+from web.stored import dump
 
 POST_KIND = "downtime"
 

@@ -8,19 +8,19 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.refusals import Refusal
-from campaigns.access.personas import controls
-from campaigns.access.viewers import Viewer
-from campaigns.actions.locking import lock
-from campaigns.display.values import in_words
+from campaigns.core.access.personas import controls
+from campaigns.core.described.display import in_words
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
-from campaigns.stored import dump
 from characters.access.sheets import may_change, sheet_of, values_at, values_of
 from characters.actions.history import write_sheet
 from characters.models import Sheet, SheetChange
 from engine.contract.sheets import Review
 from engine.fields import Field, Problem, field_problems, with_defaults
 from engine.values import Row, Values, rows, word
+from web.refusals import Refusal
+from web.stored import dump
 
 # The GM may break the rules' limits, but not with numbers so large that a roll could not be made.
 OVERRULE_LIMIT = 100
@@ -31,14 +31,16 @@ class StaleSheet(Refusal):
 
 
 @dataclass(frozen=True)
-class Weighed:
+class ReviewedEdit:
     changes: Values
     merged: Values
     review: Review
     clashes: list[str]
 
 
-def weigh(viewer: Viewer, sheet: Sheet, sent: Values, version: int | None, *, as_player: bool = False) -> Weighed:
+def review_edit(
+    viewer: Viewer, sheet: Sheet, sent: Values, version: int | None, *, as_player: bool = False
+) -> ReviewedEdit:
     """What saving would do. Problems that the sheet had already, such as the GM's own exceptions, are left out."""
     rules, current = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
     base = current if version is None else values_at(viewer.campaign, sheet, version)
@@ -46,10 +48,10 @@ def weigh(viewer: Viewer, sheet: Sheet, sent: Values, version: int | None, *, as
     clashes = [key for key, value in changes.items() if current.get(key) not in (base.get(key), value)]
     merged = current | changes
     if not sheet.in_play:
-        return Weighed(changes, merged, rules.review(merged), clashes)
+        return ReviewedEdit(changes, merged, rules.review(merged), clashes)
     review = rules.review(merged, merged if viewer.is_gm and not as_player else current)
     old = rules.review(current, current).problems
-    return Weighed(
+    return ReviewedEdit(
         changes, merged, replace(review, problems=tuple(p for p in review.problems if p not in old)), clashes
     )
 
@@ -66,7 +68,7 @@ def locked_sheet(viewer: Viewer, persona: Persona) -> Sheet:
 def save_sheet(viewer: Viewer, persona: Persona, sent: Values, version: int | None = None, reason: str = "") -> Sheet:
     """A draft may break the rules until it is sent to the GM, and the GM may always; both go in the history."""
     sheet = locked_sheet(viewer, persona)
-    weighed = weigh(viewer, sheet, sent, version)
+    weighed = review_edit(viewer, sheet, sent, version)
     _check_changes(viewer, sheet, weighed)
     review = weighed.review
     if not weighed.changes:
@@ -89,7 +91,7 @@ def save_sheet(viewer: Viewer, persona: Persona, sent: Values, version: int | No
     return sheet
 
 
-def refuse_clashes(viewer: Viewer, sheet: Sheet, weighed: Weighed) -> None:
+def refuse_clashes(viewer: Viewer, sheet: Sheet, weighed: ReviewedEdit) -> None:
     fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
     for key in (key for key in weighed.clashes if key in fields):
         now = in_words(fields[key], values_of(viewer.campaign, sheet).get(key))[:200]
@@ -97,7 +99,7 @@ def refuse_clashes(viewer: Viewer, sheet: Sheet, weighed: Weighed) -> None:
         raise StaleSheet(said % {"field": fields[key].label.say(get_language()), "value": now}, key)
 
 
-def _check_changes(viewer: Viewer, sheet: Sheet, weighed: Weighed) -> None:
+def _check_changes(viewer: Viewer, sheet: Sheet, weighed: ReviewedEdit) -> None:
     fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
     for key in weighed.changes:
         if key not in fields:

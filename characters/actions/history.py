@@ -4,12 +4,20 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from campaigns import live
-from campaigns.access.viewers import Viewer
-from campaigns.stored import dump
+from campaigns.core import live
+from campaigns.core.viewers import Viewer
+from campaigns.pace.actions.reminders import update_reminders
 from characters.access.sheets import reads_sheet, values_of
 from characters.models import Sheet, SheetChange
 from engine.values import Values, changed_keys
+from web.stored import dump
+
+_CHANGES_WHO_IS_AWAITED = (
+    SheetChange.Kind.SUBMIT,
+    SheetChange.Kind.APPROVE,
+    SheetChange.Kind.RETURN,
+    SheetChange.Kind.UNDO,
+)
 
 
 @transaction.atomic
@@ -32,6 +40,9 @@ def write_sheet(
         reason=reason,
         stored_differences=dump(differences),
     )
+    taken_back = kind == SheetChange.Kind.EDIT and not sheet.in_play
+    if sheet.persona.player_id and (taken_back or kind in _CHANGES_WHO_IS_AWAITED):
+        update_reminders(viewer.campaign, "sheets")
     if announce:
         live.announce(viewer.campaign, lambda other: reads_sheet(other, sheet.persona))
 

@@ -10,9 +10,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts.models import random_id
-from accounts.refusals import Refusal
-from campaigns.access.personas import visible_personas
-from campaigns.access.viewers import Viewer
+from campaigns.core.access.personas import visible_personas
+from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
 from characters.access.sheets import sheet_of, values_of
 from characters.actions.editing import locked_sheet
@@ -22,6 +21,7 @@ from characters.models import Sheet, SheetChange
 from engine.contract.sheets import SheetRules
 from engine.fields import Field, Problem
 from engine.values import Row, Values, number, rows
+from web.refusals import Refusal
 
 # A table with a column of this name holds stacks, which can be split.
 QUANTITY = "quantity"

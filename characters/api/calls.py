@@ -3,14 +3,15 @@ from typing import Any
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from campaigns.access.scenes import open_scene
-from campaigns.api import posts
-from campaigns.api.base import Shape
-from campaigns.api.described import ValuesField, Words
-from campaigns.api.routes import Routes
-from characters.access.calls import open_call, open_calls, view_of
+from campaigns.core.access.scenes import open_scene
+from campaigns.core.described.api import ValuesField, Words
+from campaigns.odds.api import RollOdds, known_odds
+from campaigns.posts.api import posts
+from characters.access.calls import answer_odds, open_call, open_calls, own_answer, view_of
 from characters.actions import calls as actions
 from characters.models import CheckCall
+from web.api.base import Shape
+from web.api.routes import Routes
 
 api = Routes()
 
@@ -75,6 +76,13 @@ def answer_call(request: Request, call_id: str, answer_id: str, sent: Any) -> ob
 @api("DELETE checks/<call_id>/")
 def close_call(request: Request, call_id: str) -> None:
     actions.close_call(*open_call(request, call_id))
+
+
+@api("GET checks/<call_id>/answers/<answer_id>/odds/", lists=RollOdds)
+def call_odds(request: Request, call_id: str, answer_id: str) -> object:
+    """The odds of one character's part in a called check. A player gets none for a blind one."""
+    viewer, call = open_call(request, call_id)
+    return known_odds([answer_odds(viewer, own_answer(viewer, call, answer_id), {})])
 
 
 urlpatterns = api.patterns()

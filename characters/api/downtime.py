@@ -6,12 +6,10 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from campaigns.access.scenes import visible_scenes
-from campaigns.access.viewers import gm_viewer
-from campaigns.api import posts
-from campaigns.api.base import Shape
-from campaigns.api.described import DescribedField, ValuesField
-from campaigns.api.routes import Routes
+from campaigns.core.access.scenes import visible_scenes
+from campaigns.core.described.api import DescribedField, ValuesField
+from campaigns.core.viewers import gm_viewer
+from campaigns.posts.api import posts
 from characters.access.downtime import downtime_rules
 from characters.access.sheets import open_own_sheet
 from characters.actions import downtime, trading
@@ -20,6 +18,8 @@ from characters.models.downtime import Downtime
 from characters.timeline import timeline, totals
 from engine.contract.downtime import Plan
 from engine.rounds.audience import GM
+from web.api.base import Shape
+from web.api.routes import Routes
 
 api = Routes()
 

@@ -12,13 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from campaigns.access.viewers import campaign_viewer
-from campaigns.api.base import Shape
-from campaigns.api.described import ValuesField
-from campaigns.api.routes import Routes
+from campaigns.core.described.api import ValuesField
+from campaigns.core.viewers import campaign_viewer
 from characters.access.sheets import open_own_sheet
 from characters.character_files import MAX_BYTES
 from characters.portable import character_file, import_character
+from web.api.base import Shape
+from web.api.routes import Routes
 
 api = Routes()
 

@@ -4,17 +4,17 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts.refusals import Refusal
-from campaigns.access.personas import controls
-from campaigns.access.viewers import Viewer, gm_viewer
-from campaigns.api.base import Shape, fields_of
-from campaigns.api.described import Problem, ValuesField, Words
-from campaigns.api.routes import Routes
-from campaigns.stored import load_values
+from campaigns.core.access.personas import controls
+from campaigns.core.described.api import Problem, ValuesField, Words
+from campaigns.core.viewers import Viewer, gm_viewer
 from characters import models
 from characters.access.sheets import open_own_sheet, open_sheet, readable_groups, values_of
 from characters.actions import approval
 from characters.actions.editing import save_sheet
+from web.api.base import Shape, fields_of
+from web.api.routes import Routes
+from web.refusals import Refusal
+from web.stored import load_values
 
 api = Routes()
 

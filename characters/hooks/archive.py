@@ -7,16 +7,20 @@ from django.db.models import Q
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.access.personas import visible_personas
-from campaigns.access.posts import visible_posts
-from campaigns.access.viewers import Viewer
-from campaigns.archive.sections import Arrivals, Damage, Row, Section, export, finishers, readings
-from characters.access.downtime import onlooker_of
+from campaigns.archive.book.arithmetic import Arithmetic
+from campaigns.archive.sections import DamagedRow, ImportedIds, Row, Section
+from campaigns.core.access.personas import visible_personas
+from campaigns.core.access.posts import visible_posts
+from campaigns.core.viewers import Viewer
+from campaigns.extensions import add_sections, arithmetic_of, import_finishers, reader_files
+from characters.access.downtime import onlooker_of, tells_of_replanning
 from characters.access.sheets import readable_groups, reads_sheet, sheet_of, values_of
+from characters.actions.downtime import POST_KIND
 from characters.models import CheckAnswer, CheckCall, Sheet, SheetChange
 from characters.models.downtime import Downtime
 from characters.models.sheets import Differences
 from characters.portable import check_playable
+from characters.timeline import steps_of
 from engine.rounds.audience import PUBLIC
 from engine.rounds.events import Event, seen_by
 from engine.values import Values
@@ -27,14 +31,14 @@ def _check_sheets(gm: Viewer) -> None:
         check_playable(gm.campaign, sheet.persona.name, sheet.values)
 
 
-def _downtime_arrives(downtime: Downtime, columns: Any, arrivals: Arrivals) -> None:
+def _downtime_arrives(downtime: Downtime, columns: Any, arrivals: ImportedIds) -> None:
     """Its digests were made from its secret. All that is kept of them is whether they differed."""
     downtime.digest, downtime.first_digest = "imported", "another" * columns.replanned
     try:
         for event in (*columns.events, *seen_by(columns.events, PUBLIC)):
             event.message.as_text()
     except (LookupError, ValueError) as error:
-        raise Damage(_("The rules cannot make sense of “%(name)s”.") % {"name": _("Downtime")}) from error
+        raise DamagedRow(_("The rules cannot make sense of “%(name)s”.") % {"name": _("Downtime")}) from error
 
 
 def _sheets_as_read(viewer: Viewer) -> Iterator[Row]:
@@ -61,7 +65,7 @@ def _downtime_as_read(viewer: Viewer) -> Iterator[Row]:
         yield {"post": downtime.post_id, "events": events}
 
 
-export(
+add_sections(
     Section(
         "sheets",
         Sheet,
@@ -100,5 +104,15 @@ export(
         arrive=_downtime_arrives,
     ),
 )
-finishers.append(_check_sheets)
-readings.update(sheets=_sheets_as_read, downtime=_downtime_as_read)
+import_finishers.append(_check_sheets)
+reader_files.update(sheets=_sheets_as_read, downtime=_downtime_as_read)
+
+
+def downtime_arithmetic(viewer: Viewer, post_id: str) -> Arithmetic | None:
+    if (downtime := Downtime.objects.filter(post=post_id).first()) is None:
+        return None
+    steps = steps_of(viewer, downtime.events, onlooker_of(viewer))
+    return Arithmetic(_("Downtime"), steps, tells_of_replanning(viewer, downtime))
+
+
+arithmetic_of[POST_KIND] = downtime_arithmetic

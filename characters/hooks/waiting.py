@@ -4,21 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Max, Prefetch, Q, QuerySet
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from accounts.extensions import describes
 from accounts.models.notifications import Notification
-from accounts.notifications import Notice, Reading, describes
-from accounts.prepared import prepared
-from campaigns.access.personas import controls
-from campaigns.access.waiting import Seat, Seats, Wait, sources
-from campaigns.actions.prompting import prompt
-from campaigns.display.notices import member, place_of
+from accounts.notifications.actions import Notice, NoticeReader
+from campaigns.core.access.personas import controls
+from campaigns.core.notices import member, place_of
+from campaigns.extensions import wait_sources
+from campaigns.pace.access import Seat, Seats, Wait
 from characters.access.calls import view_of
 from characters.models import CheckAnswer, CheckCall, Sheet, SheetChange
+from web.prepared import prepared
 
 Kind = SheetChange.Kind
 
@@ -66,21 +65,12 @@ def undecided_sheets(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
         yield from ((seat, wait) for seat in seats[persona.campaign_id] if controls(seat.viewer, persona))
 
 
-sources["checks"] = unrolled_checks
-sources["sheets"] = undecided_sheets
-
-
-@receiver(post_save, sender=SheetChange)
-def sheet_changed(instance: SheetChange, **signal: object) -> None:
-    """Every write to a sheet leaves a line of history, in the same transaction."""
-    persona = instance.sheet.persona
-    taken_back = instance.kind == Kind.EDIT and not instance.sheet.in_play
-    if persona.player_id and (taken_back or instance.kind in (Kind.SUBMIT, Kind.APPROVE, Kind.RETURN, Kind.UNDO)):
-        prompt(persona.campaign, "sheets")
+wait_sources["checks"] = unrolled_checks
+wait_sources["sheets"] = undecided_sheets
 
 
 @describes("sheet")
-def sheet_notice(reading: Reading, notification: Notification) -> Notice | None:
+def sheet_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
     changes = SheetChange.objects.filter(sheet=notification.subject, version=int(notification.occasion))
     change = changes.select_related("sheet__persona").first()
     viewer = member(reading, change.sheet.persona.campaign_id) if change else None

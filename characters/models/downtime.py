@@ -4,8 +4,8 @@ from django.db import models
 
 from accounts.models import Identified
 from campaigns.models import Campaign, Post
-from campaigns.stored import load
 from engine.rounds.events import Event
+from web.stored import load
 
 
 def downtime_secret() -> str:

@@ -4,8 +4,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from campaigns.models import Persona
-from campaigns.stored import load, load_values
 from engine.values import Value, Values
+from web.stored import load, load_values
 
 Differences = dict[str, tuple[Value | None, Value | None]]
 

@@ -3,12 +3,10 @@ from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
-from accounts.pages import confirmed, page
-from accounts.refusals import Refusal
-from campaigns.access.posts import visible_posts
-from campaigns.access.scenes import visible_scenes
-from campaigns.access.viewers import Viewer, gm_viewer
-from campaigns.forms.described import controls, read_values
+from campaigns.core.access.posts import visible_posts
+from campaigns.core.access.scenes import visible_scenes
+from campaigns.core.described.forms import controls, read_values
+from campaigns.core.viewers import Viewer, gm_viewer
 from characters.access.downtime import (
     downtime_rules,
     onlooker_of,
@@ -22,6 +20,8 @@ from characters.extensions import engaged_in
 from characters.timeline import timeline, totals
 from engine.contract.downtime import Plan
 from engine.rounds.audience import GM
+from web.pages import confirm_page, page
+from web.refusals import Refusal
 
 
 def plan_downtime(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -108,7 +108,7 @@ def undo(request: HttpRequest, downtime_id: str) -> HttpResponse:
         undo_downtime(viewer, downtime)
         return back
 
-    return confirmed(
+    return confirm_page(
         request,
         act,
         template="characters/undo_downtime.html",

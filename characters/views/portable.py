@@ -9,11 +9,11 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.pages import form_page, posted
-from campaigns.access.viewers import campaign_viewer
-from campaigns.downloads import file_name
+from campaigns.archive.downloads import file_name
+from campaigns.core.viewers import campaign_viewer
 from characters.access.sheets import open_own_sheet
 from characters.portable import character_json, import_character
+from web.pages import form_page, posted
 
 
 class CharacterFileForm(forms.Form):

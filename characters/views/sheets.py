@@ -10,19 +10,19 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.pages import form_page, page, posted, whole_number
-from accounts.refusals import Refusal, reasons_by_field
-from campaigns.access.viewers import Viewer, gm_viewer
-from campaigns.display.values import lines
-from campaigns.forms.base import personas_field
-from campaigns.forms.described import read_values
+from campaigns.core.described.display import lines
+from campaigns.core.described.forms import read_values
+from campaigns.core.forms import personas_field
+from campaigns.core.viewers import Viewer, gm_viewer
 from characters.access.sheets import may_change, open_own_sheet, open_sheet, sheets_in_play, values_at, values_of
 from characters.actions import approval
-from characters.actions.editing import StaleSheet, save_sheet, weigh
+from characters.actions.editing import StaleSheet, review_edit, save_sheet
 from characters.display import cards_to_edit, sheet_context
 from characters.models import Sheet
 from engine.fields import Field
 from engine.values import Values
+from web.pages import form_page, page, posted, whole_number
+from web.refusals import Refusal, reasons_by_field
 
 
 def sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
@@ -53,7 +53,7 @@ def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
                 errors = {key: [*said, _("Save again to replace it with yours.")] for key, said in errors.items()}
     # The form that comes back stands on the sheet as it is now, with this person's changes on top.
     sheet = open_own_sheet(request, persona_id)[1]
-    weighed, current = weigh(viewer, sheet, sent, version), values_of(viewer.campaign, sheet)
+    weighed, current = review_edit(viewer, sheet, sent, version), values_of(viewer.campaign, sheet)
     problems = (reasons_by_field(weighed.review.problems) if sheet.persona.player_id else {}) | errors
     # In play, what a GM comes for is what they alone keep: life, wounds, experience.
     groups = sorted(

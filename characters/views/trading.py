@@ -7,10 +7,10 @@ from django.urls import path
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from accounts.pages import form_page, posted, whole_number
-from campaigns.display.values import row_in_words
+from campaigns.core.described.display import row_in_words
 from characters.access.sheets import open_own_sheet, values_of
 from characters.actions.trading import QUANTITY, Holding, give, holdings, receivers
+from web.pages import form_page, posted, whole_number
 
 
 def _amount_field(holding: Holding) -> forms.Field:

@@ -3,9 +3,9 @@
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
-from campaigns.access.posts import visible_posts
-from campaigns.access.scenes import can_read, visible_scenes
-from campaigns.access.viewers import Viewer, viewer_for
+from campaigns.core.access.posts import visible_posts
+from campaigns.core.access.scenes import can_read, visible_scenes
+from campaigns.core.viewers import Viewer, viewer_for
 from characters.access.sheets import reads_sheet
 from combat.fight import Fight, encounter_with_id
 from combat.models import Encounter, RoundResult

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from campaigns.access.viewers import Viewer
+from campaigns.core.viewers import Viewer
 from combat.access.encounters import onlooker_of, plays_blind
 from combat.fight import Fight
 from engine.contract.odds import Odds

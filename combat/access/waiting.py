@@ -7,13 +7,13 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from accounts.prepared import prepared
-from campaigns.access.scenes import can_read
-from campaigns.access.waiting import Seat, Seats, Wait
+from campaigns.core.access.scenes import can_read
+from campaigns.pace.access import Seat, Seats, Wait
 from combat.access.encounters import player_of, question_for, visible_state
 from combat.fight import Fight, combatants_in, declarations_in, sheets_of
 from combat.models import Encounter, Round
 from engine.rounds.state import Piece
+from web.prepared import prepared
 
 
 def running_fights(campaign_ids: Collection[str]) -> list[Fight]:

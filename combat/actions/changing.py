@@ -7,14 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.refusals import Refusal
-from campaigns import live
-from campaigns.access.scenes import can_read
-from campaigns.access.viewers import Viewer, everyone_in
-from campaigns.access.waiting import pace_of
-from campaigns.actions.locking import lock
-from campaigns.actions.prompting import prompt, wake
-from campaigns.stored import dump
+from campaigns.core import live
+from campaigns.core.access.scenes import can_read
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer, everyone_in
+from campaigns.pace.access import pace_of
+from campaigns.pace.actions.reminders import set_alarm, update_reminders
 from combat.access.encounters import player_of, question_for, tells_of_amendments, visible_state
 from combat.display.roster import pieces_for
 from combat.display.words import in_both_languages
@@ -22,6 +20,8 @@ from combat.fight import Fight, encounter_with_id
 from combat.models import Amendment, Encounter
 from combat.models.clocks import RoundClock
 from engine.rounds.state import State
+from web.refusals import Refusal
+from web.stored import dump
 
 
 def reloaded(encounter: Encounter) -> Fight:
@@ -46,9 +46,9 @@ def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, runn
         unaware = {each.user.id for each, view in zip(watchers, before, strict=True) if view == _view(each, after)}
         live.announce(viewer.campaign, lambda other: other.user.id not in unaware and can_read(other, scene))
         # Other things can wait on a fight's end, such as a battle's aftermath.
-        prompt(viewer.campaign, *(["rounds"] if after.encounter.running == was_running else []), actor=viewer)
+        update_reminders(viewer.campaign, *(["rounds"] if after.encounter.running == was_running else []), actor=viewer)
         if pace_of(viewer.campaign).self_commit:
-            wake(viewer.campaign)
+            set_alarm(viewer.campaign)
 
 
 def amend(viewer: Viewer, fight: Fight, say: Callable[[], str]) -> None:

@@ -2,9 +2,9 @@
 
 from django.utils import timezone
 
-from campaigns.access.waiting import pace_of
 from campaigns.models import Campaign
 from campaigns.models.pace import Pace
+from campaigns.pace.access import pace_of
 from combat.access.waiting import running_fights
 from combat.models import Round
 from combat.models.clocks import RoundClock

@@ -7,13 +7,11 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from campaigns.actions.composing import Draft
-from campaigns.actions.posts import publish
+from campaigns.core.viewers import Viewer
 from campaigns.markup.tags import literal
 from campaigns.models import Post, Voice
-from campaigns.stored import dump
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.writing import publish
 from characters.actions.history import write_sheet
 from characters.models import SheetChange
 from combat.actions.changing import amend, changing, freeze, reloaded, store_state
@@ -28,6 +26,8 @@ from engine.rounds.events import Change, ChangedSince, apply, net_changes, rever
 from engine.rounds.loop import conclude
 from engine.rounds.state import State
 from engine.words import Text
+from web.refusals import Refusal
+from web.stored import dump
 
 
 def commit_round(

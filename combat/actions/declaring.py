@@ -7,12 +7,10 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from campaigns.actions.composing import Draft
-from campaigns.actions.posts import edit_post, write_post
+from campaigns.core.viewers import Viewer
 from campaigns.models import Post
-from campaigns.stored import dump
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.writing import edit_post, write_post
 from combat.access.encounters import commanded_declarer, commands, player_of, question_for
 from combat.actions.changing import amend, changing
 from combat.display.words import orders_in_words
@@ -22,6 +20,8 @@ from engine.rounds import inputs
 from engine.rounds.declaring import declaration_problems, with_usual_parameters
 from engine.rounds.state import Piece
 from engine.values import Values
+from web.refusals import Refusal
+from web.stored import dump
 
 
 def declare(

@@ -6,9 +6,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from campaigns.stored import dump
+from campaigns.core.viewers import Viewer
 from combat.actions.changing import amend, changing, freeze
 from combat.actions.clocks import start_clock
 from combat.display.words import override_in_words, ruling_in_words
@@ -17,6 +15,8 @@ from combat.models import Encounter
 from combat.models.rounds import round_secret
 from engine.rounds.events import EventRoll
 from engine.rounds.inputs import Override, Ruling
+from web.refusals import Refusal
+from web.stored import dump
 
 
 def lock_round(viewer: Viewer, encounter: Encounter) -> None:

@@ -10,17 +10,14 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.refusals import Refusal
-from campaigns import live
-from campaigns.access.scenes import can_read
-from campaigns.access.viewers import Viewer
-from campaigns.actions.locking import next_position
-from campaigns.actions.prompting import wake
-from campaigns.actions.rolling import require_open
-from campaigns.actions.scenes import add_to_cast
-from campaigns.display.values import in_words
+from campaigns.core import live
+from campaigns.core.access.scenes import can_read, require_open
+from campaigns.core.described.display import in_words
+from campaigns.core.locking import next_position
+from campaigns.core.viewers import Viewer
 from campaigns.models import Persona, Scene
-from campaigns.stored import dump
+from campaigns.pace.actions.reminders import set_alarm
+from campaigns.scenes.actions.scenes import add_to_cast
 from characters.access.sheets import sheet_of, values_of
 from combat.actions.changing import amend, changing, store_state
 from combat.actions.clocks import start_clock
@@ -32,6 +29,8 @@ from engine.fields import Field, field_problems
 from engine.rounds.state import Piece, State
 from engine.values import Value, Values
 from engine.words import Text
+from web.refusals import Refusal
+from web.stored import dump
 
 MAX_PIECES = 60
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
@@ -68,7 +67,7 @@ def open_encounter(
     )
     start_clock(viewer.campaign, Round.objects.create(encounter=encounter, number=state.round))
     # The caller may have yet to say who plays which piece.
-    wake(viewer.campaign)
+    set_alarm(viewer.campaign)
     live.announce(viewer.campaign, lambda other: can_read(other, scene))
     return encounter
 

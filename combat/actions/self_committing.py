@@ -4,11 +4,10 @@ import logging
 
 from django.db import transaction
 
-from accounts.notifications import notify
-from accounts.refusals import Refusal
-from campaigns.access.viewers import everyone_in
-from campaigns.access.waiting import Seat, pace_of, seats_of
+from accounts.notifications.actions import notify
+from campaigns.core.viewers import everyone_in
 from campaigns.models import Campaign, Role
+from campaigns.pace.access import Seat, pace_of, seats_of
 from combat.access.encounters import player_of
 from combat.access.waiting import running_fights, undeclared
 from combat.actions.changing import reloaded
@@ -21,6 +20,7 @@ from engine.rounds.declaring import find_action
 from engine.rounds.inputs import SOMETHING_ELSE
 from engine.rounds.state import Piece
 from engine.values import word
+from web.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 

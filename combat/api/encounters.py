@@ -7,12 +7,9 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts.refusals import Refusal
-from campaigns.access.scenes import open_scene
-from campaigns.access.viewers import Viewer, campaign_viewer
-from campaigns.api.base import Shape
-from campaigns.api.described import DescribedField, ValuesField, Words
-from campaigns.api.routes import Routes
+from campaigns.core.access.scenes import open_scene
+from campaigns.core.described.api import DescribedField, ValuesField, Words
+from campaigns.core.viewers import Viewer, campaign_viewer
 from combat.access import encounters as access
 from combat.actions import declaring, roster
 from combat.actions.changing import reloaded
@@ -20,6 +17,9 @@ from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.api.shapes import Encounter, EncounterSummary, describe
 from engine.rounds import inputs
+from web.api.base import Shape
+from web.api.routes import Routes
+from web.refusals import Refusal
 
 api = Routes()
 

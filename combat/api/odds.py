@@ -3,17 +3,17 @@ from typing import Any
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts.refusals import Refusal
-from campaigns.api.base import Shape, fields_of
-from campaigns.api.described import ValuesField
-from campaigns.api.odds import RollOdds, known_odds
-from campaigns.api.routes import Routes
+from campaigns.core.described.api import ValuesField
+from campaigns.odds.api import RollOdds, known_odds
 from combat.access import odds
 from combat.access.encounters import commanded_declarer, open_fight, open_fight_as_gm
 from combat.display.forecast import forecast_view
 from combat.forecasting import advance
 from engine.rounds.declaring import declaration_problems
 from engine.rounds.inputs import Order
+from web.api.base import Shape, fields_of
+from web.api.routes import Routes
+from web.refusals import Refusal
 
 api = Routes()
 

@@ -6,11 +6,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts.pages import whole_number
-from campaigns.access.viewers import Viewer
-from campaigns.api.base import Shape, fields_of
-from campaigns.api.described import Words
-from campaigns.api.routes import Routes
+from campaigns.core.described.api import Words
+from campaigns.core.viewers import Viewer
 from combat import models
 from combat.access import encounters as access
 from combat.actions import committing, previewing
@@ -18,6 +15,9 @@ from combat.api.shapes import Event, describe_events
 from combat.display.dashboard import gm_context
 from combat.fight import Fight
 from engine.rounds import inputs
+from web.api.base import Shape, fields_of
+from web.api.routes import Routes
+from web.pages import whole_number
 
 api = Routes()
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from rest_framework import serializers as s
 
-from campaigns.access.viewers import Viewer
-from campaigns.api import rolls
-from campaigns.api.base import Shape, fields_of
-from campaigns.api.described import Option, Words
+from campaigns.core.described.api import Option, Words
+from campaigns.core.viewers import Viewer
+from campaigns.posts.api import rolls
 from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.actions.declaring import question_token
 from combat.display.roster import pieces_for
 from combat.fight import Fight
 from engine.rounds.events import Event as EngineEvent
+from web.api.base import Shape, fields_of
 
 
 class Bar(Shape):

@@ -6,8 +6,8 @@ Drawing
     script are on every signed-in page.
 
 A kind of encounter
-    In a hook, `drawers["battle"] = function` from a `Sight` to a `Drawing`. The fight page, the declare page, the GM's
-    preview, each result and the replay then use it, and add the arrows of the events or orders that the reader knows.
+    In a hook, `board_drawers["battle"] = function` from a `Sight` to a `Drawing`. The fight page, the declare page, the
+    GM's preview, each result and the replay then use it, and add the arrows of the events or orders the reader knows.
     An order's arrow runs from its `unit` (or else its declarer) to its `target` or `square`.
 
 Tapping (`static/js/board.js`)
@@ -27,7 +27,7 @@ Painting
 
 from combat.board.drawing import Drawing, Terrain, Token, Zone
 from combat.board.painting import PaintForm, painter
-from combat.board.sights import Sight, drawers
+from combat.board.sights import Sight
 from combat.board.svg import draw
 
-__all__ = ["Drawing", "PaintForm", "Sight", "Terrain", "Token", "Zone", "draw", "drawers", "painter"]
+__all__ = ["Drawing", "PaintForm", "Sight", "Terrain", "Token", "Zone", "draw", "painter"]

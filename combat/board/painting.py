@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from combat.board.drawing import Drawing, Terrain
-from combat.board.fields import SquareField
+from combat.board.forms import SquareField
 from combat.board.svg import layout
 from engine.board import Board, Square
 

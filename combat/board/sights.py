@@ -1,11 +1,12 @@
 """An encounter's board at some moment, as one reader may see it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from campaigns.access.viewers import Viewer
+from campaigns.core.viewers import Viewer
 from combat.access.encounters import onlooker_of, reads_orders
 from combat.board.drawing import Drawing
+from combat.extensions import board_drawers
 from combat.fight import Fight
 from combat.models import RoundResult
 from engine.board import Square
@@ -27,14 +28,10 @@ class Sight:
     planning: bool
 
 
-# By kind of encounter. A kind that has none has no board.
-drawers: dict[str, Callable[[Sight], Drawing]] = {}
-
-
 def drawing_of(
     viewer: Viewer, fight: Fight, state: State, events: Iterable[Event] = (), *, planning: bool = False
 ) -> Drawing | None:
-    drawer = drawers.get(fight.encounter.kind)
+    drawer = board_drawers.get(fight.encounter.kind)
     if drawer is None or state.board is None:
         return None
     onlooker = onlooker_of(viewer, fight)

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
-from campaigns.display.posts import initials
+from campaigns.posts.display.posts import initials
 from combat.board import shapes
 from combat.board.drawing import Drawing, Terrain, Token, Zone
 from combat.board.shapes import UNIT

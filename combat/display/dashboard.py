@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.utils.translation import get_language
 
-from campaigns.access.viewers import Viewer
-from campaigns.forms.described import controls
+from campaigns.core.described.forms import controls
+from campaigns.core.viewers import Viewer
 from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.actions.committing import ending_of, latest_result

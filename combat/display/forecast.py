@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from campaigns.display.histogram import Histogram, place
+from campaigns.odds.distributions import Histogram, place
 from combat.display.words import side_name
 from combat.fight import Fight
 from engine.forecast import Estimate, Tally

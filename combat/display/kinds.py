@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.access.viewers import Viewer
+from campaigns.core.viewers import Viewer
 from combat.access.encounters import visible_results
 from combat.display.dashboard import fight_context, gm_context, latest_round
 from combat.display.roster import PieceView, pieces_for
+from combat.extensions import encounter_pages
 from combat.fight import Fight
 from engine.rounds.state import Piece
 
@@ -28,11 +29,8 @@ class Pages:
     suit: Callable[[Fight], bool]
 
 
-kinds: dict[str, Pages] = {}
-
-
 def pages_of(fight: Fight) -> Pages | None:
-    pages = kinds.get(fight.encounter.kind)
+    pages = encounter_pages.get(fight.encounter.kind)
     return pages if pages and pages.suit(fight) else None
 
 

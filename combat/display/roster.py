@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.access.personas import knows
-from campaigns.access.viewers import Viewer
-from campaigns.display.posts import Speaker
+from campaigns.core.access.personas import knows
+from campaigns.core.viewers import Viewer
+from campaigns.posts.display.posts import Speaker
 from combat.access import encounters as access
 from combat.display.words import orders_in_words, side_name
 from combat.fight import Fight

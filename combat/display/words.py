@@ -6,7 +6,7 @@ from django.utils import translation
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.display.values import in_words
+from campaigns.core.described.display import in_words
 from combat.fight import Fight
 from engine.fields import Field
 from engine.rounds.declaring import find_action

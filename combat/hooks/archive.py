@@ -3,13 +3,17 @@
 from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.html import format_html
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from accounts.extensions import fills
-from campaigns.access.viewers import Viewer
-from campaigns.archive.sections import Section, blindfolds, export, finishers, readings
+from campaigns.archive.book.arithmetic import Arithmetic
+from campaigns.archive.sections import Section
+from campaigns.core.viewers import Viewer
+from campaigns.extensions import add_sections, arithmetic_of, gm_export_restrictions, import_finishers, reader_files
+from characters.timeline import steps_of
 from combat import archive
+from combat.access.encounters import onlooker_of, tells_of_amendments, visible_results
 from combat.fight import Fight
 from combat.models import Amendment, Combatant, Declaration, Encounter, Round, RoundResult
 from combat.models.board import Backdrop
@@ -20,6 +24,7 @@ from engine.rounds.inputs import Order, Ruling
 from engine.rounds.state import State
 from engine.values import Values
 from engine.words import Text
+from web.extensions import fills
 
 
 class Frozen(Struct):
@@ -27,7 +32,7 @@ class Frozen(Struct):
     house_rules: Values
 
 
-export(
+add_sections(
     Section(
         "fights",
         Encounter,
@@ -90,9 +95,9 @@ export(
         only=Q(held_deadline__isnull=False),
     ),
 )
-finishers.append(archive.resume_fights)
-blindfolds.append(archive.plays_any_side_blind)
-readings.update(fights=archive.fights_as_read, results=archive.rounds_as_read)
+import_finishers.append(archive.resume_fights)
+gm_export_restrictions.append(archive.plays_any_side_blind)
+reader_files.update(fights=archive.fights_as_read, results=archive.rounds_as_read)
 
 
 @fills("round-result", 1)
@@ -100,3 +105,15 @@ def imported_mark(request: HttpRequest, viewer: Viewer, fight: Fight, result: Ro
     if result.digest != archive.IMPORTED:
         return ""
     return format_html('<p class="quiet">{}</p>', _("This round was imported: its dice were rolled on another site."))
+
+
+def round_arithmetic(viewer: Viewer, post_id: str) -> Arithmetic | None:
+    encounter = Encounter.objects.filter(rounds__results__post=post_id).first()
+    result = visible_results(viewer, encounter).filter(post=post_id).first() if encounter else None
+    if encounter is None or result is None:
+        return None
+    steps = steps_of(viewer, result.events, onlooker_of(viewer, Fight(encounter)))
+    return Arithmetic(result.title.say(get_language()), steps, result.amended and tells_of_amendments(viewer))
+
+
+arithmetic_of["round"] = round_arithmetic

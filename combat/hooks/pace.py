@@ -3,25 +3,24 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from accounts.extensions import describes
 from accounts.models.notifications import Notification
-from accounts.notifications import Notice, Reading, describes
-from campaigns.access.posts import sees_post
-from campaigns.access.waiting import sources
-from campaigns.actions.alarms import chores
-from campaigns.actions.pacing import pace_followers
-from campaigns.display.notices import member, place_of
+from accounts.notifications.actions import Notice, NoticeReader
+from campaigns.core.access.posts import sees_post
+from campaigns.core.notices import member, place_of
+from campaigns.extensions import alarm_tasks, on_pace_change, wait_sources
 from combat.access.waiting import waiting_rounds
 from combat.actions.clocks import follow_pace
 from combat.actions.self_committing import commit_ready_rounds
 from combat.models import RoundResult
 
-sources["rounds"] = waiting_rounds
-pace_followers.append(follow_pace)
-chores.append(commit_ready_rounds)
+wait_sources["rounds"] = waiting_rounds
+on_pace_change.append(follow_pace)
+alarm_tasks.append(commit_ready_rounds)
 
 
 @describes("self-committed")
-def self_committed_notice(reading: Reading, notification: Notification) -> Notice | None:
+def self_committed_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
     results = RoundResult.objects.filter(id=notification.subject, retracted=False)
     result = results.select_related("post__scene", "round__encounter").first()
     viewer = member(reading, result.post.scene.campaign_id) if result else None

@@ -1,9 +1,9 @@
 from django.db import models
 
 from campaigns.models import Post
-from campaigns.stored import load
 from combat.models.encounters import Encounter
 from engine.rounds.events import Event
+from web.stored import load
 
 
 class Ending(models.Model):

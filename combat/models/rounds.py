@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from accounts.models import Identified, User
 from campaigns.models import Post
-from campaigns.stored import load
 from combat.models.encounters import Encounter
 from engine.rounds.events import Event
 from engine.rounds.inputs import Order
 from engine.rounds.state import State
 from engine.words import Text
+from web.stored import load
 
 
 def round_secret() -> str:

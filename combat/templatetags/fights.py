@@ -10,10 +10,8 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import get_text_list
 from django.utils.translation import get_language, pgettext
 
-from accounts.links import address
 from accounts.models import random_id
-from accounts.templatetags.page import icon
-from campaigns.display.chips import chip
+from campaigns.posts.display.chips import chip
 from campaigns.templatetags.articles import translator
 from campaigns.templatetags.play import portrait
 from characters.timeline import EventLine, RollLine
@@ -21,6 +19,8 @@ from combat.display.roster import PieceView
 from combat.fight import Fight
 from engine.contract.sheets import Bar
 from engine.words import spanish_conjunction
+from web.pages import url_for
+from web.templatetags.page import icon
 
 register = template.Library()
 
@@ -51,7 +51,7 @@ class _Roster:
     def line(self, piece: PieceView) -> str:
         _, speaker, name = self.gettext, piece.speaker, escape(piece.speaker.name)
         if speaker.persona_id:
-            title = f'<a class="title" href="{address("persona", speaker.persona_id)}">{name}</a>'
+            title = f'<a class="title" href="{url_for("persona", speaker.persona_id)}">{name}</a>'
         else:
             title = f'<b class="title">{name}</b>'
         facts = [title, f'<span class="quiet">{escape(piece.state)}</span>']
@@ -76,7 +76,7 @@ class _Roster:
         parts = [self.progress(piece), _("Standing order:") if standing else "", escape(piece.orders)]
         if self.is_gm and piece.may_declare:
             label = _("Change the action") + ": " + escape(piece.speaker.name)
-            change, url = _("Change"), address("declare", self.encounter.id, piece.id)
+            change, url = _("Change"), url_for("declare", self.encounter.id, piece.id)
             parts.append(f'<a href="{url}" aria-label="{label}">{change}</a>')
         return f'<p class="orders">{" ".join(parts)}</p>'
 
@@ -94,7 +94,7 @@ class _Roster:
         _, encounter = self.gettext, self.encounter
         if not (self.is_gm and encounter.running) or (self.blind and piece.side != encounter.gm_side):
             return ""
-        edit, url = _("Hide, surprise, remove…"), address("edit-piece", encounter.id, piece.id)
+        edit, url = _("Hide, surprise, remove…"), url_for("edit-piece", encounter.id, piece.id)
         label = f"{escape(piece.speaker.name)}: {edit}"
         return f'<a class="edit" href="{url}" title="{edit}" aria-label="{label}">{icon("pencil")}</a>'
 
@@ -116,8 +116,8 @@ def round_timeline(context: template.Context, lines: Sequence[EventLine], *, ove
 class _Timeline:
     def __init__(self, campaign_id: str, overridable_fight_id: str) -> None:
         self.gettext, self.language = translator(), get_language()
-        self.rules_url = address("campaign-rules", campaign_id)
-        self.override_url = overridable_fight_id and address("override", overridable_fight_id)
+        self.rules_url = url_for("campaign-rules", campaign_id)
+        self.override_url = overridable_fight_id and url_for("override", overridable_fight_id)
         # A scene can have several timelines open at once.
         prefix = random_id()
         self.ids = (f"roll-{prefix}-{number}" for number in count())

@@ -5,14 +5,14 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.pages import go_back, page, whole_number
-from accounts.refusals import Refusal, reasons_by_field
 from combat.access.encounters import commanded_piece, open_fight, speaks_for
 from combat.actions import declaring
 from combat.display.kinds import pages_of
 from combat.display.roster import pieces_for
 from combat.forms import draw_orders, read_orders
 from engine.rounds.declaring import declaration_problems, known_to
+from web.pages import go_back, page, whole_number
+from web.refusals import Refusal, reasons_by_field
 
 
 def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpResponse:

@@ -8,17 +8,22 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.pages import confirmed, form_page, page, posted
-from campaigns.access.scenes import open_scene
-from campaigns.forms.described import controls, read_values
+from campaigns.core.access.scenes import open_scene
+from campaigns.core.described.forms import controls, read_values
 from characters.timeline import timeline
 from combat.access import encounters as access
+from combat.access.encounters import open_fight_as_gm
+from combat.access.odds import why_no_forecast
 from combat.actions import roster
 from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
+from combat.display.forecast import forecast_view
 from combat.display.kinds import dashboard
+from combat.forecasting import advance
 from combat.forms import EntriesForm, PieceForm, SettingsForm
 from engine.contract.system import FIGHT
+from engine.forecast import MAX_ROUNDS
+from web.pages import confirm_page, form_page, page, posted
 
 
 def encounter(request: HttpRequest, encounter_id: str) -> HttpResponse:
@@ -122,7 +127,7 @@ def end(request: HttpRequest, encounter_id: str) -> HttpResponse:
     lead = _("The open round will not be played. If you have previewed it, that goes on the record.")
     lead += " " + _("You can resume it afterwards.")
     back = fight.encounter.get_absolute_url()
-    return confirmed(
+    return confirm_page(
         request, act, viewer=viewer, title=_("End the fight now?"), lead=lead, button=_("End the fight"), back=back
     )
 
@@ -134,6 +139,17 @@ def resume(request: HttpRequest, encounter_id: str) -> HttpResponse:
     return redirect(fight.encounter)
 
 
+def forecast(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    obstacle = why_no_forecast(viewer, fight)
+    context = {"viewer": viewer, "encounter": fight.encounter, "title": _("Forecast"), "obstacle": obstacle}
+    if not obstacle:
+        so_far = advance(fight)
+        view = forecast_view(fight, so_far.tally)
+        context |= {"forecast": so_far, "view": view, "max_rounds": MAX_ROUNDS}
+    return page(request, "combat/forecast.html", context, fragment="forecast")
+
+
 urlpatterns = [
     path("scenes/<scene_id>/fights/new/", new_fight, name="new-fight"),
     path("fights/<encounter_id>/", encounter, name="encounter"),
@@ -143,4 +159,5 @@ urlpatterns = [
     path("fights/<encounter_id>/settings/", settings, name="fight-settings"),
     path("fights/<encounter_id>/end/", end, name="end-fight"),
     path("fights/<encounter_id>/resume/", resume, name="resume-fight"),
+    path("fights/<encounter_id>/forecast/", forecast, name="forecast"),
 ]

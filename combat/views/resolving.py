@@ -8,8 +8,6 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.pages import confirmed, form_page, posted, whole_number
-from accounts.refusals import Refusal
 from characters.timeline import RollLine
 from combat.access.encounters import open_fight_as_gm, visible_state
 from combat.actions import committing, previewing
@@ -18,6 +16,8 @@ from combat.display.kinds import dashboard
 from combat.fight import Fight
 from combat.forms import OverrideForm, RulingForm
 from engine.rounds.inputs import Override
+from web.pages import confirm_page, form_page, posted, whole_number
+from web.refusals import Refusal
 
 
 def _preview_url(fight: Fight) -> str:
@@ -94,7 +94,7 @@ def undo(request: HttpRequest, encounter_id: str, result_id: str) -> HttpRespons
 
     lead = _("Sheets and conditions go back, and its post is marked as retracted. The round keeps its dice.")
     back = fight.encounter.get_absolute_url()
-    return confirmed(
+    return confirm_page(
         request, act, viewer=viewer, title=_("Undo the last round?"), lead=lead, button=_("Undo"), back=back
     )
 

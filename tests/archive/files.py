@@ -4,9 +4,9 @@ import io
 import json
 import zipfile
 
-from campaigns.access.viewers import viewer_of
 from campaigns.archive.exporting import write_export
 from campaigns.archive.importing import Import
+from campaigns.core.viewers import viewer_of
 from tests.factories import UserFactory
 
 

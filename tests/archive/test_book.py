@@ -6,12 +6,12 @@ import subprocess
 import pytest
 from django.urls import reverse
 
-from campaigns.actions.composing import Draft
-from campaigns.actions.personas import update_persona
-from campaigns.actions.pictures import upload_picture
-from campaigns.actions.posts import write_post
-from campaigns.actions.scenes import create_scene
-from campaigns.book import epub
+from campaigns.archive.book import epub
+from campaigns.members.actions.personas import update_persona
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.pictures import upload_picture
+from campaigns.posts.actions.writing import write_post
+from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.roster import Entry
 from tests.archive.files import entries
 from tests.cast import picture_file

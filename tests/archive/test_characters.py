@@ -4,13 +4,13 @@ import json
 import pytest
 from django.urls import reverse
 
-from accounts.refusals import Refusal
 from campaigns.models import Persona
 from characters.access.sheets import sheet_of, values_of
 from characters.actions.approval import award
 from characters.portable import character_json, import_character
 from engine import systems
 from tests.cast import Cast
+from web.refusals import Refusal
 
 
 def file_of(cast, **changes):

@@ -4,7 +4,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from django.urls import reverse
 
-from campaigns.actions.pictures import upload_picture
+from campaigns.posts.actions.pictures import upload_picture
 from combat.actions.declaring import declare
 from combat.actions.previewing import lock_round
 from combat.models import Encounter

@@ -7,14 +7,14 @@ from django.apps import apps
 from django.urls import reverse
 from django.utils import translation
 
-from accounts import limits
-from accounts.refusals import Refusal
-from campaigns.actions.pictures import upload_picture
 from campaigns.archive import unpacking
 from campaigns.archive.importing import Import
+from campaigns.posts.actions.pictures import upload_picture
 from combat.actions.previewing import lock_round
 from tests.archive.files import entries, exported, rows, tampered, zipped
 from tests.cast import picture_file
+from web import limits
+from web.refusals import Refusal
 
 
 @pytest.fixture

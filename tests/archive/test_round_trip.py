@@ -7,17 +7,17 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
-from accounts.sign_up import set_invite_only
-from campaigns.access.viewers import viewer_of
-from campaigns.actions.composing import Draft
-from campaigns.actions.posts import edit_post
+from accounts.sign_up.actions import set_invite_only
 from campaigns.archive.columns import columns_of
 from campaigns.archive.format import ID
 from campaigns.archive.importing import Import
-from campaigns.archive.sections import gets_whole_edition, left_out, sections
+from campaigns.archive.sections import gets_whole_edition
+from campaigns.core.viewers import viewer_of
+from campaigns.extensions import export_sections, left_out
 from campaigns.models import Campaign, LoggedRoll, Post, Role
 from campaigns.models.imports import Claim
-from campaigns.stored import dump
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.writing import edit_post
 from combat.actions.changing import reloaded
 from combat.actions.committing import undo_round
 from combat.actions.declaring import declare
@@ -31,17 +31,18 @@ from tests.leaks.world import World
 from tirada.demo import build_demo
 from tirada.demo.table import Game, Table
 from tirada.translations import APPS
+from web.stored import dump
 
 
 def test_every_model_is_exported_or_left_out_for_a_reason():
     """If this fails, declare the new model in its app's `hooks/archive.py`: see docs/export-format.md."""
     ours = {model for model in apps.get_models() if model._meta.app_label in APPS}
-    declared = [*(section.model for section in sections.values()), *left_out]
+    declared = [*(section.model for section in export_sections.values()), *left_out]
     assert ours - set(declared) == set()
     assert len(declared) == len(ours)
 
 
-@pytest.mark.parametrize("section", sections.values(), ids=sections)
+@pytest.mark.parametrize("section", export_sections.values(), ids=export_sections)
 def test_every_field_of_an_exported_model_is_a_column_or_is_omitted_on_purpose(section):
     meta = section.model._meta
     fields = {field.name for field in (*meta.concrete_fields, *meta.many_to_many) if not field.auto_created}
@@ -69,7 +70,7 @@ def comparable(content, new_ids=None):
     for name, text in entries(content).items():
         if name.endswith(".jsonl"):
             found[name] = [row for row in map(line, text.splitlines()) if row.get("text") != notice]
-            if sections[name.removesuffix(".jsonl")].order != "position":
+            if export_sections[name.removesuffix(".jsonl")].order != "position":
                 found[name].sort(key=lambda row: json.dumps(row, sort_keys=True))
     return found | {"pictures": sum(name.endswith(".webp") for name in entries(content))}
 

@@ -3,20 +3,20 @@ import re
 import pytest
 from django.urls import reverse
 
-from accounts.refusals import Refusal
-from combat.actions.board import arrange, remove_board, set_backdrop
 from combat.actions.changing import reloaded
 from combat.actions.committing import undo_round
 from combat.actions.declaring import declare
 from combat.actions.previewing import lock_round
 from combat.actions.roster import Entry, PieceChanges, change_piece, join
 from combat.board import sights
+from combat.board.actions import arrange, remove_board, set_backdrop
 from combat.models import Amendment
 from combat.models.board import Backdrop
 from engine.board import Board, Square
 from engine.rounds.inputs import Order
 from tests.archive.files import entries, exported, rows
 from tests.cast import Cast, picture_file
+from web.refusals import Refusal
 
 
 class Brawl:

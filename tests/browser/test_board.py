@@ -7,10 +7,10 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from combat.actions.board import arrange
 from combat.actions.changing import reloaded
 from combat.actions.roster import Entry, start_fight
 from combat.board import Drawing, PaintForm, Terrain, painter
+from combat.board.actions import arrange
 from engine.board import Board, Square
 from tests.browser.test_whole_game import press
 from tests.cast import Cast, picture_file

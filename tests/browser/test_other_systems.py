@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from campaigns.access.viewers import viewer_of
-from campaigns.actions.campaigns import create_campaign
-from campaigns.actions.members import accept_invite, create_invite
+from campaigns.core.viewers import viewer_of
+from campaigns.members.actions.campaigns import create_campaign
+from campaigns.members.actions.members import accept_invite, create_invite
 from characters.actions.editing import save_sheet
 from combat.actions.roster import Entry, start_fight
 from tests.browser.test_whole_game import press

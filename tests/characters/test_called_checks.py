@@ -4,11 +4,11 @@ import pytest
 from django.http import Http404
 from django.urls import reverse
 
-from accounts.refusals import Refusal
 from campaigns.models import LoggedRoll
 from characters.actions.calls import Call, answer_call, call_for_check
 from characters.actions.editing import save_sheet
 from tests.cast import Cast
+from web.refusals import Refusal
 
 
 def test_a_player_answers_with_one_tap_and_a_second_rolls_nothing(cast):

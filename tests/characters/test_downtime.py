@@ -4,10 +4,9 @@ import re
 import pytest
 from django.urls import reverse
 
-from accounts.refusals import Refusal
-from campaigns.access.viewers import viewer_of
 from campaigns.archive.exporting import write_export
 from campaigns.archive.importing import Import
+from campaigns.core.viewers import viewer_of
 from campaigns.models import Post
 from characters.access.sheets import sheet_of, values_of
 from characters.actions.downtime import apply_downtime, preview_downtime, undo_downtime
@@ -15,6 +14,7 @@ from characters.actions.editing import save_sheet
 from characters.models.downtime import Downtime
 from engine.contract.downtime import Plan
 from tests.cast import Cast
+from web.refusals import Refusal
 
 TWO_NIGHTS = Plan({"nights": 2})
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from accounts.refusals import Refusal
-from campaigns.actions.personas import create_persona
+from campaigns.members.actions.personas import create_persona
 from characters.access.sheets import sheet_of
 from characters.actions.editing import save_sheet
 from engine import systems
 from tests.cast import Cast
+from web.refusals import Refusal
 
 ARM, POWER = (systems.load("d10").house_rules[table][0]["key"] for table in ("weapons", "powers"))
 WORN = {"key": "a", "item": ARM, "ready": False, "wear": 7, "quality": "normal", "broken": False}

@@ -5,8 +5,9 @@ import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from campaigns.actions.campaigns import create_campaign, set_house_rules
-from campaigns.actions.personas import create_persona
+from campaigns.members.actions.campaigns import create_campaign
+from campaigns.members.actions.personas import create_persona
+from campaigns.rules.actions import set_house_rules
 from characters.access.sheets import sheet_of, values_of
 from characters.actions.editing import save_sheet
 from engine import systems

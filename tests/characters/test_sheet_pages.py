@@ -3,7 +3,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from campaigns.actions.scenes import update_scene
+from campaigns.scenes.actions.scenes import update_scene
 from characters.actions.editing import save_sheet
 from characters.models import Sheet
 from tests.cast import Cast

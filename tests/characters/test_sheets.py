@@ -1,13 +1,13 @@
 import pytest
 from django.urls import reverse
 
-from accounts.refusals import Refusal
-from campaigns.actions.campaigns import update_campaign
-from campaigns.actions.personas import create_persona, update_persona
-from campaigns.actions.rolling import RollOrder, roll_first
+from campaigns.members.actions.campaigns import update_campaign
+from campaigns.members.actions.personas import create_persona, update_persona
+from campaigns.posts.actions.rolling import RollOrder, roll_first
 from characters.access.sheets import sheet_of
 from characters.actions.approval import approve_sheet, award, return_sheet, submit_sheet
 from characters.actions.editing import StaleSheet, save_sheet
+from web.refusals import Refusal
 
 
 def values(persona):

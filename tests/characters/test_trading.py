@@ -2,12 +2,12 @@ import pytest
 from django.http import Http404
 from django.urls import reverse
 
-from accounts.refusals import Refusal
 from characters.access.sheets import sheet_of, values_of
 from characters.actions.editing import save_sheet
 from characters.actions.trading import give
 from engine import systems
 from tests.cast import Cast
+from web.refusals import Refusal
 
 ARM = systems.load("d10").house_rules["weapons"][0]["key"]
 

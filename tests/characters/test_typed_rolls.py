@@ -1,7 +1,7 @@
 import pytest
 
-from campaigns.actions.rolling import RollOrder
-from campaigns.display.odds import roll_odds
+from campaigns.odds.display import roll_odds
+from campaigns.posts.actions.rolling import RollOrder
 from characters.actions.editing import save_sheet
 from tests.cast import Cast
 

@@ -1,7 +1,6 @@
 import pytest
 from django.urls import reverse
 
-from accounts.refusals import Refusal
 from campaigns.models import Post
 from characters.access.sheets import sheet_of
 from characters.actions.editing import save_sheet
@@ -14,6 +13,7 @@ from combat.models import Encounter
 from engine.rounds.inputs import Order, Ruling
 from tests.archive.files import exported, imported
 from tests.cast import Cast
+from web.refusals import Refusal
 
 
 @pytest.fixture

@@ -9,11 +9,10 @@ from django.http import Http404
 from django.urls import reverse
 from django.utils import translation
 
-from accounts.refusals import Refusal
-from campaigns.actions.campaigns import update_campaign
-from campaigns.actions.composing import Draft
-from campaigns.actions.posts import delete_post, edit_post
+from campaigns.members.actions.campaigns import update_campaign
 from campaigns.models import Post
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.writing import delete_post, edit_post
 from characters.access.sheets import sheet_of
 from characters.actions.editing import save_sheet
 from combat.access.odds import why_no_forecast
@@ -27,6 +26,7 @@ from combat.models import RoundResult
 from combat.templatetags.fights import and_list
 from engine.rounds.inputs import Order, Override, Ruling
 from tests.cast import Cast
+from web.refusals import Refusal
 
 AMENDED = "The GM changed something after the preview"
 

@@ -10,8 +10,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from accounts.models import User
-from campaigns.actions.pictures import upload_picture
 from campaigns.models import Campaign
+from campaigns.posts.actions.pictures import upload_picture
 from combat.actions.changing import reloaded
 from combat.actions.previewing import lock_round
 from tests.cast import Cast, picture_file

@@ -9,13 +9,13 @@ from django.urls import reverse
 from PIL import Image
 
 from accounts.models import User
-from accounts.refusals import Refusal
-from campaigns.actions.pictures import MAX_BYTES, upload_picture
 from campaigns.models import LoggedRoll, Post
+from campaigns.posts.actions.pictures import MAX_BYTES, upload_picture
 from tests.cast import picture_file
 from tests.factories import PASSWORD
 from tests.hosting.processes import ROOT, Site
 from tirada import settings as shipped
+from web.refusals import Refusal
 
 
 @pytest.mark.slow

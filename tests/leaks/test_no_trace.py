@@ -8,12 +8,12 @@ from django.urls import reverse
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from campaigns.actions.composing import Draft
-from campaigns.actions.members import remove_member
-from campaigns.actions.personas import create_persona, update_persona
-from campaigns.actions.posts import delete_post, edit_post, write_post
-from campaigns.actions.rolling import RollOrder, roll_first
-from campaigns.actions.scenes import create_scene, update_scene
+from campaigns.members.actions.members import remove_member
+from campaigns.members.actions.personas import create_persona, update_persona
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.rolling import RollOrder, roll_first
+from campaigns.posts.actions.writing import delete_post, edit_post, write_post
+from campaigns.scenes.actions.scenes import create_scene, update_scene
 from characters.actions.calls import Call, call_for_check
 from characters.actions.editing import save_sheet
 from combat.actions.declaring import declare

@@ -9,9 +9,9 @@ from django.core.cache import cache
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, resolve
 
-from accounts.extensions import public_routes
-from campaigns.actions.recruiting import set_public
+from campaigns.public.actions.recruiting import set_public
 from tests.leaks.world import ROLES, VISITORS, World
+from web.extensions import public_routes
 
 
 def route_names(patterns, namespace=""):

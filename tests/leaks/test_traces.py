@@ -4,12 +4,12 @@ import re
 
 from django.urls import reverse
 
-from campaigns.access.scenes import scenes_with_unread
-from campaigns.actions.composing import Draft
-from campaigns.actions.handouts import Contents, save_handout
-from campaigns.actions.posts import edit_post, write_post
-from campaigns.actions.rolling import RollOrder, roll_first
-from campaigns.actions.scenes import create_scene
+from campaigns.core.access.scenes import scenes_with_unread
+from campaigns.library.actions import Contents, save_handout
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.rolling import RollOrder, roll_first
+from campaigns.posts.actions.writing import edit_post, write_post
+from campaigns.scenes.actions.scenes import create_scene
 
 
 def test_secrets_change_no_search_unread_mark_or_list_of_those_who_cannot_read_them(cast):

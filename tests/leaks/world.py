@@ -4,12 +4,27 @@ Each module of `features` has a `plant(world)`, which plants its secrets and cov
 """
 
 from dataclasses import dataclass, field
+from importlib import import_module
 
 from django.urls import reverse
 
-from accounts.discovery import modules_of
 from tests.cast import Cast
 
+# In the order in which they are planted, since each builds on those before it.
+FEATURES = (
+    "campaigns",
+    "characters",
+    "combat",
+    "library",
+    "board",
+    "downtime",
+    "pace",
+    "odds",
+    "public",
+    "warfare",
+    "api",
+    "archive",
+)
 ROLES = ("gm", "ana", "luis", "spectator", "outsider", "anonymous", "gm-as-luis")
 # The outsider and the anonymous reader again, once the campaign is public.
 VISITORS = ("outsider", "anonymous")
@@ -34,8 +49,8 @@ class World(Cast):
         super().__init__()
         self.markers = {}
         self.probes = []
-        for feature in modules_of("tests.leaks.features"):
-            feature.plant(self)
+        for feature in FEATURES:
+            import_module(f"tests.leaks.features.{feature}").plant(self)
 
     def marker(self, name, *readers, gm=True):
         """A word to plant. It must reach these roles (and the GM) somewhere, and no other role anywhere.

@@ -2,12 +2,12 @@ import pytest
 from django.urls import reverse
 from msgspec.structs import replace
 
-from campaigns.stored import dump
 from combat import forecasting
 from combat.models import Encounter
 from engine.forecast import Run
 from tests.cast import Cast
 from tests.engine.random_play import EXAMPLES, opening
+from web.stored import dump
 
 
 @pytest.fixture

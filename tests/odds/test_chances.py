@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from campaigns.display.histogram import MAX_COLUMNS, Histogram
-from campaigns.display.odds import OddsView, percent
 from campaigns.models import LoggedRoll
+from campaigns.odds.display import OddsView, percent
+from campaigns.odds.distributions import MAX_COLUMNS, Histogram
 from characters.actions.calls import Call, call_for_check
 from combat.models import Combatant
 from engine.contract.odds import expression_odds

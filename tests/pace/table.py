@@ -3,14 +3,14 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from accounts.jobs import Worker
-from accounts.notifications import Reading
-from campaigns.access.viewers import viewers_of
-from campaigns.access.waiting import awaited_in, seats_of, waiting_on
-from campaigns.actions.pacing import PaceSettings, set_pace
+from accounts.notifications.actions import NoticeReader
+from campaigns.core.viewers import viewers_of
+from campaigns.pace.access import awaited_in, seats_of, waiting_on
+from campaigns.pace.actions.pacing import PaceSettings, set_pace
 from combat.actions.changing import reloaded
 from combat.actions.declaring import declare
 from engine.rounds.inputs import Order
+from web.jobs import Worker
 
 
 def at(moment, zone="Europe/Madrid"):
@@ -39,7 +39,7 @@ def told(cast, role, *kinds):
     """The unread notifications, in words."""
     user = cast.users[role]
     rows = user.notifications.filter(listed=True, read=False).order_by("created_at", "id")
-    notices = (Reading(user).describe(row) for row in rows if not kinds or row.kind in kinds)
+    notices = (NoticeReader(user).describe(row) for row in rows if not kinds or row.kind in kinds)
     return [notice.text for notice in notices if notice]
 
 

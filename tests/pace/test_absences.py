@@ -2,15 +2,15 @@ import pytest
 from django.http import Http404
 from django.urls import reverse
 
-from accounts.refusals import Refusal
-from campaigns.actions.absences import end_absence, plan_absence
-from campaigns.actions.members import remove_member
-from campaigns.actions.personas import update_persona
+from campaigns.members.actions.members import remove_member
+from campaigns.members.actions.personas import update_persona
 from campaigns.models import Persona
 from campaigns.models.pace import Absence
+from campaigns.pace.actions.absences import end_absence, plan_absence
 from characters.actions.calls import Call, call_for_check
 from combat.actions.previewing import set_deadline
 from tests.pace.table import at, attack, awaited, owed, paced, told, work
+from web.refusals import Refusal
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from campaigns.calendar import Calendar
+from campaigns.models.calendar import Calendar
 from tests.pace.table import at
 
 WEEKEND = (5, 6)

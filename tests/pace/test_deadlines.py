@@ -1,13 +1,13 @@
 import pytest
 from django.urls import reverse
 
-from accounts.refusals import Refusal
-from campaigns.actions.pacing import await_posts, pause, resume
+from campaigns.pace.actions.pacing import await_posts, pause, resume
 from characters.actions.calls import Call, call_for_check
 from combat.actions.changing import reloaded
 from combat.actions.previewing import lock_round, reopen_round, set_deadline
 from combat.actions.roster import Entry
 from tests.pace.table import at, attack, awaited, deadline, owed, paced, told, work
+from web.refusals import Refusal
 
 pytestmark = pytest.mark.usefixtures("clock", "known_dice")
 

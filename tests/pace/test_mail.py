@@ -5,9 +5,9 @@ from allauth.account.models import EmailAddress
 from django.test import Client
 from django.urls import reverse
 
-from accounts import mail
 from accounts.models.notifications import Notification
-from campaigns.actions.scenes import create_scene, set_cast, update_scene
+from accounts.notifications import mail
+from campaigns.scenes.actions.scenes import create_scene, set_cast, update_scene
 from tests.factories import PASSWORD
 from tests.pace.table import at, paced, work
 

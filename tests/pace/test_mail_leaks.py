@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from accounts.mail import set_mail_preference
+from accounts.notifications.mail import set_mail_preference
 from tests.leaks.world import World
 from tests.pace.table import told, work
 

@@ -1,14 +1,14 @@
 import pytest
 from django.db import transaction
+from django.template import Context, Template
 from django.urls import reverse
 
-from accounts.hooks.notifications import bell
 from accounts.models.notifications import Notification
-from campaigns.actions import recruiting
-from campaigns.actions.composing import Draft
-from campaigns.actions.members import remove_member
-from campaigns.actions.posts import delete_post, edit_post, reveal_secret, write_post
-from campaigns.actions.scenes import create_scene, set_cast
+from campaigns.members.actions.members import remove_member
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.writing import delete_post, edit_post, reveal_secret, write_post
+from campaigns.public.actions import recruiting
+from campaigns.scenes.actions.scenes import create_scene, set_cast
 from tests.pace.table import told
 
 
@@ -86,14 +86,13 @@ def test_a_notification_is_worded_in_the_language_that_its_reader_has_when_readi
     assert "&lt;b&gt;mira" in page
 
 
-def test_the_bell_counts_in_one_query_and_reading_the_list_clears_it(cast, rf, django_assert_num_queries):
+def test_the_bell_counts_in_one_query_and_reading_the_list_clears_it(cast, django_assert_num_queries):
     cast.say(cast.ana, "@spectator")
-    request = rf.get("/")
-    request.user = cast.users["spectator"]
+    bell, reader = Template("{% bell user %}"), Context({"user": cast.users["spectator"]})
     with django_assert_num_queries(1):
-        assert ">1</span>" in bell(request)
+        assert ">1</span>" in bell.render(reader)
     cast.page("spectator", reverse("notifications"))
-    assert "badge" not in bell(request)
+    assert "badge" not in bell.render(reader)
 
 
 def test_the_gm_hears_of_an_application_and_the_applicant_of_its_answer(cast):

@@ -1,7 +1,7 @@
 import pytest
 
-from campaigns.actions.absences import plan_absence
-from campaigns.actions.pacing import pause, resume
+from campaigns.pace.actions.absences import plan_absence
+from campaigns.pace.actions.pacing import pause, resume
 from combat.actions.changing import reloaded
 from combat.actions.committing import undo_round
 from combat.actions.declaring import answer, declare, question_token

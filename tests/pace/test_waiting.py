@@ -2,13 +2,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from campaigns.access.viewers import VISITOR, Viewer, viewers_of
-from campaigns.access.waiting import waiting_on
-from campaigns.actions.campaigns import update_campaign
-from campaigns.actions.pacing import await_posts
-from campaigns.actions.personas import create_persona, update_persona
-from campaigns.actions.scenes import create_scene
-from campaigns.display.waiting import waiting_context
+from campaigns.core.viewers import VISITOR, Viewer, viewers_of
+from campaigns.members.actions.campaigns import update_campaign
+from campaigns.members.actions.personas import create_persona, update_persona
+from campaigns.pace.access import waiting_on
+from campaigns.pace.actions.pacing import await_posts
+from campaigns.pace.display import waiting_context
+from campaigns.scenes.actions.scenes import create_scene
 from characters.actions.approval import approve_sheet, return_sheet, submit_sheet
 from characters.actions.calls import Call, answer_call, call_for_check
 from combat.actions.changing import reloaded

@@ -4,12 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connections
 
-from accounts import jobs
-from campaigns.actions import alarms
-from campaigns.actions.prompting import wake
 from campaigns.models.pace import Alarm
+from campaigns.pace.actions import alarms
+from campaigns.pace.actions.reminders import set_alarm
 from combat.models import RoundResult
 from tests.pace.table import attack, paced, work
+from web import jobs
 
 
 def race(workers=4):
@@ -37,9 +37,9 @@ def test_workers_that_race_send_each_mail_once(mailed, smtp):
 @pytest.mark.django_db(transaction=True)
 def test_workers_that_race_answer_an_alarm_once(cast, monkeypatch):
     rung = []
-    monkeypatch.setattr(alarms, "chores", [rung.append])
+    monkeypatch.setattr(alarms, "alarm_tasks", [rung.append])
     for _ in range(5):
-        wake(cast.campaign)
+        set_alarm(cast.campaign)
         race()
     assert len(rung) == 5
 
@@ -59,8 +59,8 @@ def fail(*arguments):
 
 
 def test_a_campaign_whose_work_fails_is_tried_again_later(cast, clock, monkeypatch):
-    monkeypatch.setattr(alarms, "chores", [fail])
-    wake(cast.campaign)
+    monkeypatch.setattr(alarms, "alarm_tasks", [fail])
+    set_alarm(cast.campaign)
     due = Alarm.objects.get().due_at
     work()
     assert Alarm.objects.get().due_at == due + alarms.RETRY_AFTER

@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from accounts.models import User
-from accounts.refusals import Refusal
-from campaigns.actions import recruiting
-from campaigns.actions.campaigns import update_campaign
+from campaigns.members.actions.campaigns import update_campaign
+from campaigns.public.actions import recruiting
+from web.refusals import Refusal
 
 FIND = "/games/"
 

@@ -1,12 +1,12 @@
 import pytest
 from django.urls import reverse
 
-from accounts.extensions import fillers
-from campaigns.actions.campaigns import update_campaign
-from campaigns.actions.members import remove_member
-from campaigns.actions.recruiting import set_public
-from campaigns.actions.scenes import create_scene
+from campaigns.members.actions.campaigns import update_campaign
+from campaigns.members.actions.members import remove_member
 from campaigns.models import ReadMark
+from campaigns.public.actions.recruiting import set_public
+from campaigns.scenes.actions.scenes import create_scene
+from web.extensions import fillers
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 from django.core.management import call_command
 from django.test import Client
 
-from campaigns.access.viewers import everyone_in
+from campaigns.core.viewers import everyone_in
 from campaigns.models import Campaign, Post
 from combat.actions.previewing import lock_round
 from combat.models import Encounter, RoundResult

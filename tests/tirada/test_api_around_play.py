@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.jobs import Worker
 from accounts.models import User
 from campaigns.models import Post
 from campaigns.models.drafts import Receipt
 from tests.factories import PASSWORD
+from web.jobs import Worker
 
 
 @pytest.fixture

@@ -2,17 +2,17 @@ import pytest
 from django.urls import reverse
 
 from accounts.models.notifications import Notification
-from accounts.refusals import Refusal
-from campaigns.access.viewers import viewer_of
-from campaigns.access.waiting import waiting_on
+from campaigns.core.viewers import viewer_of
+from campaigns.pace.access import waiting_on
 from characters.access.sheets import sheet_of
 from combat.actions.committing import end_fight, latest_result, resume_fight, undo_round
 from combat.actions.previewing import add_ruling
 from engine.rounds.inputs import Ruling
 from tests.archive.files import exported, imported, rows
 from warfare.actions import houses, settling
+from warfare.aftermath import Amendments
 from warfare.models import Battle
-from warfare.reckoning import Amendments
+from web.refusals import Refusal
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def won(cast, war):
 
 
 def preview(war):
-    return settling.reckoning_of(war.encounter)
+    return settling.aftermath_of(war.encounter)
 
 
 def apply(cast, war):

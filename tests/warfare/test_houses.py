@@ -1,11 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from accounts.refusals import Refusal
 from tests.cast import Cast
 from tests.warfare.war import FOOT, found
 from warfare.actions import houses
 from warfare.models import House
+from web.refusals import Refusal
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from accounts.refusals import Refusal
 from engine.board import Square
 from tests.warfare.war import GENERAL, War
 from warfare.actions.planning import Ground, Levy, reset_field, set_army, set_stakes
 from warfare.muster import Muster
+from web.refusals import Refusal
 
 
 def layout(cast, plan, **changes):

@@ -1,6 +1,6 @@
 """Two small houses, and shortcuts for taking them through a battle."""
 
-from campaigns.actions.scenes import create_scene
+from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded
 from combat.actions.committing import commit_round
 from combat.actions.declaring import declare

@@ -10,16 +10,16 @@ from rest_framework import exceptions
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts import mail
-from accounts.middleware import time_zones
 from accounts.models.notifications import MailPreference
 from accounts.models.tokens import ApiToken
-from accounts.notifications import latest, read_latest
-from accounts.pages import signed_in
-from accounts.refusals import Refusal
-from campaigns.actions import departing
-from campaigns.api.base import Shape, fields_of
-from campaigns.api.routes import Routes
+from accounts.notifications import mail
+from accounts.notifications.actions import latest, read_latest
+from accounts.users.access import signed_in
+from campaigns.members.actions import leaving
+from web.api.base import Shape, fields_of
+from web.api.routes import Routes
+from web.middleware import time_zones
+from web.refusals import Refusal
 
 api = Routes()
 
@@ -113,7 +113,7 @@ def edit_preferences(request: Request, sent: Any) -> object:
 def delete_account(request: Request, sent: Any) -> None:
     """It cannot be undone. Posts and rolls stay, without the name."""
     require_password(request, sent)
-    departing.delete_account(signed_in(request), sent["heirs"])
+    leaving.delete_account(signed_in(request), sent["heirs"])
 
 
 @api("GET account/mail/", gives=MailSettings)

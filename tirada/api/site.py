@@ -8,16 +8,17 @@ from django.urls import reverse
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts import administering, sign_up
-from accounts.administering import administrator
+from accounts.administration import actions as administering
+from accounts.administration.actions import administrator
 from accounts.models import User
 from accounts.models.sign_up import SignUpLink
-from campaigns.access.reports import reports_for
-from campaigns.actions import reports as report_actions
-from campaigns.api.base import Shape, fields_of
-from campaigns.api.routes import Routes
+from accounts.sign_up import actions
 from campaigns.models import reports as models
+from campaigns.public.access import reports_for
+from campaigns.public.actions import reports as report_actions
 from tirada.api.account import Confirmed, require_password
+from web.api.base import Shape, fields_of
+from web.api.routes import Routes
 
 api = Routes()
 
@@ -89,13 +90,13 @@ def _describe_report(report: models.Report) -> object:
 @api("GET site/sign-up/", gives=SignUpPolicy)
 def sign_up_policy(request: Request) -> object:
     administrator(request)
-    return {"invite_only": sign_up.is_invite_only()}
+    return {"invite_only": actions.is_invite_only()}
 
 
 @api("PUT site/sign-up/", takes=SignUpPolicy, gives=SignUpPolicy)
 def set_sign_up_policy(request: Request, sent: Any) -> object:
     administrator(request)
-    sign_up.set_invite_only(sent["invite_only"])
+    actions.set_invite_only(sent["invite_only"])
     return sent
 
 

@@ -19,7 +19,7 @@ def run(options: argparse.Namespace) -> None:
         asyncio.run(_work_until_signalled())
         return
 
-    from accounts.jobs import Worker
+    from web.jobs import Worker
 
     _check_database()
     if not Worker().work():
@@ -40,7 +40,7 @@ def _check_database() -> None:
 
 async def _work_until_signalled() -> None:
     """It outlasts a database that is down or not yet migrated, and finishes its pass before stopping."""
-    from accounts.jobs import Worker
+    from web.jobs import Worker
 
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
-from accounts.discovery import modules_of
 from accounts.models import User
 from tirada.demo.table import Table
+from web.features import modules_of
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """Freeform, in English: a sheet that the GM has redesigned, and a round decided by rulings."""
 
-from campaigns.actions.scenes import create_scene
+from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.declaring import declare
 from combat.actions.previewing import add_ruling
 from combat.actions.roster import Entry, start_fight

@@ -1,7 +1,7 @@
 """RyF, in English: a fight in its second round, a check waiting for a player, and a private scene."""
 
-from campaigns.actions.personas import update_persona
-from campaigns.actions.scenes import create_scene
+from campaigns.members.actions.personas import update_persona
+from campaigns.scenes.actions.scenes import create_scene
 from characters.actions.calls import Call, call_for_check
 from combat.actions.declaring import declare
 from combat.actions.roster import Entry, start_fight

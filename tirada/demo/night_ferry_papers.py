@@ -1,7 +1,6 @@
 """The library of The Night Ferry: a lore page with a secret in it, a handout for one player, and a private note."""
 
-from campaigns.actions.handouts import Contents, save_handout
-from campaigns.actions.notebooks import save_note
+from campaigns.library.actions import Contents, save_handout, save_note
 from campaigns.models import Campaign
 from campaigns.models.handouts import HandoutKind
 from tirada.demo.table import Game, Table

@@ -4,11 +4,11 @@ from datetime import UTC, timedelta
 
 from django.utils import timezone
 
-from campaigns.actions.absences import plan_absence
-from campaigns.actions.pacing import PaceSettings, await_posts, set_pace
-from campaigns.actions.scenes import create_scene
-from campaigns.calendar import start_of
 from campaigns.models import Campaign
+from campaigns.models.calendar import start_of
+from campaigns.pace.actions.absences import plan_absence
+from campaigns.pace.actions.pacing import PaceSettings, await_posts, set_pace
+from campaigns.scenes.actions.scenes import create_scene
 from tirada.demo.table import Game, Table
 
 

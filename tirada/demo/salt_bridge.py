@@ -6,13 +6,13 @@ import random
 from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw
 
-from campaigns.actions.personas import update_persona
-from campaigns.actions.scenes import create_scene
+from campaigns.members.actions.personas import update_persona
 from campaigns.models import Persona, Scene
-from combat.actions.board import arrange, set_backdrop
+from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded
 from combat.actions.declaring import declare
 from combat.actions.roster import Entry, start_fight
+from combat.board.actions import arrange, set_backdrop
 from engine.board import Board, Square
 from engine.rounds.inputs import Order
 from engine.values import Values

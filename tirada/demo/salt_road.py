@@ -1,8 +1,8 @@
 """D6, in English: healing on the road, a gift, an extended check, and a duel that asks its player about wounds."""
 
-from campaigns.actions.personas import update_persona
-from campaigns.actions.scenes import create_scene
+from campaigns.members.actions.personas import update_persona
 from campaigns.models import Persona
+from campaigns.scenes.actions.scenes import create_scene
 from characters.access.sheets import sheet_of
 from characters.actions.calls import Call, answer_call, call_for_check
 from characters.actions.downtime import apply_downtime, preview_downtime

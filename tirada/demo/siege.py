@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from campaigns.actions.scenes import create_scene
 from campaigns.models import Persona
+from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded
 from combat.actions.committing import commit_round
 from combat.actions.declaring import declare

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from accounts.models import User
-from campaigns.access.viewers import Viewer, viewer_of
-from campaigns.actions.campaigns import create_campaign, set_house_rules
-from campaigns.actions.composing import Draft
-from campaigns.actions.members import accept_invite, create_invite
-from campaigns.actions.personas import create_persona
-from campaigns.actions.posts import write_post
+from campaigns.core.viewers import Viewer, viewer_of
+from campaigns.members.actions.campaigns import create_campaign
+from campaigns.members.actions.members import accept_invite, create_invite
+from campaigns.members.actions.personas import create_persona
 from campaigns.models import Campaign, Persona, Post, Scene
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.writing import write_post
+from campaigns.rules.actions import set_house_rules
 from characters.actions.approval import approve_sheet, submit_sheet
 from characters.actions.editing import save_sheet
 from combat.actions.changing import reloaded

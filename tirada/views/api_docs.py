@@ -15,12 +15,12 @@ from tirada.api.reference import sections
 @cache
 def _operations(language: str) -> str:
     """It is long, and the same for every reader of a language."""
-    return render_to_string("tokens/operations.html", {"sections": sections()})
+    return render_to_string("tirada/api_operations.html", {"sections": sections()})
 
 
 @login_not_required
 def api_docs(request: HttpRequest) -> HttpResponse:
-    return render(request, "tokens/reference.html", {"operations": _operations(get_language())})
+    return render(request, "tirada/api_reference.html", {"operations": _operations(get_language())})
 
 
 urlpatterns = [path("api/", api_docs, name="api-docs")]

@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from campaigns.access.scenes import visible_scenes
-from campaigns.access.viewers import Viewer, viewer_for
+from campaigns.core.access.scenes import visible_scenes
+from campaigns.core.viewers import Viewer, viewer_for
 from combat.access.encounters import onlooker_of, open_fight
 from combat.fight import Fight
 from engine.rounds import audience

@@ -3,8 +3,8 @@
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from campaigns.access.personas import knows
-from campaigns.access.viewers import Viewer, campaign_viewer, viewer_for
+from campaigns.core.access.personas import knows
+from campaigns.core.viewers import Viewer, campaign_viewer, viewer_for
 from campaigns.models import Campaign, Persona
 from engine.systems.d6 import war
 from warfare.models import Army, House

@@ -11,11 +11,9 @@ from django.utils.translation import ngettext
 from msgspec.structs import replace
 
 from accounts.models import random_id
-from accounts.refusals import Refusal
-from campaigns import live
-from campaigns.access.viewers import Viewer
-from campaigns.actions.locking import lock
-from campaigns.stored import dump
+from campaigns.core import live
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
 from combat.display.words import in_both_languages
 from engine.dice import SecureDice
 from engine.systems.d6 import war
@@ -23,6 +21,8 @@ from engine.values import Values
 from warfare.access.houses import keeps, units_at_war, war_rules
 from warfare.models import Army, House, LedgerEntry
 from warfare.models.houses import Tincture
+from web.refusals import Refusal
+from web.stored import dump
 
 
 class HouseDetails(TypedDict, total=False):

@@ -10,12 +10,10 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from campaigns.actions.locking import lock
-from campaigns.actions.scenes import create_scene
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
 from campaigns.models import Scene
-from campaigns.stored import dump
+from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded, store_state
 from combat.actions.roster import enlist, open_encounter
 from combat.models import Encounter
@@ -23,10 +21,12 @@ from engine.systems.d6 import war
 from engine.values import Values
 from warfare.access.battles import armies_of
 from warfare.access.houses import BATTLE, units_at_war, war_rules
+from warfare.aftermath import Terms
 from warfare.models import Army, Battle, House, Lieutenant
 from warfare.models.battles import Side
 from warfare.muster import Muster
-from warfare.reckoning import Terms
+from web.refusals import Refusal
+from web.stored import dump
 
 
 @dataclass(frozen=True)

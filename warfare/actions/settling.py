@@ -10,16 +10,14 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.refusals import Refusal
-from campaigns import live
-from campaigns.access.scenes import can_read
-from campaigns.access.viewers import Viewer
-from campaigns.actions.composing import Draft
-from campaigns.actions.locking import lock
-from campaigns.actions.posts import publish
-from campaigns.actions.prompting import prompt
+from campaigns.core import live
+from campaigns.core.access.scenes import can_read
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
 from campaigns.models import Post, Voice
-from campaigns.stored import dump
+from campaigns.pace.actions.reminders import update_reminders
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.writing import publish
 from characters.access.sheets import values_of
 from characters.actions.history import write_sheet
 from characters.models import SheetChange
@@ -30,22 +28,24 @@ from combat.models import Encounter
 from engine.systems.d6 import war
 from warfare.access.houses import keeps, units_at_war
 from warfare.actions.houses import write_house
+from warfare.aftermath import LOST, Amendments, PendingAftermath, Settlement, Terms
 from warfare.display.aftermath import proclamation
 from warfare.models import Battle
-from warfare.reckoning import LOST, Amendments, Reckoning, Settlement, Terms
 from warfare.waiting import AFTERMATHS
+from web.refusals import Refusal
+from web.stored import dump
 
 
-def reckoning_of(encounter: Encounter) -> Reckoning:
-    return Reckoning(Battle.objects.get(encounter=encounter), reloaded(encounter))
+def aftermath_of(encounter: Encounter) -> PendingAftermath:
+    return PendingAftermath(Battle.objects.get(encounter=encounter), reloaded(encounter))
 
 
-def digest_of(reckoning: Reckoning) -> str:
+def digest_of(reckoning: PendingAftermath) -> str:
     """Names the preview that the GM read."""
     return hashlib.sha256(msgspec.json.encode(reckoning.aftermath, order="deterministic")).hexdigest()
 
 
-def may_choose(viewer: Viewer, reckoning: Reckoning) -> bool:
+def may_choose(viewer: Viewer, reckoning: PendingAftermath) -> bool:
     """A player chooses without knowing the dice, so once they have been shown the choice is the GM's."""
     if reckoning.settlement or reckoning.prize is None or not viewer.can_play:
         return False
@@ -123,7 +123,7 @@ def object_to_undoing(fight: Fight) -> None:
         raise Refusal(_("The battle was ended after that round, so the round stands."))
 
 
-def _check_amendments(reckoning: Reckoning, amendments: Amendments) -> None:
+def _check_amendments(reckoning: PendingAftermath, amendments: Amendments) -> None:
     shares, sides = reckoning.as_rolled.shares.values(), reckoning.armies.keys()
     strangers = {
         "winner": {amendments.winner or ""} - {"", *sides},
@@ -139,7 +139,7 @@ def _check_amendments(reckoning: Reckoning, amendments: Amendments) -> None:
         raise Refusal(_("There is no such setting."), "fates")
 
 
-def _mark_the_fallen(viewer: Viewer, reckoning: Reckoning, *, dead: bool) -> None:
+def _mark_the_fallen(viewer: Viewer, reckoning: PendingAftermath, *, dead: bool) -> None:
     kind = SheetChange.Kind.PLAY if dead else SheetChange.Kind.UNDO
     for leader in (leader for share in reckoning.aftermath.shares.values() for leader in share.dead_leaders):
         if sheet := reckoning.fight.sheets.get(leader):
@@ -147,24 +147,24 @@ def _mark_the_fallen(viewer: Viewer, reckoning: Reckoning, *, dead: bool) -> Non
             write_sheet(viewer, sheet, values, kind, reckoning.fight.encounter.name)
 
 
-def _store(reckoning: Reckoning, terms: Terms) -> None:
+def _store(reckoning: PendingAftermath, terms: Terms) -> None:
     reckoning.battle.stored_terms = dump(terms)
     reckoning.battle.save()
 
 
 def _announce(viewer: Viewer, encounter: Encounter) -> None:
     live.announce(viewer.campaign, lambda other: can_read(other, encounter.scene))
-    prompt(viewer.campaign, AFTERMATHS, actor=viewer)
+    update_reminders(viewer.campaign, AFTERMATHS, actor=viewer)
 
 
 @contextmanager
-def _reckoning(viewer: Viewer, encounter: Encounter, *, settled: bool = False) -> Iterator[Reckoning]:
+def _reckoning(viewer: Viewer, encounter: Encounter, *, settled: bool = False) -> Iterator[PendingAftermath]:
     viewer.require_play()
     if not can_read(viewer, encounter.scene):
         raise Http404
     with transaction.atomic():
         lock(viewer.campaign)
-        reckoning = reckoning_of(encounter)
+        reckoning = aftermath_of(encounter)
         if reckoning.fight.encounter.running:
             raise Refusal(_("The battle is not over yet."))
         if reckoning.settlement and not settled:

@@ -9,21 +9,21 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts.refusals import Refusal
-from campaigns.access.scenes import open_scene
-from campaigns.api.base import Shape, fields_of
-from campaigns.api.routes import Routes
-from campaigns.stored import dump, load
+from campaigns.core.access.scenes import open_scene
 from engine.board import MAX_SIDE
 from engine.systems.d6 import war
 from warfare import models
 from warfare.access.battles import armies_of, open_battle, open_plan
 from warfare.access.houses import war_rules
 from warfare.actions import planning, settling
+from warfare.aftermath import Amendments, open_aftermath
 from warfare.api.houses import Amounts
 from warfare.display.aftermath import headlines_for, shares_for
 from warfare.muster import Muster
-from warfare.reckoning import Amendments, open_reckoning
+from web.api.base import Shape, fields_of
+from web.api.routes import Routes
+from web.refusals import Refusal
+from web.stored import dump, load
 
 api = Routes()
 
@@ -160,7 +160,7 @@ def start_battle(request: Request, battle_id: str) -> object:
 
 @api("GET encounters/<encounter_id>/aftermath/", gives=Aftermath)
 def aftermath(request: Request, encounter_id: str) -> object:
-    viewer, reckoning = open_reckoning(request, encounter_id)
+    viewer, reckoning = open_aftermath(request, encounter_id)
     battle = reckoning.battle
     return {
         "settled": battle.settled,

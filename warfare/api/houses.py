@@ -4,16 +4,16 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from campaigns.api.base import Shape, fields_of
-from campaigns.api.described import FieldGroup, ValuesField, Words
-from campaigns.api.routes import Routes
+from campaigns.core.described.api import FieldGroup, ValuesField, Words
+from campaigns.core.viewers import Viewer
 from engine.systems.d6 import war
 from warfare import models
 from warfare.access import houses as access
 from warfare.actions import houses as actions
 from warfare.models.houses import Emblem
+from web.api.base import Shape, fields_of
+from web.api.routes import Routes
+from web.refusals import Refusal
 
 api = Routes()
 

@@ -9,18 +9,18 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.models import random_id
-from campaigns.access.viewers import Viewer
-from campaigns.display.chips import chip
+from campaigns.core.viewers import Viewer
 from campaigns.markup.tags import literal
+from campaigns.posts.display.chips import chip
 from combat.access.encounters import tells_of_amendments
 from engine.dice import Roll
 from engine.systems.d6 import war
 from engine.values import word
 from engine.words import text
 from warfare.access.houses import keeps
+from warfare.aftermath import PendingAftermath
 from warfare.display.houses import signed, unit_icon
 from warfare.models import House
-from warfare.reckoning import Reckoning
 
 _SURVIVAL = text("war.survival-roll")
 
@@ -58,7 +58,7 @@ def training_name(training: str) -> str:
     return text(f"war.training-{training}").say(get_language())
 
 
-def shares_for(viewer: Viewer, reckoning: Reckoning) -> list[ShareView]:
+def shares_for(viewer: Viewer, reckoning: PendingAftermath) -> list[ShareView]:
     aftermath = reckoning.aftermath
     return [
         ShareView(
@@ -75,16 +75,16 @@ def shares_for(viewer: Viewer, reckoning: Reckoning) -> list[ShareView]:
     ]
 
 
-def headlines_for(viewer: Viewer, reckoning: Reckoning) -> list[str]:
+def headlines_for(viewer: Viewer, reckoning: PendingAftermath) -> list[str]:
     """Until it is applied, players know only who won."""
     return headlines(reckoning) if viewer.is_gm or reckoning.settlement else [verdict(reckoning)]
 
 
-def tells_of_amending(viewer: Viewer, reckoning: Reckoning) -> bool:
+def tells_of_amending(viewer: Viewer, reckoning: PendingAftermath) -> bool:
     return bool(viewer.is_gm or reckoning.settlement) and tells_of_amendments(viewer) and reckoning.amended
 
 
-def headlines(reckoning: Reckoning) -> list[str]:
+def headlines(reckoning: PendingAftermath) -> list[str]:
     """What everyone learns once it is applied."""
     aftermath, prize = reckoning.aftermath, reckoning.prize
     said = [verdict(reckoning)]
@@ -97,13 +97,13 @@ def headlines(reckoning: Reckoning) -> list[str]:
     return said + [_("%(name)s lies among the dead.") % {"name": name} for name in dead]
 
 
-def verdict(reckoning: Reckoning) -> str:
+def verdict(reckoning: PendingAftermath) -> str:
     if not (winner := reckoning.winner):
         return _("Neither side has won.")
     return _("The day belongs to %(name)s.") % {"name": reckoning.armies[winner].house.name}
 
 
-def reminder(viewer: Viewer, reckoning: Reckoning) -> dict[str, object]:
+def reminder(viewer: Viewer, reckoning: PendingAftermath) -> dict[str, object]:
     """For the panel that stands in the scene until the aftermath is applied."""
     chooser = reckoning.choosing_player
     return {
@@ -115,7 +115,7 @@ def reminder(viewer: Viewer, reckoning: Reckoning) -> dict[str, object]:
     }
 
 
-def proclamation(reckoning: Reckoning) -> str:
+def proclamation(reckoning: PendingAftermath) -> str:
     """The first draft of the post that goes with the aftermath."""
     with translation.override(reckoning.fight.campaign.language):
         return " ".join(map(literal, headlines(reckoning)))

@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.access.scenes import can_read
-from campaigns.access.viewers import Viewer
+from campaigns.core.access.scenes import can_read
+from campaigns.core.viewers import Viewer
 from characters.timeline import timeline
 from combat.access.encounters import onlooker_of, visible_results
 from combat.display.roster import PieceView
@@ -21,11 +21,11 @@ from engine.systems.d6 import war
 from engine.values import word
 from engine.words import text
 from warfare.access.battles import armies_of, battle_as_seen, rules_of, sides_seen_by
+from warfare.aftermath import PendingAftermath
 from warfare.display.aftermath import verdict
 from warfare.display.houses import unit_gear, unit_icon, unit_kind
 from warfare.display.maps import leaders_with, token_letters
 from warfare.models import Army, Battle, House
-from warfare.reckoning import Reckoning
 
 PHASES = (war.DEPLOYMENT, war.PARLEY, war.VOLLEY, war.ORDERS, war.OVER)
 
@@ -140,7 +140,7 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
         "phase": state.phase,
         "steps": steps(fight),
         "stake": stake_of(battle, armies),
-        "verdict": "" if fight.encounter.running else verdict(Reckoning(battle, fight, armies)),
+        "verdict": "" if fight.encounter.running else verdict(PendingAftermath(battle, fight, armies)),
         "gates": _gates(rules, state),
         "offers": offers_in_words(rules, state),
         "tent": battle.parley if battle.parley and can_read(viewer, battle.parley) else None,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.access.viewers import Viewer
+from campaigns.core.viewers import Viewer
 from engine.contract.sheets import Derived
 from engine.rounds.state import Piece, State
 from engine.systems.d6 import war

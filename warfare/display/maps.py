@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.display.posts import initials
+from campaigns.posts.display.posts import initials
 from combat.access.encounters import knows_numbers, reads_orders, visible_results
 from combat.board import Drawing, Sight, Terrain, Token, Zone
 from combat.board.drawing import Look

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.access.viewers import Viewer
+from campaigns.core.viewers import Viewer
 from combat.board import Drawing, Token, draw
 from combat.display.roster import pieces_for
 from combat.forms import SlotForm, draw_orders

@@ -4,11 +4,11 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from engine.systems.d6 import war
+from warfare.aftermath import LOST, Amendments, PendingAftermath
 from warfare.display.aftermath import fate_in_words, training_name
 from warfare.display.houses import resource_label
 from warfare.forms.houses import amount_field
 from warfare.models import House
-from warfare.reckoning import LOST, Amendments, Reckoning
 
 NOBODY = "nobody"
 
@@ -16,7 +16,7 @@ NOBODY = "nobody"
 class AmendmentsForm(forms.Form):
     """A blank field follows the rules and the dice, whose figure it shows faintly."""
 
-    def __init__(self, data: Any, reckoning: Reckoning) -> None:
+    def __init__(self, data: Any, reckoning: PendingAftermath) -> None:
         super().__init__(data)
         self.reckoning, current = reckoning, reckoning.terms.amendments
         houses = [(side, army.house.name) for side, army in reckoning.armies.items()]

@@ -4,8 +4,8 @@ from django import forms
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from campaigns.access.viewers import Viewer
-from campaigns.forms.base import prose_field
+from campaigns.core.forms import prose_field
+from campaigns.core.viewers import Viewer
 from engine.systems.d6 import war
 from warfare.access.houses import war_rules
 from warfare.actions.houses import HouseDetails, next_tincture

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from accounts.refusals import reasons_by_field
 from combat.fight import Fight
 from combat.forms import read_orders
 from engine.board import Square
@@ -16,6 +15,7 @@ from engine.rounds.inputs import NO_ORDER, Declaration, Order
 from engine.rounds.state import Piece
 from engine.systems.d6 import war
 from warfare.access.battles import rules_of
+from web.refusals import reasons_by_field
 
 
 class OrderSheet:

@@ -6,10 +6,9 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
-from accounts.refusals import Refusal
-from campaigns.access.viewers import Viewer
-from campaigns.forms.base import personas_field
-from campaigns.forms.described import Control, controls, read_values
+from campaigns.core.described.forms import Control, controls, read_values
+from campaigns.core.forms import personas_field
+from campaigns.core.viewers import Viewer
 from characters.access.sheets import sheets_in_play
 from engine.board import MAX_SIDE
 from engine.fields import Choice, Field, field_problems
@@ -21,6 +20,7 @@ from warfare.actions.planning import Ground, Levy
 from warfare.display.houses import unit_kind
 from warfare.models import Army, Battle
 from warfare.models.battles import Side
+from web.refusals import Refusal
 
 _SMALLEST = war.SMALLEST_READY_FIELD
 _EDGES = {"south": _("South"), "north": _("North"), "west": _("West"), "east": _("East")}

@@ -4,16 +4,17 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from campaigns.archive.sections import Section, export, finishers, leave_out, readings
+from campaigns.archive.sections import Section
+from campaigns.extensions import add_sections, import_finishers, leave_out, reader_files
 from campaigns.models import Persona
-from campaigns.stored import load
 from engine.systems.d6 import war
 from engine.words import Text
 from warfare import archive
+from warfare.aftermath import Settlement, Terms
 from warfare.models import Army, Battle, House, LedgerEntry, Lieutenant
-from warfare.reckoning import Settlement, Terms
+from web.stored import load
 
-export(
+add_sections(
     Section(
         "houses",
         House,
@@ -51,6 +52,6 @@ export(
         brings=lambda army, columns: [Lieutenant(army=army, persona_id=pk) for pk in columns.lieutenant_personas],
     ),
 )
-finishers.append(archive.check_houses_and_battles)
-readings.update(houses=archive.houses_as_read, aftermaths=archive.aftermaths_as_read)
+import_finishers.append(archive.check_houses_and_battles)
+reader_files.update(houses=archive.houses_as_read, aftermaths=archive.aftermaths_as_read)
 leave_out("Each travels in its army's row.", Lieutenant)

@@ -5,10 +5,10 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Identified
 from campaigns.models import Persona, Post, Scene
-from campaigns.stored import load
 from combat.models import Encounter
 from engine.systems.d6 import war
 from warfare.models.houses import House
+from web.stored import load
 
 
 class Side(models.TextChoices):

@@ -5,9 +5,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Identified, User
 from campaigns.models import Campaign, Persona
-from campaigns.stored import load
 from engine.systems.d6 import war
 from engine.words import Text
+from web.stored import load
 
 
 class Emblem(models.TextChoices):

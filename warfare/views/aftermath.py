@@ -5,18 +5,18 @@ from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
-from accounts.pages import page, posted
-from accounts.refusals import Refusal
 from warfare.access.battles import open_battle
 from warfare.actions import settling
+from warfare.aftermath import open_aftermath
 from warfare.display.aftermath import headlines_for, proclamation, shares_for, tells_of_amending
 from warfare.forms.aftermath import AmendmentsForm
-from warfare.reckoning import open_reckoning
 from warfare.views.asking import ask, confirm
+from web.pages import page, posted
+from web.refusals import Refusal
 
 
 def aftermath(request: HttpRequest, encounter_id: str) -> HttpResponse:
-    (viewer, reckoning), refused, story = open_reckoning(request, encounter_id), None, request.POST.get("body")
+    (viewer, reckoning), refused, story = open_aftermath(request, encounter_id), None, request.POST.get("body")
     encounter = reckoning.fight.encounter
     if request.method == "POST":
         try:
@@ -55,7 +55,7 @@ def aftermath(request: HttpRequest, encounter_id: str) -> HttpResponse:
 
 def amend(request: HttpRequest, encounter_id: str) -> HttpResponse:
     open_battle(request, encounter_id)[0].require_gm()
-    viewer, reckoning = open_reckoning(request, encounter_id)
+    viewer, reckoning = open_aftermath(request, encounter_id)
     form = AmendmentsForm(posted(request), reckoning)
     return ask(
         request,

@@ -6,8 +6,8 @@ from typing import Any
 from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse
 
-from accounts.pages import form_page, posted
-from campaigns.access.viewers import Viewer
+from campaigns.core.viewers import Viewer
+from web.pages import form_page, posted
 
 # Lays a form's numbers side by side.
 GRID = "warfare/grid_form.html"

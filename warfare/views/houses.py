@@ -5,13 +5,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
-from accounts.pages import form_page, page, posted
-from campaigns.access.scenes import visible_scenes
+from campaigns.core.access.scenes import visible_scenes
 from warfare.access import houses as access
 from warfare.actions import houses as actions
 from warfare.display.houses import sheet_context
 from warfare.forms.houses import AdjustmentForm, DomainForm, FortForm, HouseForm, amounts_in
 from warfare.views.asking import GRID, ask, confirm
+from web.pages import form_page, page, posted
 
 HOUSE_FORM = "warfare/house_form.html"
 

@@ -5,11 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from accounts.pages import page, posted, whole_number
-from accounts.refusals import Refusal, reasons_by_field
-from campaigns.access.scenes import can_read
-from campaigns.access.viewers import Viewer
-from campaigns.forms.described import controls
+from campaigns.core.access.scenes import can_read
+from campaigns.core.described.forms import controls
+from campaigns.core.viewers import Viewer
 from combat.access.encounters import speaks_for
 from combat.actions.declaring import declare, own_story
 from combat.fight import Fight
@@ -20,6 +18,8 @@ from warfare.access.battles import armies_of
 from warfare.display.battles import offers_in_words, steps
 from warfare.display.orders import table_context
 from warfare.forms.orders import OrderSheet
+from web.pages import page, posted, whole_number
+from web.refusals import Refusal, reasons_by_field
 
 
 def give_orders(request: HttpRequest, viewer: Viewer, fight: Fight, leader: Piece) -> HttpResponse:

@@ -10,11 +10,9 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.pages import form_page, posted
-from accounts.refusals import Refusal
-from campaigns.access.scenes import open_scene
-from campaigns.access.viewers import Viewer
-from campaigns.forms.described import controls
+from campaigns.core.access.scenes import open_scene
+from campaigns.core.described.forms import controls
+from campaigns.core.viewers import Viewer
 from combat.board import Drawing, PaintForm, draw, painter
 from warfare.access.battles import armies_of, open_plan
 from warfare.access.houses import war_rules
@@ -26,6 +24,8 @@ from warfare.forms.planning import ArmyForm, GroundForm, Layout, NewBattleForm, 
 from warfare.models import Battle
 from warfare.muster import Muster
 from warfare.views.asking import GRID, ask, confirm
+from web.pages import form_page, posted
+from web.refusals import Refusal
 
 
 def _drawing(viewer: Viewer, battle: Battle) -> Drawing:

@@ -10,9 +10,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.pages import page, posted
-from accounts.refusals import Refusal, reasons_by_field
-from campaigns.forms.described import controls, read_values
+from campaigns.core.described.forms import controls, read_values
 from engine.fields import Choice, Field, Group
 from engine.systems.d6 import war
 from engine.values import Readable
@@ -22,6 +20,8 @@ from warfare.actions import houses as actions
 from warfare.display.houses import costs, resource_label
 from warfare.forms.houses import UnitNameForm
 from warfare.views.asking import confirm
+from web.pages import page, posted
+from web.refusals import Refusal, reasons_by_field
 
 NO_BREAK_SPACE = "\u00a0"
 

@@ -1,0 +1,1 @@
+"""What the site's administrators do to accounts."""

@@ -1,0 +1,64 @@
+"""Notifications as one email."""
+
+import unicodedata
+from collections.abc import Sequence
+from email.utils import make_msgid
+from urllib.parse import urlsplit
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.models import User
+from accounts.models.notifications import MailPreference
+from accounts.notifications.actions import Notice
+
+# Where links point on a site with no `BASE_URL`. `tirada serve` adds the address that it listens on.
+local_addresses = ["http://127.0.0.1:8000"]
+
+
+def is_unconfirmed(user: User) -> bool:
+    """An address typed by its owner and never confirmed may be a stranger's."""
+    return bool(EmailAddress.objects.filter(user=user, email__iexact=user.email, verified=False).exists())
+
+
+def letter(preference: MailPreference, notices: Sequence[Notice]) -> EmailMultiAlternatives:
+    """In the active language and time zone."""
+    site, discreet = settings.BASE_URL or local_addresses[-1], is_unconfirmed(preference.user)
+    count = ngettext("%(count)d notification", "%(count)d notifications", len(notices)) % {"count": len(notices)}
+    if preference.mode == MailPreference.Mode.DIGEST:
+        subject = _("Your daily digest: %(count)s") % {"count": count}
+    elif discreet:
+        subject = count
+    elif len(notices) > 1:
+        # What has a deadline is what must not be missed.
+        first = next((notice for notice in notices if notice.deadline), notices[0])
+        subject = _("%(notice)s, and %(count)d more") % {"notice": first.text, "count": len(notices) - 1}
+    else:
+        subject = " · ".join(filter(None, (notices[0].text, notices[0].place)))
+    unsubscribe = site + reverse("unsubscribe", args=[preference.token])
+    context = {"notices": () if discreet else notices, "site": site, "unsubscribe": unsubscribe}
+    message = EmailMultiAlternatives(
+        f"[Tirada] {_one_line(subject)}",
+        render_to_string("notifications/mail.txt", context),
+        to=[preference.user.email],
+        headers={
+            "Message-ID": make_msgid(domain=urlsplit(site).hostname),
+            "List-Unsubscribe": f"<{unsubscribe}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+            "Auto-Submitted": "auto-generated",
+        },
+    )
+    message.attach_alternative(render_to_string("notifications/mail.html", context), "text/html")
+    return message
+
+
+def _one_line(text: str) -> str:
+    """With no control character, and nothing that a mail program would decode as an encoded word."""
+    printable = "".join(" " if unicodedata.category(character) in ("Cc", "Cs") else character for character in text)
+    return Truncator(" ".join(printable.replace("=?", "= ?").split())).chars(150)

@@ -1,0 +1,39 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts.models.tokens import ApiToken
+from accounts.users.access import signed_in
+from web.pages import posted
+
+
+class TokenForm(forms.ModelForm[ApiToken]):
+    class Meta:
+        model = ApiToken
+        fields = ["name", "read_only"]
+        help_texts = {"read_only": _("It reads all that you can, and changes nothing.")}
+
+
+@never_cache
+def tokens(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in(request), TokenForm(posted(request))
+    issued = ApiToken.issue(user, **form.cleaned_data) if form.is_valid() else ""
+    context = {
+        "form": TokenForm() if issued else form,
+        "issued": issued,
+        "tokens": ApiToken.objects.filter(user=user).order_by("created_at"),
+    }
+    return render(request, "tokens/list.html", context)
+
+
+@require_POST
+def revoke(request: HttpRequest, token_id: str) -> HttpResponse:
+    get_object_or_404(ApiToken, user=signed_in(request), id=token_id).delete()
+    return redirect("tokens")
+
+
+urlpatterns = [path("tokens/", tokens, name="tokens"), path("tokens/<token_id>/revoke/", revoke, name="revoke-token")]

@@ -1,0 +1,1 @@
+"""A user's own preferences, and who is signed in."""

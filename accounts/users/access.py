@@ -1,0 +1,11 @@
+"""Who is signed in."""
+
+from django.http import Http404, HttpRequest
+
+from accounts.models import User
+
+
+def signed_in(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Http404
+    return request.user

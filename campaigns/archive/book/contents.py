@@ -1,0 +1,110 @@
+"""What goes into a reader's book, whichever way it is bound."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from django.template.loader import render_to_string
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
+from PIL import Image
+
+from campaigns.archive.book.arithmetic import set_out
+from campaigns.archive.book.xhtml import Options, as_xml, standalone
+from campaigns.archive.readings import posts_as_read, scenes_in_order
+from campaigns.core.access.personas import visible_personas
+from campaigns.core.viewers import Viewer
+from campaigns.extensions import arithmetic_of
+from campaigns.markup.html import prose
+from campaigns.models import Picture, Scene, Voice
+from campaigns.posts.access import sees_picture
+from campaigns.posts.display.posts import PostView
+
+LONGEST_SIDE = 1_400
+
+
+@dataclass(frozen=True)
+class Plate:
+    """A picture in a format that every e-reader shows, which WebP is not."""
+
+    content: bytes
+    format: str
+
+    @property
+    def media_type(self) -> str:
+        return f"image/{self.format}"
+
+
+@dataclass(frozen=True)
+class CastEntry:
+    name: str
+    portrait: str
+    description: SafeString
+
+
+class Contents:
+    """`bind` puts a picture in the book, given its id, and returns its address there."""
+
+    def __init__(self, viewer: Viewer, options: Options, bind: Callable[[str, Plate], str]) -> None:
+        self.viewer, self.options, self.bind = viewer, options, bind
+        self.scenes = scenes_in_order(viewer)
+
+    def render(self, template: str, /, **context: object) -> bytes:
+        common = {"campaign": self.viewer.campaign, "language": get_language(), "reader": self.viewer.user.username}
+        return as_xml(render_to_string(f"archive/book/{template}", common | context)).strip().encode()
+
+    def described(self, text: str) -> SafeString:
+        return self._set(prose(text))
+
+    def cast(self) -> list[CastEntry]:
+        players_first = sorted(visible_personas(self.viewer), key=lambda persona: persona.player_id is None)
+        return [
+            CastEntry(persona.name, self._picture(persona.portrait_id), self.described(persona.description))
+            for persona in players_first
+        ]
+
+    def passages(self, scene: Scene) -> Iterator[SafeString]:
+        for post in posts_as_read(self.viewer, scene):
+            told = not post.retracted and (self.options.notes or post.voice != Voice.SELF)
+            if told and (passage := self._passage(post)):
+                yield passage
+
+    def _passage(self, post: PostView) -> SafeString | None:
+        loose = format_html_join(" ", "{}", ((roll.chip,) for roll in post.loose_rolls))
+        text: str = self._set(f"{post.story}<p>{loose}</p>")
+        if (
+            self.options.dice
+            and post.kind in arithmetic_of
+            and (found := arithmetic_of[post.kind](self.viewer, post.id))
+        ):
+            text += set_out(found)
+        if self.options.notes and (notes := self._set(post.notes)):
+            text += format_html('<div class="notes">{}</div>', notes)
+        if not text:
+            return None
+        speaker = "" if post.voice == Voice.NARRATOR else format_html('<p class="speaker">{}</p>', post.speaker.name)
+        audience = format_html('<p class="secret-label">{}</p>', post.audience) if post.audience else ""
+        return format_html('<div class="post {}">{}{}{}</div>\n', post.voice, speaker, audience, mark_safe(text))
+
+    def _set(self, html: str) -> SafeString:
+        return standalone(html, self.options, self._picture)
+
+    def _picture(self, picture_id: str | None) -> str:
+        picture = Picture.objects.filter(id=picture_id).first() if picture_id else None
+        if picture is None or not sees_picture(self.viewer, picture):
+            return ""
+        try:
+            plate = _plate(picture)
+        except OSError:  # A file lost from the disk should not cost the reader their book.
+            return ""
+        return self.bind(picture.id, plate)
+
+
+def _plate(picture: Picture) -> Plate:
+    content = io.BytesIO()
+    with picture.file.open("rb") as file, Image.open(file) as image:
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        kind = "png" if image.has_transparency_data else "jpeg"
+        image.save(content, kind, quality=85)
+    return Plate(content.getvalue(), kind)

@@ -1,0 +1,32 @@
+"""The book as one HTML file, with its style and pictures inside."""
+
+from base64 import b64encode
+from typing import IO
+
+from campaigns.archive.book.contents import Contents, Plate
+from campaigns.archive.book.xhtml import Options, as_xml
+from campaigns.core.viewers import Viewer
+
+
+def write_printable(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
+    book = Contents(viewer, options, _inline)
+    cast = book.cast()
+    opening = book.render(
+        "printable.html",
+        description=book.described(viewer.campaign.description),
+        chapters=[(f"#chapter-{number}", scene.title) for number, scene in enumerate(book.scenes, 1)],
+        cast=cast,
+        cast_address=cast and "#cast",
+    )
+    file.write(opening)
+    for number, scene in enumerate(book.scenes, 1):
+        description = book.described(scene.description)
+        file.write(book.render("parts.html#heading", number=number, title=scene.title, description=description))
+        file.write(f'<div lang="{viewer.campaign.language}">'.encode())
+        file.writelines(as_xml(passage).encode() for passage in book.passages(scene))
+        file.write(b"</div>")
+    file.write(b"</main></body></html>")
+
+
+def _inline(picture_id: str, plate: Plate) -> str:
+    return f"data:{plate.media_type};base64,{b64encode(plate.content).decode()}"

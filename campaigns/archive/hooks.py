@@ -1,0 +1,166 @@
+"""The campaigns app's part of an export."""
+
+from typing import Annotated, Any
+
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from msgspec import Meta
+
+from accounts.extensions import sign_up_grounds
+from accounts.models import User
+from accounts.models.notifications import MailPreference, Notification
+from accounts.models.sign_up import SignUpLink, SignUpPolicy
+from accounts.models.tokens import ApiToken
+from campaigns import models
+from campaigns.archive import readings as read
+from campaigns.archive import texts
+from campaigns.archive.claims import offer_claims, open_claims
+from campaigns.archive.sections import DamagedRow, ImportedIds, Row, Section
+from campaigns.extensions import add_sections, import_finishers, leave_out, reader_files
+from campaigns.members.actions.members import INVITED_BY
+from campaigns.models.calendar import Span
+from campaigns.models.drafts import Receipt, SavedDraft
+from campaigns.models.handouts import Handout
+from campaigns.models.imports import Claim, ImportedName
+from campaigns.models.notebooks import Bookmark, PrivateNote
+from campaigns.models.pace import Absence, Alarm, AwaitedPost, Pace
+from campaigns.models.passages import Passage
+from campaigns.models.recruiting import Application, Listing
+from campaigns.models.reports import Report
+from campaigns.pace.actions.reminders import set_alarm
+from campaigns.posts.actions.composing import secret_readers
+from engine import systems
+from engine.dice import Roll
+from engine.values import Values
+from web.middleware import time_zones
+
+
+def _campaign_arrives(campaign: models.Campaign, columns: Any, arrivals: ImportedIds) -> None:
+    if campaign.system not in systems.discover():
+        raise DamagedRow(_("This site does not have the rule system “%(name)s”.") % {"name": campaign.system})
+    for problem in systems.load(campaign.system).house_rule_problems(columns.house_rules):
+        raise DamagedRow(problem.message.say(get_language()))
+
+
+def _persona_departs(persona: models.Persona) -> Row:
+    """A stand-in only has it on loan."""
+    absence = Absence.objects.filter(lent=persona).first() if persona.player_id else None
+    return {"player": absence.user.username} if absence else {}
+
+
+def _pace_arrives(pace: Pace, columns: Any, arrivals: ImportedIds) -> None:
+    moments = [moment for span in columns.past_pauses for moment in span]
+    believable = all(moment.tzinfo and 1900 < moment.year < 2200 for moment in moments)
+    if pace.time_zone not in time_zones() or len(set(pace.days_off)) == 7 or not believable:
+        raise DamagedRow(_("Its time zone, days off or pauses do not make a calendar."))
+
+
+add_sections(
+    Section(
+        "campaign",
+        models.Campaign,
+        "id",
+        "id name description gm_notes system language house_rules open_sheets open_declarations show_amendments "
+        "ended clock created_at",
+        {"house_rules": Values},
+        omitted="public",
+        arrive=_campaign_arrives,
+    ),
+    Section("pictures", models.Picture, "campaign", "id owner created_at", omitted="file width height"),
+    Section(
+        "personas",
+        models.Persona,
+        "campaign",
+        "id player name portrait description gm_notes colour hidden retired created_at",
+        order="created_at",
+        depart=_persona_departs,
+    ),
+    Section(
+        "scenes",
+        models.Scene,
+        "campaign",
+        "id title description gm_notes private order pinned closed created_at",
+        order="order created_at",
+    ),
+    Section("cast", models.CastMember, "scene__campaign", "scene persona reads_after"),
+    # Before the posts, which are checked against them.
+    Section(
+        "rolls",
+        models.LoggedRoll,
+        "campaign",
+        "id scene post position author persona result format public readers blind target_hidden added_later "
+        "imported created_at",
+        {"result": Roll},
+        order="position",
+        arrive=texts.roll_arrives,
+    ),
+    Section(
+        "posts",
+        models.Post,
+        "scene__campaign",
+        "id scene position author voice persona kind body notes secret_readers placed_rolls pictures recipients "
+        "created_at edited_at edited_for deleted retracted",
+        {
+            "secret_readers": dict[str, str],
+            "placed_rolls": tuple[str, ...],
+            "recipients": list[str],
+            "edited_for": list[str],
+        },
+        omitted="segments rendered public readers",
+        order="position",
+        depart=texts.post_departs,
+        arrive=texts.post_arrives,
+        brings=texts.post_brings,
+    ),
+    Section(
+        "revisions",
+        models.Revision,
+        "post__scene__campaign",
+        "post editor body notes replaced_at",
+        only=Q(post__deleted=False),
+    ),
+    Section(
+        "handouts",
+        Handout,
+        "campaign",
+        "id kind title body secret_readers gm_notes pictures public readers created_at",
+        {"secret_readers": dict[str, str]},
+        omitted="segments",
+        order="created_at",
+        depart=lambda handout: {"secret_readers": secret_readers(handout.document)},
+        arrive=texts.handout_arrives,
+    ),
+    Section(
+        "pace",
+        Pace,
+        "campaign",
+        "hours days_off time_zone reminder_hours counts_from paused_at resumes_at past_pauses format",
+        {"days_off": list[Annotated[int, Meta(ge=0, le=6)]], "past_pauses": list[Span]},
+        # Rounds must not play themselves while the players are still on their way.
+        omitted="self_commit",
+        arrive=_pace_arrives,
+    ),
+    Section("awaited_posts", AwaitedPost, "scene__campaign", "id scene persona position created_at"),
+)
+# The last is there because an imported campaign brings its deadlines, and no alarm.
+import_finishers += [texts.settle_posts, offer_claims, lambda gm: set_alarm(gm.campaign)]
+reader_files.update(
+    campaign=read.campaign, personas=read.personas, scenes=read.scenes, posts=read.posts, rolls=read.rolls
+)
+reader_files.update(handouts=read.handouts, notes=read.own_notes)
+
+leave_out("Accounts belong to the site. People travel as names.", User, models.Membership, ImportedName)
+leave_out("A token would let its holder into this site.", models.Invite, Claim, SignUpLink, ApiToken)
+leave_out("One person's own, which not even the GM reads.", models.ReadMark, SavedDraft, PrivateNote, Bookmark)
+leave_out("The site's business, and no part of the story.", SignUpPolicy, Receipt, Listing, Application, Report)
+leave_out("Between one account and the site.", Notification, MailPreference, Absence)
+leave_out("Worked out again from the rest.", Passage, Alarm)
+
+
+def holds_claim(request: HttpRequest) -> bool:
+    return open_claims().filter(token=request.session.get(INVITED_BY, "")).exists()
+
+
+sign_up_grounds.append(holds_claim)

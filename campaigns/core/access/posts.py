@@ -1,0 +1,79 @@
+"""Which posts a viewer sees, and which of their secrets."""
+
+from collections.abc import Collection
+from typing import TypeVar
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaigns.core.access.scenes import readable, reads_after
+from campaigns.core.viewers import Viewer, viewer_for
+from campaigns.markup.segments import Document
+from campaigns.models import LoggedRoll, Post, Scene
+
+Addressed = TypeVar("Addressed", Post, LoggedRoll)
+
+
+def addressed_to(rows: QuerySet[Addressed], user_id: str, persona_ids: Collection[str]) -> QuerySet[Addressed]:
+    """The posts or rolls whose audience takes in someone who is not the GM."""
+    readers = rows.model.readers
+    named = readers.through.objects.filter(**{readers.field.m2m_field_name(): OuterRef("id")}, persona__in=persona_ids)
+    return rows.filter(Q(public=True) | Q(author=user_id) | Exists(named))
+
+
+def visible_posts(viewer: Viewer, scene: Scene | None = None) -> QuerySet[Post]:
+    """Posts of which the viewer may read something, in one scene or in the whole campaign."""
+    if scene is None:
+        posts = Post.objects.filter(readable(viewer), deleted=False)
+    elif (after := reads_after(viewer, scene)) is None:
+        return Post.objects.none()
+    else:
+        posts = Post.objects.filter(scene=scene, position__gt=after, deleted=False)
+    return posts if viewer.is_gm else addressed_to(posts, viewer.user.id, viewer.persona_ids)
+
+
+def latest_posts(viewer: Viewer) -> QuerySet[Post]:
+    """The last that the viewer can read in each scene."""
+    last = visible_posts(viewer).filter(scene=OuterRef("id")).order_by("-position").values("id")[:1]
+    scenes = Scene.objects.filter(campaign=viewer.campaign).annotate(last=Subquery(last))
+    return Post.objects.filter(id__in=scenes.values("last")).select_related("author").defer("body", "notes")
+
+
+def sees_post(viewer: Viewer, post: Post) -> bool:
+    return visible_posts(viewer, post.scene).filter(id=post.id).exists()
+
+
+def open_post(request: HttpRequest, post_id: str) -> tuple[Viewer, Post]:
+    post = get_object_or_404(Post.objects.select_related("scene__campaign", "author"), id=post_id)
+    viewer = viewer_for(request, post.scene.campaign)
+    if not sees_post(viewer, post):
+        raise Http404
+    return viewer, post
+
+
+def reads_whole(viewer: Viewer, post: Post) -> bool:
+    """The source and the history hold every secret, past and present, so they are for these readers alone."""
+    return viewer.is_gm or post.author_id == viewer.user.id
+
+
+def may_edit(viewer: Viewer, post: Post) -> bool:
+    return viewer.can_play and reads_whole(viewer, post) and (viewer.is_gm or not post.scene.closed)
+
+
+def secrets_for(document: Document, persona_ids: Collection[str]) -> frozenset[int]:
+    """The numbers of the secrets that the player of these personas reads."""
+    opened = document.walk(lambda secret: any(reader in persona_ids for reader in secret.readers.values()))
+    return frozenset(segment.number for segment in opened if segment.kind == "secret")
+
+
+def open_secrets(viewer: Viewer, post: Post, document: Document) -> frozenset[int]:
+    if reads_whole(viewer, post):
+        return frozenset(segment.number for segment in document.walk() if segment.kind == "secret")
+    return secrets_for(document, viewer.persona_ids)
+
+
+def looks_edited(viewer: Viewer, post: Post) -> bool:
+    if reads_whole(viewer, post):
+        return post.edited_at is not None
+    return any(reader == "*" or reader in viewer.persona_ids for reader in post.edited_for)

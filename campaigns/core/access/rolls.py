@@ -1,0 +1,53 @@
+"""Which rolls a viewer sees, and how much of each."""
+
+from collections.abc import Collection, Sequence
+
+from django.db.models import Q, QuerySet
+from msgspec.structs import replace
+
+from campaigns.core.access.posts import addressed_to
+from campaigns.core.access.scenes import readable
+from campaigns.core.viewers import Viewer
+from campaigns.models import LoggedRoll, Post, Scene
+from engine.dice import Roll
+from web.prepared import prepared
+
+
+def addressed_rolls(viewer: Viewer) -> QuerySet[LoggedRoll]:
+    """Rolls whose audience takes in the viewer. The caller has already settled that they read the post or scene."""
+    rolls = LoggedRoll.objects.order_by("position")
+    return rolls if viewer.is_gm else addressed_to(rolls, viewer.user.id, viewer.persona_ids)
+
+
+def rolls_on(viewer: Viewer, posts: Sequence[Post]) -> list[LoggedRoll]:
+    """Those of `addressed_rolls` that belong to these posts."""
+    return _rolls_on([post.id for post in posts], viewer.user.id, viewer.persona_ids, is_gm=viewer.is_gm)
+
+
+@prepared
+def _rolls_on(post_ids: list[str], user_id: str, persona_ids: Collection[str], *, is_gm: bool) -> QuerySet[LoggedRoll]:
+    rolls = LoggedRoll.objects.filter(post__in=post_ids).order_by("position")
+    return rolls if is_gm else addressed_to(rolls, user_id, persona_ids)
+
+
+def visible_rolls(viewer: Viewer) -> QuerySet[LoggedRoll]:
+    """The log. Moving a post can show its rolls to more people, but never takes them from those who saw them."""
+    where = Q(scene=None) | readable(viewer) | readable(viewer, "post__scene", "post__position")
+    return addressed_rolls(viewer).filter(where, campaign=viewer.campaign)
+
+
+def waiting_rolls(viewer: Viewer, scene: Scene) -> list[LoggedRoll]:
+    """Those made first, which will show on the viewer's next post in the scene."""
+    if not viewer.can_play:
+        return []
+    return list(LoggedRoll.objects.filter(scene=scene, author=viewer.user, post=None).order_by("position"))
+
+
+def result_for(viewer: Viewer, logged: LoggedRoll) -> Roll | None:
+    """None for a blind roll."""
+    if viewer.is_gm:
+        return logged.roll
+    if logged.blind:
+        return None
+    # Degrees measure the distance to the difficulty, and would give it away.
+    return replace(logged.roll, target=None, degrees=None) if logged.target_hidden else logged.roll

@@ -1,0 +1,1 @@
+"""Forms, words and API shapes drawn from a rule system's description of its fields."""

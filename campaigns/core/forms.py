@@ -1,0 +1,57 @@
+"""Fields and base forms that several features use."""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from django import forms
+from django.core.cache import caches
+from django.core.cache.utils import make_template_fragment_key
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.core.access.personas import visible_personas
+from campaigns.core.access.scenes import visible_scenes
+from campaigns.core.viewers import Viewer
+from campaigns.models import Persona
+from web.refusals import Refusal
+
+
+class KeptField(forms.BoundField):
+    """Keeps its HTML while nothing is typed in it. For forms whose fields vary only in their choices and value."""
+
+    def as_field_group(self) -> SafeString:
+        choices = getattr(self.field, "choices", None)
+        if self.form.is_bound or (choices is None and self.value()):
+            return super().as_field_group()
+        key = make_template_fragment_key(type(self.form).__name__, [self.name, get_language(), choices, self.value()])
+        return cast(SafeString, caches["template_fragments"].get_or_set(key, super().as_field_group, None))
+
+
+def prose_field(label: Any, rows: int = 4, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, required=False, widget=forms.Textarea({"rows": rows}), **options)
+
+
+def personas_field(label: Any, personas: Iterable[Persona], **options: Any) -> forms.MultipleChoiceField:
+    choices = [(persona.id, persona.name) for persona in personas]
+    return forms.MultipleChoiceField(
+        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple, **options
+    )
+
+
+class Filters(forms.Form):
+    def __init__(self, viewer: Viewer, data: Any) -> None:
+        super().__init__(data)
+        self.viewer = viewer
+        self.personas = [(persona.id, persona.name) for persona in visible_personas(viewer)]
+
+    def offer(self, name: str, label: Any, anything: Any, choices: Any) -> None:
+        self.fields[name] = forms.ChoiceField(label=label, required=False, choices=[("", anything), *choices])
+        self.fields[name].error_messages["invalid_choice"] = _("That is not one of the choices.")
+
+    def offer_scenes(self) -> None:
+        self.offer("scene", _("Scene"), _("Any scene"), visible_scenes(self.viewer).values_list("id", "title"))
+
+    def require_valid(self) -> None:
+        for field, reasons in self.errors.items():
+            raise Refusal(str(reasons[0]), field)

@@ -1,0 +1,184 @@
+"""Who is looking. Every read and write starts from a `Viewer`, and forbidden answers 404 just as missing does."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.users.access import signed_in
+from campaigns.models import Campaign, Membership, Persona, Role
+from web.extensions import is_public_read
+from web.prepared import prepared
+from web.refusals import Refusal
+
+VIEW_AS = "view_as"
+# The role of someone who reads a public campaign from outside. No membership has it.
+VISITOR = "visitor"
+
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Viewer:
+    """A user in one campaign, for the length of one request. It keeps what it has looked up."""
+
+    user: User
+    campaign: Campaign
+    role: str
+    # The GM is looking through this player's eyes: read-only, and without their drafts and private notes.
+    borrowed: bool = False
+    # Filled by `core.access.scenes`: by scene id, the position after which the viewer's characters read it.
+    cast_positions: dict[str, int] | None = field(default=None, init=False, repr=False)
+    # See `once_per_viewer`.
+    _answers: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def is_member(self) -> bool:
+        return self.role != VISITOR
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role in (Role.GM, Role.CO_GM)
+
+    @property
+    def can_play(self) -> bool:
+        return self.is_gm or (self.role == Role.PLAYER and not self.borrowed and not self.campaign.ended)
+
+    @cached_property
+    def all_personas(self) -> dict[str, Persona]:
+        """Unfiltered, for access rules and for naming the speaker of something already found to be visible."""
+        return {persona.id: persona for persona in _personas_of(self.campaign.id)}
+
+    @cached_property
+    def persona_ids(self) -> frozenset[str]:
+        return self._own_persona_ids()
+
+    def remember_persona(self, persona: Persona) -> None:
+        """Take in a persona that has just been made or changed."""
+        self.all_personas[persona.id] = persona
+        self.persona_ids = self._own_persona_ids()
+
+    def _own_persona_ids(self) -> frozenset[str]:
+        return frozenset(persona.id for persona in self.all_personas.values() if persona.player_id == self.user.id)
+
+    def require_gm(self) -> None:
+        if not self.is_gm:
+            raise Http404
+
+    def require_play(self) -> None:
+        if self.borrowed:
+            raise Refusal(_("You are viewing as a player, which is read-only."))
+        if self.role == Role.PLAYER and self.campaign.ended:
+            raise Refusal(_("This campaign has ended."))
+        if not self.can_play:
+            raise Http404
+
+
+def once_per_viewer(find: Callable[Concatenate[Viewer, P], T]) -> Callable[Concatenate[Viewer, P], T]:
+    """Keep a function's answer for as long as the viewer lasts, for what several parts of one page need."""
+
+    @wraps(find)
+    def remembered(viewer: Viewer, /, *arguments: P.args, **options: P.kwargs) -> T:
+        key = (find, arguments, tuple(options.items()))
+        if key not in viewer._answers:
+            viewer._answers[key] = find(viewer, *arguments, **options)
+        return cast(T, viewer._answers[key])
+
+    return remembered
+
+
+@prepared
+def _personas_of(campaign_id: str) -> QuerySet[Persona]:
+    return Persona.objects.filter(campaign=campaign_id)
+
+
+@prepared
+def _role_of(user_id: str, campaign_id: str) -> QuerySet[Membership, str]:
+    return Membership.objects.filter(campaign=campaign_id, user=user_id).values_list("role", flat=True)
+
+
+def viewer_of(user: User, campaign: Campaign) -> Viewer:
+    for role in _role_of(user.id, campaign.id):
+        return Viewer(user, campaign, role)
+    raise Http404
+
+
+def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
+    """The signed-in member, or the player that a GM has chosen to view as. On a public page, also a visitor."""
+    if is_public_read(request):
+        return reader_for(request, campaign)
+    return with_view_as(request, viewer_of(signed_in(request), campaign))
+
+
+def reader_for(request: HttpRequest, campaign: Campaign) -> Viewer:
+    """The member, or else a visitor."""
+    user = request.user
+    if isinstance(user, User) and (roles := _role_of(user.id, campaign.id)):
+        return with_view_as(request, Viewer(user, campaign, roles[0]))
+    return visitor_to(campaign)
+
+
+def visitor_to(campaign: Campaign) -> Viewer:
+    """Every visitor is the same nobody, signed in or not, so a former member keeps no secret that they once read.
+
+    Its user has an id that no account can have: with none, it would match every row whose author has gone.
+    """
+    if not campaign.public:
+        raise Http404
+    return Viewer(User(id="-"), campaign, VISITOR)
+
+
+def with_view_as(request: HttpRequest, viewer: Viewer) -> Viewer:
+    if viewer.is_gm and (borrowed := request.session.get(VIEW_AS, {}).get(viewer.campaign.id)):
+        lenders = viewer.campaign.memberships.filter(id=borrowed, role__in=(Role.PLAYER, Role.SPECTATOR))
+        if lender := lenders.select_related("user").first():
+            return Viewer(lender.user, viewer.campaign, lender.role, borrowed=True)
+    return viewer
+
+
+def campaign_viewer(request: HttpRequest, campaign_id: str) -> Viewer:
+    return viewer_for(request, get_object_or_404(Campaign, id=campaign_id))
+
+
+def gm_viewer(request: HttpRequest, campaign_id: str) -> Viewer:
+    viewer = campaign_viewer(request, campaign_id)
+    viewer.require_gm()
+    return viewer
+
+
+def everyone_in(campaign: Campaign) -> list[Viewer]:
+    viewers = [
+        Viewer(m.user, campaign, m.role) for m in campaign.memberships.select_related("user").order_by("joined_at")
+    ]
+    for viewer in viewers[1:]:
+        viewer.all_personas = viewers[0].all_personas
+    return viewers
+
+
+def viewers_of(user: User) -> list[Viewer]:
+    """The user in each of their campaigns, in two queries however many there are."""
+    viewers = {m.campaign_id: Viewer(user, m.campaign, m.role) for m in _memberships_of(user.id)}
+    for viewer in viewers.values():
+        viewer.all_personas = {}
+    for persona in _personas_in(list(viewers)):
+        viewers[persona.campaign_id].all_personas[persona.id] = persona
+    return list(viewers.values())
+
+
+@prepared
+def _memberships_of(user_id: str) -> QuerySet[Membership]:
+    memberships = Membership.objects.filter(user=user_id).select_related("campaign")
+    return memberships.order_by("campaign__ended", "campaign__name")
+
+
+@prepared
+def _personas_in(campaign_ids: list[str]) -> QuerySet[Persona]:
+    return Persona.objects.filter(campaign__in=campaign_ids).defer("description", "gm_notes")

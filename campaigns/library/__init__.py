@@ -1,0 +1,1 @@
+"""Handouts, and each member's own notes and bookmarks."""

@@ -1,0 +1,64 @@
+"""Who reads a handout, and the notes and bookmarks that only their owner reads."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaigns.core.access.posts import secrets_for, visible_posts
+from campaigns.core.viewers import Viewer, viewer_for
+from campaigns.models import Picture, Role
+from campaigns.models.handouts import Handout
+from campaigns.models.notebooks import Bookmark, PrivateNote
+
+
+def visible_handouts(viewer: Viewer) -> QuerySet[Handout]:
+    handouts = Handout.objects.filter(campaign=viewer.campaign)
+    if viewer.is_gm:
+        return handouts
+    addressed = Handout.readers.through.objects.filter(handout=OuterRef("id"), persona__in=viewer.persona_ids)
+    return handouts.filter(Q(public=True) | Exists(addressed))
+
+
+def open_handout(request: HttpRequest, handout_id: str) -> tuple[Viewer, Handout]:
+    handout = get_object_or_404(Handout.objects.select_related("campaign"), id=handout_id)
+    viewer = viewer_for(request, handout.campaign)
+    if not visible_handouts(viewer).filter(id=handout.id).exists():
+        raise Http404
+    return viewer, handout
+
+
+def handout_secrets(viewer: Viewer, handout: Handout) -> frozenset[int]:
+    if viewer.is_gm:
+        return frozenset(segment.number for segment in handout.document.walk() if segment.kind == "secret")
+    return secrets_for(handout.document, viewer.persona_ids)
+
+
+def shown_in_a_handout(viewer: Viewer, picture: Picture) -> bool:
+    def shows(handout: Handout) -> bool:
+        secrets = handout_secrets(viewer, handout)
+        return any(picture.id in segment.text for segment in handout.document.walk(lambda s: s.number in secrets))
+
+    return any(map(shows, visible_handouts(viewer).filter(pictures=picture)))
+
+
+def has_notebook(viewer: Viewer) -> bool:
+    """Members do; someone reading from outside does not, nor a GM who is viewing as a player."""
+    return viewer.role in Role.values and not viewer.borrowed
+
+
+def require_notebook(viewer: Viewer) -> None:
+    if not has_notebook(viewer):
+        raise Http404
+
+
+def own_notes(viewer: Viewer) -> QuerySet[PrivateNote]:
+    require_notebook(viewer)
+    return PrivateNote.objects.filter(campaign=viewer.campaign, user=viewer.user).order_by("-updated_at")
+
+
+def own_bookmarks(viewer: Viewer) -> QuerySet[Bookmark]:
+    """A bookmark is no key: it is gone for as long as its post cannot be read."""
+    require_notebook(viewer)
+    marks = Bookmark.objects.filter(user=viewer.user)
+    readable = visible_posts(viewer).filter(id__in=marks.values("post"))
+    return marks.filter(post__in=readable).select_related("post__scene", "post__author").order_by("-post__position")

@@ -1,0 +1,103 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.notifications.actions import notify
+from campaigns.core import live
+from campaigns.core.access.posts import sees_post
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer, everyone_in
+from campaigns.library.access import require_notebook, visible_handouts
+from campaigns.markup.fiction import PICTURE
+from campaigns.markup.segments import Document, tidy
+from campaigns.markup.tags import MarkupError
+from campaigns.models import Picture, Post
+from campaigns.models.handouts import Handout, HandoutKind
+from campaigns.models.notebooks import Bookmark, PrivateNote
+from campaigns.posts.actions.composing import splitter_for
+from web.refusals import Refusal
+from web.stored import dump
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`readers` are persona ids: None for everyone, and none for the GM alone."""
+
+    title: str
+    body: str = ""
+    readers: Sequence[str] | None = ()
+    kind: str = HandoutKind.HANDOUT
+    gm_notes: str = ""
+
+
+@transaction.atomic
+def save_handout(viewer: Viewer, contents: Contents, handout: Handout | None = None) -> Handout:
+    viewer.require_gm()
+    lock(viewer.campaign)
+    if set(contents.readers or ()) - set(viewer.all_personas):
+        raise Refusal(_("One of those characters is not in this campaign."), "recipients")
+    body = tidy(contents.body)
+    document = _split(viewer, body, handout.document if handout else Document())
+    handout = handout or Handout(campaign=viewer.campaign)
+    with live.announcing(viewer.campaign, _listed):
+        handout.title, handout.kind, handout.gm_notes = contents.title, contents.kind, contents.gm_notes
+        handout.body, handout.segments, handout.public = body, dump(document), contents.readers is None
+        handout.save()
+        handout.readers.set(viewer.all_personas[reader] for reader in contents.readers or ())
+        handout.pictures.set(Picture.objects.filter(campaign=viewer.campaign, id__in=PICTURE.findall(body)[:200]))
+    others = (other for other in everyone_in(viewer.campaign) if not other.is_gm)
+    readers = [other.user.id for other in others if visible_handouts(other).filter(id=handout.id).exists()]
+    notify(readers, "handout", handout.id)
+    return handout
+
+
+@transaction.atomic
+def delete_handout(viewer: Viewer, handout: Handout) -> None:
+    viewer.require_gm()
+    lock(viewer.campaign)
+    with live.announcing(viewer.campaign, _listed):
+        handout.delete()
+
+
+def _listed(viewer: Viewer) -> object:
+    return set(visible_handouts(viewer).values_list("id", "title", "kind", "public"))
+
+
+def _split(viewer: Viewer, body: str, old: Document) -> Document:
+    try:
+        document = Document(splitter_for(viewer, old).split(body))
+    except MarkupError as error:
+        raise Refusal(str(error), "body") from error
+    if any(segment.kind == "roll" for segment in document.walk()):
+        raise Refusal(_("Dice are rolled in scenes. To show a roll tag here, put it between `backticks`."), "body")
+    return document
+
+
+def save_note(viewer: Viewer, title: str, body: str, note: PrivateNote | None = None) -> PrivateNote:
+    """`note` comes from `own_notes`."""
+    require_notebook(viewer)
+    note = note or PrivateNote(campaign=viewer.campaign, user=viewer.user)
+    note.title, note.body, note.updated_at = title, tidy(body), timezone.now()
+    note.save()
+    return note
+
+
+def delete_note(viewer: Viewer, note: PrivateNote) -> None:
+    require_notebook(viewer)
+    PrivateNote.objects.filter(id=note.id, user=viewer.user).delete()
+
+
+def set_bookmark(viewer: Viewer, post: Post, label: str = "") -> Bookmark:
+    require_notebook(viewer)
+    if not sees_post(viewer, post):
+        raise Http404
+    return Bookmark.objects.update_or_create(user=viewer.user, post=post, defaults={"label": label})[0]
+
+
+def remove_bookmark(viewer: Viewer, post: Post) -> None:
+    require_notebook(viewer)
+    Bookmark.objects.filter(user=viewer.user, post=post).delete()

@@ -1,0 +1,58 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.core.forms import personas_field, prose_field
+from campaigns.core.viewers import Viewer
+from campaigns.library.actions import Contents
+from campaigns.models.handouts import Handout, HandoutKind
+
+
+class HandoutForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=120)
+    kind = forms.ChoiceField(
+        label=_("Kind of page"),
+        choices=HandoutKind.choices,
+        help_text=_("A handout is a letter, a map or a clue. Lore is there to be looked up."),
+    )
+    audience = forms.ChoiceField(
+        label=_("Who reads it"),
+        choices=[
+            ("gm", _("The GM alone")),
+            ("some", _("Some characters and the GM")),
+            ("everyone", _("Everyone who reads the campaign")),
+        ],
+        help_text=_("Players are told when you share it with them."),
+    )
+    body = prose_field(_("Text"), 14)
+    gm_notes = prose_field(_("GM notes"), 3, max_length=50_000)
+
+    def __init__(self, viewer: Viewer, data: Any, handout: Handout | None) -> None:
+        super().__init__(data)
+        readers = [reader.id for reader in handout.readers.all()] if handout else []
+        if handout:
+            audience = "everyone" if handout.public else "some" if readers else "gm"
+            self.initial = vars(handout) | {"audience": audience, "recipients": readers}
+        offered = [p for p in viewer.all_personas.values() if (p.player_id and not p.retired) or p.id in readers]
+        if offered:
+            self.fields["recipients"] = personas_field(_("Recipients"), offered)
+            self.fields["recipients"].widget.attrs["data-shown-when"] = "audience=some"
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("audience") == "some" and not self.cleaned_data.get("recipients"):
+            self.add_error("audience", _("Choose at least one character, or keep it for the GM alone."))
+
+    def contents(self) -> Contents:
+        data = self.cleaned_data
+        readers = {"everyone": None, "some": data.get("recipients"), "gm": ()}[data["audience"]]
+        return Contents(data["title"], data["body"], readers, data["kind"], data["gm_notes"])
+
+
+class NoteForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=120, required=False)
+    body = forms.CharField(label=_("Text"), max_length=100_000, widget=forms.Textarea({"rows": 8}))
+
+
+class BookmarkForm(forms.Form):
+    label = forms.CharField(label=_("A reminder of why (optional)"), max_length=120, required=False)

@@ -1,0 +1,1 @@
+"""Campaigns, their members and personas, leaving, and the home page."""

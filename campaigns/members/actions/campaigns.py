@@ -1,0 +1,55 @@
+from typing import TypedDict, Unpack
+
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from campaigns.core import live
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
+from campaigns.models import Campaign, Membership, Role
+from engine import systems
+from engine.words import fold
+from web.refusals import Refusal
+
+
+class CampaignSettings(TypedDict, total=False):
+    name: str
+    description: str
+    gm_notes: str
+    language: str
+    open_sheets: bool
+    open_declarations: bool
+    show_amendments: bool
+    ended: bool
+
+
+@transaction.atomic
+def create_campaign(user: User, system: str, **settings: Unpack[CampaignSettings]) -> Campaign:
+    if system not in systems.discover():
+        raise Refusal(_("There is no such rule system."), "system")
+    campaign = Campaign.objects.create(system=system, **settings)
+    Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
+    return campaign
+
+
+@transaction.atomic
+def update_campaign(viewer: Viewer, **settings: Unpack[CampaignSettings]) -> Campaign:
+    viewer.require_gm()
+    Campaign.objects.filter(id=viewer.campaign.id).update(**settings)
+    viewer.campaign.refresh_from_db()
+    return viewer.campaign
+
+
+@transaction.atomic
+def delete_campaign(viewer: Viewer, name: str) -> None:
+    """For the GM alone, who shows that they mean it by giving its name."""
+    if viewer.role != Role.GM:
+        raise Http404
+    if fold(name).split() != fold(viewer.campaign.name).split():
+        raise Refusal(_("That is not this campaign's name, so nothing was deleted."), "name")
+    lock(viewer.campaign)
+    for user_id in viewer.campaign.memberships.values_list("user", flat=True):
+        live.disconnect(viewer.campaign, user_id)
+    Campaign.objects.filter(id=viewer.campaign.id).delete()

@@ -1,0 +1,99 @@
+from django.db import transaction
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from campaigns.core import live
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
+from campaigns.models import Campaign, Invite, Membership, Role
+from web.refusals import Refusal
+
+# In the session of someone who has followed an invite link and has no account yet.
+INVITED_BY = "invited_by"
+
+
+def create_invite(viewer: Viewer, role: str = Role.PLAYER) -> Invite:
+    viewer.require_gm()
+    if role not in (Role.PLAYER, Role.SPECTATOR):
+        raise Refusal(_("An invitation is for players or for spectators."), "role")
+    return Invite.objects.create(campaign=viewer.campaign, role=role)
+
+
+def revoke_invite(viewer: Viewer, invite_id: str) -> None:
+    viewer.require_gm()
+    get_object_or_404(viewer.campaign.invites, id=invite_id).delete()
+
+
+def usable_invite(user: User | None, token: str) -> Invite:
+    invite = get_object_or_404(Invite.objects.select_related("campaign"), token=token)
+    if user and invite.barred.filter(id=user.id).exists():
+        raise Http404
+    return invite
+
+
+@transaction.atomic
+def accept_invite(user: User, token: str) -> Campaign:
+    """A member who follows the link keeps the role that they have."""
+    invite = usable_invite(user, token)
+    Membership.objects.get_or_create(campaign=invite.campaign, user=user, defaults={"role": invite.role})
+    live.announce(invite.campaign)
+    return invite.campaign
+
+
+@transaction.atomic
+def change_role(viewer: Viewer, membership_id: str, role: str) -> None:
+    """Making someone the GM hands the campaign over, and leaves the old GM a co-GM."""
+    viewer.require_gm()
+    lock(viewer.campaign)
+    member = get_object_or_404(viewer.campaign.memberships, id=membership_id)
+    if role not in Role.values:
+        raise Refusal(_("There is no such role."), "role")
+    if role == member.role:
+        return
+    _check_rank(viewer, member, role)
+    if role == Role.GM:
+        viewer.campaign.memberships.filter(role=Role.GM).update(role=Role.CO_GM)
+    if role == Role.SPECTATOR:
+        _release_personas(member)
+    member.role = role
+    member.save(update_fields=["role"])
+    live.announce(viewer.campaign)
+
+
+@transaction.atomic
+def remove_member(viewer: Viewer, membership_id: str) -> None:
+    """Their posts stay, and their personas pass to the GM. Anyone but the GM can remove themselves."""
+    lock(viewer.campaign)
+    member = get_object_or_404(viewer.campaign.memberships, id=membership_id)
+    leaving = member.user_id == viewer.user.id and not viewer.borrowed
+    if not leaving:
+        viewer.require_gm()
+        for invite in viewer.campaign.invites.all():
+            invite.barred.add(member.user)
+    if not leaving or member.role == Role.GM:
+        _check_rank(viewer, member, Role.SPECTATOR)
+    _release_personas(member)
+    member.delete()
+    live.disconnect(viewer.campaign, member.user_id)
+    live.announce(viewer.campaign)
+    if not viewer.campaign.memberships.exists():
+        # Its GM has deleted their account, and now nobody is left to read it.
+        Campaign.objects.filter(id=viewer.campaign.id).delete()
+
+
+def outranks(viewer: Viewer, member: Membership) -> bool:
+    """Whether the viewer can change this member's role, or remove them."""
+    return viewer.is_gm and member.role not in (Role.GM, viewer.role)
+
+
+def _check_rank(viewer: Viewer, member: Membership, role: str) -> None:
+    if member.role == Role.GM:
+        raise Refusal(_("A campaign needs its GM. Make someone else the GM first."), "role")
+    if viewer.role != Role.GM and {member.role, role} & {Role.GM, Role.CO_GM}:
+        raise Refusal(_("Only the GM can name or remove co-GMs."), "role")
+
+
+def _release_personas(member: Membership) -> None:
+    member.campaign.personas.filter(player=member.user).update(player=None)

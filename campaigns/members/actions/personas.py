@@ -1,0 +1,84 @@
+import secrets
+from typing import TypedDict, Unpack
+
+from django.core.files import File
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from campaigns.core import live
+from campaigns.core.access.personas import knows
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
+from campaigns.models import Persona, Role
+from campaigns.models.personas import COLOURS
+from campaigns.pace.actions.reminders import set_alarm
+from campaigns.posts.actions.pictures import upload_picture
+from web.refusals import Refusal
+
+GM_ONLY = {"gm_notes", "hidden", "player"}
+
+
+class PersonaDetails(TypedDict, total=False):
+    name: str
+    description: str
+    portrait: "File[bytes] | None"
+    remove_portrait: bool
+    retired: bool
+    gm_notes: str
+    hidden: bool
+    player: User | None
+
+
+@transaction.atomic
+def create_persona(viewer: Viewer, **details: Unpack[PersonaDetails]) -> Persona:
+    """It is played by the viewer, unless a GM names another player or none."""
+    viewer.require_play()
+    # Chosen at random among the least used by those in plain sight, so that colours do not count hidden NPCs.
+    used = [persona.colour for persona in viewer.all_personas.values() if not persona.hidden]
+    fewest = min(map(used.count, range(COLOURS)))
+    colour = secrets.choice([colour for colour in range(COLOURS) if used.count(colour) == fewest])
+    persona = Persona(campaign=viewer.campaign, player=viewer.user, colour=colour)
+    _fill(viewer, persona, details)
+    live.announce(viewer.campaign, lambda other: knows(other, persona))
+    return persona
+
+
+@transaction.atomic
+def update_persona(viewer: Viewer, persona: Persona, **details: Unpack[PersonaDetails]) -> Persona:
+    """Whoever takes a persona over reads what was addressed to it. A retired one keeps its posts."""
+    viewer.require_play()
+    lock(viewer.campaign)
+    # Saving writes every field, and must not undo what the GM has changed since this one was read.
+    persona.refresh_from_db()
+    if not (viewer.is_gm or persona.player_id == viewer.user.id):
+        raise Http404
+
+    def view(other: Viewer) -> object:
+        seen = other.all_personas[persona.id]
+        return knows(other, seen) and (seen.name, seen.portrait_id, seen.player_id, seen.retired)
+
+    with live.announcing(viewer.campaign, view):
+        _fill(viewer, persona, details)
+    # What waited for this character may now wait for another player.
+    set_alarm(viewer.campaign)
+    return persona
+
+
+def _fill(viewer: Viewer, persona: Persona, details: PersonaDetails) -> None:
+    if not viewer.is_gm and (forbidden := sorted(GM_ONLY & details.keys())):
+        raise Refusal(_("Only the GM can set this."), forbidden[0])
+    players = viewer.campaign.memberships.exclude(role=Role.SPECTATOR)
+    if (player := details.get("player")) and not players.filter(user=player).exists():
+        raise Refusal(_("That person does not play in this campaign."), "player")
+    for name, value in details.items():
+        if name not in ("portrait", "remove_portrait"):
+            setattr(persona, name, value)
+    if details.get("remove_portrait"):
+        persona.portrait = None
+    if upload := details.get("portrait"):
+        persona.portrait = upload_picture(viewer, upload, "portrait", portrait=True)
+    persona.name = " ".join(persona.name.split())
+    persona.save()
+    viewer.remember_persona(persona)

@@ -1,0 +1,151 @@
+from typing import Any
+
+from django.conf import settings
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from accounts.users.access import signed_in
+from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewer_of, viewers_of
+from campaigns.members.actions import members as membership
+from campaigns.members.actions.campaigns import create_campaign, delete_campaign, update_campaign
+from campaigns.models import Role
+from engine import systems
+from web.api.base import Shape, fields_of, for_gm
+from web.api.routes import Routes
+
+api = Routes()
+
+
+class CampaignSettings(Shape):
+    name = s.CharField(max_length=120)
+    description = s.CharField(max_length=10_000, required=False, allow_blank=True)
+    gm_notes = s.CharField(max_length=50_000, required=False, allow_blank=True)
+    language = s.ChoiceField(settings.LANGUAGES, required=False)
+    open_sheets = s.BooleanField(required=False)
+    open_declarations = s.BooleanField(required=False)
+    show_amendments = s.BooleanField(required=False)
+    ended = s.BooleanField(required=False)
+
+
+class NewCampaign(CampaignSettings):
+    system = s.ChoiceField(list(systems.discover()))
+
+
+class Campaign(NewCampaign):
+    id = s.CharField()
+    role = s.CharField()
+    public = s.BooleanField()
+    url = s.CharField()
+
+
+class CampaignName(Shape):
+    name = s.CharField(max_length=120)
+
+
+class NewInvite(Shape):
+    role = s.ChoiceField([Role.PLAYER.value, Role.SPECTATOR.value], default=Role.PLAYER.value)
+
+
+class Invite(NewInvite):
+    id = s.CharField()
+    token = s.CharField()
+    url = s.CharField(source="get_absolute_url")
+
+
+class Invitation(Shape):
+    name = s.CharField(source="campaign.name")
+    description = s.CharField(source="campaign.description", allow_blank=True)
+    system = s.CharField(source="campaign.system")
+    role = s.CharField()
+
+
+def describe(viewer: Viewer) -> dict[str, object]:
+    campaign = viewer.campaign
+    return {
+        **fields_of(campaign, "id", "name", "system", "language", "description"),
+        **fields_of(campaign, "open_sheets", "open_declarations", "show_amendments", "ended", "public"),
+        **for_gm(viewer.is_gm, campaign, "gm_notes"),
+        "role": viewer.role,
+        "url": campaign.get_absolute_url(),
+    }
+
+
+class Member(Shape):
+    id = s.CharField()
+    username = s.CharField(source="user.username")
+    role = s.CharField()
+
+
+class NewRole(Shape):
+    role = s.ChoiceField(Role.values)
+
+
+@api("GET campaigns/", lists=Campaign)
+def campaigns(request: Request) -> object:
+    return [describe(viewer) for viewer in viewers_of(signed_in(request))]
+
+
+@api("POST campaigns/", takes=NewCampaign, gives=Campaign, status=201)
+def new_campaign(request: Request, sent: Any) -> object:
+    """It is private, and the caller is its GM."""
+    return describe(viewer_of(signed_in(request), create_campaign(signed_in(request), **sent)))
+
+
+@api("GET campaigns/<campaign_id>/", gives=Campaign)
+def campaign(request: Request, campaign_id: str) -> object:
+    return describe(campaign_viewer(request, campaign_id))
+
+
+@api("PATCH campaigns/<campaign_id>/", takes=CampaignSettings, gives=Campaign)
+def edit_campaign(request: Request, campaign_id: str, sent: Any) -> object:
+    update_campaign(viewer := gm_viewer(request, campaign_id), **sent)
+    return describe(viewer)
+
+
+@api("POST campaigns/<campaign_id>/delete/", takes=CampaignName)
+def remove_campaign(request: Request, campaign_id: str, sent: Any) -> None:
+    delete_campaign(gm_viewer(request, campaign_id), sent["name"])
+
+
+@api("GET campaigns/<campaign_id>/invites/", lists=Invite)
+def invites(request: Request, campaign_id: str) -> object:
+    return list(gm_viewer(request, campaign_id).campaign.invites.order_by("created_at"))
+
+
+@api("POST campaigns/<campaign_id>/invites/", takes=NewInvite, gives=Invite, status=201)
+def new_invite(request: Request, campaign_id: str, sent: Any) -> object:
+    return membership.create_invite(gm_viewer(request, campaign_id), **sent)
+
+
+@api("DELETE campaigns/<campaign_id>/invites/<invite_id>/")
+def revoke_invite(request: Request, campaign_id: str, invite_id: str) -> None:
+    membership.revoke_invite(gm_viewer(request, campaign_id), invite_id)
+
+
+@api("GET invites/<token>/", gives=Invitation)
+def invitation(request: Request, token: str) -> object:
+    """What an invite link is for."""
+    return membership.usable_invite(signed_in(request), token)
+
+
+@api("POST invites/<token>/accept/", gives=Campaign)
+def accept_invite(request: Request, token: str) -> object:
+    return campaign(request, membership.accept_invite(signed_in(request), token).id)
+
+
+@api("GET campaigns/<campaign_id>/members/", lists=Member)
+def members(request: Request, campaign_id: str) -> object:
+    return list(campaign_viewer(request, campaign_id).campaign.memberships.select_related("user").order_by("joined_at"))
+
+
+@api("PUT campaigns/<campaign_id>/members/<member_id>/", takes=NewRole)
+def member(request: Request, campaign_id: str, member_id: str, sent: Any) -> None:
+    membership.change_role(gm_viewer(request, campaign_id), member_id, sent["role"])
+
+
+@api("DELETE campaigns/<campaign_id>/members/<member_id>/")
+def remove_member(request: Request, campaign_id: str, member_id: str) -> None:
+    membership.remove_member(campaign_viewer(request, campaign_id), member_id)
+
+
+urlpatterns = api.patterns()

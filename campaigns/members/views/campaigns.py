@@ -1,0 +1,97 @@
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.users.access import signed_in
+from campaigns.core.access.posts import latest_posts
+from campaigns.core.access.scenes import scenes_with_unread
+from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewers_of
+from campaigns.members.actions.campaigns import create_campaign, delete_campaign, update_campaign
+from campaigns.members.forms import CampaignForm, DeleteCampaignForm, NewCampaignForm
+from campaigns.models import Campaign, Role, Scene
+from campaigns.posts.display.posts import speaker_name
+from web.pages import form_page, page, posted
+
+
+@dataclass
+class Shelf:
+    viewer: Viewer
+    unread: list[tuple[Scene, str]] = field(default_factory=list)
+
+    @property
+    def role(self) -> object:
+        return Role(self.viewer.role).label
+
+
+@login_not_required
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "members/welcome.html")
+    viewers = viewers_of(signed_in(request))
+    shelves = {viewer.campaign.id: Shelf(viewer) for viewer in viewers}
+    for scene, unread in scenes_with_unread(viewers):
+        if unread:
+            count = ngettext("%(count)s new", "%(count)s new", unread) % {"count": unread}
+            shelves[scene.campaign_id].unread.append((scene, count))
+    ordered = sorted(shelves.values(), key=lambda shelf: not shelf.unread)
+    return render(request, "members/home.html", {"shelves": ordered, "viewers": viewers})
+
+
+def new_campaign(request: HttpRequest) -> HttpResponse:
+    form, user = NewCampaignForm(posted(request)), signed_in(request)
+    return form_page(
+        request, form, lambda data: create_campaign(user, **data), title=_("New campaign"), button=_("Create campaign")
+    )
+
+
+def campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = campaign_viewer(request, campaign_id)
+    scenes = sorted(scenes_with_unread([viewer]), key=lambda row: (not row[0].pinned, row[0].closed, row[0].order))
+    latest = {post.scene_id: (speaker_name(viewer, post).name, post.created_at) for post in latest_posts(viewer)}
+    rows = [(scene, unread, *latest.get(scene.id, ("", None))) for scene, unread in scenes]
+    alone = viewer.is_gm and viewer.campaign.memberships.count() == 1
+    context = {"viewer": viewer, "scenes": rows, "alone": alone, "partials": "scenes"}
+    return page(request, "members/campaign.html", context)
+
+
+def settings(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = gm_viewer(request, campaign_id)
+
+    def save(data: Any) -> Campaign:
+        messages.success(request, _("Saved."))
+        return update_campaign(viewer, **data)
+
+    form = CampaignForm(posted(request), instance=Campaign.objects.get(id=campaign_id))
+    return form_page(request, form, save, template="members/settings.html", viewer=viewer, title=_("Settings"))
+
+
+def delete(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = gm_viewer(request, campaign_id)
+    if viewer.role != Role.GM:
+        raise Http404
+
+    def act(data: Any) -> str:
+        delete_campaign(viewer, data["name"])
+        messages.success(request, _("The campaign has been deleted."))
+        return "home"
+
+    form = DeleteCampaignForm(posted(request))
+    words = {"title": _("Delete this campaign?"), "button": _("Delete it for good")}
+    back = reverse("campaign-settings", args=[campaign_id])
+    return form_page(request, form, act, template="members/delete.html", viewer=viewer, danger=True, back=back, **words)
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("new-campaign/", new_campaign, name="new-campaign"),
+    path("campaigns/<campaign_id>/", campaign, name="campaign"),
+    path("campaigns/<campaign_id>/settings/", settings, name="campaign-settings"),
+    path("campaigns/<campaign_id>/delete/", delete, name="delete-campaign"),
+]

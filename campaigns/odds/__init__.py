@@ -1,0 +1,1 @@
+"""The chances of a roll, and the dice page."""

@@ -1,0 +1,129 @@
+"""Any expression's distribution, as a table and a chart, for the dice page."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from django.utils.translation import get_language
+
+from campaigns.odds.display import decimal, percent
+from engine import dice
+from engine.contract.odds import Odds, expression_odds
+from engine.dice.odds import Distribution, distribution
+from web.refusals import Refusal
+
+MAX_COLUMNS = 60
+_MAX_TICKS = 8
+# The share of the height that the tallest column takes, above the labels.
+_TALLEST = 86
+
+MAX_ROWS = 200
+# Of a long distribution, the chart leaves out this much at each end.
+_TAIL = 0.0005
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    chance: float
+    reaches: bool
+    x: str
+    y: str
+    width: str
+    height: str
+
+
+@dataclass(frozen=True)
+class Histogram:
+    columns: list[Column]
+    # Each label with its place.
+    ticks: list[tuple[str, str]]
+    # How many totals a column holds.
+    span: int
+
+    @classmethod
+    def of(cls, chances: Mapping[int, float], target: int | None = None) -> "Histogram":
+        """Columns are cut at `target`, so that each is wholly on one side of it."""
+        low, high, cut = min(chances), max(chances), target or 0
+        span = _round_step(high - low + 1, MAX_COLUMNS)
+        heights: dict[int, float] = defaultdict(float)
+        for total, chance in chances.items():
+            heights[total - (total - cut) % span] += chance
+        first, tallest = min(heights), max(heights.values())
+        share = 100 / (max(heights) + span - first)
+        columns = [
+            Column(
+                str(start) if span == 1 else f"{start}–{start + span - 1}",
+                chance,
+                target is None or start >= target,
+                place((start - first + 0.06 * span) * share),
+                place(_TALLEST * (1 - chance / tallest)),
+                place(0.88 * span * share),
+                place(_TALLEST * chance / tallest),
+            )
+            for start, chance in sorted(heights.items())
+        ]
+        step = _round_step(high - low + 1, _MAX_TICKS if max(high, -low) < 10_000 else 3)
+        marked = range(low + -low % step, high + 1, step)
+        return cls(columns, [(str(total), place((total - first + 0.5) * share)) for total in marked], span)
+
+
+def place(percentage: float) -> str:
+    return f"{percentage:.2f}%"
+
+
+def _round_step(length: int, most: int) -> int:
+    """The smallest of 1, 2, 5, 10, 20… that cuts a length into no more than `most` parts."""
+    return next(step for power in count() for unit in (1, 2, 5) if (step := unit * 10**power) * most >= length)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class DistributionView:
+    spread: Distribution
+    odds: Odds
+
+    @classmethod
+    def of(cls, written: str) -> "DistributionView":
+        try:
+            expression = dice.parse(written)
+            return cls(distribution(expression.tree), expression_odds(expression))
+        except dice.DiceError as error:
+            raise Refusal(error.message.say(get_language()), "expression") from error
+
+    @cached_property
+    def shown(self) -> dict[int, float]:
+        spread = self.spread
+        if len(spread.chances) <= 40 and not spread.open_ended:
+            return dict(spread.chances)
+        low, high = spread.percentile(_TAIL), spread.percentile(1 - _TAIL)
+        return {total: chance for total, chance in spread.chances.items() if low <= total <= high}
+
+    @property
+    def is_trimmed(self) -> bool:
+        return len(self.shown) < len(self.spread.chances)
+
+    @cached_property
+    def histogram(self) -> Histogram:
+        return Histogram.of(self.shown, self.odds.target)
+
+    @property
+    def success(self) -> str:
+        return "" if self.odds.success is None else percent(self.odds.success, 2)
+
+    @property
+    def figures(self) -> dict[str, object]:
+        spread = self.spread
+        return {
+            "mean": decimal(spread.mean, 2),
+            "deviation": decimal(spread.deviation, 2),
+            "median": spread.percentile(0.5),
+            "low": spread.percentile(0.05),
+            "high": spread.percentile(0.95),
+        }
+
+    @property
+    def rows(self) -> list[tuple[int, str, str]]:
+        listed = list(self.shown.items())[:: 1 + (len(self.shown) - 1) // MAX_ROWS]
+        return [(total, percent(chance, 2), percent(self.odds.reaching.get(total, 0), 2)) for total, chance in listed]

@@ -1,0 +1,52 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.core.access.personas import controls
+from campaigns.core.viewers import campaign_viewer
+from campaigns.odds.display import OddsView, roll_odds
+from campaigns.odds.distributions import DistributionView
+from campaigns.posts.forms import RollForm
+from web.pages import page
+from web.refusals import Refusal, shown_on
+
+EXAMPLES = ("2d6+1 vs 8", "1o3d10+12 vs 20", "4D+2B vs 12", "4d6kh3", "2d20kh1+5 vs 15", "3d6!", "8d10>=8", "4df")
+
+
+class DiceForm(forms.Form):
+    expression = forms.CharField(
+        label=_("Dice"),
+        help_text=_("Add “vs” and a number for the chance of reaching it."),
+        widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}),
+    )
+
+
+def dice_page(request: HttpRequest) -> HttpResponse:
+    form, view = DiceForm({"expression": request.GET.get("expression", EXAMPLES[0])}), None
+    if form.is_valid():
+        with shown_on(form) as data:
+            view = DistributionView.of(data["expression"])
+    context = {"title": _("Dice odds"), "form": form, "view": view, "examples": EXAMPLES}
+    return page(request, "odds/dice.html", context, 400 if form.errors else 200)
+
+
+def beside_a_roll(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """The odds of what a roll form now holds."""
+    viewer = campaign_viewer(request, campaign_id)
+    form, context = RollForm(viewer, request.GET), dict[str, object]()
+    persona = viewer.all_personas.get(request.GET.get("speaker", ""))
+    if form.is_valid() and (form.cleaned_data["check"] or form.cleaned_data["expression"]):
+        try:
+            odds = roll_odds(viewer, persona if persona and controls(viewer, persona) else None, form.order())
+            context = {"views": [OddsView(odds)] if odds else [], "unfolded": True}
+        except Refusal as refusal:
+            context = {"refusal": refusal}
+    return render(request, "odds/chances.html", context)
+
+
+urlpatterns = [
+    path("dice/", dice_page, name="dice-odds"),
+    path("campaigns/<campaign_id>/odds/", beside_a_roll, name="roll-odds"),
+]

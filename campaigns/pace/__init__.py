@@ -1,0 +1,1 @@
+"""Waiting lists, deadlines, absences and reminders."""

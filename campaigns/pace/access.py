@@ -1,0 +1,162 @@
+"""What a campaign waits for. It is worked out from the state of play each time, so only doing a thing clears it.
+
+A source works out each viewer's list from what that viewer may know. To someone who cannot see the last combatant to
+declare, or the question that has stopped a round, the round is simply waiting for the GM.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaigns.core.access.personas import controls, knows
+from campaigns.core.access.scenes import can_read
+from campaigns.core.viewers import Viewer
+from campaigns.extensions import wait_sources
+from campaigns.models import Campaign, CastMember, Post, Scene
+from campaigns.models.pace import Absence, AwaitedPost, Pace
+from web.prepared import prepared
+
+
+@dataclass(frozen=True)
+class Wait:
+    # The id of what is waiting, such as a round, and which part of it this is.
+    subject: str
+    part: str
+    # None is the GM.
+    user_id: str | None
+    task: str
+    url: str
+    scene: Scene | None
+    since: datetime
+    deadline: datetime | None = None
+    # Once it is late, or its player is away, play goes on without it.
+    has_fallback: bool = False
+    # While its player is away it falls to the GM.
+    gm_can_do: bool = False
+
+    @property
+    def late(self) -> bool:
+        return self.deadline is not None and self.deadline <= timezone.now()
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A viewer, with their campaign's pace and who is away from it."""
+
+    viewer: Viewer
+    pace: Pace
+    away: frozenset[str]
+
+    def owes(self, wait: Wait) -> bool:
+        return self.viewer.is_gm if wait.user_id is None else wait.user_id == self.viewer.user.id
+
+    def holds_up(self, wait: Wait) -> bool:
+        return wait.user_id not in self.away and not (wait.has_fallback and wait.late)
+
+    def adjusted(self, wait: Wait) -> Wait:
+        if wait.gm_can_do and wait.user_id in self.away:
+            return replace(wait, user_id=None, deadline=None)
+        return replace(wait, deadline=None) if self.pace.paused and not wait.late else wait
+
+
+# Seats by campaign id. A source takes the same number of queries however many there are.
+Seats = Mapping[str, Sequence[Seat]]
+
+
+def pace_of(campaign: Campaign) -> Pace:
+    return Pace.objects.filter(campaign=campaign).first() or Pace(campaign_id=campaign.id)
+
+
+def seats_of(viewers: Iterable[Viewer]) -> Seats:
+    """Nothing waits in a campaign that has ended, and those outside one are told nothing."""
+    members = [viewer for viewer in viewers if viewer.is_member and not viewer.campaign.ended]
+    campaigns, now = {viewer.campaign.id for viewer in members}, timezone.now()
+    paces = {pace.campaign_id: pace for pace in _paces(campaigns)}
+    absences = Absence.objects.filter(campaign__in=campaigns, starts_at__lte=now, ends_at__gt=now)
+    absent = list(absences.values_list("campaign", "user"))
+    _recall_casts([viewer for viewer in members if not viewer.is_gm and viewer.cast_positions is None])
+    seats = defaultdict(list)
+    for viewer in members:
+        here = viewer.campaign.id
+        away = frozenset(user for campaign, user in absent if campaign == here)
+        seats[here].append(Seat(viewer, paces.get(here) or Pace(campaign_id=here), away))
+    return dict(seats)
+
+
+@prepared
+def _paces(campaign_ids: set[str]) -> QuerySet[Pace]:
+    return Pace.objects.filter(campaign__in=campaign_ids)
+
+
+@prepared
+def _parts_of(persona_ids: list[str]) -> QuerySet[CastMember]:
+    return CastMember.objects.filter(persona__in=persona_ids).order_by("-reads_after")
+
+
+def _recall_casts(viewers: Sequence[Viewer]) -> None:
+    """One query for what `reads_after` would otherwise ask once for each viewer."""
+    parts = _parts_of([persona for viewer in viewers for persona in viewer.persona_ids])
+    for viewer in viewers:
+        viewer.cast_positions = {p.scene_id: p.reads_after for p in parts if p.persona_id in viewer.persona_ids}
+
+
+def waits_in(seats: Seats, *names: str) -> list[tuple[Seat, Wait]]:
+    """From the sources named, or else from all of them."""
+    return [(seat, seat.adjusted(wait)) for name in names or wait_sources for seat, wait in wait_sources[name](seats)]
+
+
+def waiting_on(viewers: Iterable[Viewer]) -> list[tuple[Seat, Wait]]:
+    """What these viewers owe, the most pressing first."""
+    owed = [(seat, wait) for seat, wait in waits_in(seats_of(viewers)) if seat.owes(wait)]
+    return sorted(owed, key=lambda o: (o[0].pace.paused, o[1].deadline is None, o[1].deadline or o[1].since))
+
+
+def awaited_in(seats: Seats, *names: str) -> list[Wait]:
+    """What is holding play up."""
+    return [wait for seat, wait in waits_in(seats, *names) if seat.holds_up(wait)]
+
+
+@prepared
+def _marks(ids: list[str], *, of: str) -> QuerySet[Any]:
+    """In these scenes or campaigns, those with no answer in the open. One answered in secret is `whispered`."""
+    answers = Post.objects.filter(
+        scene=OuterRef("scene"), persona=OuterRef("persona"), position__gt=OuterRef("position"), deleted=False
+    ).exclude(kind="check")
+    in_cast = CastMember.objects.filter(scene=OuterRef("scene"), persona=OuterRef("persona"))
+    marks = AwaitedPost.objects.filter(
+        Q(**{f"{of}__in": ids}),
+        ~Exists(answers.filter(public=True)),
+        Q(scene__private=False) | Exists(in_cast),
+        scene__closed=False,
+        persona__retired=False,
+        persona__player__isnull=False,
+    )
+    return marks.annotate(whispered=Exists(answers)).select_related("scene").order_by("persona__created_at")
+
+
+def _stands_for(viewer: Viewer, mark: Any) -> bool:
+    """A secret answer clears the mark only for its player and the GM, or the rest could tell that there was one."""
+    persona = viewer.all_personas[mark.persona_id]
+    answered = mark.whispered and controls(viewer, persona)
+    return can_read(viewer, mark.scene) and knows(viewer, persona) and not answered
+
+
+def marks_in(viewer: Viewer, scene: Scene) -> list[AwaitedPost]:
+    return [mark for mark in _marks([scene.id], of="scene") if _stands_for(viewer, mark)]
+
+
+def awaited_posts(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
+    for mark in _marks(list(seats), of="scene__campaign"):
+        for seat in seats[mark.scene.campaign_id]:
+            if _stands_for(seat.viewer, mark):
+                persona = seat.viewer.all_personas[mark.persona_id]
+                task = _("Post as %(name)s") % {"name": persona.name}
+                url, deadline = reverse("scene-unread", args=[mark.scene_id]), seat.pace.deadline_from(mark.created_at)
+                yield seat, Wait(mark.id, "", persona.player_id, task, url, mark.scene, mark.created_at, deadline)

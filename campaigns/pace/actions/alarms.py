@@ -1,0 +1,47 @@
+"""The timed work of campaigns whose alarm is due."""
+
+import logging
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from campaigns.core.locking import lock
+from campaigns.extensions import alarm_tasks
+from campaigns.models import Campaign
+from campaigns.models.pace import Alarm
+from campaigns.pace.access import pace_of
+from campaigns.pace.actions.absences import follow_absences
+from campaigns.pace.actions.pacing import end_pause
+from campaigns.pace.actions.reminders import set_alarm, update_reminders
+
+logger = logging.getLogger(__name__)
+RETRY_AFTER = timedelta(minutes=5)
+
+
+def ring_alarms() -> None:
+    for alarm in Alarm.objects.filter(due_at__lte=timezone.now()).select_related("campaign").order_by("due_at")[:200]:
+        try:
+            _ring(alarm.campaign)
+        except Exception:
+            logger.exception("The timed work of a campaign failed, and will be tried again.")
+            Alarm.objects.filter(campaign=alarm.campaign).update(due_at=timezone.now() + RETRY_AFTER)
+
+
+@transaction.atomic
+def _ring(campaign: Campaign) -> None:
+    """Taking the alarm away under the lock is the claim: a second worker waits, and then finds none."""
+    lock(campaign)
+    if not Alarm.objects.filter(campaign=campaign, due_at__lte=timezone.now()).delete()[0]:
+        return
+    campaign.refresh_from_db()
+    pace = pace_of(campaign)
+    if pace.resumes_at and pace.resumes_at <= timezone.now():
+        end_pause(campaign)
+    elif pace.resumes_at:
+        set_alarm(campaign, pace.resumes_at)
+    follow_absences(campaign)
+    if not campaign.ended and not pace_of(campaign).paused:
+        for chore in alarm_tasks:
+            chore(campaign)
+    update_reminders(campaign)

@@ -1,0 +1,122 @@
+"""A campaign's pace, pausing it, and marking whom a scene waits for."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.notifications.actions import notify
+from campaigns.core import live
+from campaigns.core.access.scenes import can_read, cast_of, require_open
+from campaigns.core.locking import lock, next_position
+from campaigns.core.viewers import Viewer
+from campaigns.extensions import on_pace_change
+from campaigns.models import Campaign, Persona, Scene
+from campaigns.models.pace import AwaitedPost, Pace
+from campaigns.pace.access import marks_in, pace_of
+from campaigns.pace.actions.reminders import set_alarm, update_reminders
+from web.middleware import time_zones
+from web.refusals import Refusal
+from web.stored import dump
+
+MAX_HOURS = 720
+
+
+@dataclass(frozen=True)
+class PaceSettings:
+    hours: int | None = None
+    days_off: Collection[int] = ()
+    time_zone: str = "UTC"
+    reminder_hours: int = 12
+    self_commit: bool = False
+
+
+@contextmanager
+def _changing_pace(campaign: Campaign) -> Iterator[Pace]:
+    with transaction.atomic():
+        lock(campaign)
+        pace = pace_of(campaign)
+        before = copy(pace)
+        yield pace
+        pace.save()
+        for follow in on_pace_change:
+            follow(campaign, before, pace)
+        update_reminders(campaign)
+        set_alarm(campaign)
+        live.announce(campaign)
+
+
+def set_pace(viewer: Viewer, wanted: PaceSettings) -> None:
+    """A round that already has a deadline keeps it."""
+    viewer.require_gm()
+    if wanted.hours is not None and not 1 <= wanted.hours <= MAX_HOURS:
+        raise Refusal(_("Choose between 1 and 720 hours."), "hours")
+    if not 0 <= wanted.reminder_hours <= MAX_HOURS:
+        raise Refusal(_("Choose between 0 and 720 hours."), "reminder_hours")
+    if not set(wanted.days_off) < set(range(7)):
+        raise Refusal(_("At least one day of the week has to count."), "days_off")
+    if wanted.time_zone not in time_zones():
+        raise Refusal(_("There is no such time zone."), "time_zone")
+    with _changing_pace(viewer.campaign) as pace:
+        if wanted.hours != pace.hours:
+            pace.counts_from = timezone.now()
+        pace.hours, pace.reminder_hours, pace.self_commit = wanted.hours, wanted.reminder_hours, wanted.self_commit
+        pace.days_off, pace.time_zone = sorted(set(wanted.days_off)), wanted.time_zone
+
+
+def pause(viewer: Viewer, until: datetime | None = None) -> None:
+    """Stops the clock. People can still post. Pausing again changes only when it ends."""
+    viewer.require_gm()
+    if until and until <= timezone.now():
+        raise Refusal(_("Choose a day that is still to come."), "until")
+    with _changing_pace(viewer.campaign) as pace:
+        pace.paused_at, pace.resumes_at = pace.paused_at or timezone.now(), until
+        _tell_members(viewer.campaign, "paused", pace.paused_at, viewer)
+
+
+def resume(viewer: Viewer) -> None:
+    viewer.require_gm()
+    end_pause(viewer.campaign, viewer)
+
+
+def end_pause(campaign: Campaign, actor: Viewer | None = None) -> None:
+    with _changing_pace(campaign) as pace:
+        if pace.paused_at:
+            _tell_members(campaign, "resumed", pace.paused_at, actor)
+            pace.past_pauses = [*pace.past_pauses, dump((pace.paused_at, timezone.now()))]
+            pace.paused_at = pace.resumes_at = None
+
+
+def _tell_members(campaign: Campaign, kind: str, paused_at: datetime, actor: Viewer | None) -> None:
+    members = campaign.memberships.values_list("user", flat=True)
+    notify(members.exclude(user=actor.user) if actor else members, kind, campaign.id, paused_at.isoformat())
+
+
+def awaitable(viewer: Viewer, scene: Scene) -> list[Persona]:
+    return [persona for persona in cast_of(viewer, scene) if persona.player_id]
+
+
+@transaction.atomic
+def await_posts(viewer: Viewer, scene: Scene, persona_ids: Collection[str]) -> None:
+    """The scene waits for these characters and no others. One that it was waiting for keeps its deadline."""
+    viewer.require_gm()
+    require_open(viewer, scene)
+    if set(persona_ids) - {persona.id for persona in awaitable(viewer, scene)}:
+        raise Refusal(_("Choose among the players' characters in this scene."), "personas")
+    position = next_position(viewer.campaign)
+
+    def view(other: Viewer) -> object:
+        return can_read(other, scene) and [mark.id for mark in marks_in(other, scene)]
+
+    with live.announcing(viewer.campaign, view):
+        kept = {mark.persona_id for mark in marks_in(viewer, scene)} & set(persona_ids)
+        scene.awaited.exclude(persona__in=kept).delete()
+        AwaitedPost.objects.bulk_create(
+            AwaitedPost(scene=scene, persona_id=each, position=position) for each in set(persona_ids) - kept
+        )
+    update_reminders(viewer.campaign, "posts", actor=viewer)

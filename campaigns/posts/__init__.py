@@ -1,0 +1,1 @@
+"""Composing posts, rolling, mentions and pictures."""

@@ -1,0 +1,72 @@
+"""Whom a post mentions, and who may see a picture."""
+
+import re
+
+from campaigns import extensions
+from campaigns.core.access.personas import knows
+from campaigns.core.access.posts import open_secrets, visible_posts
+from campaigns.core.viewers import Viewer
+from campaigns.markup import html, tags
+from campaigns.markup.segments import Segment
+from campaigns.models import Picture, Post
+from engine.words import fold
+from web.extensions import public_parts
+
+_QUOTED = re.compile(r"^[ \t]*>.*$|`[^`\n]+`", re.MULTILINE)
+
+
+def mentions(viewer: Viewer, post: Post) -> bool:
+    """Only in the parts that the viewer reads, of a post that they see. A quotation mentions nobody."""
+    if "@" not in post.body + post.notes:
+        return False
+    document = post.document
+    secrets = open_secrets(viewer, post, document)
+    parts = (document.story, document.notes)
+    text = fold("\n".join(_unquoted(_readable_text(part, secrets)) for part in parts))
+    owners = _owners_by_name(viewer)
+    # The longest name first, so that "@Ana María" is not taken for "@Ana".
+    names = "|".join(map(re.escape, sorted(owners, key=len, reverse=True)))
+    found = re.findall(rf"(?<![\w@/\\])@({names})(?![\w@]|[.+-]\w)", text)
+    return any(viewer.user.id in owners[name] for name in found)
+
+
+def _readable_text(segments: tuple[Segment, ...], secrets: frozenset[int]) -> str:
+    return html.visible_source(segments, secrets, lambda segment: f" {_readable_text(segment.children, secrets)} ")
+
+
+def _unquoted(text: str) -> str:
+    for pair in tags.pairs(text):
+        if pair.name == "quote":
+            text = text[: pair.start] + " " * (pair.end - pair.start) + text[pair.end :]
+    return _QUOTED.sub("", text)
+
+
+def _owners_by_name(viewer: Viewer) -> dict[str, set[str | None]]:
+    known = [p for p in viewer.all_personas.values() if not p.retired and p.name and knows(viewer, p)]
+    owners: dict[str, set[str | None]] = {fold(viewer.user.username): {viewer.user.id}}
+    for persona in known:
+        for name in (persona.name, persona.name.split()[0]):
+            owners.setdefault(fold(name), set()).add(persona.player_id)
+    return owners
+
+
+def sees_picture(viewer: Viewer, picture: Picture) -> bool:
+    """A picture is as secret as the text around it."""
+    if picture.campaign_id != viewer.campaign.id:
+        return False
+    if viewer.is_gm or (picture.owner_id == viewer.user.id and not viewer.borrowed):
+        return True
+    posts = visible_posts(viewer)
+    further = (grounds for grounds in extensions.picture_grounds if viewer.is_member or grounds in public_parts)
+    portrayed = [persona for persona in viewer.all_personas.values() if persona.portrait_id == picture.id]
+    return (
+        any(knows(viewer, persona) or posts.filter(persona=persona).exists() for persona in portrayed)
+        or any(_shows(viewer, post, picture) for post in posts.filter(pictures=picture))
+        or any(grounds(viewer, picture) for grounds in further)
+    )
+
+
+def _shows(viewer: Viewer, post: Post, picture: Picture) -> bool:
+    document = post.document
+    secrets = open_secrets(viewer, post, document)
+    return any(picture.id in segment.text for segment in document.walk(lambda secret: secret.number in secrets))

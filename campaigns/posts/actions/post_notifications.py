@@ -1,0 +1,37 @@
+"""Who is told of a post."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+
+from accounts.models.notifications import Notification
+from accounts.notifications.actions import deliver, notify
+from campaigns.core.viewers import Viewer
+from campaigns.models import Post, ReadMark
+from campaigns.pace.actions.reminders import update_reminders
+from campaigns.posts.access import mentions
+
+
+def notify_of_post(author: Viewer, post: Post, readers: Iterable[Viewer]) -> None:
+    """`readers` are the members who see it. Each is told in one way at most."""
+    others = {reader.user.id: reader for reader in readers if reader.user.id != author.user.id}
+    untold = others.keys() - notify_of_mentions(author, post, others.values())
+    if post.recipients is not None and not post.kind:
+        notify(untold, "whisper", post.id)
+    elif settings.MAIL_WORKS:
+        # Where they had read up to is the occasion, so a scene mails them once until they catch up.
+        read = dict(ReadMark.objects.filter(scene=post.scene, user__in=untold).values_list("user", "position"))
+        deliver(
+            Notification(
+                user_id=user, kind="posts", subject=post.scene_id, occasion=str(read.get(user, 0)), listed=False
+            )
+            for user in untold
+        )
+    if post.persona_id and post.scene.awaited.filter(persona=post.persona_id).exists():
+        update_reminders(author.campaign, "posts", actor=author)
+
+
+def notify_of_mentions(writer: Viewer, post: Post, readers: Iterable[Viewer]) -> set[str]:
+    mentioned = {r.user.id for r in readers if r.user.id not in (writer.user.id, post.author_id) and mentions(r, post)}
+    notify(mentioned, "mention", post.id)
+    return mentioned

@@ -1,0 +1,166 @@
+"""Reading a roll, which may be refused, is kept apart from making it, which never is."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal
+
+from django.db import transaction
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from campaigns import extensions
+from campaigns.core import live
+from campaigns.core.access.personas import speaking_personas
+from campaigns.core.access.rolls import visible_rolls, waiting_rolls
+from campaigns.core.access.scenes import require_open
+from campaigns.core.locking import lock, next_position
+from campaigns.core.viewers import Viewer
+from campaigns.markup.segments import MAX_ROLLS
+from campaigns.models import LoggedRoll, Persona, Scene
+from engine import dice
+from engine.contract.checks import Attempt
+from engine.dice.tree import constant
+from engine.values import Values
+from engine.words import Text, text
+from web.limits import count_write
+from web.refusals import Refusal
+from web.stored import dump
+
+Seen = Literal["everyone", "private", "blind"]
+# Persona ids, besides the author and the GM; None is everyone in the scene.
+Readers = Collection[str] | None
+
+
+@dataclass(frozen=True)
+class RollOrder:
+    """A check from the sheet or a typed expression, and what goes with it."""
+
+    expression: str = ""
+    check: str = ""
+    reason: str = ""
+    modifier: int = 0
+    difficulty: int | None = None
+    parameters: Values = field(default_factory=dict)
+    opposed: bool = False
+
+
+@dataclass(frozen=True)
+class ReadRoll:
+    """A roll that has been understood, and can no longer fail."""
+
+    what: dice.Expression | Attempt
+    label: str
+    modifiers: tuple[dice.Modifier, ...] = ()
+
+
+class Roller:
+    """Rolls for one speaker, whose sheet it keeps up to date from one roll to the next."""
+
+    def __init__(self, viewer: Viewer, persona: Persona | None) -> None:
+        self.viewer, self.persona, self.checks = viewer, persona, viewer.campaign.rules.checks
+        self.sheet = next((found.values_of(persona) for found in extensions.sheets), None) if persona else None
+
+    def read(self, order: RollOrder) -> ReadRoll:
+        modifier, check, difficulty, label = order.modifier, order.check, order.difficulty, order.reason
+        if order.expression or not check:
+            expression = self._parse(order.expression)
+            label = " · ".join(filter(None, (label, expression.label)))
+            if difficulty is not None and expression.target not in (None, difficulty):
+                raise Refusal(_("The roll has two different difficulties."), "difficulty")
+            difficulty = expression.target if difficulty is None else difficulty
+            if not expression.check:
+                penalties: tuple[dice.Modifier, ...] = ()
+                if self.sheet and expression.uses_sheet:
+                    expression = self.checks.hindered(self.sheet, expression)
+                    penalties = self.checks.penalties(self.sheet)
+                return ReadRoll(replace(expression, target=difficulty, label=None), label, penalties + _flat(modifier))
+            check, modifier = expression.check, modifier + (constant(expression.tree) or 0)
+        if self.sheet is None:
+            raise Refusal(_("Checks need a speaker with an approved sheet."), "check")
+        attempt = Attempt(check, difficulty, _flat(modifier), order.parameters, order.opposed)
+        Refusal.check(self.checks.problems(self.sheet, attempt))
+        return ReadRoll(attempt, label)
+
+    def make(self, read: ReadRoll, scene: Scene, readers: Readers, **marks: bool) -> LoggedRoll:
+        if isinstance(read.what, Attempt):
+            checked = self.checks.roll(self.sheet or {}, read.what, dice.SecureDice())
+            roll = checked.roll
+            if checked.changes and self.persona:
+                self.sheet = (self.sheet or {}) | checked.changes
+                for found in extensions.sheets:
+                    found.record(self.viewer, self.persona, checked.changes)
+        else:
+            roll = dice.roll(read.what, dice.SecureDice(), read.modifiers)
+        return log_roll(self.viewer, scene, self.persona, labelled(roll, read.label), readers, **marks)
+
+    def _parse(self, written: str) -> dice.Expression:
+        try:
+            return dice.parse(written, self.checks.terms(self.sheet) if self.sheet else ())
+        except dice.DiceError as error:
+            at = error.position or 0
+            place = f"{written[max(0, at - 40) : at]}▸{written[at : at + 40]}"
+            reason = error.message.say(get_language())
+            raise Refusal(_("In “%(place)s”: %(reason)s") % {"place": place, "reason": reason}, "expression") from error
+
+
+def labelled(roll: dice.Roll, label: str) -> dice.Roll:
+    """The check's own name stays, so that one skill cannot be passed off as another."""
+    if not label:
+        return roll
+    own = roll.label
+    return replace(roll, label=Text(f"{own.en} · {label}", f"{own.es} · {label}") if own else Text.plain(label))
+
+
+def log_roll(
+    viewer: Viewer, scene: Scene | None, persona: Persona | None, roll: dice.Roll, readers: Readers, **marks: bool
+) -> LoggedRoll:
+    count_write(viewer.user.id)
+    logged = LoggedRoll.objects.create(
+        campaign=viewer.campaign,
+        scene=scene,
+        position=next_position(viewer.campaign),
+        author=viewer.user,
+        persona=persona,
+        result=dump(roll),
+        public=readers is None,
+        **marks,
+    )
+    if readers:
+        logged.readers.add(*readers)  # type: ignore[arg-type]
+    return logged
+
+
+def widen(logged: LoggedRoll, readers: Readers) -> None:
+    if logged.public or logged.blind:
+        return
+    if readers is None:
+        logged.public = True
+        logged.save(update_fields=["public"])
+    else:
+        logged.readers.add(*readers)  # type: ignore[arg-type]
+
+
+def speaker_persona(viewer: Viewer, persona_id: str) -> Persona:
+    if persona := next((persona for persona in speaking_personas(viewer) if persona.id == persona_id), None):
+        return persona
+    raise Refusal(_("You cannot speak as that character."), "persona")
+
+
+@transaction.atomic
+def roll_first(viewer: Viewer, scene: Scene, persona_id: str, order: RollOrder, seen: Seen = "everyone") -> LoggedRoll:
+    """The roll is logged at once, and will show on the viewer's next post in the scene."""
+    require_open(viewer, scene)
+    lock(viewer.campaign)
+    if len(waiting_rolls(viewer, scene)) >= MAX_ROLLS:
+        raise Refusal(_("A post can have 100 rolls at most."))
+    roller = Roller(viewer, speaker_persona(viewer, persona_id) if persona_id else None)
+    if seen == "everyone" and roller.persona and roller.persona.hidden:
+        raise Refusal(_("A roll for everyone would give this hidden character away. Make it private."), "seen")
+    logged = roller.make(roller.read(order), scene, None if seen == "everyone" else (), blind=seen == "blind")
+    live.announce(viewer.campaign, lambda other: visible_rolls(other).filter(id=logged.id).exists())
+    return logged
+
+
+def _flat(modifier: int) -> tuple[dice.Modifier, ...]:
+    return (dice.Modifier(text("dice.modifier"), modifier),) if modifier else ()

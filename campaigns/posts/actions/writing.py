@@ -1,0 +1,227 @@
+from collections.abc import Collection, Sequence
+
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from campaigns import extensions
+from campaigns.core import live
+from campaigns.core.access.posts import may_edit, open_secrets, secrets_for, sees_post
+from campaigns.core.access.rolls import visible_rolls, waiting_rolls
+from campaigns.core.access.scenes import require_open
+from campaigns.core.locking import lock, next_position
+from campaigns.core.viewers import Viewer, everyone_in
+from campaigns.markup import html
+from campaigns.markup.segments import Document, Segment
+from campaigns.models import LoggedRoll, Persona, Post, Revision, Scene, Voice
+from campaigns.posts.actions.composing import Composition, Draft, compose
+from campaigns.posts.actions.post_notifications import notify_of_mentions, notify_of_post
+from campaigns.posts.actions.rolling import ReadRoll, speaker_persona, widen
+from campaigns.search.index import index_post
+from web.limits import count_write
+from web.refusals import Refusal
+from web.stored import dump
+
+
+def speaker_of(viewer: Viewer, speaker: str) -> tuple[str, Persona | None]:
+    if speaker == Voice.SELF or (speaker == Voice.NARRATOR and viewer.is_gm):
+        return speaker, None
+    return Voice.PERSONA, speaker_persona(viewer, speaker)
+
+
+@transaction.atomic
+def write_post(viewer: Viewer, scene: Scene, draft: Draft, kind: str = "") -> Post:
+    """The viewer's waiting rolls in the scene go with it, whether or not the text uses them."""
+    require_open(viewer, scene)
+    lock(viewer.campaign)
+    return publish(viewer, scene, draft, speaker_of(viewer, draft.speaker), waiting_rolls(viewer, scene), kind)
+
+
+@transaction.atomic
+def publish(
+    viewer: Viewer,
+    scene: Scene,
+    draft: Draft,
+    speaker: tuple[str, Persona | None],
+    rolls: Sequence[LoggedRoll] = (),
+    kind: str = "",
+) -> Post:
+    """For actions that have made their own checks of who may speak, and where."""
+    voice, persona = speaker
+    composition = compose(viewer, draft, persona, rolls)
+    _require_content(composition, bool(rolls))
+    count_write(viewer.user.id)
+    post = Post(scene=scene, author=viewer.user, voice=voice, persona=persona, kind=kind)
+    post.position = next_position(viewer.campaign)
+    _store(post, composition, rolls)
+    readers = {other.user.id: other for other in everyone_in(viewer.campaign) if sees_post(other, post)}
+    notify_of_post(viewer, post, readers.values())
+    live.announce(viewer.campaign, lambda other: other.user.id in readers)
+    return post
+
+
+@transaction.atomic
+def edit_post(viewer: Viewer, post: Post, draft: Draft) -> Post:
+    """The speaker stays. So do the rolls: one taken out of the text shows under it, and a new one is marked."""
+    _require_editor(viewer, post)
+    composition = compose(viewer, draft, post.persona, previous=post)
+    if composition.recipients is not None:
+        _keep_on_record(post)
+    if (composition.body, composition.notes, composition.recipients) == (post.body, post.notes, post.recipients):
+        return post
+    _require_content(composition, post.rolls.exists())
+    with live.announcing(viewer.campaign, lambda other: _as_seen(other, post)):
+        Revision.objects.create(post=post, editor=viewer.user, body=post.body, notes=post.notes)
+        old, post.edited_at = post.document, timezone.now()
+        _store(post, composition, added_later=True)
+        changed = {
+            r for r in _readers_named(old, post.document) if _text_for(old, [r]) != _text_for(post.document, [r])
+        }
+        post.edited_for = sorted({*post.edited_for, *changed})
+        post.save(update_fields=["edited_for"])
+    if "@" in post.body + post.notes:
+        notify_of_mentions(viewer, post, (other for other in everyone_in(viewer.campaign) if sees_post(other, post)))
+    return post
+
+
+@transaction.atomic
+def delete_post(viewer: Viewer, post: Post) -> None:
+    """Its rolls stay in the log."""
+    _require_editor(viewer, post)
+    _keep_on_record(post)
+    with live.announcing(viewer.campaign, lambda other: sees_post(other, post)):
+        post.deleted = True
+        post.save(update_fields=["deleted"])
+        index_post(post)
+
+
+@transaction.atomic
+def move_post(viewer: Viewer, post: Post, scene: Scene) -> Post:
+    """It takes its place there by when it was written."""
+    viewer.require_gm()
+    _require_editor(viewer, post)
+    if scene.campaign_id != viewer.campaign.id:
+        raise Http404
+    _keep_on_record(post)
+    with live.announcing(viewer.campaign, lambda other: sees_post(other, post) and post.scene_id):
+        post.scene = scene
+        post.save(update_fields=["scene"])
+    return post
+
+
+@transaction.atomic
+def reveal_secret(viewer: Viewer, post: Post, number: int | None) -> None:
+    """Take the tags off one secret; or with None, address the post to everyone, its secrets staying as they are."""
+    viewer.require_gm()
+    _require_editor(viewer, post)
+    document, sources = post.document, [post.body, post.notes]
+    for index, part in enumerate((document.story, document.notes)):
+        for secret in (s for s in Document(part).walk() if s.kind == "secret" and s.number == number):
+            start, inner_start, inner_end, end = secret.tags
+            sources[index] = sources[index][:start] + sources[index][inner_start:inner_end] + sources[index][end:]
+    edit_post(viewer, post, Draft(sources[0], sources[1], recipients=None if number is None else post.recipients))
+
+
+@transaction.atomic
+def reveal_roll(viewer: Viewer, logged: LoggedRoll) -> None:
+    viewer.require_gm()
+    lock(viewer.campaign)
+    logged.public, logged.blind, logged.target_hidden = True, False, False
+    logged.save(update_fields=["public", "blind", "target_hidden"])
+    if logged.post:
+        index_readers(logged.post)
+    live.announce(viewer.campaign, lambda other: visible_rolls(other).filter(id=logged.id).exists())
+
+
+def _require_editor(viewer: Viewer, post: Post) -> None:
+    viewer.require_play()
+    lock(viewer.campaign)
+    post.refresh_from_db()
+    if post.deleted or not may_edit(viewer, post):
+        raise Http404
+
+
+def _keep_on_record(post: Post) -> None:
+    """A post with arithmetic under it is where players learn that the GM changed something."""
+    if post.kind in extensions.post_footers and post.recipients is None:
+        raise Refusal(_("A result stays in its scene for everyone, though you can edit its text."))
+
+
+def _require_content(composition: Composition, has_rolls: bool) -> None:
+    if not (composition.body or composition.notes or has_rolls):
+        raise Refusal(_("Write something first."), "body")
+
+
+def _store(post: Post, composition: Composition, riding: Sequence[LoggedRoll] = (), added_later: bool = False) -> None:
+    placed = []
+    for roll, readers in composition.rolls:
+        if isinstance(roll, ReadRoll):
+            roll = composition.roller.make(roll, post.scene, readers, added_later=added_later)
+        elif added_later and roll.id in _in_plain_tags(post.document):
+            widen(roll, readers)
+        placed.append(roll.id)
+    document = replace(composition.document, roll_ids=tuple(placed))
+    secrets = [segment.number for segment in document.walk() if segment.kind == "secret"]
+    post.body, post.notes, post.recipients = composition.body, composition.notes, composition.recipients
+    post.segments = dump(document)
+    post.rendered = {
+        name: [html.render(document.story, shown), html.render(document.notes, shown)]
+        for name, shown in ({"none": [], "all": secrets} if secrets else {"none": []}).items()
+    }
+    is_new = post._state.adding
+    post.save()
+    index_post(post, new=is_new)
+    if placed or riding:
+        LoggedRoll.objects.filter(id__in=[*placed, *(roll.id for roll in riding)]).update(post=post)
+    if composition.pictures or added_later:
+        post.pictures.set(composition.pictures)
+    index_readers(post)
+
+
+def _in_plain_tags(document: Document) -> set[str]:
+    """Rolls that take their audience from the text. One made first keeps the audience that was chosen for it."""
+    return {document.roll_ids[s.number] for s in document.walk() if s.kind == "roll" and not s.text.startswith("@")}
+
+
+def index_readers(post: Post) -> None:
+    """Someone for whom the post would be empty must not get it at all."""
+    document, rolls = post.document, list(post.rolls.prefetch_related("readers"))
+
+    def shows_something(reader: str) -> bool:
+        seen = {roll.id for roll in rolls if roll.public or any(each.id == reader for each in roll.readers.all())}
+        secrets = secrets_for(document, [reader])
+        return bool(seen) or any(
+            s.kind == "text" and s.text.strip() for s in document.walk(lambda s: s.number in secrets)
+        )
+
+    named = _readers_named(document) | {reader.id for roll in rolls for reader in roll.readers.all()}
+    post.public = post.recipients is None and shows_something("*")
+    candidates = () if post.public else named if post.recipients is None else post.recipients
+    readers = [reader for reader in candidates if reader != "*" and shows_something(reader)]
+    post.readers.set(Persona.objects.filter(id__in=readers))
+    post.save(update_fields=["public"])
+
+
+def _readers_named(*documents: Document) -> set[str]:
+    """Every persona that a secret names, and "*" for a reader that none does."""
+    return {"*", *(reader for document in documents for s in document.walk() for reader in s.readers.values())}
+
+
+def _text_for(document: Document, persona_ids: Collection[str]) -> tuple[str, ...]:
+    return _visible_text(document, secrets_for(document, persona_ids))
+
+
+def _visible_text(document: Document, secrets: Collection[int]) -> tuple[str, ...]:
+    def stand_in(segment: Segment) -> str:
+        if segment.kind == "roll":
+            return document.roll_ids[segment.number]
+        return f"[{html.visible_source(segment.children, secrets, stand_in)}]"
+
+    return tuple(html.visible_source(part, secrets, stand_in) for part in (document.story, document.notes))
+
+
+def _as_seen(viewer: Viewer, post: Post) -> object:
+    document = post.document
+    return sees_post(viewer, post) and (_visible_text(document, open_secrets(viewer, post, document)), post.recipients)

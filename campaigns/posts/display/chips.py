@@ -1,0 +1,91 @@
+"""A roll as a chip in the line, which opens on its dice. Built in code because a page can hold hundreds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
+
+from campaigns.core.access.rolls import result_for
+from campaigns.core.viewers import Viewer
+from campaigns.models import LoggedRoll
+from engine.dice import Die, Roll
+from engine.words import text
+
+_SIGNS = {"critical": "★ ", "success": "✓ ", "failure": "✗ ", "fumble": "☠ "}
+
+
+@dataclass(frozen=True)
+class RollView:
+    """A logged roll as one reader may know it. `roll` is None when it is blind."""
+
+    id: str
+    roll: Roll | None
+    label: str
+    secret: bool
+    blind: bool
+    added_later: bool
+    target_hidden: bool
+    imported: bool
+
+    @classmethod
+    def of(cls, viewer: Viewer, logged: LoggedRoll) -> "RollView":
+        roll = result_for(viewer, logged)
+        label = (roll or logged.roll).label
+        said = label.say(get_language()) if label else ""
+        marks = (not logged.public, logged.blind, logged.added_later, logged.target_hidden, logged.imported)
+        return cls(logged.id, roll, said, *marks)
+
+    @property
+    def chip(self) -> SafeString:
+        marks = [_("blind") if self.blind else _("secret")] if self.secret else []
+        marks += [_("added later")] if self.added_later else []
+        marks += [_("imported")] if self.imported else []
+        if self.roll:
+            return chip(f"roll-{self.id}", self.roll, marks)
+        return mark_safe(f'<span class="roll"><b>?</b> {escape(self.label)}{_marks(marks)}</span>')
+
+
+def chip(element_id: str, roll: Roll, marks: Iterable[str] = ()) -> SafeString:
+    language, outcome = get_language(), roll.outcome
+    label = escape(roll.label.say(language) if roll.label else roll.notation)
+    verdict = f" <i>{_SIGNS[outcome]}{text(f'outcome.{outcome}').say(language)}</i>" if outcome else ""
+    if roll.success and roll.degrees:
+        degrees = ngettext("%(count)d degree", "%(count)d degrees", roll.degrees) % {"count": roll.degrees}
+        verdict += f" {degrees} ·"
+    return mark_safe(
+        f'<button type="button" class="roll {outcome or ""}" popovertarget="{element_id}">'
+        f"<b>{roll.total}</b>{verdict} {label}{_marks(marks)}</button>"
+        f'<span popover id="{element_id}" class="roll-detail"><strong>{label}</strong>{breakdown(roll)}</span>'
+    )
+
+
+def breakdown(roll: Roll) -> SafeString:
+    language = get_language()
+    faces = "".join(map(_die, roll.dice))
+    parts = [f'<span class="notation">{escape(roll.notation)}</span><span class="dice">{faces}</span>']
+    parts += (_part(m.label.say(language), f"{m.value:+}") for m in roll.modifiers)
+    parts += (_part(note.say(language), "") for note in roll.notes)
+    parts.append(_part(_("Total"), roll.total, "total"))
+    if roll.target is not None:
+        parts.append(_part(_("Difficulty"), roll.target))
+    return mark_safe(" ".join(parts))
+
+
+def _part(name: str, value: int | str, style: str = "") -> str:
+    return f'<span class="part {style}">{escape(name)} <b>{value}</b></span>'
+
+
+def face_of(die: Die) -> str:
+    return f"{'−' * die.subtracted}{die.face}{'!' * die.exploded}"
+
+
+def _die(die: Die) -> str:
+    face = face_of(die)
+    return f'<span class="die">{face}</span>' if die.kept else f'<s class="die">{face}</s>'
+
+
+def _marks(marks: Iterable[str]) -> str:
+    return "".join(f" <small>{escape(mark)}</small>" for mark in marks)

@@ -1,0 +1,221 @@
+"""Posts as one reader gets them, for pages and the API alike. Nothing here holds what that reader may not see."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from html import escape
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from campaigns import extensions
+from campaigns.core.access import posts as access
+from campaigns.core.access.personas import knows, names_known
+from campaigns.core.access.rolls import rolls_on
+from campaigns.core.imported_names import imported_names
+from campaigns.core.viewers import Viewer
+from campaigns.markup import html
+from campaigns.markup.segments import Document, Segment
+from campaigns.markup.tags import literal
+from campaigns.models import LoggedRoll, Persona, Post, Voice
+from campaigns.posts.actions.composing import Composition
+from campaigns.posts.actions.rolling import ReadRoll
+from campaigns.posts.display.chips import RollView
+from engine.contract.checks import Attempt
+
+
+@dataclass(frozen=True)
+class Speaker:
+    name: str
+    # Blank for the narrator, someone out of character, or a persona that the reader has no page for.
+    persona_id: str = ""
+    portrait_id: str | None = None
+    colour: int | None = None
+
+    @classmethod
+    def of(cls, viewer: Viewer, persona: Persona) -> "Speaker":
+        return cls(persona.name, persona.id if knows(viewer, persona) else "", persona.portrait_id, persona.colour)
+
+
+@dataclass
+class PostView:
+    id: str
+    scene_id: str
+    voice: str
+    kind: str
+    speaker: Speaker
+    author: str
+    created_at: datetime
+    story: SafeString
+    notes: SafeString
+    rolls: list[RollView]
+    # Those that the text does not show.
+    loose_rolls: list[RollView]
+    # Who can read it, in words; blank if everyone can.
+    audience: str
+    edited: bool
+    retracted: bool
+    may_edit: bool
+    reads_whole: bool
+    footer: str = ""
+
+
+def present(viewer: Viewer, posts: Sequence[Post]) -> list[PostView]:
+    """The posts must have come from `visible_posts`."""
+    rolls: defaultdict[str | None, list[RollView]] = defaultdict(list)
+    for logged in rolls_on(viewer, posts):
+        rolls[logged.post_id].append(RollView.of(viewer, logged))
+    authors = author_names(posts)
+    views = [_present(viewer, post, authors[post.id], rolls[post.id]) for post in posts]
+    for kind, footers_of in extensions.post_footers.items():
+        footers = footers_of(viewer, alike) if (alike := [post for post in posts if post.kind == kind]) else {}
+        for view in views:
+            view.footer = footers.get(view.id, view.footer)
+    return views
+
+
+def initials(name: str) -> str:
+    """On portraits and tokens. The last word tells copies apart, as in "Guard K"."""
+    words = name.split()
+    return (words[0][0] + words[-1][0]).upper() if len(words) > 1 else name.strip()[:2]
+
+
+def speaker_name(viewer: Viewer, post: Post, author: str = "") -> Speaker:
+    if post.persona_id:
+        return Speaker.of(viewer, viewer.all_personas[post.persona_id])
+    return Speaker(_("Narrator") if post.voice == Voice.NARRATOR else author or author_name(post))
+
+
+def author_name(made: Post | LoggedRoll) -> str:
+    return author_names([made])[made.id]
+
+
+def author_names(made: Sequence[Post | LoggedRoll]) -> dict[str, str]:
+    """By id, for posts or for rolls. It makes no query while each has an account.
+
+    An imported name is marked, since a file can say anything.
+    """
+    names = {each.id: each.author.username if each.author else _("A former member") for each in made}
+    imported = imported_names(type(made[0]), "author", made) if made else {}
+    return names | {key: _("%(name)s (imported)") % {"name": name} for key, name in imported.items()}
+
+
+def audience_in_words(viewer: Viewer, persona_ids: Iterable[str]) -> str:
+    if names := names_known(viewer, persona_ids):
+        return _("Only %(names)s and the GM") % {"names": ", ".join(names)}
+    return _("Only the author and the GM")
+
+
+def rendered_with(post: Post, document: Document, secrets: Collection[int]) -> list[str]:
+    """The story and the notes as HTML, with these secrets and no others."""
+    if secrets and len(secrets) < sum(segment.kind == "secret" for segment in document.walk()):
+        return [html.render(part, secrets) for part in (document.story, document.notes)]
+    return list(post.rendered["all" if secrets else "none"])
+
+
+def _present(viewer: Viewer, post: Post, author: str, rolls: list[RollView]) -> PostView:
+    document = post.document
+    parts = rendered_with(post, document, access.open_secrets(viewer, post, document))
+    loose = {roll.id: roll for roll in rolls}
+
+    def chip(number: int) -> str:
+        roll = loose.pop(document.roll_ids[number], None)
+        return roll.chip if roll else ""
+
+    story, notes = (_filled(viewer, part, document, chip) for part in parts)
+    return PostView(
+        id=post.id,
+        scene_id=post.scene_id,
+        voice=post.voice,
+        kind=post.kind,
+        speaker=speaker_name(viewer, post, author),
+        author=author,
+        created_at=post.created_at,
+        story=story,
+        notes=notes,
+        rolls=rolls,
+        loose_rolls=list(loose.values()),
+        audience="" if post.recipients is None else audience_in_words(viewer, post.recipients),
+        edited=access.looks_edited(viewer, post),
+        retracted=post.retracted,
+        may_edit=access.may_edit(viewer, post),
+        reads_whole=access.reads_whole(viewer, post),
+    )
+
+
+def _filled(viewer: Viewer, marked: str, document: Document, chip: Callable[[int], str]) -> SafeString:
+    def fill(mark: re.Match[str]) -> str:
+        if mark[1] == "roll":
+            return chip(int(mark[2]))
+        secret = next(s for s in document.walk() if s.kind == "secret" and s.number == int(mark[2]))
+        return f'<span class="secret-label">{escape(audience_in_words(viewer, secret.readers.values()))}</span> '
+
+    return mark_safe(html.MARK.sub(fill, marked))
+
+
+@dataclass(frozen=True)
+class Preview:
+    story: SafeString
+    notes: SafeString
+    audience: str
+
+
+def preview(viewer: Viewer, composition: Composition) -> Preview:
+    """Says how each roll is read, and rolls nothing."""
+
+    def reading(number: int) -> str:
+        roll = composition.rolls[number][0]
+        if isinstance(roll, LoggedRoll):
+            return RollView.of(viewer, roll).chip.replace(f"roll-{roll.id}", f"preview-{number}")
+        return format_html('<span class="roll unrolled">{}</span>', _reading(viewer, roll))
+
+    document, recipients = composition.document, composition.recipients
+    secrets = [segment.number for segment in document.walk() if segment.kind == "secret"]
+    story, notes = (
+        _filled(viewer, html.render(p, secrets), document, reading) for p in (document.story, document.notes)
+    )
+    return Preview(story, notes, "" if recipients is None else audience_in_words(viewer, recipients))
+
+
+def _reading(viewer: Viewer, read: ReadRoll) -> str:
+    language, what = get_language(), read.what
+    if isinstance(what, Attempt):
+        check = viewer.campaign.rules.checks.find(what.check)
+        dice = _("the %(name)s check") % {"name": check.label.say(language) if check else ""}
+        modifiers, target = what.modifiers, what.difficulty
+    else:
+        dice, modifiers, target = what.notation, read.modifiers, what.target
+    parts = [_("Will roll %(dice)s") % {"dice": dice}, *(f"{m.label.say(language)} {m.value:+}" for m in modifiers)]
+    if target is not None:
+        parts.append(_("against %(target)d") % {"target": target})
+    if read.label:
+        parts.append(_("labelled “%(label)s”") % {"label": read.label})
+    return ", ".join(parts)
+
+
+def quotation(viewer: Viewer, post: Post) -> str:
+    """Secrets stay out of a quote even for one who reads them, and rolls become plain words."""
+    document = post.document
+    rolls = {logged.id: RollView.of(viewer, logged) for logged in rolls_on(viewer, [post])}
+
+    def in_words(segment: Segment) -> str:
+        view = rolls.get(document.roll_ids[segment.number])
+        if view is None or view.roll is None or (view.secret and post.recipients is None):
+            return ""
+        return literal(f"({view.label or view.roll.notation}: {view.roll.total})")
+
+    name = re.sub(r"[\[\]]", "", speaker_name(viewer, post).name)
+    return f"[quote={name}]\n{html.visible_source(document.story, (), in_words)}\n[/quote]\n\n"
+
+
+def plain_text(document: Document, secrets: Collection[int]) -> str:
+    """The story and notes as typed, less their rolls and every secret but these."""
+
+    def stand_in(segment: Segment) -> str:
+        return html.visible_source(segment.children, secrets, stand_in)
+
+    return "\n".join(html.visible_source(part, secrets, stand_in) for part in (document.story, document.notes)).strip()

@@ -1,0 +1,66 @@
+"""What notifications about posts say. Access is checked again whenever one is read or sent."""
+
+from functools import partial
+from html import unescape
+
+from django.db import transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils.html import strip_tags
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from accounts.extensions import describes
+from accounts.models.notifications import Notification
+from accounts.notifications.actions import Notice, NoticeReader
+from campaigns.core.access.posts import sees_post
+from campaigns.core.notices import member, place_of
+from campaigns.extensions import scene_flags
+from campaigns.markup.fiction import SLOT
+from campaigns.models import LoggedRoll, Picture, Post, Scene
+from campaigns.posts.access import mentions
+from campaigns.posts.display.posts import speaker_name
+from campaigns.posts.paging import first_unread
+
+
+@describes("mention", "whisper")
+def post_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
+    post = Post.objects.filter(id=notification.subject).select_related("scene", "author").first()
+    viewer = member(reading, post.scene.campaign_id) if post else None
+    if post is None or viewer is None or not sees_post(viewer, post):
+        return None
+    if notification.kind == "mention" and not mentions(viewer, post):
+        return None
+    text = _("%(name)s mentioned you") if notification.kind == "mention" else _("%(name)s wrote to you in private")
+    said = text % {"name": speaker_name(viewer, post).name}
+    return Notice(said, post.get_absolute_url(), place_of(viewer, post.scene), _excerpt(post))
+
+
+@describes("posts")
+def new_posts_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
+    scene = Scene.objects.filter(id=notification.subject).first()
+    viewer = member(reading, scene.campaign_id) if scene else None
+    if scene is None or viewer is None or (post := first_unread(viewer, scene)) is None:
+        return None
+    post.scene = scene
+    said = _("%(name)s has posted") % {"name": speaker_name(viewer, post).name}
+    return Notice(said, reverse("scene-unread", args=[scene.id]), place_of(viewer, scene), _excerpt(post))
+
+
+def _excerpt(post: Post) -> str:
+    """Mail gets forwarded and shows on lock screens, so it quotes no secret or spoiler, even to its reader."""
+    story, notes = post.rendered["none"]
+    html = story if strip_tags(story).strip() else notes
+    if not post.public or post.scene.private or 'class="spoiler"' in html or "<details" in html:
+        return ""
+    return Truncator(" ".join(unescape(strip_tags(SLOT.sub("", html.replace("<br", " <br")))).split())).chars(240)
+
+
+@receiver(post_delete, sender=Picture)
+def delete_file(instance: Picture, **signal: object) -> None:
+    if name := instance.file.name:
+        transaction.on_commit(partial(instance.file.storage.delete, name))
+
+
+scene_flags["waiting_roll"] = lambda user_id: LoggedRoll.objects.filter(author=user_id, post=None)

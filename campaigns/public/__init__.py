@@ -1,0 +1,1 @@
+"""The site's public side: visitors, recruiting and reports."""

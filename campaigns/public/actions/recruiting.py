@@ -1,0 +1,92 @@
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.notifications.actions import notify
+from campaigns.core import live
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
+from campaigns.models import Campaign, Membership, Role
+from campaigns.models.recruiting import Application, Listing
+from campaigns.public.access import open_listings, waiting_applications
+from web.refusals import Refusal
+
+MAX_WAITING = 10
+
+
+def set_public(viewer: Viewer, public: bool) -> None:
+    viewer.require_gm()
+    viewer.campaign.public = public
+    viewer.campaign.save(update_fields=["public"])
+
+
+@transaction.atomic
+def set_listing(viewer: Viewer, pitch: str, seats: int) -> Listing:
+    """No seats takes it down. Putting it up again lets those who were answered before apply afresh."""
+    viewer.require_gm()
+    lock(viewer.campaign)
+    if seats and not pitch.strip():
+        raise Refusal(_("Tell players something about the game."), "pitch")
+    listing = Listing.objects.get_or_create(campaign=viewer.campaign, defaults={"seats": 0})[0]
+    if seats and not listing.seats:
+        listing.opened_at = timezone.now()
+        listing.applications.exclude(status=Application.Status.WAITING).delete()
+    listing.pitch, listing.seats = pitch, seats
+    listing.save()
+    return listing
+
+
+@transaction.atomic
+def apply(user: User, campaign: Campaign, message: str) -> Application:
+    lock(campaign)
+    if not (listing := open_listings().filter(campaign=campaign).first()):
+        raise Refusal(_("This campaign is no longer looking for players."))
+    if campaign.memberships.filter(user=user).exclude(role=Role.SPECTATOR).exists():
+        raise Refusal(_("You are already in this campaign."))
+    if listing.applications.filter(user=user).exists():
+        raise Refusal(_("You have already applied to this campaign."))
+    if user.applications.filter(status=Application.Status.WAITING).count() >= MAX_WAITING:
+        raise Refusal(_("You have %(limit)d applications waiting. Withdraw one first.") % {"limit": MAX_WAITING})
+    application = Application.objects.create(listing=listing, user=user, message=message)
+    gms = campaign.memberships.filter(role__in=(Role.GM, Role.CO_GM))
+    notify(gms.values_list("user", flat=True), "application", application.id)
+    live.announce(campaign, lambda other: other.is_gm)
+    return application
+
+
+@transaction.atomic
+def withdraw(user: User, application_id: str) -> None:
+    application = get_object_or_404(user.applications, id=application_id, status=Application.Status.WAITING)
+    lock(application.listing.campaign)
+    user.applications.filter(id=application_id, status=Application.Status.WAITING).delete()
+
+
+@transaction.atomic
+def answer(viewer: Viewer, application_id: str, *, accept: bool, reply: str = "") -> Application:
+    """Accepting makes them a player and fills a seat. The last seat takes the listing down."""
+    viewer.require_gm()
+    lock(viewer.campaign)
+    if not (application := waiting_applications([viewer]).filter(id=application_id).first()):
+        raise Refusal(_("That application has been withdrawn or answered."))
+    application.status = Application.Status.ACCEPTED if accept else Application.Status.DECLINED
+    application.reply, application.answered_at = reply, timezone.now()
+    application.save()
+    notify([application.user_id], "application-answered", application.id)
+    if accept:
+        _seat(application)
+    live.announce(viewer.campaign, lambda other: accept or other.is_gm)
+    return application
+
+
+def _seat(application: Application) -> None:
+    listing = application.listing
+    member = Membership.objects.get_or_create(
+        campaign=listing.campaign, user=application.user, defaults={"role": Role.PLAYER}
+    )[0]
+    if member.role == Role.SPECTATOR:
+        member.role = Role.PLAYER
+        member.save(update_fields=["role"])
+    listing.seats = max(0, listing.seats - 1)
+    listing.save(update_fields=["seats"])

@@ -1,0 +1,1 @@
+"""The rules reference, and a campaign's house rules."""

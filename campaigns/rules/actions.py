@@ -1,0 +1,62 @@
+"""Saving the house rules form. Only what a GM changed is written, so a stale form cannot undo a newer change."""
+
+import hashlib
+from collections.abc import Mapping
+
+import msgspec
+from django.db import transaction
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from campaigns.core import live
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
+from engine import systems
+from engine.values import Value, Values
+from web.refusals import Refusal
+from web.stored import dump, load_values
+
+
+class StaleHouseRules(Refusal):
+    """Another GM has changed the same rules since the form was drawn."""
+
+
+def fingerprint(value: Value) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()[:16]
+
+
+def edited(sent: Values, drawn_from: Mapping[str, str]) -> Values:
+    """`drawn_from` has the fingerprint of each rule as the form first showed it."""
+    return {key: value for key, value in sent.items() if fingerprint(value) != drawn_from[key]}
+
+
+@transaction.atomic
+def save_house_rules(viewer: Viewer, changes: Values, drawn_from: Mapping[str, str]) -> None:
+    viewer.require_gm()
+    lock(viewer.campaign)
+    viewer.campaign.refresh_from_db()
+    now = viewer.campaign.rules.house_rules_in(get_language())
+    if clashes := [key for key in changes if now[key] != changes[key] and fingerprint(now[key]) != drawn_from[key]]:
+        refusal = StaleHouseRules(
+            _("This has been changed since you opened the page. Save again to replace that change with yours.")
+        )
+        refusal.reasons = {key: [str(refusal)] for key in clashes}
+        raise refusal
+    set_house_rules(viewer, changes)
+
+
+@transaction.atomic
+def set_house_rules(viewer: Viewer, changes: Values) -> None:
+    """Sheets are left as they are: one that the change makes illegal shows its problems when read."""
+    viewer.require_gm()
+    campaign = viewer.campaign
+    lock(campaign)
+    campaign.refresh_from_db()
+    standard = systems.load(campaign.system).house_rules
+    if unknown := sorted(changes.keys() - standard.keys()):
+        raise Refusal(_("There is no such house rule."), unknown[0])
+    wanted = load_values(campaign.house_rules) | campaign.rules.with_consequences(changes)
+    Refusal.check(campaign.rules.house_rule_problems(wanted))
+    campaign.house_rules = dump({key: value for key, value in wanted.items() if value != standard.get(key)})
+    campaign.save(update_fields=["house_rules"])
+    live.announce(campaign)

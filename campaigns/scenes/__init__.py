@@ -1,0 +1,1 @@
+"""Scenes, the composer, drafts and read marks."""

@@ -1,0 +1,126 @@
+"""Keeping a draft, and sending it: once, and only when its writer is up to date."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaigns.core.access.scenes import require_open
+from campaigns.core.locking import lock
+from campaigns.core.viewers import Viewer
+from campaigns.models import Post, Scene
+from campaigns.models.drafts import Receipt, SavedDraft
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.rolling import RollOrder, Seen, roll_first
+from campaigns.posts.actions.writing import speaker_of, write_post
+from campaigns.scenes.access import arrivals, saved_drafts_of
+from campaigns.scenes.saved_drafts import SavedDrafts, Version
+from web.refusals import Refusal
+from web.stored import dump
+
+# Well past the longest post, so that one which must be cut down is still kept.
+MAX_DRAFT_CHARACTERS = 400_000
+
+# "older": a newer version stays current. "posted": this very text is in. "spent": other text went in with its token.
+Outcome = Literal["saved", "older", "posted", "spent"]
+
+# As long as a session lasts, and so as long as a forgotten tab could send its form again.
+RECEIPTS_KEPT_FOR = timedelta(days=90)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """The composer as a browser sent it. A blank token or `seen` goes without that safeguard."""
+
+    version: Version
+    base: str = ""
+    seen: str = ""
+    roll_token: str = ""
+
+
+class Overtaken(Exception):
+    """Posts arrived that the writer should read first. Nothing has been posted or rolled."""
+
+    def __init__(self, posts: list[Post]) -> None:
+        super().__init__()
+        self.posts = posts
+
+
+@transaction.atomic
+def save_draft(viewer: Viewer, scene: Scene, sending: Submission) -> Outcome:
+    viewer.require_play()
+    version = sending.version
+    if sum(len(name) + len(v) for name, values in version.entries.items() for v in values) > MAX_DRAFT_CHARACTERS:
+        raise Refusal(_("A draft can have 400,000 characters at most."))
+    lock(viewer.campaign)
+    # A save still on its way when the post went in must not bring the draft back.
+    if digests := set(Receipt.objects.filter(user=viewer.user, token=version.token).values_list("digest", flat=True)):
+        return "posted" if version.digest in digests else "spent"
+    desk = _change(viewer, scene, lambda desk: desk.receiving(version, sending.base))
+    return "saved" if desk.current == version else "older"
+
+
+def restore_version(viewer: Viewer, scene: Scene, stamp: str) -> None:
+    _change(viewer, scene, lambda desk: desk.restoring(stamp, timezone.now()))
+
+
+def discard_version(viewer: Viewer, scene: Scene, stamp: str) -> None:
+    _change(viewer, scene, lambda desk: desk.discarding(stamp))
+
+
+@transaction.atomic
+def send_post(viewer: Viewer, scene: Scene, draft: Draft, sending: Submission) -> Post:
+    """The same form sent again gets the same post. With other text, as after the Back button, it is a new one."""
+    viewer.require_play()
+    lock(viewer.campaign)
+    key = {"user": viewer.user, "token": sending.version.token, "digest": sending.version.digest}
+    if post := Post.objects.filter(id__in=Receipt.objects.filter(**key).values("post")).first():
+        return post
+    _require_up_to_date(viewer, scene, sending)
+    post = write_post(viewer, scene, draft)
+    if sending.version.token:
+        Receipt.objects.create(post=post, **key)
+    _change(viewer, scene, lambda desk: desk.after_posting(sending.version, sending.base))
+    return post
+
+
+@transaction.atomic
+def send_roll(viewer: Viewer, scene: Scene, order: RollOrder, seen: Seen, sending: Submission) -> None:
+    viewer.require_play()
+    lock(viewer.campaign)
+    key = {"user": viewer.user, "token": sending.roll_token, "digest": sending.version.roll_digest}
+    if Receipt.objects.filter(**key).exists():
+        return
+    _require_up_to_date(viewer, scene, sending)
+    persona = speaker_of(viewer, sending.version.entry("speaker"))[1]
+    roll_first(viewer, scene, persona.id if persona else "", order, seen)
+    if sending.roll_token:
+        Receipt.objects.create(**key)
+
+
+def _require_up_to_date(viewer: Viewer, scene: Scene, sending: Submission) -> None:
+    require_open(viewer, scene)
+    if posts := arrivals(viewer, scene, sending.seen):
+        raise Overtaken(posts)
+
+
+@transaction.atomic
+def _change(viewer: Viewer, scene: Scene, change: Callable[[SavedDrafts], SavedDrafts]) -> SavedDrafts:
+    viewer.require_play()
+    lock(viewer.campaign)
+    desk = change(saved_drafts_of(viewer, scene))
+    SavedDraft.objects.bulk_create(
+        [SavedDraft(scene=scene, user=viewer.user, desk=dump(desk))],
+        update_conflicts=True,
+        update_fields=["desk"],
+        unique_fields=["user", "scene"],
+    )
+    return desk
+
+
+def forget_old_receipts() -> None:
+    Receipt.objects.filter(created_at__lt=timezone.now() - RECEIPTS_KEPT_FOR).delete()

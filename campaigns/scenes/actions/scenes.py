@@ -1,0 +1,99 @@
+from collections.abc import Collection
+from typing import TypedDict, Unpack
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from campaigns.core import live
+from campaigns.core.access.scenes import can_read, reads_after, visible_scenes
+from campaigns.core.locking import lock, next_position
+from campaigns.core.viewers import Viewer
+from campaigns.models import CastMember, ReadMark, Scene
+from campaigns.posts.paging import read_up_to
+from web.refusals import Refusal
+
+
+class SceneDetails(TypedDict, total=False):
+    title: str
+    description: str
+    gm_notes: str
+    pinned: bool
+    closed: bool
+
+
+@transaction.atomic
+def create_scene(viewer: Viewer, cast: Collection[str] | None = None, **details: Unpack[SceneDetails]) -> Scene:
+    """Open to all members, unless a cast of persona ids is given."""
+    viewer.require_gm()
+    last = viewer.campaign.scenes.aggregate(last=Max("order"))["last"] or 0
+    scene = Scene.objects.create(campaign=viewer.campaign, order=last + 1, **details)
+    _write_cast(viewer, scene, cast, from_now_on=False)
+    live.announce(viewer.campaign, lambda other: can_read(other, scene))
+    return scene
+
+
+@transaction.atomic
+def update_scene(viewer: Viewer, scene: Scene, **details: Unpack[SceneDetails]) -> Scene:
+    viewer.require_gm()
+
+    def view(other: Viewer) -> object:
+        return can_read(other, scene) and (scene.title, scene.description, scene.pinned, scene.closed)
+
+    with live.announcing(viewer.campaign, view):
+        for name, value in details.items():
+            setattr(scene, name, value)
+        scene.save(update_fields=list(details))
+    return scene
+
+
+@transaction.atomic
+def set_cast(viewer: Viewer, scene: Scene, cast: Collection[str] | None, *, from_now_on: bool = False) -> None:
+    """Newcomers read the scene's open past, unless they join `from_now_on`. None opens the scene to all."""
+    viewer.require_gm()
+    with live.announcing(viewer.campaign, lambda other: reads_after(other, scene)):
+        _write_cast(viewer, scene, cast, from_now_on=from_now_on)
+
+
+def add_to_cast(viewer: Viewer, scene: Scene, persona_id: str) -> None:
+    """For someone drawn into a private scene by a fight or a check, which is no reason to show them its past."""
+    if scene.private:
+        set_cast(viewer, scene, {persona_id, *scene.cast.values_list("persona_id", flat=True)}, from_now_on=True)
+
+
+def _write_cast(viewer: Viewer, scene: Scene, cast: Collection[str] | None, *, from_now_on: bool) -> None:
+    lock(viewer.campaign)
+    if set(cast or ()) - viewer.all_personas.keys():
+        raise Refusal(_("One of those characters is not in this campaign."), "cast")
+    scene.private = cast is not None
+    scene.save(update_fields=["private"])
+    scene.cast.exclude(persona__in=cast or ()).delete()
+    after = next_position(viewer.campaign) if from_now_on else 0
+    members = [CastMember(scene=scene, persona_id=persona_id, reads_after=after) for persona_id in cast or ()]
+    CastMember.objects.bulk_create(members, ignore_conflicts=True)
+
+
+@transaction.atomic
+def shift_scene(viewer: Viewer, scene: Scene, step: int) -> None:
+    """Move a scene up (-1) or down (+1) among those pinned, or closed, as it is."""
+    viewer.require_gm()
+    lock(viewer.campaign)
+    with live.announcing(viewer.campaign, lambda other: list(visible_scenes(other))):
+        peers = list(viewer.campaign.scenes.filter(pinned=scene.pinned, closed=scene.closed))
+        here = peers.index(scene)
+        if 0 <= here + step < len(peers):
+            one, other = peers[here], peers[here + step]
+            one.order, other.order = other.order, one.order
+            Scene.objects.bulk_update([one, other], ["order"])
+
+
+def mark_read(viewer: Viewer, scene: Scene, position: int) -> int:
+    """Returns where the mark was. It only moves forward, and never for a GM who is viewing as a player."""
+    if not viewer.is_member:
+        return 0
+    was, mark = read_up_to(viewer, scene), {"scene": scene, "user": viewer.user}
+    if not viewer.borrowed and was is None:
+        ReadMark.objects.bulk_create([ReadMark(**mark, position=position)], ignore_conflicts=True)
+    elif not viewer.borrowed and was is not None and was < position:
+        ReadMark.objects.filter(**mark, position__lt=position).update(position=position)
+    return was or 0

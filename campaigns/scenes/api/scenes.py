@@ -1,0 +1,101 @@
+from typing import Any
+
+from django.db import transaction
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from accounts.users.access import signed_in
+from campaigns import models
+from campaigns.core.access.posts import open_post
+from campaigns.core.access.scenes import cast_of, open_scene, scenes_with_unread, visible_scenes
+from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewers_of
+from campaigns.scenes.actions import scenes as scene_actions
+from campaigns.scenes.actions.scenes import create_scene, set_cast, shift_scene, update_scene
+from web.api.base import Shape, fields_of, for_gm
+from web.api.routes import Routes
+
+api = Routes()
+
+
+class SceneDetails(Shape):
+    title = s.CharField(max_length=120)
+    description = s.CharField(max_length=10_000, required=False, allow_blank=True)
+    gm_notes = s.CharField(max_length=50_000, required=False, allow_blank=True)
+    pinned = s.BooleanField(required=False)
+    closed = s.BooleanField(required=False)
+    cast = s.ListField(child=s.CharField(), required=False, allow_null=True, help_text="Null is open to all members.")
+
+
+class Scene(SceneDetails):
+    id = s.CharField()
+    url = s.CharField()
+
+
+def describe(viewer: Viewer, scene: models.Scene) -> dict[str, object]:
+    return {
+        **fields_of(scene, "id", "title", "description", "pinned", "closed"),
+        **for_gm(viewer.is_gm, scene, "gm_notes"),
+        "cast": [persona.id for persona in cast_of(viewer, scene)] if scene.private else None,
+        "url": scene.get_absolute_url(),
+    }
+
+
+class SceneChanges(SceneDetails):
+    from_now_on = s.BooleanField(required=False, help_text="Newcomers to the cast do not read the past.")
+    shift = s.IntegerField(required=False, min_value=-1, max_value=1, help_text="-1 moves it up the list, 1 down.")
+
+
+class UnreadScene(Shape):
+    campaign = s.CharField()
+    scene = s.CharField()
+    title = s.CharField()
+    unread = s.IntegerField()
+
+
+@api("GET unread/", lists=UnreadScene)
+def unread(request: Request) -> object:
+    """The scenes with posts that the caller has not read, across campaigns."""
+    return [
+        {"campaign": each.campaign_id, "scene": each.id, "title": each.title, "unread": count}
+        for each, count in scenes_with_unread(viewers_of(signed_in(request)))
+        if count
+    ]
+
+
+@api("GET campaigns/<campaign_id>/scenes/", lists=Scene)
+def scenes(request: Request, campaign_id: str) -> object:
+    viewer = campaign_viewer(request, campaign_id)
+    return [describe(viewer, each) for each in visible_scenes(viewer).prefetch_related("cast")]
+
+
+@api("POST campaigns/<campaign_id>/scenes/", takes=SceneDetails, gives=Scene, status=201)
+def new_scene(request: Request, campaign_id: str, sent: Any) -> object:
+    viewer = gm_viewer(request, campaign_id)
+    return describe(viewer, create_scene(viewer, **sent))
+
+
+@api("GET scenes/<scene_id>/", gives=Scene)
+def scene(request: Request, scene_id: str) -> object:
+    return describe(*open_scene(request, scene_id))
+
+
+@api("PATCH scenes/<scene_id>/", takes=SceneChanges, gives=Scene)
+@transaction.atomic
+def edit_scene(request: Request, scene_id: str, sent: Any) -> object:
+    viewer, found = open_scene(request, scene_id)
+    from_now_on = sent.pop("from_now_on", False)
+    if "cast" in sent:
+        set_cast(viewer, found, sent.pop("cast"), from_now_on=from_now_on)
+    if step := sent.pop("shift", 0):
+        shift_scene(viewer, found, step)
+    return describe(viewer, update_scene(viewer, found, **sent))
+
+
+@api("POST posts/<post_id>/read/")
+def mark_read(request: Request, post_id: str) -> None:
+    """The caller has read its scene up to here."""
+    viewer, found = open_post(request, post_id)
+    scene_actions.mark_read(viewer, found.scene, found.position)
+
+
+urlpatterns = api.patterns()

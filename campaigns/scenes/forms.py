@@ -1,0 +1,99 @@
+"""The composer's hidden fields, and a saved draft put back into its forms."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.core.forms import personas_field
+from campaigns.core.viewers import Viewer
+from campaigns.members.forms import _HELP, _PROSE
+from campaigns.models import Scene
+from campaigns.posts.forms import PostForm
+from campaigns.scenes.actions.drafts import Submission
+from campaigns.scenes.saved_drafts import POST_FIELDS, Version, new_token
+from web.pages import whole_number
+
+_TOKEN = re.compile(r"[a-z0-9]{1,32}")
+_STAMP = re.compile(r"([a-z0-9]{1,32})-([0-9]{1,9})")
+_OLDEST = timedelta(days=3650)
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """What a composer carries so that the server knows it again."""
+
+    seen: str
+    base: str
+    token: str
+    stamp: str = field(default_factory=lambda: f"{new_token()}-0")
+    roll_token: str = field(default_factory=new_token)
+
+
+def as_typed(sent: str | None) -> str:
+    return (sent or "").replace("\r\n", "\n").replace("\x00", "")
+
+
+def read_submission(data: QueryDict) -> Submission:
+    def token(name: str) -> str:
+        return found[0] if (found := _TOKEN.fullmatch(data.get(name, ""))) else ""
+
+    entries = {
+        name: [as_typed(value) for value in values]
+        for name, values in data.lists()
+        if name in POST_FIELDS or (name.startswith("roll-") and name.isprintable())
+    }
+    stamp = _STAMP.fullmatch(data.get("draft-stamp", ""))
+    writer, count = (stamp[1], int(stamp[2])) if stamp else (new_token(), 0)
+    # How long ago rather than when, because a device's clock can be wrong.
+    age = min(timedelta(seconds=whole_number(data.get("draft-age"), 0)), _OLDEST)
+    version = Version(entries, timezone.now() - age, writer, count, token("draft-token"))
+    return Submission(version, data.get("draft-base", ""), token("draft-seen"), token("draft-roll"))
+
+
+def resume(form: PostForm, saved: Version) -> None:
+    """Fill an unbound form from a draft. A quote that the form already holds goes after the draft's text."""
+    quote, quoted_for = form.initial["body"], form.initial["recipients"]
+    body = saved.body if quote.strip() in saved.body else f"{saved.body.rstrip()}\n\n{quote}".lstrip()
+    audience, recipients = saved.entry("audience") or "everyone", saved.entries.get("recipients", [])
+    if quoted_for is not None:
+        recipients = _narrowed(audience, recipients, quoted_for)
+        audience = "some" if recipients else "gm"
+    form.initial.update(
+        body=body, notes=saved.notes, speaker=saved.entry("speaker"), audience=audience, recipients=recipients
+    )
+
+
+def _narrowed(audience: str, recipients: list[str], quoted_for: Sequence[str]) -> list[str]:
+    """Neither the draft nor a quoted whisper may reach anyone it was not meant for."""
+    return [each for each in quoted_for if audience == "everyone" or (audience == "some" and each in recipients)]
+
+
+class SceneForm(forms.ModelForm[Scene]):
+    private = forms.BooleanField(label=_("Only its cast can read it"), required=False)
+    from_now_on = forms.BooleanField(label=_("Newcomers read only from now on"), required=False)
+
+    class Meta:
+        model = Scene
+        fields = ["title", "description", "gm_notes", "pinned", "closed"]
+        widgets = _PROSE
+        help_texts = _HELP
+
+    def __init__(self, viewer: Viewer, data: Any, scene: Scene | None = None) -> None:
+        cast = list(scene.cast.values_list("persona_id", flat=True)) if scene else []
+        # A copy, because validating a model form writes to its instance.
+        copy = Scene.objects.get(id=scene.id) if scene else None
+        super().__init__(data, instance=copy, initial={"cast": cast, "private": bool(scene and scene.private)})
+        personas = (p for p in viewer.all_personas.values() if not p.retired or p.id in cast)
+        self.fields["cast"] = personas_field(_("Cast"), personas)
+        for name in ("cast", "from_now_on"):
+            self.fields[name].widget.attrs["data-shown-when"] = "private"
+        self.order_fields(["title", "description", "private", "cast", "from_now_on"])
+        for name in () if scene else ("from_now_on", "closed"):
+            del self.fields[name]

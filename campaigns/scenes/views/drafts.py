@@ -1,0 +1,42 @@
+"""Where the composer's script saves a draft."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from campaigns.core.access.scenes import open_scene
+from campaigns.scenes.access import saved_drafts_of
+from campaigns.scenes.actions.drafts import save_draft
+from campaigns.scenes.forms import read_submission
+from campaigns.scenes.saved_drafts import new_token
+from web.refusals import Refusal
+
+
+def sent_by_another(request: HttpRequest) -> bool:
+    """The page was loaded by someone who has since given up this browser."""
+    return request.POST.get("draft-user", request.user.pk) != request.user.pk
+
+
+@require_POST
+def save(request: HttpRequest, scene_id: str) -> HttpResponse:
+    if sent_by_another(request):
+        return HttpResponse(status=401)
+    viewer, scene = open_scene(request, scene_id)
+    try:
+        outcome = save_draft(viewer, scene, read_submission(request.POST))
+    except Refusal as refusal:
+        return JsonResponse({"error": str(refusal)}, status=400)
+    desk = saved_drafts_of(viewer, scene)
+    newer = desk.current if outcome in ("older", "posted") else None
+    return JsonResponse(
+        {
+            "outcome": outcome,
+            "newer": newer and {"entries": newer.entries, "stamp": newer.stamp, "token": newer.token},
+            "token": new_token(),
+            "versions": render_to_string("scenes/set_aside.html", {"desk": desk}),
+        }
+    )
+
+
+urlpatterns = [path("scenes/<scene_id>/draft/", save, name="save-draft")]

@@ -1,0 +1,97 @@
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from campaigns.core.access.posts import visible_posts
+from campaigns.core.access.scenes import cast_of, open_scene
+from campaigns.core.viewers import gm_viewer
+from campaigns.models import Scene
+from campaigns.posts.actions.composing import Draft
+from campaigns.posts.display.posts import present, quotation
+from campaigns.posts.forms import PostForm
+from campaigns.posts.paging import PAGE_SIZE, first_unread, post_page
+from campaigns.scenes.actions import scenes
+from campaigns.scenes.forms import SceneForm
+from campaigns.scenes.views.composer import composer_context
+from web.pages import form_page, page, posted
+
+# How far the last page of a scene grows as posts arrive, before it offers a later one.
+LIVE_SIZE = 8 * PAGE_SIZE
+
+
+def scene(request: HttpRequest, scene_id: str) -> HttpResponse:
+    viewer, scene = open_scene(request, scene_id)
+    fragment = request.headers.get("HX-Target")
+    context: dict[str, object] = {"viewer": viewer, "scene": scene, "partials": "posts panels"}
+    if fragment != "panels":
+        size = LIVE_SIZE if "live" in request.GET else PAGE_SIZE
+        stretch = post_page(
+            viewer, scene, start=request.GET.get("from", ""), before=request.GET.get("before", ""), size=size
+        )
+        read = scenes.mark_read(viewer, scene, stretch.posts[-1].position) if stretch.posts else 0
+        unread = (post.id for post in stretch.posts if post.position > read and post.author_id != viewer.user.id)
+        context |= {"stretch": stretch, "posts": present(viewer, stretch.posts)}
+        context["first_unread"] = next(unread, "") if read and not fragment else ""
+    if not fragment:
+        context["cast"] = cast_of(viewer, scene) if scene.private else ()
+        if viewer.can_play and not scene.closed:
+            quoted = (
+                visible_posts(viewer, scene).filter(id=request.GET["quote"]).first() if "quote" in request.GET else None
+            )
+            draft = Draft(quotation(viewer, quoted), speaker="", recipients=quoted.recipients) if quoted else None
+            context |= composer_context(viewer, scene, PostForm(viewer, draft=draft))
+    return page(request, "scenes/scene.html", context)
+
+
+def unread(request: HttpRequest, scene_id: str) -> HttpResponse:
+    viewer, scene = open_scene(request, scene_id)
+    return redirect(first_unread(viewer, scene) or scene)
+
+
+def new_scene(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = gm_viewer(request, campaign_id)
+
+    def create(data: Any) -> Scene:
+        return scenes.create_scene(viewer, _take_cast(data), **data)
+
+    form = SceneForm(viewer, posted(request))
+    return form_page(request, form, create, viewer=viewer, title=_("New scene"), button=_("Create scene"))
+
+
+def edit_scene(request: HttpRequest, scene_id: str) -> HttpResponse:
+    viewer, scene = open_scene(request, scene_id)
+    viewer.require_gm()
+
+    @transaction.atomic
+    def save(data: Any) -> Scene:
+        scenes.set_cast(viewer, scene, _take_cast(data), from_now_on=data.pop("from_now_on"))
+        return scenes.update_scene(viewer, scene, **data)
+
+    form = SceneForm(viewer, posted(request), scene)
+    return form_page(request, form, save, viewer=viewer, title=scene.title, back=scene.get_absolute_url())
+
+
+def _take_cast(data: Any) -> list[str] | None:
+    cast, private = data.pop("cast"), data.pop("private")
+    return cast if private else None
+
+
+@require_POST
+def shift_scene(request: HttpRequest, scene_id: str) -> HttpResponse:
+    viewer, scene = open_scene(request, scene_id)
+    scenes.shift_scene(viewer, scene, -1 if request.POST.get("way") == "up" else 1)
+    return redirect(viewer.campaign)
+
+
+urlpatterns = [
+    path("campaigns/<campaign_id>/scenes/new/", new_scene, name="new-scene"),
+    path("scenes/<scene_id>/", scene, name="scene"),
+    path("scenes/<scene_id>/unread/", unread, name="scene-unread"),
+    path("scenes/<scene_id>/edit/", edit_scene, name="edit-scene"),
+    path("scenes/<scene_id>/shift/", shift_scene, name="shift-scene"),
+]

@@ -1,0 +1,43 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.core.access.posts import visible_posts
+from campaigns.core.forms import Filters
+from campaigns.core.viewers import Viewer
+from campaigns.models import Post, Voice
+from campaigns.search.words import Term, terms_of
+from web.refusals import Refusal
+
+
+class SearchForm(Filters):
+    q = forms.CharField(label=_("Words"), required=False, max_length=500, widget=forms.TextInput({"type": "search"}))
+
+    def __init__(self, viewer: Viewer, data: Any) -> None:
+        super().__init__(viewer, data)
+        self.terms: list[Term] = []
+        voices = [(Voice.NARRATOR.value, _("Narrator")), *self.personas, (Voice.SELF.value, _("Out of character"))]
+        self.offer("speaker", _("Speaker"), _("Anyone"), voices)
+        self.offer_scenes()
+
+    def clean_q(self) -> str:
+        try:
+            self.terms = terms_of(self.cleaned_data["q"])
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return str(self.cleaned_data["q"])
+
+    @property
+    def asks_something(self) -> bool:
+        data = self.cleaned_data
+        return bool(self.terms if data["q"] else data["speaker"] or data["scene"])
+
+    def posts(self) -> QuerySet[Post]:
+        posts = visible_posts(self.viewer)
+        if scene := self.cleaned_data["scene"]:
+            posts = posts.filter(scene=scene)
+        if speaker := self.cleaned_data["speaker"]:
+            posts = posts.filter(voice=speaker) if speaker in Voice.values else posts.filter(persona=speaker)
+        return posts

@@ -1,0 +1,19 @@
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from campaigns.core.viewers import campaign_viewer
+from campaigns.search.display import results_page
+from campaigns.search.forms import SearchForm
+from web.pages import page
+
+
+def search(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    viewer = campaign_viewer(request, campaign_id)
+    form, before = SearchForm(viewer, request.GET), request.GET.get("before", "")
+    context: dict[str, object] = {"viewer": viewer, "form": form}
+    if form.is_valid() and form.asks_something:
+        context["results"], context["older"] = results_page(viewer, form.posts(), form.terms, before)
+    return page(request, "search/search.html", context, 400 if form.errors else 200)
+
+
+urlpatterns = [path("campaigns/<campaign_id>/search/", search, name="search")]

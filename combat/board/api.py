@@ -1,0 +1,75 @@
+from typing import Any
+
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from campaigns.members.api.personas import Upload
+from combat.access.encounters import open_fight, open_fight_as_gm
+from combat.board import actions
+from engine import board as engine
+from web.api.base import Shape, fields_of
+from web.api.routes import Routes
+from web.refusals import Refusal
+
+api = Routes()
+
+
+class BoardSize(Shape):
+    width = s.IntegerField(min_value=1, max_value=engine.MAX_SIDE)
+    height = s.IntegerField(min_value=1, max_value=engine.MAX_SIDE)
+    metres = s.IntegerField(min_value=1, max_value=100, help_text="To a square.")
+
+
+class Board(BoardSize):
+    terrain = s.DictField(child=s.CharField(), help_text="By `column,row`. Each piece's square is in its encounter.")
+    picture = s.CharField(allow_null=True, help_text="The address of the picture that is stretched under the grid.")
+
+
+class Arrangement(Shape):
+    size = BoardSize(required=False)
+    places = s.DictField(child=s.CharField(allow_null=True), default=dict, help_text="`column,row` or null, by piece.")
+
+
+@api("GET encounters/<encounter_id>/board/", gives=Board)
+def board(request: Request, encounter_id: str) -> object:
+    fight = open_fight(request, encounter_id)[1]
+    if (found := fight.stored.board) is None:
+        raise Http404
+    picture = fight.backdrop and fight.backdrop.get_absolute_url()
+    return fields_of(found, "width", "height", "metres", "terrain") | {"picture": picture}
+
+
+@api("POST encounters/<encounter_id>/board/", takes=Arrangement, gives=Board)
+def arrange_board(request: Request, encounter_id: str, sent: Any) -> object:
+    """Add or resize a fight's board, and place pieces on it."""
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    places = {piece: engine.Square.read(square or "") for piece, square in sent["places"].items()}
+    if any(square and not places[piece] for piece, square in sent["places"].items()):
+        raise Refusal(_("A square is written as column,row."), "places")
+    actions.arrange(viewer, fight.encounter, engine.Board(**sent["size"]) if "size" in sent else None, places)
+    return board(request, encounter_id)
+
+
+@api("DELETE encounters/<encounter_id>/board/")
+def remove_board(request: Request, encounter_id: str) -> None:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    actions.remove_board(viewer, fight.encounter)
+
+
+@api("POST encounters/<encounter_id>/board/picture/", takes=Upload, gives=Board, upload=True)
+def board_picture(request: Request, encounter_id: str, sent: Any) -> object:
+    """Everyone who sees the fight sees all of it."""
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    actions.set_backdrop(viewer, fight.encounter, sent["picture"])
+    return board(request, encounter_id)
+
+
+@api("DELETE encounters/<encounter_id>/board/picture/")
+def remove_board_picture(request: Request, encounter_id: str) -> None:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    actions.set_backdrop(viewer, fight.encounter, None)
+
+
+urlpatterns = api.patterns()

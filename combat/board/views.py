@@ -1,0 +1,114 @@
+"""Setting up a fight's board, and stepping through its rounds."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+
+from campaigns.core.viewers import Viewer
+from characters.timeline import timeline
+from combat.access import encounters as access
+from combat.board import draw, sights
+from combat.board.actions import arrange, placed, remove_board, set_backdrop
+from combat.board.forms import BoardForm, PlacesForm
+from combat.fight import Fight
+from engine.contract.system import FIGHT
+from web.pages import confirm_page, form_page, page, posted, whole_number
+
+
+def _open(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
+    if fight.encounter.kind != FIGHT:
+        raise Http404
+    return viewer, fight
+
+
+def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = _open(request, encounter_id)
+    encounter, board = fight.encounter, fight.stored.board
+    form = BoardForm(posted(request), request.FILES or None, board, has_picture=bool(fight.backdrop))
+
+    @transaction.atomic
+    def save(data: Any) -> str:
+        arrange(viewer, encounter, form.board())
+        if data["picture"] or data.get("no_picture"):
+            set_backdrop(viewer, encounter, data["picture"])
+        return encounter.get_absolute_url() if board else reverse("place-tokens", args=[encounter.id])
+
+    context = {
+        "viewer": viewer,
+        "fight": fight,
+        "title": _("Board settings") if board else _("Add a board"),
+        "lead": _("With a board, movement, reach and range come from where everyone stands."),
+        "button": _("Save") if board else _("Add the board"),
+        "back": encounter.get_absolute_url(),
+    }
+    return form_page(request, form, save, template="board/settings.html", **context)
+
+
+def place_tokens(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = _open(request, encounter_id)
+    if (board := fight.stored.board) is None:
+        return redirect("board-settings", encounter_id)
+    state = fight.state
+    form, back = PlacesForm(posted(request), state, board), fight.encounter.get_absolute_url()
+    for piece_id, square in form.places().items():
+        state = state.with_piece(placed(state.piece(piece_id), square))
+    drawing = sights.drawing_of(viewer, fight, state)
+    context = {"viewer": viewer, "fight": fight, "board": drawing and draw(drawing), "back": back}
+    if request.headers.get("HX-Request"):
+        return page(request, "board/place.html", context, fragment="placing")
+
+    def save(data: object) -> str:
+        arrange(viewer, fight.encounter, places=form.places())
+        return back
+
+    return form_page(request, form, save, template="board/place.html", title=_("Move tokens"), **context)
+
+
+def remove(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = _open(request, encounter_id)
+    back = fight.encounter.get_absolute_url()
+
+    def act() -> str:
+        remove_board(viewer, fight.encounter)
+        return back
+
+    lead = _("Its picture and everyone's position are lost. From then on everyone is in reach of everyone else.")
+    return confirm_page(
+        request, act, viewer=viewer, title=_("Remove the board?"), lead=lead, button=_("Remove"), back=back
+    )
+
+
+def replay(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    """Step 0 is how things stood before the first round."""
+    viewer, fight = access.open_fight(request, encounter_id)
+    standing = access.visible_results(viewer, fight.encounter).filter(retracted=False)
+    if not (results := list(standing.defer("stored_events", "stored_state"))):
+        return redirect(fight.encounter)
+    step = min(whole_number(request.GET.get("step"), 0), len(results))
+    result = results[max(0, step - 1)]
+    drawing = (sights.after if step else sights.before)(viewer, fight, result)
+    lines = timeline(viewer.campaign, result.events, access.onlooker_of(viewer, fight)) if step else []
+    context = {
+        "viewer": viewer,
+        "encounter": fight.encounter,
+        "results": results,
+        "step": step,
+        "result": result if step else None,
+        "board": drawing and draw(drawing),
+        "lines": [line for line in lines if not line.minor],
+        "partials": "replay",
+    }
+    return page(request, "board/replay.html", context)
+
+
+urlpatterns = [
+    path("fights/<encounter_id>/board/", settings, name="board-settings"),
+    path("fights/<encounter_id>/board/tokens/", place_tokens, name="place-tokens"),
+    path("fights/<encounter_id>/board/remove/", remove, name="remove-board"),
+    path("fights/<encounter_id>/replay/", replay, name="replay"),
+]

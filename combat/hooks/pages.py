@@ -1,0 +1,88 @@
+"""Fights as they show in a scene, under their result posts and on the campaign's page."""
+
+from collections.abc import Sequence
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+
+from campaigns import extensions
+from campaigns.core.scene_flags import may_have
+from campaigns.core.viewers import Viewer
+from campaigns.extensions import scene_flags
+from campaigns.models import Campaign, Picture, Post, Scene
+from campaigns.odds.display import OddsView
+from characters.extensions import engagements
+from combat.access.encounters import tells_of_amendments, visible_encounters
+from combat.access.odds import orders_odds, why_no_forecast
+from combat.display.kinds import panel
+from combat.display.roster import pieces_for
+from combat.fight import Fight
+from combat.models import Combatant, Encounter, RoundResult
+from engine.rounds.inputs import Declaration
+from engine.rounds.state import Piece
+from web.extensions import fills, public_parts, public_routes
+
+scene_flags["fight"] = lambda user_id: Encounter.objects.filter(running=True)
+
+
+@fills("scene-panels", 10)
+def fights_in_scene(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
+    if not may_have(viewer, scene, "fight"):
+        return ""
+    fights = map(Fight, scene.encounters.filter(running=True).order_by("position"))
+    return mark_safe("".join(render_to_string(*panel(viewer, fight), request) for fight in fights))
+
+
+@fills("scene-tools", 10)
+def fight_button(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
+    return render_to_string("combat/scene_tools.html", {"scene": scene}) if viewer.is_gm and not scene.closed else ""
+
+
+@fills("campaign")
+def fights_in_campaign(request: HttpRequest, viewer: Viewer) -> str:
+    encounters = visible_encounters(viewer).defer("stored_state").order_by("-running", "-position")[:30]
+    return render_to_string("combat/list.html", {"encounters": encounters})
+
+
+def result_footers(viewer: Viewer, posts: Sequence[Post]) -> dict[str, str]:
+    results = RoundResult.objects.filter(post__in=posts).select_related("round").defer("stored_events", "stored_state")
+    told = tells_of_amendments(viewer)
+    return {
+        result.post_id: render_to_string("combat/footer.html", {"result": result, "amended": told and result.amended})
+        for result in results
+    }
+
+
+def portrays_a_combatant(viewer: Viewer, picture: Picture) -> bool:
+    encounters = visible_encounters(viewer).filter(combatants__persona__portrait=picture).distinct()
+    pieces = (piece for each in encounters for piece in pieces_for(viewer, Fight(each), with_orders=False))
+    return any(piece.speaker.portrait_id == picture.id for piece in pieces)
+
+
+extensions.post_footers["round"] = result_footers
+extensions.picture_grounds.append(portrays_a_combatant)
+
+
+@fills("orders")
+def odds_of_orders(request: HttpRequest, viewer: Viewer, fight: Fight, piece: Piece, orders: Declaration) -> str:
+    views = [OddsView(odds) for odds in orders_odds(viewer, fight, piece, orders)]
+    return render_to_string("combat/order_odds.html", {"views": views, "named": True})
+
+
+@fills("fight-tools")
+def forecast_button(request: HttpRequest, viewer: Viewer, fight: Fight) -> str:
+    if not viewer.is_gm or why_no_forecast(viewer, fight):
+        return ""
+    return render_to_string("combat/forecast_button.html", {"encounter": fight.encounter})
+
+
+def fighting_in(campaign: Campaign) -> list[str]:
+    fighting = Combatant.objects.filter(engaged=True, persona__campaign=campaign)
+    return list(fighting.values_list("persona_id", flat=True))
+
+
+engagements.append(fighting_in)
+
+public_routes.update({"encounter", "round-result"})
+public_parts.update({fights_in_campaign, fights_in_scene, portrays_a_combatant})

@@ -1,0 +1,7 @@
+from web.features import FeaturesConfig
+
+
+class WebConfig(FeaturesConfig):
+    default = True
+    name = "web"
+    features = ("web",)

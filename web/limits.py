@@ -1,0 +1,86 @@
+"""How often one user may post, roll or import. Signing in and signing up are limited by django-allauth."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from web.refusals import Refusal
+
+WINDOW, HOUR = 60, 3600
+IMPORTS_AN_HOUR = 10
+
+
+@dataclass
+class _Tally:
+    counted: bool = False
+    # In seconds; 0 unless the request has been refused.
+    wait: int = 0
+
+
+_tally: ContextVar[_Tally | None] = ContextVar("tally", default=None)
+
+
+def count_write(user_id: str) -> None:
+    """A request counts once, however many posts and rolls it makes. What runs outside a request is not limited."""
+    tally = _tally.get()
+    if tally is None or not settings.WRITES_PER_MINUTE:
+        return
+    if not tally.counted:
+        tally.counted, tally.wait = True, _count(f"writes:{user_id}", settings.WRITES_PER_MINUTE, WINDOW)
+    if tally.wait:
+        raise Refusal(_("You are posting or rolling very fast. Wait a minute, and send it again."))
+
+
+@contextmanager
+def one_import_at_a_time(user_id: str) -> Iterator[None]:
+    """And only so many in an hour, refused files included, since each can keep a core busy for minutes."""
+    tally, running = _tally.get(), f"importing:{user_id}"
+    if tally is None or not settings.WRITES_PER_MINUTE:
+        yield
+        return
+    # It expires, in case the process is killed meanwhile.
+    if not cache.add(running, True, HOUR):
+        tally.wait = WINDOW
+        raise Refusal(_("You already have an import under way. It will be among your campaigns when it ends."))
+    try:
+        tally.wait = _count(f"imports:{user_id}", IMPORTS_AN_HOUR, HOUR)
+        if tally.wait:
+            said = _("You can try %(count)d imports an hour. Try again later.")
+            raise Refusal(said % {"count": IMPORTS_AN_HOUR})
+        yield
+    finally:
+        cache.delete(running)
+
+
+def _count(name: str, most: int, seconds: int) -> int:
+    """Counts one more. Returns the seconds to wait if that is too many for this period, or else 0."""
+    key = f"{name}:{int(time.time()) // seconds}"
+    # The count can be evicted between these two calls.
+    with suppress(ValueError):
+        if not cache.add(key, 1, 2 * seconds) and cache.incr(key) > most:
+            return seconds
+    return 0
+
+
+class WriteLimitMiddleware:
+    """The refusal is shown like any other, so a form keeps its text. Only the status says more."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        token = _tally.set(tally := _Tally())
+        try:
+            response = self.get_response(request)
+        finally:
+            _tally.reset(token)
+        if tally.wait and response.status_code == 400:
+            response.status_code, response["Retry-After"] = 429, tally.wait
+        return response

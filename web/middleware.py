@@ -1,0 +1,79 @@
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
+from zoneinfo import available_timezones
+
+from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+from django.utils import timezone, translation
+from django.utils.cache import patch_cache_control, patch_vary_headers
+
+from web.extensions import is_public_read
+from web.pages import go_back
+from web.refusals import Refusal
+
+time_zones = cache(available_timezones)
+
+
+class CompressionMiddleware(GZipMiddleware):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        # Django gzips each chunk of an async stream apart, and browsers stop after the first.
+        return response if response.streaming else super().process_response(request, response)
+
+
+class PreferencesMiddleware:
+    """Speak the reader's language and tell their time."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if language := getattr(request.user, "language", ""):
+            translation.activate(language)
+        zone = getattr(request.user, "time_zone", "") or unquote(request.COOKIES.get("time_zone", ""))
+        with timezone.override(zone if zone in time_zones() else None):
+            response = self.get_response(request)
+        # One URL serves a page and its fragment, and what it holds depends on who asks.
+        patch_vary_headers(response, ["HX-Request"])
+        if "Cache-Control" not in response:
+            patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+
+class SignInRequiredMiddleware(LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any) -> Any:
+        # PostgreSQL cannot even compare a NUL, and no id holds one.
+        if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            raise Http404
+        return None if is_public_read(request) else super().process_view(request, view_func, view_args, view_kwargs)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> Any:
+        """A link into a private campaign leads to signing in, and so does one that leads nowhere."""
+        if isinstance(exception, Http404) and not request.user.is_authenticated and is_public_read(request):
+            return self.handle_no_permission(request, request.resolver_match.func)  # type: ignore[union-attr]
+        return None
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
+        # A redirect would make htmx swap the sign-in page into the middle of this one.
+        if request.headers.get("HX-Request"):
+            return HttpResponse(status=401)
+        return super().handle_no_permission(request, view_func)
+
+
+class RefusalMiddleware:
+    """A refusal that no form has shown goes back to the page it came from, as a message."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, Refusal):
+            return None
+        messages.error(request, str(exception))
+        return go_back(request)
