@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ from engine.rounds import audience
 from engine.rounds.audience import EVERYONE, GM_ONLY, Audience
 from engine.rounds.events import Arrow, Change, Event, EventRoll, Scope, changed
 from engine.rounds.inputs import Inputs, Override, Question
+from engine.rounds.marks import Mark, key_of
 from engine.rounds.state import Effect, Piece, State
 from engine.values import Value
 from engine.words import Argument, Message, Text, text
@@ -92,10 +94,11 @@ class Table:
     def set_sheet(self, piece: Piece, key: str, value: Value, label: Text | None) -> None:
         self._change("sheet", piece.id, key, value, label)
 
-    def set_mark(self, piece: Piece, key: str, value: Value | None, label: Text | None = None) -> None:
-        self._change("marks", piece.id, key, value, label)
+    def set_mark(self, piece: Piece, key: Mark[Any] | str, value: Value | None, label: Text | None = None) -> None:
+        self._change("marks", piece.id, key_of(key), value, label)
 
-    def set_state(self, key: str, value: Value | None) -> None:
+    def set_state(self, key: Mark[Any] | str, value: Value | None) -> None:
+        key = key_of(key)
         change = Change("state", "", key, self._state.marks.get(key), value)
         if change.before != value:
             self._state = replace(self._state, marks=changed(self._state.marks, change))
