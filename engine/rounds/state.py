@@ -4,10 +4,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.board import Board, Square
-from engine.values import Row, Values, flag, number, row_name, rows, word
+from engine.rounds.marks import flag_mark, rows_mark, word_mark
+from engine.values import Row, Values, flag, number, row_name, word
 from engine.words import Text
 
 FORMAT = 1
+
+# A piece's marks in every system.
+HIDDEN = flag_mark("hidden")
+SURPRISED = flag_mark("surprised")
+GONE = flag_mark("gone")
+SQUARE = word_mark("square")
+EFFECTS = rows_mark("effects")
+
+# A fight's marks in every system.
+PHASE = word_mark("phase")
+DECIDED = flag_mark("decided")
+WINNER = word_mark("winner")
 
 
 class Effect(Struct, frozen=True):
@@ -37,16 +50,16 @@ class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def hidden(self) -> bool:
-        return flag(self.marks, "hidden")
+        return HIDDEN.of(self)
 
     @property
     def surprised(self) -> bool:
-        return flag(self.marks, "surprised")
+        return SURPRISED.of(self)
 
     @property
     def gone(self) -> bool:
         """It has fled, yielded or been taken out of the fight."""
-        return flag(self.marks, "gone")
+        return GONE.of(self)
 
     @property
     def in_view(self) -> bool:
@@ -55,13 +68,13 @@ class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def square(self) -> Square | None:
-        return Square.read(word(self.marks, "square"))
+        return Square.read(SQUARE.of(self))
 
     @property
     def effects(self) -> tuple[Effect, ...]:
         return tuple(
             Effect(word(row, "key"), row_name(row), number(row, "until"), number(row, "modifier"), flag(row, "stops"))
-            for row in rows(self.marks, "effects")
+            for row in EFFECTS.of(self)
         )
 
     def effect(self, key: str) -> Effect | None:
@@ -79,11 +92,11 @@ class State(Struct, frozen=True):
 
     @property
     def phase(self) -> str:
-        return word(self.marks, "phase")
+        return PHASE.of(self)
 
     @property
     def decided(self) -> bool:
-        return flag(self.marks, "decided")
+        return DECIDED.of(self)
 
     @property
     def measured(self) -> bool:
