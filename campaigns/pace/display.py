@@ -1,5 +1,6 @@
 """What the templates about pace are given."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -9,25 +10,55 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from campaigns.core.viewers import Viewer
+from campaigns.models import Membership
 from campaigns.models.pace import Absence, Pace
-from campaigns.pace.access import awaited_in, seats_of
+from campaigns.pace.access import Seats, Wait, seats_of, waits_in
 from campaigns.pace.actions.absences import may_arrange
 
 
+@dataclass(frozen=True)
+class TableWait:
+    """Something that holds play up, and whom it waits for."""
+
+    wait: Wait
+    # None is the GM.
+    username: str | None
+    # It waits for the viewer.
+    own: bool
+
+
+def table_waits(seats: Seats) -> list[TableWait]:
+    """List whom the table is waiting for, as far as one viewer may know. Pass it `seats_of([viewer])`.
+
+    The order is by name and not by age, since how long the GM has been waited for could give away someone unseen.
+    """
+    usernames = dict(Membership.objects.filter(campaign__in=list(seats)).values_list("user", "user__username"))
+    rows = [
+        TableWait(wait, username=usernames.get(wait.user_id or ""), own=seat.owes(wait))
+        for seat, wait in waits_in(seats)
+        if seat.holds_up(wait)
+    ]
+    return sorted(rows, key=lambda row: (row.username or "", row.wait.task))
+
+
 def waiting_context(viewer: Viewer) -> dict[str, object]:
-    """Empty where there is nothing to show this viewer."""
-    if not (seats := seats_of([viewer])):
+    """Build a campaign page's waiting list, the viewer's own tasks first. It is empty where `seats_of` is."""
+    seats = seats_of([viewer])
+    if not seats:
         return {}
     (seat,) = seats[viewer.campaign.id]
-    names = dict(viewer.campaign.memberships.values_list("user", "user__username"))
-    # By name and not by age, since how long the GM has been waited for could give away someone unseen.
-    rows = [(names.get(wait.user_id or "", _("The GM")), wait, seat.owes(wait)) for wait in awaited_in(seats)]
+
+    def name(row: TableWait) -> str:
+        return row.username or _("The GM")
+
+    rows = sorted(table_waits(seats), key=lambda row: (not row.own, name(row).lower(), row.wait.task, row.wait.subject))
+    away = viewer.campaign.memberships.filter(user__in=seat.away).values_list("user__username", flat=True)
     return {
         "viewer": viewer,
         "pace": seat.pace,
         "pace_in_words": pace_in_words(seat.pace),
-        "rows": sorted(rows, key=lambda row: (not row[2], row[0].lower(), row[1].task, row[1].subject)),
-        "away": sorted(names[user] for user in seat.away if user in names),
+        "rows": [(name(row), row.wait, row.own) for row in rows],
+        "away": sorted(away),
     }
 
 
