@@ -10,15 +10,14 @@ from campaigns.core.scene_flags import may_have
 from campaigns.core.viewers import Viewer, once_per_viewer
 from campaigns.extensions import scene_flags
 from campaigns.models import Persona, Post, Scene
-from campaigns.odds.display import OddsView
 from campaigns.rules.display import design_prompt
-from characters.access.calls import CallView, Part, answer_odds, open_calls
+from characters.access.calls import open_calls
 from characters.access.downtime import tells_of_replanning
 from characters.access.sheets import reads_sheet, sheet_of, sheets_in_play, values_of
 from characters.actions.downtime import POST_KIND
 from characters.actions.history import write_sheet
 from characters.display import answer_controls, blank_sheet_context, sheet_context
-from characters.models import CheckAnswer, CheckCall, Sheet, SheetChange
+from characters.models import CheckCall, Sheet, SheetChange
 from characters.models.downtime import Downtime
 from engine.values import Values
 from web.extensions import fills
@@ -107,16 +106,6 @@ def downtime_footers(viewer: Viewer, posts: Sequence[Post]) -> dict[str, str]:
 extensions.post_footers[POST_KIND] = downtime_footers
 
 
-@fills("call-part")
-def odds_of_a_part(request: HttpRequest, viewer: Viewer, call: CallView, part: Part) -> str:
-    odds = answer_odds(viewer, _answers_to(viewer, call.id)[part.id], {})
-    return (
-        render_to_string("characters/call_odds.html", {"call": call, "part": part, "views": [OddsView(odds)]})
-        if odds
-        else ""
-    )
-
-
 @fills("cast-tools", 90)
 def import_link(request: HttpRequest, viewer: Viewer) -> str:
     return render_to_string("characters/cast_import.html", {"viewer": viewer}) if viewer.can_play else ""
@@ -125,8 +114,3 @@ def import_link(request: HttpRequest, viewer: Viewer) -> str:
 @once_per_viewer
 def _all_sheets(viewer: Viewer) -> dict[str, Sheet]:
     return Sheet.objects.filter(persona__campaign=viewer.campaign).in_bulk()
-
-
-@once_per_viewer
-def _answers_to(viewer: Viewer, call_id: str) -> dict[str, CheckAnswer]:
-    return CheckAnswer.objects.filter(call=call_id).select_related("call").in_bulk()

@@ -11,16 +11,12 @@ from campaigns.core.scene_flags import may_have
 from campaigns.core.viewers import Viewer
 from campaigns.extensions import scene_flags
 from campaigns.models import Campaign, Picture, Post, Scene
-from campaigns.odds.display import OddsView
 from characters.extensions import engagements
 from combat.access.encounters import tells_of_amendments, visible_encounters
-from combat.access.odds import orders_odds, why_no_forecast
 from combat.display.kinds import panel
 from combat.display.roster import pieces_for
 from combat.fight import Fight
 from combat.models import Combatant, Encounter, RoundResult
-from engine.rounds.inputs import Declaration
-from engine.rounds.state import Piece
 from web.extensions import fills, public_parts, public_routes
 
 scene_flags["fight"] = lambda user_id: Encounter.objects.filter(running=True)
@@ -62,19 +58,6 @@ def portrays_a_combatant(viewer: Viewer, picture: Picture) -> bool:
 
 extensions.post_footers["round"] = result_footers
 extensions.picture_grounds.append(portrays_a_combatant)
-
-
-@fills("orders")
-def odds_of_orders(request: HttpRequest, viewer: Viewer, fight: Fight, piece: Piece, orders: Declaration) -> str:
-    views = [OddsView(odds) for odds in orders_odds(viewer, fight, piece, orders)]
-    return render_to_string("combat/order_odds.html", {"views": views, "named": True})
-
-
-@fills("fight-tools")
-def forecast_button(request: HttpRequest, viewer: Viewer, fight: Fight) -> str:
-    if not viewer.is_gm or why_no_forecast(viewer, fight):
-        return ""
-    return render_to_string("combat/forecast_button.html", {"encounter": fight.encounter})
 
 
 def fighting_in(campaign: Campaign) -> list[str]:

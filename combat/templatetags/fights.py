@@ -1,6 +1,6 @@
 """A roster and a round's timeline as HTML. Built in code, as posts are: as templates they took half of a preview."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import count, takewhile
 from urllib.parse import quote
@@ -11,13 +11,20 @@ from django.utils.text import get_text_list
 from django.utils.translation import get_language, pgettext
 
 from accounts.models import random_id
+from campaigns.core.viewers import Viewer
+from campaigns.odds.display import OddsView
 from campaigns.posts.display.chips import chip
 from campaigns.templatetags.articles import translator
 from campaigns.templatetags.play import portrait
+from characters.templatetags.characters import life_bar
 from characters.timeline import EventLine, RollLine
+from combat.access.odds import orders_odds, why_no_forecast
+from combat.archive import IMPORTED
 from combat.display.roster import PieceView
 from combat.fight import Fight
-from engine.contract.sheets import Bar
+from combat.models import RoundResult
+from engine.rounds.inputs import Declaration
+from engine.rounds.state import Piece
 from engine.words import spanish_conjunction
 from web.pages import url_for
 from web.templatetags.page import icon
@@ -39,14 +46,14 @@ def and_list(names: Sequence[str]) -> str:
 
 @register.simple_tag(takes_context=True)
 def roster(context: template.Context, pieces: Iterable[PieceView]) -> SafeString:
-    setter = _Roster(context["fight"], is_gm=context["viewer"].is_gm, blind=bool(context.get("blind")))
-    return mark_safe(f'<ul class="list roster">{"".join(map(setter.line, pieces))}</ul>')
+    renderer = _RosterRenderer(context["fight"], is_gm=context["viewer"].is_gm, blind=bool(context.get("blind")))
+    return mark_safe(f'<ul class="list roster">{"".join(map(renderer.line, pieces))}</ul>')
 
 
-class _Roster:
+class _RosterRenderer:
     def __init__(self, fight: Fight, *, is_gm: bool, blind: bool) -> None:
         self.encounter, self.locked, self.is_gm, self.blind = fight.encounter, fight.round.locked, is_gm, blind
-        self.gettext, self.language = translator(), get_language()
+        self.gettext = translator()
 
     def line(self, piece: PieceView) -> str:
         _, speaker, name = self.gettext, piece.speaker, escape(piece.speaker.name)
@@ -55,18 +62,12 @@ class _Roster:
         else:
             title = f'<b class="title">{name}</b>'
         facts = [title, f'<span class="quiet">{escape(piece.state)}</span>']
-        facts += [_badge(icon("eye-off") + " " + _("Hidden"))] if piece.hidden else []
+        if piece.hidden:
+            facts.append(_badge(icon("eye-off") + " " + _("Hidden")))
         facts += (_badge(escape(condition)) for condition in piece.conditions)
-        facts += (*map(self.bar, piece.bars), self.orders(piece))
+        facts += (*map(life_bar, piece.bars), self.orders(piece))
         body = f'{portrait(speaker)}<div class="grow">{" ".join(facts)}</div>{self.edit_link(piece)}'
         return f"<li>{body}</li>\n" if piece.active else f'<li class="down">{body}</li>\n'
-
-    def bar(self, bar: Bar) -> str:
-        label, most = escape(bar.label.say(self.language)), bar.maximum
-        limits = f'min="0" max="{most}" low="{round(most / 4)}" high="{round(most / 2)}" optimum="{most}"'
-        meter = f'<meter aria-label="{label}" value="{bar.value}" {limits}></meter>'
-        value = str(bar.value).replace("-", "\N{MINUS SIGN}")
-        return f'<span class="life"><span>{label} <b>{value}</b>/{most}</span>{meter}</span>'
 
     def orders(self, piece: PieceView) -> str:
         if piece.declared is None:
@@ -102,18 +103,18 @@ class _Roster:
 @register.simple_tag(takes_context=True)
 def round_timeline(context: template.Context, lines: Sequence[EventLine], *, overriding: bool = False) -> SafeString:
     """The arithmetic that comes before anyone acts, which is mostly initiative, is folded away."""
-    setter = _Timeline(context["viewer"].campaign.id, context["encounter"].id if overriding else "")
+    renderer = _TimelineRenderer(context["viewer"].campaign.id, context["encounter"].id if overriding else "")
     opening = list(takewhile(lambda line: line.minor, lines))
     if not 2 < len(opening) < len(lines):
-        return mark_safe(setter.listed(lines))
-    _ = setter.gettext
+        return mark_safe(renderer.listed(lines))
+    _ = renderer.gettext
     opened = " open" * any(roll.override is not None for line in opening for roll in line.rolls)
     summary = _("Who goes first")
-    folded = f'<details class="opening"{opened}><summary>{summary}</summary>{setter.listed(opening)}</details>'
-    return mark_safe(f"<div>{folded}{setter.listed(lines[len(opening) :])}</div>")
+    folded = f'<details class="opening"{opened}><summary>{summary}</summary>{renderer.listed(opening)}</details>'
+    return mark_safe(f"<div>{folded}{renderer.listed(lines[len(opening) :])}</div>")
 
 
-class _Timeline:
+class _TimelineRenderer:
     def __init__(self, campaign_id: str, overridable_fight_id: str) -> None:
         self.gettext, self.language = translator(), get_language()
         self.rules_url = url_for("campaign-rules", campaign_id)
@@ -152,3 +153,18 @@ class _Timeline:
             parts += (_badge(_("Overridden"), "warning"), button)
         anchor = f' id="at-{escape(line.address)}"' if self.override_url else ""
         return f'<p class="rolled"{anchor}>{" ".join(parts)}</p>'
+
+
+@register.inclusion_tag("combat/order_odds.html")
+def order_odds(viewer: Viewer, fight: Fight, piece: Piece, orders: Declaration) -> Mapping[str, object]:
+    return {"views": [OddsView(odds) for odds in orders_odds(viewer, fight, piece, orders)], "named": True}
+
+
+@register.filter
+def can_forecast(viewer: Viewer, fight: Fight) -> bool:
+    return viewer.is_gm and not why_no_forecast(viewer, fight)
+
+
+@register.filter
+def is_imported(result: RoundResult) -> bool:
+    return result.digest == IMPORTED

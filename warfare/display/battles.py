@@ -3,18 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.core.access.scenes import can_read
 from campaigns.core.viewers import Viewer
+from characters.templatetags.characters import life_bar
 from characters.timeline import timeline
 from combat.access.encounters import onlooker_of, visible_results
 from combat.display.roster import PieceView
 from combat.fight import Fight
-from engine.contract.sheets import Bar
 from engine.rounds.inputs import SOMETHING_ELSE, Order
 from engine.rounds.state import Piece, State
 from engine.systems.d6 import war
@@ -78,18 +76,8 @@ def unit_row(rules: war.Battle, state: State, view: PieceView, *, own: bool) -> 
         token_letters(piece.name),
         unit_kind(rules, piece.sheet),
         badges,
-        _meter(view.bars[0]) if view.bars and view.active else "",
+        life_bar(view.bars[0], labelled=False) if view.bars and view.active else "",
         _("Standing order · %(order)s") % {"order": standing.say(get_language())} if standing else "",
-    )
-
-
-def _meter(bar: Bar) -> SafeString:
-    """Not a template, whose handling of numbers made it the slowest part of a large army's roster."""
-    return format_html(
-        '<span class="life"><span><b>{1}</b>/{2}</span>'
-        '<meter aria-label="{0}" value="{1}" max="{2}" optimum="{2}" low="{3}" high="{4}"></meter></span>',
-        bar.label.say(get_language()),
-        *(bar.value, bar.maximum, bar.maximum // 4, bar.maximum // 2),
     )
 
 

@@ -72,12 +72,6 @@ def aftermaths_to_come(request: HttpRequest, viewer: Viewer, scene: Scene) -> st
     return mark_safe("".join(render_to_string("warfare/unsettled.html", reminder(viewer, each)) for each in reckonings))
 
 
-@fills("houses")
-def battles_of_the_houses(request: HttpRequest, viewer: Viewer) -> str:
-    battles = visible_battles(viewer).select_related("encounter").order_by("-created_at")
-    return render_to_string("warfare/battles.html", {"battles": battles})
-
-
 def has_houses(fight: Fight) -> bool:
     return hasattr(fight.encounter, "battle")
 
