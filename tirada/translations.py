@@ -3,7 +3,7 @@
 import hashlib
 import io
 import os
-from collections.abc import Iterator
+import re
 from pathlib import Path
 
 from babel.messages import Catalog, extract, mofile, pofile
@@ -11,6 +11,8 @@ from babel.messages import Catalog, extract, mofile, pofile
 from tirada.folders import ASSETS
 
 APPS = ("web", "accounts", "campaigns", "characters", "combat", "warfare", "tirada")
+# Template folders whose names django-allauth chose, and the feature that each belongs to.
+_BORROWED_FOLDERS = {"account": "sign_up", "allauth": "sign_up"}
 _KEYWORDS = extract.DEFAULT_KEYWORDS | {
     "gettext_lazy": None,
     "gettext_noop": None,
@@ -28,7 +30,8 @@ def spanish() -> Catalog:
     for path in _sources():
         for entry in pofile.read_po(io.BytesIO(path.read_bytes()), abort_invalid=True):
             if entry.id and merged.get(entry.id, entry.context) is None:
-                merged.add(entry.id, entry.string, context=entry.context)
+                home = [(f"locale/es/{path.name}", None)]
+                merged.add(entry.id, entry.string, context=entry.context, locations=home)
     return merged
 
 
@@ -46,22 +49,49 @@ def compiled_folder(cache: Path) -> Path:
 
 
 def in_use() -> Catalog:
-    """Every translatable string in the code and the templates, and the API's docstrings and help texts."""
+    """Collect every translatable string in the code, the templates and the API's reference.
+
+    An entry's one location is the file that it belongs in: that of the lowest feature that uses it.
+    """
     from tirada.api.reference import prose
 
-    used = Catalog()
-    for description in prose():
-        used.add(description)
-    for code in _code():
-        for _, strings, _, context in extract.extract("python", io.BytesIO(code.encode()), _KEYWORDS):
-            used.add(strings, context=context)
+    used, descriptions = Catalog(), set(prose())
+    for feature, codes in _code_by_feature().items():
+        home = [(f"locale/es/{feature}.po", None)]
+        for code in codes:
+            for _, strings, _, context in extract.extract("python", io.BytesIO(code.encode()), _KEYWORDS):
+                if used.get(strings, context) is None:
+                    used.add(strings, context=context, locations=home)
+        # Spacing and quotes are ignored, since a docstring or a help text may be written over several lines.
+        written = _letters("".join(codes))
+        for description in descriptions:
+            if description and description not in used and (feature == "tirada" or _letters(description) in written):
+                used.add(description, locations=home)
     return used
 
 
-def _code() -> Iterator[str]:
+def _letters(text: str) -> str:
+    return re.sub(r"""[\s"'\\]+""", "", text)
+
+
+def _code_by_feature() -> dict[str, list[str]]:
+    """Read each feature's modules and templates as Python, lowest feature first."""
+    from django.apps import apps
     from django.utils.translation.template import templatize
 
-    for app in APPS:
-        yield from (path.read_text("utf-8") for path in sorted((Path(__file__).parents[1] / app).rglob("*.py")))
+    from web.features import FeaturesConfig
+
+    code: dict[str, list[str]] = {}
+    for app in map(apps.get_app_config, APPS):
+        assert isinstance(app, FeaturesConfig)
+        names = [feature.rpartition(".")[2] for feature in app.features]
+        code |= {name: [] for name in names}
+        for path in sorted(Path(app.path).rglob("*.py")):
+            folder = path.relative_to(app.path).parts[0]
+            # What an app's features share, such as its models, goes with the first of them.
+            code[folder if folder in names else names[0]].append(path.read_text("utf-8"))
     for path in sorted(path for path in (ASSETS / "templates").rglob("*") if path.is_file()):
-        yield "\n".join(line.strip() for line in templatize(path.read_text("utf-8")).splitlines())
+        folder = path.relative_to(ASSETS / "templates").parts[0]
+        feature = folder if folder in code else _BORROWED_FOLDERS.get(folder, "web")
+        code[feature].append("\n".join(line.strip() for line in templatize(path.read_text("utf-8")).splitlines()))
+    return code

@@ -21,12 +21,12 @@ def run(options: argparse.Namespace) -> None:
         twin = (used if options.unused else translated).get(entry.id, entry.context)
         blank = twin is not None and not options.unused and not (twin.string and all(twin.string))
         if entry.id and (twin is None or blank):
-            wanting.add(entry.id, context=entry.context)
+            wanting.add(entry.id, context=entry.context, locations=entry.locations)
         elif entry.id and twin and not options.unused:
             try:
                 checkers.python_format(translated, twin)
             except TranslationError as error:
                 raise BadInput(f"The translation of {entry.id!r} is wrong: {error}") from error
     if len(wanting):
-        pofile.write_po(sys.stdout.buffer, wanting, width=0, omit_header=True)
+        pofile.write_po(sys.stdout.buffer, wanting, width=0, omit_header=True, sort_by_file=True)
         raise BadInput(f"{len(wanting)} strings are {'unused' if options.unused else 'missing from locale/es/'}.")
