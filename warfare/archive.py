@@ -40,14 +40,14 @@ def houses_as_read(viewer: Viewer) -> Iterator[Row]:
 def aftermaths_as_read(viewer: Viewer) -> Iterator[Row]:
     for battle in visible_battles(viewer).filter(encounter__running=False).order_by("created_at"):
         if battle.encounter:
-            reckoning = PendingAftermath(battle, Fight(battle.encounter))
+            pending = PendingAftermath(battle, Fight(battle.encounter))
             yield {
                 "fight": battle.encounter_id,
                 "post": battle.settlement_post_id,
                 "applied": battle.settled,
-                "amended": tells_of_amending(viewer, reckoning),
-                "headlines": headlines_for(viewer, reckoning),
-                "shares": [_share_as_read(share) for share in shares_for(viewer, reckoning)],
+                "amended": tells_of_amending(viewer, pending),
+                "headlines": headlines_for(viewer, pending),
+                "shares": [_share_as_read(share) for share in shares_for(viewer, pending)],
             }
 
 
@@ -86,7 +86,7 @@ def _can_be_fought(gm: Viewer, battle: Battle) -> bool:
     if battle.encounter is None:
         Muster(battle).problems  # noqa: B018 (working them out is the check)
     elif not battle.encounter.running:
-        reckoning = PendingAftermath(battle, Fight(battle.encounter))
-        headlines(reckoning)
-        shares_for(gm, reckoning)
+        pending = PendingAftermath(battle, Fight(battle.encounter))
+        headlines(pending)
+        shares_for(gm, pending)
     return armies_of(battle).keys() == set(Side.values)

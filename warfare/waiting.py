@@ -29,9 +29,9 @@ def waiting_aftermaths(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
     for battle in battles:
         if (encounter := battle.encounter) is None:
             continue
-        reckoning = PendingAftermath(battle, Fight(encounter), {army.side: army for army in battle.armies.all()})
+        pending = PendingAftermath(battle, Fight(encounter), {army.side: army for army in battle.armies.all()})
         readers = [seat for seat in seats[encounter.scene.campaign_id] if can_read(seat.viewer, encounter.scene)]
-        chooser = reckoning.choosing_player
+        chooser = pending.choosing_player
         task = _("Decide the spoils of “%(name)s”") if chooser else _("Apply the aftermath of “%(name)s”")
         url, part = reverse("aftermath", args=[encounter.id]), "choice" if chooser else "apply"
         wait = Wait(

@@ -1,3 +1,7 @@
+"""Declaring actions, directing NPCs and answering a round's question."""
+
+from collections.abc import Mapping
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -5,14 +9,71 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaigns.core.viewers import Viewer
 from combat.access.encounters import commanded_piece, open_fight, speaks_for
 from combat.actions import declaring
 from combat.display.kinds import pages_of
 from combat.display.roster import pieces_for
+from combat.fight import Fight
 from combat.forms import draw_orders, read_orders
 from engine.rounds.declaring import declaration_problems, known_to
+from engine.rounds.inputs import Declaration
+from engine.rounds.state import Piece
 from web.pages import go_back, page, whole_number
 from web.refusals import Refusal, reasons_by_field
+
+MAX_OPPONENTS_SHOWN = 12
+
+
+class DeclarationFlow:
+    """What every declare page does with a draft of orders: check it, declare it when asked, or show it again."""
+
+    def __init__(
+        self,
+        request: HttpRequest,
+        viewer: Viewer,
+        fight: Fight,
+        piece: Piece,
+        orders: Declaration,
+        *,
+        show_problems: bool = True,
+    ) -> None:
+        self.request, self.viewer, self.fight, self.piece, self.orders = request, viewer, fight, piece, orders
+        earlier_post = declaring.own_story(viewer, fight, piece)
+        self.story = request.POST.get("body", earlier_post.body if earlier_post else "")
+        self.problems = declaration_problems(fight.rules, fight.state, piece, orders)
+        self.errors = reasons_by_field(self.problems) if show_problems else {}
+        self.refused = False
+
+    def submit(self) -> bool:
+        """Declare the orders if the request asks for that, and say whether it was done. A refusal goes in `errors`."""
+        if self.request.POST.get("intent") != "declare":
+            return False
+        number = whole_number(self.request.POST.get("round"), self.fight.round.number)
+        try:
+            declaring.declare(self.viewer, self.fight.encounter, self.piece.id, self.orders, self.story, number)
+        except Refusal as refusal:
+            self.errors, self.refused = refusal.reasons, True
+        return not self.refused
+
+    def show(self, template: str, context: Mapping[str, object]) -> HttpResponse:
+        """Render the page, with `context` laid over what every declare page is given."""
+        # The errors of a slot have keys such as "0.target".
+        general = (reasons for key, reasons in self.errors.items() if "." not in key and key != "body")
+        shared = {
+            "viewer": self.viewer,
+            "fight": self.fight,
+            "encounter": self.fight.encounter,
+            "piece": self.piece,
+            "refused": self.refused,
+            "legal_orders": None if self.problems else self.orders,
+            "general_errors": [reason for reasons in general for reason in reasons],
+            "story": self.story,
+            "story_errors": self.errors.get("body", ()),
+            "tells_story": speaks_for(self.viewer, self.fight, self.piece),
+            "partials": "orders",
+        }
+        return page(self.request, template, {**shared, **context}, status=400 if self.refused else 200)
 
 
 def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpResponse:
@@ -22,51 +83,39 @@ def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRespo
     if piece.id not in fight.declarers:
         # A form left open, or a link in an email, can outlast the character's part in the fight.
         kept = {"viewer": viewer, "encounter": fight.encounter, "title": piece.name, "story": request.POST.get("body")}
-        return page(request, "combat/cannot_declare.html", kept, 400 if request.method == "POST" else 200)
+        return page(request, "combat/cannot_declare.html", kept, status=400 if request.method == "POST" else 200)
     if kind := pages_of(fight):
         return kind.declare(request, viewer, fight, piece)
-    slots, sending = fight.offer(piece), request.method == "POST"
-    orders = fight.orders_of(piece)
-    if sending:
-        orders = read_orders(slots, request.POST, () if piece.id in fight.declarations else orders)
-    # A player who comes to declare means to do something, so a standing order to wait is a poor start.
-    if not (sending or viewer.is_gm or piece.id in fight.declarations or any(order.parameters for order in orders)):
-        orders = ()
-    told = declaring.own_story(viewer, fight, piece)
-    story = request.POST.get("body", told.body if told else "")
-    problems = declaration_problems(fight.rules, fight.state, piece, orders)
-    errors, refused = reasons_by_field(problems) if sending else {}, False
-    if sending and request.POST.get("intent") == "declare":
-        try:
-            number = whole_number(request.POST.get("round"), fight.round.number)
-            declaring.declare(viewer, fight.encounter, piece_id, orders, story, number)
-            messages.success(request, _("%(name)s's action is declared.") % {"name": piece.name})
-            return redirect(fight.encounter if viewer.is_gm else f"{fight.encounter.scene.get_absolute_url()}#panels")
-        except Refusal as refusal:
-            errors, refused = refusal.reasons, True
+    return _declare_in_fight(request, viewer, fight, piece)
+
+
+def _declare_in_fight(request: HttpRequest, viewer: Viewer, fight: Fight, piece: Piece) -> HttpResponse:
+    orders = _draft_orders(request, viewer, fight, piece)
+    flow = DeclarationFlow(request, viewer, fight, piece, orders, show_problems=request.method == "POST")
+    if flow.submit():
+        messages.success(request, _("%(name)s's action is declared.") % {"name": piece.name})
+        return redirect(fight.encounter if viewer.is_gm else f"{fight.encounter.scene.get_absolute_url()}#panels")
     known = known_to(fight.rules, fight.state, piece)
     pieces = pieces_for(viewer, fight, with_orders=False)
     context = {
-        "viewer": viewer,
-        "fight": fight,
-        "encounter": fight.encounter,
-        "piece": piece,
         "own": next(each for each in pieces if each.id == piece.id),
-        "opponents": [each for each in pieces if each.side != piece.side and each.active][:12],
-        "refused": refused,
+        "opponents": [each for each in pieces if each.side != piece.side and each.active][:MAX_OPPONENTS_SHOWN],
         "orders": orders,
-        "legal_orders": None if problems else orders,
-        "slots": draw_orders(slots, orders, errors, fight.rules.fine_print),
-        "remarks": () if problems else list(fight.rules.remarks(known, piece, orders)),
-        "general_errors": [
-            reason for key, said in errors.items() if "." not in key and key != "body" for reason in said
-        ],
-        "story": story,
-        "story_errors": errors.get("body", ()),
-        "tells_story": speaks_for(viewer, fight, piece),
-        "partials": "orders",
+        "slots": draw_orders(fight.offer(piece), orders, flow.errors, fight.rules.fine_print),
+        "remarks": () if flow.problems else list(fight.rules.remarks(known, piece, orders)),
     }
-    return page(request, "combat/declare.html", context, 400 if refused else 200)
+    return flow.show("combat/declare.html", context)
+
+
+def _draft_orders(request: HttpRequest, viewer: Viewer, fight: Fight, piece: Piece) -> Declaration:
+    """Return the orders that were sent, or else those that the form should start with."""
+    current, declared = fight.orders_of(piece), piece.id in fight.declarations
+    if request.method == "POST":
+        return read_orders(fight.offer(piece), request.POST, suggested=() if declared else current)
+    if viewer.is_gm or declared or any(order.parameters for order in current):
+        return current
+    # A player who comes to declare means to do something, so a standing order to wait is a poor start.
+    return ()
 
 
 @require_POST

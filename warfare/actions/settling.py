@@ -40,74 +40,72 @@ def aftermath_of(encounter: Encounter) -> PendingAftermath:
     return PendingAftermath(Battle.objects.get(encounter=encounter), reloaded(encounter))
 
 
-def digest_of(reckoning: PendingAftermath) -> str:
+def digest_of(pending: PendingAftermath) -> str:
     """Names the preview that the GM read."""
-    return hashlib.sha256(msgspec.json.encode(reckoning.aftermath, order="deterministic")).hexdigest()
+    return hashlib.sha256(msgspec.json.encode(pending.aftermath, order="deterministic")).hexdigest()
 
 
-def may_choose(viewer: Viewer, reckoning: PendingAftermath) -> bool:
+def may_choose(viewer: Viewer, pending: PendingAftermath) -> bool:
     """A player chooses without knowing the dice, so once they have been shown the choice is the GM's."""
-    if reckoning.settlement or reckoning.prize is None or not viewer.can_play:
+    if pending.settlement or pending.prize is None or not viewer.can_play:
         return False
-    winner = reckoning.armies[reckoning.winner].house
-    return viewer.is_gm or (keeps(viewer, winner) and not reckoning.terms.dice_seen)
+    winner = pending.armies[pending.winner].house
+    return viewer.is_gm or (keeps(viewer, winner) and not pending.terms.dice_seen)
 
 
 def choose_spoils(viewer: Viewer, encounter: Encounter, *, keeps_domain: bool, takes_forts: bool = True) -> None:
-    with _reckoning(viewer, encounter) as reckoning:
-        if not may_choose(viewer, reckoning):
+    with _changing(viewer, encounter) as pending:
+        if not may_choose(viewer, pending):
             raise Refusal(_("That choice is not yours to make now."))
-        winner = reckoning.winner
-        _store(
-            reckoning, replace(reckoning.terms, chosen_by=winner, keeps_domain=keeps_domain, takes_forts=takes_forts)
-        )
+        winner = pending.winner
+        _store(pending, replace(pending.terms, chosen_by=winner, keeps_domain=keeps_domain, takes_forts=takes_forts))
         _announce(viewer, encounter)
 
 
 def amend_aftermath(viewer: Viewer, encounter: Encounter, amendments: Amendments) -> None:
     viewer.require_gm()
-    with _reckoning(viewer, encounter) as reckoning:
-        _check_amendments(reckoning, amendments)
-        _store(reckoning, replace(reckoning.terms, amendments=amendments))
-        if amendments.winner != reckoning.terms.amendments.winner:
+    with _changing(viewer, encounter) as pending:
+        _check_amendments(pending, amendments)
+        _store(pending, replace(pending.terms, amendments=amendments))
+        if amendments.winner != pending.terms.amendments.winner:
             _announce(viewer, encounter)
 
 
 def apply_aftermath(viewer: Viewer, encounter: Encounter, digest: str, story: str = "") -> None:
     """Without a `story`, the draft is posted as it is."""
     viewer.require_gm()
-    with _reckoning(viewer, encounter) as reckoning:
-        if digest != digest_of(reckoning):
+    with _changing(viewer, encounter) as pending:
+        if digest != digest_of(pending):
             raise Refusal(_("The aftermath has changed since that preview. Read it again before applying it."))
-        if reckoning.awaits_choice:
+        if pending.awaits_choice:
             raise Refusal(_("The winner has yet to choose whether to keep the domain."))
-        battle, after = reckoning.battle, war.settle(reckoning.aftermath, reckoning.houses)
-        for side, army in reckoning.armies.items():
+        battle, after = pending.battle, war.settle(pending.aftermath, pending.houses)
+        for side, army in pending.armies.items():
             write_house(viewer, army.house, after[side], lambda: _("Aftermath: %(name)s") % {"name": encounter.name})
-        _mark_the_fallen(viewer, reckoning, dead=True)
-        draft = Draft(story.strip() or proclamation(reckoning))
+        _mark_the_fallen(viewer, pending, dead=True)
+        draft = Draft(story.strip() or proclamation(pending))
         battle.settlement_post = publish(
-            viewer, reckoning.fight.encounter.scene, draft, (Voice.NARRATOR, None), kind="spoils"
+            viewer, pending.fight.encounter.scene, draft, (Voice.NARRATOR, None), kind="spoils"
         )
-        battle.stored_settlement = dump(Settlement(reckoning.aftermath, reckoning.houses, after, reckoning.amended))
-        _store(reckoning, replace(reckoning.terms, dice_seen=True))
+        battle.stored_settlement = dump(Settlement(pending.aftermath, pending.houses, after, pending.amended))
+        _store(pending, replace(pending.terms, dice_seen=True))
         _announce(viewer, encounter)
 
 
 def undo_aftermath(viewer: Viewer, encounter: Encounter) -> None:
     viewer.require_gm()
-    with _reckoning(viewer, encounter, settled=True) as reckoning:
-        battle, settlement = reckoning.battle, reckoning.settlement
+    with _changing(viewer, encounter, settled=True) as pending:
+        battle, settlement = pending.battle, pending.settlement
         if settlement is None:
             raise Refusal(_("The aftermath has not been applied."))
-        for side, army in reckoning.armies.items():
+        for side, army in pending.armies.items():
             if army.house.sheet != settlement.after[side] or units_at_war(army.house) & set(army.units):
                 reason = _("%(name)s has changed or marched again since, and undoing would overwrite that.")
                 raise Refusal(reason % {"name": army.house.name})
             write_house(
                 viewer, army.house, settlement.before[side], lambda: _("Undone: %(name)s") % {"name": encounter.name}
             )
-        _mark_the_fallen(viewer, reckoning, dead=False)
+        _mark_the_fallen(viewer, pending, dead=False)
         Post.objects.filter(id=battle.settlement_post_id or "").update(retracted=True)
         battle.stored_settlement, battle.settlement_post = None, None
         battle.save()
@@ -123,8 +121,8 @@ def object_to_undoing(fight: Fight) -> None:
         raise Refusal(_("The battle was ended after that round, so the round stands."))
 
 
-def _check_amendments(reckoning: PendingAftermath, amendments: Amendments) -> None:
-    shares, sides = reckoning.as_rolled.shares.values(), reckoning.armies.keys()
+def _check_amendments(pending: PendingAftermath, amendments: Amendments) -> None:
+    shares, sides = pending.as_rolled.shares.values(), pending.armies.keys()
     strangers = {
         "winner": {amendments.winner or ""} - {"", *sides},
         "glory": amendments.glory.keys() - sides,
@@ -139,17 +137,17 @@ def _check_amendments(reckoning: PendingAftermath, amendments: Amendments) -> No
         raise Refusal(_("There is no such setting."), "fates")
 
 
-def _mark_the_fallen(viewer: Viewer, reckoning: PendingAftermath, *, dead: bool) -> None:
+def _mark_the_fallen(viewer: Viewer, pending: PendingAftermath, *, dead: bool) -> None:
     kind = SheetChange.Kind.PLAY if dead else SheetChange.Kind.UNDO
-    for leader in (leader for share in reckoning.aftermath.shares.values() for leader in share.dead_leaders):
-        if sheet := reckoning.fight.sheets.get(leader):
+    for leader in (leader for share in pending.aftermath.shares.values() for leader in share.dead_leaders):
+        if sheet := pending.fight.sheets.get(leader):
             values = values_of(viewer.campaign, sheet) | {"dead": dead}
-            write_sheet(viewer, sheet, values, kind, reckoning.fight.encounter.name)
+            write_sheet(viewer, sheet, values, kind, pending.fight.encounter.name)
 
 
-def _store(reckoning: PendingAftermath, terms: Terms) -> None:
-    reckoning.battle.stored_terms = dump(terms)
-    reckoning.battle.save()
+def _store(pending: PendingAftermath, terms: Terms) -> None:
+    pending.battle.stored_terms = dump(terms)
+    pending.battle.save()
 
 
 def _announce(viewer: Viewer, encounter: Encounter) -> None:
@@ -158,15 +156,15 @@ def _announce(viewer: Viewer, encounter: Encounter) -> None:
 
 
 @contextmanager
-def _reckoning(viewer: Viewer, encounter: Encounter, *, settled: bool = False) -> Iterator[PendingAftermath]:
+def _changing(viewer: Viewer, encounter: Encounter, *, settled: bool = False) -> Iterator[PendingAftermath]:
     viewer.require_play()
     if not can_read(viewer, encounter.scene):
         raise Http404
     with transaction.atomic():
         lock(viewer.campaign)
-        reckoning = aftermath_of(encounter)
-        if reckoning.fight.encounter.running:
+        pending = aftermath_of(encounter)
+        if pending.fight.encounter.running:
             raise Refusal(_("The battle is not over yet."))
-        if reckoning.settlement and not settled:
+        if pending.settlement and not settled:
             raise Refusal(_("The aftermath has already been applied."))
-        yield reckoning
+        yield pending

@@ -58,8 +58,8 @@ def training_name(training: str) -> str:
     return text(f"war.training-{training}").say(get_language())
 
 
-def shares_for(viewer: Viewer, reckoning: PendingAftermath) -> list[ShareView]:
-    aftermath = reckoning.aftermath
+def shares_for(viewer: Viewer, pending: PendingAftermath) -> list[ShareView]:
+    aftermath = pending.aftermath
     return [
         ShareView(
             army.house,
@@ -68,57 +68,57 @@ def shares_for(viewer: Viewer, reckoning: PendingAftermath) -> list[ShareView]:
             signed(share.changes),
             share.rolls,
             [_fate_line(fate) for fate in share.fates],
-            [fort.name for fort in reckoning.houses[side].forts if fort.id in aftermath.forts_lost],
+            [fort.name for fort in pending.houses[side].forts if fort.id in aftermath.forts_lost],
         )
-        for side, army in reckoning.armies.items()
-        if viewer.is_gm or (reckoning.settlement and keeps(viewer, army.house))
+        for side, army in pending.armies.items()
+        if viewer.is_gm or (pending.settlement and keeps(viewer, army.house))
     ]
 
 
-def headlines_for(viewer: Viewer, reckoning: PendingAftermath) -> list[str]:
+def headlines_for(viewer: Viewer, pending: PendingAftermath) -> list[str]:
     """Until it is applied, players know only who won."""
-    return headlines(reckoning) if viewer.is_gm or reckoning.settlement else [verdict(reckoning)]
+    return headlines(pending) if viewer.is_gm or pending.settlement else [verdict(pending)]
 
 
-def tells_of_amending(viewer: Viewer, reckoning: PendingAftermath) -> bool:
-    return bool(viewer.is_gm or reckoning.settlement) and tells_of_amendments(viewer) and reckoning.amended
+def tells_of_amending(viewer: Viewer, pending: PendingAftermath) -> bool:
+    return bool(viewer.is_gm or pending.settlement) and tells_of_amendments(viewer) and pending.amended
 
 
-def headlines(reckoning: PendingAftermath) -> list[str]:
+def headlines(pending: PendingAftermath) -> list[str]:
     """What everyone learns once it is applied."""
-    aftermath, prize = reckoning.aftermath, reckoning.prize
-    said = [verdict(reckoning)]
-    if prize and not reckoning.awaits_choice:
-        names = {"house": reckoning.armies[aftermath.winner].house.name, "domain": prize.name}
+    aftermath, prize = pending.aftermath, pending.prize
+    said = [verdict(pending)]
+    if prize and not pending.awaits_choice:
+        names = {"house": pending.armies[aftermath.winner].house.name, "domain": prize.name}
         kept = _("%(house)s takes %(domain)s, and must garrison it for %(months)d months.")
         left = _("%(house)s marches away, and leaves %(domain)s to its owners.")
         said.append((kept if aftermath.domain else left) % (names | {"months": aftermath.garrison_months}))
-    dead = (reckoning.fight.stored.piece(key).name for share in aftermath.shares.values() for key in share.dead_leaders)
+    dead = (pending.fight.stored.piece(key).name for share in aftermath.shares.values() for key in share.dead_leaders)
     return said + [_("%(name)s lies among the dead.") % {"name": name} for name in dead]
 
 
-def verdict(reckoning: PendingAftermath) -> str:
-    if not (winner := reckoning.winner):
+def verdict(pending: PendingAftermath) -> str:
+    if not (winner := pending.winner):
         return _("Neither side has won.")
-    return _("The day belongs to %(name)s.") % {"name": reckoning.armies[winner].house.name}
+    return _("The day belongs to %(name)s.") % {"name": pending.armies[winner].house.name}
 
 
-def reminder(viewer: Viewer, reckoning: PendingAftermath) -> dict[str, object]:
+def reminder(viewer: Viewer, pending: PendingAftermath) -> dict[str, object]:
     """For the panel that stands in the scene until the aftermath is applied."""
-    chooser = reckoning.choosing_player
+    chooser = pending.choosing_player
     return {
-        "encounter": reckoning.fight.encounter,
-        "verdict": verdict(reckoning),
-        "prize": reckoning.prize.name if reckoning.prize else "",
+        "encounter": pending.fight.encounter,
+        "verdict": verdict(pending),
+        "prize": pending.prize.name if pending.prize else "",
         "yours_to_choose": chooser is not None and chooser == viewer.user.id,
         "yours_to_apply": chooser is None and viewer.is_gm,
     }
 
 
-def proclamation(reckoning: PendingAftermath) -> str:
+def proclamation(pending: PendingAftermath) -> str:
     """The first draft of the post that goes with the aftermath."""
-    with translation.override(reckoning.fight.campaign.language):
-        return " ".join(map(literal, headlines(reckoning)))
+    with translation.override(pending.fight.campaign.language):
+        return " ".join(map(literal, headlines(pending)))
 
 
 def fate_in_words(fate: war.Fate) -> str:

@@ -16,10 +16,10 @@ NOBODY = "nobody"
 class AmendmentsForm(forms.Form):
     """A blank field follows the rules and the dice, whose figure it shows faintly."""
 
-    def __init__(self, data: Any, reckoning: PendingAftermath) -> None:
+    def __init__(self, data: Any, pending: PendingAftermath) -> None:
         super().__init__(data)
-        self.reckoning, current = reckoning, reckoning.terms.amendments
-        houses = [(side, army.house.name) for side, army in reckoning.armies.items()]
+        self.pending, current = pending, pending.terms.amendments
+        houses = [(side, army.house.name) for side, army in pending.armies.items()]
         self.fields["winner"] = forms.ChoiceField(
             label=_("Winner"),
             required=False,
@@ -27,7 +27,7 @@ class AmendmentsForm(forms.Form):
             choices=[("", _("As the battle ended")), *houses, (NOBODY, _("Nobody"))],
         )
         fates = [(LOST, _("Struck off the roster")), *((key, training_name(key)) for key in war.TRAINING)]
-        for side, share in reckoning.as_rolled.shares.items():
+        for side, share in pending.as_rolled.shares.items():
             glory = forms.IntegerField(label=_("Glory"), required=False, min_value=0, max_value=100)
             self._add(f"{side}-glory", glory, current.glory.get(side), str(share.glory))
             for key in war.RESOURCES:
@@ -38,7 +38,7 @@ class AmendmentsForm(forms.Form):
                 choice = forms.ChoiceField(label=fate.name, required=False, choices=[as_rolled, *fates])
                 self._add(f"{side}-{fate.unit}", choice, current.fates.get(fate.unit))
             for leader in share.dead_leaders:
-                label = _("%(name)s is found alive") % {"name": reckoning.fight.stored.piece(leader).name}
+                label = _("%(name)s is found alive") % {"name": pending.fight.stored.piece(leader).name}
                 self._add(f"{side}-{leader}", forms.BooleanField(label=label, required=False), leader in current.spared)
 
     def _add(self, name: str, field: forms.Field, initial: object, placeholder: str = "") -> None:
@@ -48,11 +48,11 @@ class AmendmentsForm(forms.Form):
 
     @property
     def sides(self) -> list[tuple[House, list[forms.BoundField]]]:
-        armies = self.reckoning.armies.items()
+        armies = self.pending.armies.items()
         return [(army.house, [field for field in self if field.name.startswith(f"{side}-")]) for side, army in armies]
 
     def amendments(self) -> Amendments:
-        data, shares = self.cleaned_data, self.reckoning.as_rolled.shares
+        data, shares = self.cleaned_data, self.pending.as_rolled.shares
         resources = {
             side: {key: amount for key in war.RESOURCES if (amount := data[f"{side}-{key}"]) is not None}
             for side in shares

@@ -79,9 +79,8 @@ class ArmyForm(forms.Form):
                 "If nobody plays them, you command this side."
             ),
         )
-        if aides:
-            hint = _("One for every two units. Each gives one order a round.")
-            self.fields["lieutenants"] = personas_field(_("Lieutenants"), aides, help_text=hint)
+        hint = _("One for every two units. Each gives one order a round.")
+        self.fields["lieutenants"] = personas_field(_("Lieutenants"), aides, help_text=hint)
         self.fields["units"] = forms.MultipleChoiceField(
             label=_("Units"), choices=units, widget=forms.CheckboxSelectMultiple
         )
@@ -102,7 +101,7 @@ class StakesForm(forms.Form):
         )
 
 
-class Layout:
+class LayoutForm:
     """A field's weather, zones and forts, drawn and read as described fields."""
 
     def __init__(self, rules: war.Battle, field: war.Battlefield, armies: Mapping[str, Army], data: Any) -> None:

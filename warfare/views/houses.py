@@ -1,4 +1,5 @@
-from functools import partial
+"""The list of houses, a house's page, and the forms that change a house and its holdings."""
+
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -10,10 +11,11 @@ from warfare.access import houses as access
 from warfare.actions import houses as actions
 from warfare.display.houses import sheet_context
 from warfare.forms.houses import AdjustmentForm, DomainForm, FortForm, HouseForm, amounts_in
-from warfare.views.asking import GRID, ask, confirm
-from web.pages import form_page, page, posted
+from web.pages import confirm_page, form_page, page, posted
 
 HOUSE_FORM = "warfare/house_form.html"
+# Lays a form's numbers side by side.
+GRID_FORM = "warfare/grid_form.html"
 
 
 def houses(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -53,61 +55,86 @@ def new_house(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def edit_house(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_own_house(request, house_id)
-    form = HouseForm(viewer, posted(request), found)
+    form, back = HouseForm(viewer, posted(request), found), found.get_absolute_url()
 
-    def save(data: Any) -> None:
+    def save(data: dict[str, Any]) -> str:
         actions.describe_house(viewer, found, **form.details())
+        return back
 
-    return ask(request, viewer, form, save, found.get_absolute_url(), template=HOUSE_FORM, title=found.name)
+    return form_page(request, form, save, template=HOUSE_FORM, viewer=viewer, title=found.name, back=back)
 
 
 def adjust_house(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_house_as_gm(request, house_id)
+    form, back = AdjustmentForm(posted(request), found), found.get_absolute_url()
 
-    def save(data: Any) -> None:
-        actions.adjust_house(viewer, found, amounts_in(data), data["glory"] or 0, data["months"] or 0, data["reason"])
+    def save(data: dict[str, Any]) -> str:
+        actions.adjust_house(
+            viewer, found, amounts_in(data), glory=data["glory"] or 0, months=data["months"] or 0, reason=data["reason"]
+        )
+        return back
 
-    form, lead = AdjustmentForm(posted(request), found), _("Type what is gained, or with a minus sign what is lost.")
-    return ask(request, viewer, form, save, found.get_absolute_url(), template=GRID, title=found.name, lead=lead)
+    lead = _("Type what is gained, or with a minus sign what is lost.")
+    return form_page(request, form, save, template=GRID_FORM, viewer=viewer, title=found.name, lead=lead, back=back)
 
 
 def delete_house(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_house_as_gm(request, house_id)
-    return confirm(
+
+    def act() -> str:
+        actions.delete_house(viewer, found)
+        return reverse("houses", args=[viewer.campaign.id])
+
+    return confirm_page(
         request,
-        viewer,
-        lambda: actions.delete_house(viewer, found),
-        found.get_absolute_url(),
-        onward=reverse("houses", args=[viewer.campaign.id]),
+        act,
+        viewer=viewer,
         title=_("Delete %(name)s?") % {"name": found.name},
         lead=_("Its roster and its ledger go with it."),
         button=_("Delete"),
+        back=found.get_absolute_url(),
     )
 
 
 def new_domain(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_own_house(request, house_id)
     form, back = DomainForm(posted(request)), f"{found.get_absolute_url()}#holdings"
-    words = {"title": _("New domain"), "button": _("Add")}
-    return ask(request, viewer, form, lambda data: actions.add_domain(viewer, found, **data), back, **words)
+
+    def save(data: dict[str, Any]) -> str:
+        actions.add_domain(viewer, found, **data)
+        return back
+
+    return form_page(request, form, save, viewer=viewer, title=_("New domain"), button=_("Add"), back=back)
 
 
 def new_fort(request: HttpRequest, house_id: str) -> HttpResponse:
     viewer, found = access.open_own_house(request, house_id)
     form, back = FortForm(viewer, posted(request), found), f"{found.get_absolute_url()}#holdings"
-    words = {"title": _("New fort"), "button": _("Add")}
-    return ask(request, viewer, form, lambda data: actions.add_fort(viewer, found, **data), back, **words)
+
+    def save(data: dict[str, Any]) -> str:
+        actions.add_fort(viewer, found, **data)
+        return back
+
+    return form_page(request, form, save, viewer=viewer, title=_("New fort"), button=_("Add"), back=back)
 
 
 def abandon_holding(request: HttpRequest, house_id: str, holding_id: str) -> HttpResponse:
     viewer, found = access.open_house_as_gm(request, house_id)
-    words = {
-        "title": _("Give up %(name)s?") % {"name": actions.holding_name(found, holding_id)},
-        "lead": _("What it tied up is free again. A domain takes its forts with it."),
-        "button": _("Remove"),
-    }
-    act = partial(actions.abandon_holding, viewer, found, holding_id)
-    return confirm(request, viewer, act, f"{found.get_absolute_url()}#holdings", **words)
+    back = f"{found.get_absolute_url()}#holdings"
+
+    def act() -> str:
+        actions.abandon_holding(viewer, found, holding_id)
+        return back
+
+    return confirm_page(
+        request,
+        act,
+        viewer=viewer,
+        title=_("Give up %(name)s?") % {"name": actions.holding_name(found, holding_id)},
+        lead=_("What it tied up is free again. A domain takes its forts with it."),
+        button=_("Remove"),
+        back=back,
+    )
 
 
 urlpatterns = [

@@ -1,6 +1,5 @@
 """The GM's plan for a battle: the field, the armies and the stakes."""
 
-from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -20,11 +19,11 @@ from warfare.actions import planning
 from warfare.display.battles import stake_of
 from warfare.display.houses import unit_card
 from warfare.display.maps import banners, draw_field, palette
-from warfare.forms.planning import ArmyForm, GroundForm, Layout, NewBattleForm, StakesForm
+from warfare.forms.planning import ArmyForm, GroundForm, LayoutForm, NewBattleForm, StakesForm
 from warfare.models import Battle
 from warfare.muster import Muster
-from warfare.views.asking import GRID, ask, confirm
-from web.pages import form_page, posted
+from warfare.views.houses import GRID_FORM
+from web.pages import confirm_page, form_page, posted
 from web.refusals import Refusal
 
 
@@ -41,7 +40,7 @@ def new_battle(request: HttpRequest, scene_id: str) -> HttpResponse:
         messages.info(request, _("A battle is fought between two houses. Found them first, and give them units."))
         return redirect("houses", viewer.campaign.id)
 
-    def plan(data: Any) -> Battle:
+    def save(data: dict[str, Any]) -> Battle:
         attacker, defender = form.houses[data["attacker"]], form.houses[data["defender"]]
         return planning.plan_battle(viewer, scene, data["name"], attacker, defender, form.ground())
 
@@ -50,7 +49,7 @@ def new_battle(request: HttpRequest, scene_id: str) -> HttpResponse:
         "lead": _("Nobody else sees it until you start it."),
         "button": _("Continue"),
     }
-    return form_page(request, form, plan, template=GRID, viewer=viewer, back=scene.get_absolute_url(), **context)
+    return form_page(request, form, save, template=GRID_FORM, viewer=viewer, back=scene.get_absolute_url(), **context)
 
 
 def plan(request: HttpRequest, battle_id: str) -> HttpResponse:
@@ -81,35 +80,30 @@ def army(request: HttpRequest, battle_id: str, side: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
     if (found := armies_of(battle).get(side)) is None:
         raise Http404
-    form = ArmyForm(viewer, posted(request), found)
-    return ask(
-        request,
-        viewer,
-        form,
-        lambda data: planning.set_army(viewer, battle, side, form.levy()),
-        battle.get_absolute_url(),
-        template="warfare/army.html",
-        title=found.house.name,
-        house=found.house,
-    )
+    form, back = ArmyForm(viewer, posted(request), found), battle.get_absolute_url()
+
+    def save(data: dict[str, Any]) -> str:
+        planning.set_army(viewer, battle, side, form.levy())
+        return back
+
+    context = {"viewer": viewer, "title": found.house.name, "house": found.house, "back": back}
+    return form_page(request, form, save, template="warfare/army.html", **context)
 
 
 def stakes(request: HttpRequest, battle_id: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
     form, back = StakesForm(posted(request), battle, armies_of(battle)), battle.get_absolute_url()
-    return ask(
-        request,
-        viewer,
-        form,
-        lambda data: planning.set_stakes(viewer, battle, **data),
-        back,
-        title=_("Name and stakes"),
-    )
+
+    def save(data: dict[str, Any]) -> str:
+        planning.set_stakes(viewer, battle, **data)
+        return back
+
+    return form_page(request, form, save, viewer=viewer, title=_("Name and stakes"), back=back)
 
 
 def layout(request: HttpRequest, battle_id: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
-    form, errors = Layout(war_rules(viewer.campaign), battle.field, armies_of(battle), posted(request)), {}
+    form, errors = LayoutForm(war_rules(viewer.campaign), battle.field, armies_of(battle), posted(request)), {}
     if request.method == "POST":
         try:
             planning.set_field(viewer, battle, form.battlefield())
@@ -129,36 +123,45 @@ def layout(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 def paint(request: HttpRequest, battle_id: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
-    field = battle.field
+    field, back = battle.field, battle.get_absolute_url()
     form = PaintForm(posted(request), field.board, palette(war_rules(viewer.campaign)))
 
-    def save(data: Any) -> None:
+    def save(data: dict[str, Any]) -> str:
         planning.set_field(viewer, battle, replace(field, board=replace(field.board, terrain=form.terrain())))
+        return back
 
-    context = {"title": _("Paint the field"), "painter": painter(_drawing(viewer, battle), form)}
-    return ask(request, viewer, form, save, battle.get_absolute_url(), template="warfare/paint.html", **context)
+    context = {"viewer": viewer, "title": _("Paint the field"), "painter": painter(_drawing(viewer, battle), form)}
+    return form_page(request, form, save, template="warfare/paint.html", back=back, **context)
 
 
 def ground(request: HttpRequest, battle_id: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
-    form = GroundForm(posted(request))
-    return ask(
-        request,
-        viewer,
-        form,
-        lambda data: planning.reset_field(viewer, battle, form.ground()),
-        battle.get_absolute_url(),
-        template=GRID,
-        title=_("Start from another field"),
-        lead=_("This replaces the terrain, the zones and the forts."),
-    )
+    form, back = GroundForm(posted(request)), battle.get_absolute_url()
+
+    def save(data: dict[str, Any]) -> str:
+        planning.reset_field(viewer, battle, form.ground())
+        return back
+
+    title, lead = _("Start from another field"), _("This replaces the terrain, the zones and the forts.")
+    return form_page(request, form, save, template=GRID_FORM, viewer=viewer, title=title, lead=lead, back=back)
 
 
 def discard(request: HttpRequest, battle_id: str) -> HttpResponse:
     viewer, battle = open_plan(request, battle_id)
-    act, scene = partial(planning.discard_plan, viewer, battle), battle.scene.get_absolute_url()
-    words = {"title": _("Discard this plan?"), "lead": battle.name, "button": _("Discard the plan")}
-    return confirm(request, viewer, act, battle.get_absolute_url(), onward=scene, **words)
+
+    def act() -> str:
+        planning.discard_plan(viewer, battle)
+        return battle.scene.get_absolute_url()
+
+    return confirm_page(
+        request,
+        act,
+        viewer=viewer,
+        title=_("Discard this plan?"),
+        lead=battle.name,
+        button=_("Discard the plan"),
+        back=battle.get_absolute_url(),
+    )
 
 
 urlpatterns = [

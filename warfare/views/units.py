@@ -1,7 +1,6 @@
 """Raising, training and equipping a unit, with its cost and its figures shown as they change."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -19,8 +18,7 @@ from warfare.access.houses import open_own_house, war_rules
 from warfare.actions import houses as actions
 from warfare.display.houses import costs, resource_label
 from warfare.forms.houses import UnitNameForm
-from warfare.views.asking import confirm
-from web.pages import page, posted
+from web.pages import confirm_page, page, posted
 from web.refusals import Refusal, reasons_by_field
 
 NO_BREAK_SPACE = "\u00a0"
@@ -35,9 +33,9 @@ def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse
         return field.editor == "player" or (field.editor == "creation" and not old)
 
     # A new unit can start as a copy of another, less what that one earned in battle.
-    model = next((each for each in house.sheet.units if each.id == request.GET.get("like") and not old), None)
+    original = next((each for each in house.sheet.units if each.id == request.GET.get("like") and not old), None)
     fields = rules.unit_sheets.fields()
-    copied = {f.key: model.sheet[f.key] for f in fields if model and editable(f) and f.key in model.sheet}
+    copied = {f.key: original.sheet[f.key] for f in fields if original and editable(f) and f.key in original.sheet}
     sent = copied | read_values(fields, request.POST, editable=editable)
     form = UnitNameForm(posted(request), initial={"name": old.name if old else ""})
     deal = actions.unit_deal(viewer, house, _("Unit"), sent, unit_id)
@@ -51,7 +49,7 @@ def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse
     values = (old.sheet if old else {}) | sent
     review = rules.unit_sheets.review(values, old.sheet if old else None)
     groups = {
-        group.key: (group, controls(_offered(rules, group, values), values, errors, editable=editable))
+        group.key: (group, controls(_priced_fields(rules, group, values), values, errors, editable=editable))
         for group in rules.unit_sheets.groups()
     }
     context = {
@@ -69,10 +67,10 @@ def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse
         "general_errors": errors.get("", ()),
         "partials": "unit-summary",
     }
-    return page(request, "warfare/unit.html", context, 400 if saving else 200)
+    return page(request, "warfare/unit.html", context, status=400 if saving else 200)
 
 
-def _offered(rules: war.Battle, group: Group, values: Readable) -> Iterator[Field]:
+def _priced_fields(rules: war.Battle, group: Group, values: Readable) -> Iterator[Field]:
     """A group's fields, with the price of each choice. Ranks earned in battle go unmentioned until there are some."""
     prices = {gear.field: (gear.cost, gear.paid_in) for gear in rules.catalogues.gear.values()}
     types = {key: kind.power for key, kind in rules.catalogues.unit_types.items()}
@@ -99,8 +97,12 @@ def disband(request: HttpRequest, house_id: str, unit_id: str) -> HttpResponse:
     viewer, house = open_own_house(request, house_id)
     title = _("Disband %(name)s?") % {"name": actions.unit_of(house, unit_id).name}
     lead, back = _("Its Power is free again. Nothing that was paid comes back."), f"{house.get_absolute_url()}#roster"
-    act = partial(actions.disband_unit, viewer, house, unit_id)
-    return confirm(request, viewer, act, back, title=title, lead=lead, button=_("Disband"))
+
+    def act() -> str:
+        actions.disband_unit(viewer, house, unit_id)
+        return back
+
+    return confirm_page(request, act, viewer=viewer, title=title, lead=lead, button=_("Disband"), back=back)
 
 
 urlpatterns = [
