@@ -19,8 +19,9 @@ from engine.systems.d6 import character, combatant
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.house_rules import HouseRules, Weapon
 from engine.systems.d6.hurts import take_hit
+from engine.systems.d6.marks import AIMED, GUARD, LOWERED
 from engine.systems.d6.rolls import Shift, Test, degrees, modifiers_for, notation, pool_for
-from engine.values import Values, flag, number, word
+from engine.values import Values, number, word
 from engine.words import Text, message, text
 
 
@@ -88,7 +89,7 @@ def attack_test(state: State, piece: Piece, target: Piece, weapon: Weapon, order
     style, lying = STYLES[order.action], combatant.is_prone(target)
     shifts = (
         Shift(text(f"d6.action-{order.action}"), test=style.test, penalty=style.penalty),
-        Shift(text("d6.action-aim"), bonus=int(flag(piece.marks, "aimed"))),
+        Shift(text("d6.action-aim"), bonus=int(AIMED.of(piece))),
         Shift(text("d6.long-shot"), penalty=range_penalty(weapon, distance(state, piece, target, order))),
         Shift(text("d6.target-prone"), test=int(lying and not weapon.ranged), penalty=int(lying and weapon.ranged)),
     )
@@ -140,11 +141,12 @@ class Attacks:
         style = STYLES[order.action]
         table.did(piece, "attacks")
         if style.guard:
-            combatant.take_stance(table, piece, "guard", style.guard)
+            combatant.take_stance(table, piece, GUARD, style.guard)
         if weapon.defensive:
-            combatant.take_stance(table, piece, "lowered", weapon.key)
-        for mark, value in {**combatant.after_using(piece, weapon), "aimed": None}.items():
-            table.set_mark(piece, mark, value)
+            combatant.take_stance(table, piece, LOWERED, weapon.key)
+        for key, value in combatant.after_using(piece, weapon).items():
+            table.set_mark(piece, key, value)
+        table.set_mark(piece, AIMED, None)
         test = attack_test(table.state, piece, target, weapon, order, share)
         test = replace(test, difficulty=combatant.defence(self.rules, target))
         reached = degrees(combatant.roll_at_table(table, piece, test, target))

@@ -15,7 +15,7 @@ from engine.fields import Field
 from engine.rounds.state import State
 from engine.systems.d6.abilities import ABILITY_OF, SPECIALTIES, bonus_dice, rank, skill_name
 from engine.systems.d6.odds import odds_of
-from engine.systems.d6.rolls import LIGHT, Shift, Test, injury_modifiers, roll_test, standing_shifts
+from engine.systems.d6.rolls import LIGHT_FIELD, Shift, Test, injury_modifiers, roll_test, standing_shifts
 from engine.values import Values, number, word
 from engine.words import text
 
@@ -40,7 +40,17 @@ class D6Checks(CheckRules):
 
     def fields(self) -> tuple[Field, ...]:
         extra = (Field(k, text(f"d6.{k}"), minimum=0, maximum=10, editor="gm", rule="d6.pool") for k in _EXTRA_DICE)
-        return (*extra, Field(LIGHT.key, LIGHT.label, "choice", choices=LIGHT.choices, editor="gm", rule=LIGHT.rule))
+        return (
+            *extra,
+            Field(
+                LIGHT_FIELD.key,
+                LIGHT_FIELD.label,
+                "choice",
+                choices=LIGHT_FIELD.choices,
+                editor="gm",
+                rule=LIGHT_FIELD.rule,
+            ),
+        )
 
     def penalties(self, sheet: Values) -> tuple[Modifier, ...]:
         return injury_modifiers(sheet)
@@ -61,7 +71,7 @@ class D6Checks(CheckRules):
 
 def _test(attempt: Attempt) -> Test:
     shift = Shift(text("d6.circumstances"), *(number(attempt.parameters, key) for key in _EXTRA_DICE))
-    light = word(attempt.parameters, "light", "bright")
+    light = word(attempt.parameters, LIGHT_FIELD.key, "bright")
     return Test(attempt.check, attempt.difficulty, attempt.modifiers, (shift,), light)
 
 

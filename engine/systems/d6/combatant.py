@@ -5,24 +5,35 @@ from functools import partial
 from msgspec.structs import replace
 
 from engine.dice import Modifier, Roll
+from engine.rounds.marks import Mark
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.turns import effect_modifiers
 from engine.systems.d6 import character
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.house_rules import HouseRules, Weapon
+from engine.systems.d6.marks import (
+    DODGE,
+    GUARD,
+    HELPERS,
+    LIGHT,
+    LOWERED,
+    PASSED,
+    PRONE,
+    STANCE,
+    STANCE_ROUND,
+    thrown_count,
+    unloaded,
+)
 from engine.systems.d6.rolls import Shift, Test, roll_test
-from engine.values import Cell, Values, flag, number, rows, word
+from engine.values import Values, word
 from engine.words import text
-
-# The marks that last until a piece's next turn.
-_STANCE = ("guard", "dodge", "lowered", "stance_round")
 
 
 def at_hand(rules: HouseRules, piece: Piece) -> list[Weapon]:
     """What the piece carries, less what it has thrown in this fight."""
     weapons = character.carried(rules, piece.sheet)
-    return [w for i, w in enumerate(weapons) if weapons[: i + 1].count(w) > number(piece.marks, f"thrown_{w.key}")]
+    return [w for i, w in enumerate(weapons) if weapons[: i + 1].count(w) > thrown_count(w.key).of(piece)]
 
 
 def hands(rules: HouseRules, piece: Piece) -> dict[str, Weapon]:
@@ -30,7 +41,7 @@ def hands(rules: HouseRules, piece: Piece) -> dict[str, Weapon]:
 
 
 def is_loaded(piece: Piece, weapon: Weapon) -> bool:
-    return not (weapon.reload and flag(piece.marks, f"spent_{weapon.key}"))
+    return not (weapon.reload and unloaded(weapon.key).of(piece))
 
 
 def ready(rules: HouseRules, piece: Piece) -> list[Weapon]:
@@ -57,44 +68,45 @@ def after_drawing(rules: HouseRules, piece: Piece, weapon: Weapon, hand: str) ->
 def after_using(piece: Piece, weapon: Weapon) -> Values:
     """The marks that an attack leaves on its weapon."""
     if weapon.thrown:
-        return {f"thrown_{weapon.key}": number(piece.marks, f"thrown_{weapon.key}") + 1}
-    return {f"spent_{weapon.key}": True} if weapon.reload else {}
+        thrown = thrown_count(weapon.key)
+        return {thrown.key: thrown.of(piece) + 1}
+    return {unloaded(weapon.key).key: True} if weapon.reload else {}
 
 
 def is_prone(piece: Piece) -> bool:
-    return flag(piece.marks, "prone")
+    return PRONE.of(piece)
 
 
 def defence(rules: HouseRules, piece: Piece) -> int:
     guarding = list(hands(rules, piece).values())
-    if (lowered := rules.weapon(word(piece.marks, "lowered"))) and lowered in guarding:
+    if (lowered := rules.weapon(LOWERED.of(piece))) and lowered in guarding:
         guarding.remove(lowered)
-    bonus = character.defensive_bonus(guarding) + number(piece.marks, "guard")
-    if "dodge" in piece.marks:
-        return max(1, number(piece.marks, "dodge") + bonus)
+    bonus = character.defensive_bonus(guarding) + GUARD.of(piece)
+    if DODGE.is_set(piece):
+        return max(1, DODGE.of(piece) + bonus)
     return character.defence(rules, piece.sheet, bonus)
 
 
-def take_stance(table: Table, piece: Piece, mark: str, value: Cell) -> None:
+def take_stance(table: Table, piece: Piece, mark: Mark[int] | Mark[str], value: int | str) -> None:
     table.set_mark(piece, mark, value)
-    table.set_mark(piece, "stance_round", table.state.round)
+    table.set_mark(piece, STANCE_ROUND, table.state.round)
 
 
 def drop_stance(table: Table, piece: Piece) -> None:
-    for mark in _STANCE:
+    for mark in STANCE:
         table.set_mark(piece, mark, None)
 
 
 def in_the_fight(state: State, piece: Piece, test: Test) -> Test:
     """The test with the light, the piece's conditions, and whatever it has saved up or been lent."""
-    helpers = (state.find(word(row, "piece")) for row in rows(piece.marks, "helpers"))
+    helpers = (state.find(word(row, "piece")) for row in HELPERS.of(piece))
     lent = (Modifier(text("d6.assisted"), max(1, rank(h.sheet, test.skill) // 2)) for h in helpers if h)
-    saved = Shift(text("d6.action-pass"), bonus=2 * flag(piece.marks, "passed"))
+    saved = Shift(text("d6.action-pass"), bonus=2 * PASSED.of(piece))
     return replace(
         test,
         modifiers=(*test.modifiers, *effect_modifiers(piece), *lent),
         shifts=(*test.shifts, saved),
-        light=word(state.marks, "light", "bright"),
+        light=LIGHT.of(state),
     )
 
 
@@ -104,6 +116,6 @@ def roll_at_table(
     """Every action's roll has the same purpose, so that declaring another action brings the same dice."""
     piece = table.piece(piece.id)
     throw = partial(roll_test, piece.sheet, in_the_fight(table.state, piece, test))
-    table.set_mark(piece, "helpers", None)
-    table.set_mark(piece, "passed", None)
+    table.set_mark(piece, HELPERS, None)
+    table.set_mark(piece, PASSED, None)
     return table.roll(piece, purpose, throw, against=against)

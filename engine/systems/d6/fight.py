@@ -11,7 +11,7 @@ from engine.fields import Choice, Field, Problem, choices
 from engine.rounds.audience import Onlooker, commander_of, knows_numbers_of
 from engine.rounds.inputs import Declaration, Order, Slot
 from engine.rounds.lasting_order import lasting_order
-from engine.rounds.state import Piece, State
+from engine.rounds.state import GONE, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import break_cover
 from engine.rounds.turns import take_turns
@@ -20,13 +20,14 @@ from engine.systems.d6 import character, combatant, hurts
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.attacks import STYLES, longest_shot
 from engine.systems.d6.house_rules import HouseRules
+from engine.systems.d6.marks import AIMED, DODGE, HELPERS, PASSED, PRONE, STANCE_ROUND
 from engine.systems.d6.offers import Offers
 from engine.systems.d6.plans import Plans
-from engine.systems.d6.rolls import LIGHT, Test, degrees
-from engine.values import flag, number, rows, word
+from engine.systems.d6.rolls import LIGHT_FIELD, Test, degrees
+from engine.values import number, word
 from engine.words import Text, message, text
 
-_SHOWN_MARKS = {"prone": "d6.prone", "aimed": "d6.aiming", "passed": "d6.poised", "helpers": "d6.assisted"}
+_SHOWN_MARKS = ((PRONE, "d6.prone"), (AIMED, "d6.aiming"), (PASSED, "d6.poised"), (HELPERS, "d6.assisted"))
 
 
 class D6Fight(ConflictRules):
@@ -42,17 +43,17 @@ class D6Fight(ConflictRules):
 
     def vitals(self, piece: Piece) -> Vitals:
         vitals = character.vitals(piece.sheet)
-        passing = [text(phrase) for mark, phrase in _SHOWN_MARKS.items() if flag(piece.marks, mark)]
-        if "stance_round" in piece.marks:
+        passing = [text(phrase) for mark, phrase in _SHOWN_MARKS if mark.of(piece)]
+        if STANCE_ROUND.is_set(piece):
             defence = combatant.defence(self.rules, piece)
             passing.append(message("d6.count", name=text("d6.defence"), count=defence).as_text())
         return replace(vitals, conditions=(*vitals.conditions, *passing))
 
     def settings(self) -> tuple[Field, ...]:
-        return (LIGHT,)
+        return (LIGHT_FIELD,)
 
     def piece_settings(self) -> tuple[Field, ...]:
-        return (Field("prone", text("d6.prone"), "flag", rule="d6.actions"),)
+        return (Field(PRONE.key, text("d6.prone"), "flag", rule="d6.actions"),)
 
     def tracks(self) -> tuple[Choice, ...]:
         return choices("d6.", "health", "injuries", "wounds", "fatigue")
@@ -95,7 +96,7 @@ class D6Fight(ConflictRules):
         take_turns(self, table, order, declarations, lambda piece, orders: self._turn(table, piece, orders))
         # A stance does not outlast a turn that its owner lost.
         for piece in table.state.pieces:
-            if number(piece.marks, "stance_round") < table.state.round:
+            if STANCE_ROUND.of(piece) < table.state.round:
                 combatant.drop_stance(table, piece)
         table.settle()
 
@@ -125,7 +126,7 @@ class D6Fight(ConflictRules):
                 self._assist(table, piece, order)
             case "dodge":
                 total = combatant.roll_at_table(table, piece, Test("agility_dodge")).total
-                combatant.take_stance(table, piece, "dodge", total)
+                combatant.take_stance(table, piece, DODGE, total)
                 defence = combatant.defence(self.rules, table.piece(piece.id))
                 table.tell("d6.actions", "d6.dodges", piece=piece, defence=defence, secrets={"defence": own})
             case "catch_breath":
@@ -137,7 +138,7 @@ class D6Fight(ConflictRules):
                     "d6.actions", "d6.interacts", piece=piece, text=what, secrets={"text": commander_of(piece.id)}
                 )
             case "flee" | "yield":
-                table.set_mark(piece, "gone", True)
+                table.set_mark(piece, GONE, True)
                 if order.action == "flee":
                     table.did(piece, "moves")
                 table.tell("d6.defeat", f"d6.does-{order.action}", piece=piece)
@@ -170,6 +171,6 @@ class D6Fight(ConflictRules):
             table.tell("d6.actions", "round.out-of-reach", piece=piece)
             return
         break_cover(table, piece)
-        others = (row for row in rows(ally.marks, "helpers") if row["piece"] != piece.id)
-        table.set_mark(ally, "helpers", (*others, {"piece": piece.id}))
+        others = (row for row in HELPERS.of(ally) if row["piece"] != piece.id)
+        table.set_mark(ally, HELPERS, (*others, {"piece": piece.id}))
         table.tell("d6.actions", "d6.assists", piece=piece, ally=ally)

@@ -10,13 +10,14 @@ from engine.contract.odds import Odds
 from engine.fields import Problem, problem
 from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Declaration, Order
-from engine.rounds.state import Piece, State
+from engine.rounds.state import SQUARE, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import foes
 from engine.rounds.walking import approach, destination_problems, path_on_turn, path_towards
 from engine.systems.d6 import character, combatant
 from engine.systems.d6.attacks import STYLES, Attacks, attack_summary, attack_test, range_penalty, shares
 from engine.systems.d6.house_rules import HouseRules, Weapon
+from engine.systems.d6.marks import AIMED, HELPERS, PASSED, PRONE, unloaded
 from engine.systems.d6.odds import odds_of
 from engine.systems.d6.offers import MINOR, ON_FOOT
 from engine.systems.d6.rolls import Test
@@ -67,12 +68,12 @@ class Plans:
             hand = word(order.parameters, "hand", "in_hand")
             return combatant.after_drawing(self.rules, piece, self.weapon(order), hand), {}
         if order.action in RELOADS and (weapon := combatant.to_reload(self.rules, piece, RELOADS[order.action])):
-            return {}, {f"spent_{weapon.key}": False}
+            return {}, {unloaded(weapon.key).key: False}
         marks: dict[str, Values] = {
-            "stand": {"prone": False},
-            "drop": {"prone": True},
-            "aim": {"aimed": True},
-            "pass": {"passed": True},
+            "stand": {PRONE.key: False},
+            "drop": {PRONE.key: True},
+            "aim": {AIMED.key: True},
+            "pass": {PASSED.key: True},
         }
         return {}, marks.get(order.action, {})
 
@@ -82,7 +83,7 @@ class Plans:
         if order.action in STYLES:
             marks = combatant.after_using(piece, self.weapon(order))
         elif order.action in ("move", "approach") and (path := self.path(state, piece, order)):
-            marks = {"square": str(path[-1])}
+            marks = {SQUARE.key: str(path[-1])}
         return replace(piece, sheet=piece.sheet | sheet, marks=piece.marks | marks)
 
     def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Problem]:
@@ -144,7 +145,7 @@ class Plans:
                         test = replace(test, difficulty=combatant.defence(self.rules, target))
                     label = message("odds.against", name=weapon.name, target=target.name).as_text()
                     yield replace(odds_of(piece.sheet, test), label=label, slot=slot)
-                    piece = _used_up(piece, "helpers", "passed", "aimed")
+                    piece = _without_bonuses(piece)
             piece = self.after(state, piece, order)
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
@@ -187,8 +188,10 @@ class Plans:
         return Order("sprint", {"square": str(foe.square)})
 
 
-def _used_up(piece: Piece, *marks: str) -> Piece:
-    return replace(piece, marks={key: value for key, value in piece.marks.items() if key not in marks})
+def _without_bonuses(piece: Piece) -> Piece:
+    """Return the piece without the marks that one attack uses up."""
+    used_up = (HELPERS.key, PASSED.key, AIMED.key)
+    return replace(piece, marks={key: value for key, value in piece.marks.items() if key not in used_up})
 
 
 def _is_shield(weapon: Weapon) -> bool:

@@ -8,13 +8,14 @@ from engine.dice.rolling import degrees_of, kept_total, throw_pool
 from engine.dice.tree import Pool
 from engine.fields import Field, choices
 from engine.systems.d6.abilities import ABILITY_OF, bonus_dice, rank, skill_name
+from engine.systems.d6.marks import LIGHT
 from engine.values import Values, number
 from engine.words import Text, message, text
 
 CRITICAL_FAILURE_MARGIN = 5
 _DIM_LIGHT_PENALTIES = {"agility": 1, "awareness": 1, "fighting": 1, "marksmanship": 2}
 _GLOOM = {"bright": 0, "dim": 1, "dark": 2}
-LIGHT = Field("light", text("d6.light"), "choice", choices=choices("d6.light-", *_GLOOM), rule="d6.conditions")
+LIGHT_FIELD = Field(LIGHT.key, text("d6.light"), "choice", choices=choices("d6.light-", *_GLOOM), rule="d6.conditions")
 
 
 class Shift(Struct, frozen=True):

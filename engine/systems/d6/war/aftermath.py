@@ -9,13 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.dice import Modifier, Roll, RoundDice, parse, roll
-from engine.rounds.state import State
+from engine.rounds.state import WINNER, State
 from engine.systems.d6.war.house_rules import Catalogues
 from engine.systems.d6.war.houses import Amounts, House, RosterUnit, resource_name
+from engine.systems.d6.war.marks import FALLEN, SURRENDERED
 from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.troops import TRAINING
 from engine.systems.d6.war.units import Unit
-from engine.values import Values, flag, number, word
+from engine.values import Values, number, word
 from engine.words import Text, message, text
 
 GARRISON_MONTHS = 3
@@ -92,7 +93,7 @@ def reckon(
 ) -> Aftermath:
     """`houses` are by side, and a side may have none. Each die is keyed, so changing `stakes` rolls nothing anew."""
     scene = Scene(catalogues, state)
-    winner = word(state.marks, "winner") if stakes.winner is None else stakes.winner
+    winner = WINNER.of(state) if stakes.winner is None else stakes.winner
     shares = {side: _share(scene, side, winner, dice) for side in scene.ground.camps}
     razed = {fort.key for fort in scene.ground.forts if not scene.ground.fort_bonus(fort)}
     aftermath = Aftermath(winner if winner in shares else "", shares)
@@ -133,8 +134,8 @@ def _veteran(unit: RosterUnit, fate: Fate | None) -> RosterUnit:
 def _share(scene: Scene, side: str, winner: str, dice: RoundDice) -> Share:
     own = [unit for unit in scene.units.values() if unit.side == side]
     enemy = [unit for unit in scene.units.values() if unit.side != side]
-    defeated = sum(u.morale in ("routed", "destroyed") or flag(u.piece.marks, "surrendered") for u in enemy)
-    dead = tuple(key for key, leader in scene.leaders.items() if leader.side == side and flag(leader.marks, "fallen"))
+    defeated = sum(u.morale in ("routed", "destroyed") or SURRENDERED.of(u.piece) for u in enemy)
+    dead = tuple(key for key, leader in scene.leaders.items() if leader.side == side and FALLEN.of(leader))
     won = glory(len(own), len(enemy), defeated) if side == winner else 1
     return Share(won, {}, tuple(_fate(unit, dice) for unit in own), dead)
 

@@ -5,12 +5,13 @@ from engine.rounds.inputs import Order
 from engine.systems.d6.rolls import Shift, degrees
 from engine.systems.d6.war.fray import Fray, arrow_at
 from engine.systems.d6.war.house_rules import Gear
+from engine.systems.d6.war.marks import HAS_SURPRISE, gear_damage
 from engine.systems.d6.war.morale import catch_fire, destroy, hurt
 from engine.systems.d6.war.moves import walk
 from engine.systems.d6.war.rolls import unit_test
 from engine.systems.d6.war.troops import gear_rule
 from engine.systems.d6.war.units import Unit
-from engine.values import flag, number
+from engine.values import flag
 from engine.words import text
 
 CHARGE_DAMAGE = AMBUSH_DAMAGE = 2
@@ -20,8 +21,8 @@ def attack_roll(fray: Fray, unit: Unit, ability: str, target: Unit, *shifts: Shi
     """Roll against the target's Defence. The first attack of a unit that deployed hidden has a die more."""
     fray.reveal(unit)
     fray.attacked.add(unit.id)
-    surprise = Shift(text("war.shift-surprise"), test=flag(unit.piece.marks, "surprise"))
-    fray.mark(unit, "surprise", None)
+    surprise = Shift(text("war.shift-surprise"), test=HAS_SURPRISE.of(unit.piece))
+    fray.mark(unit, HAS_SURPRISE, None)
     defence = fray.defence(target, unit, melee=ability == "fighting", marksmanship=ability == "marksmanship")
     return unit_test(fray, unit, ability, defence, *shifts, surprise, against=target, attack=True)
 
@@ -75,9 +76,9 @@ def ambush(fray: Fray, unit: Unit, target: Unit, order: Order) -> None:
 
 
 def _damage_gear(fray: Fray, unit: Unit, gear: Gear, damage: int) -> None:
-    taken = number(unit.piece.marks, f"broken_{gear.key}") + max(0, damage)
+    taken = gear_damage(gear.key).of(unit.piece) + max(0, damage)
     wrecked = taken >= gear.health
-    fray.mark(unit, f"broken_{gear.key}", None if wrecked else taken or None)
+    fray.mark(unit, gear_damage(gear.key), None if wrecked else taken or None)
     if wrecked:
         fray.lose_gear(unit, gear.key)
     phrase = "gear-wrecked" if wrecked else "gear-damaged" if damage > 0 else "gear-holds"

@@ -12,31 +12,44 @@ from engine.fields import Field, Problem
 from engine.rounds.audience import GM_ONLY, Audience, Onlooker
 from engine.rounds.inputs import SOMETHING_ELSE, Declaration, Order, Slot
 from engine.rounds.rulings import apply_rulings
-from engine.rounds.state import Piece, State
+from engine.rounds.state import GONE, HIDDEN, PHASE, SQUARE, Piece, State
 from engine.rounds.table import Table
 from engine.systems.d6.character import maximum_health
 from engine.systems.d6.war import deployment, fog, forms, morale, parley
 from engine.systems.d6.war.commanding import play_orders, play_volley
 from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.house_rules import Catalogues
+from engine.systems.d6.war.marks import (
+    BURNING,
+    FORMATION,
+    HEALTH,
+    MORALE,
+    QUIET,
+    RIDES_WITH,
+    ROLE,
+    SIEGE_PREFIXES,
+    SKIPS_EMPTY_VOLLEY,
+    SURRENDERED,
+    WORKS,
+)
 from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name, suppose_obeyed
 from engine.systems.d6.war.plain_orders import plain_orders
 from engine.systems.d6.war.prospects import odds_of_orders
 from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY, Scene, battle_round, phase_of
 from engine.systems.d6.war.troops import UnitSheets, full_health
 from engine.systems.d6.war.units import Unit, is_commander, is_present, is_unit
-from engine.values import Readable, flag, number, word
+from engine.values import Readable, number, word
 from engine.words import Text, message, text
 
 QUIET_ROUNDS = 3
-# A mark of the state. Without it the volley always takes a round, which scenario files count on.
-SKIPS_EMPTY_VOLLEY = "skips_empty_volley"
-_SIGNS_OF_LIFE = ("square", "health", "morale", "formation", "gate:", "open:", "sapped:", "broken_", "gear_")
+# A round is quiet unless it changes a mark or a sheet's field whose key starts with one of these.
+_SIGNS_OF_LIFE = (SQUARE.key, HEALTH.key, MORALE.key, FORMATION.key, *SIEGE_PREFIXES, "gear_")
+_SHOWN_MARKS = (HIDDEN, BURNING, WORKS)
 
 
 def is_stalled(state: State) -> bool:
     """Nothing has changed for three rounds, so the GM should be asked whether to end the battle."""
-    return state.phase == ORDERS and number(state.marks, "quiet") >= QUIET_ROUNDS
+    return state.phase == ORDERS and QUIET.of(state) >= QUIET_ROUNDS
 
 
 class Battle(ConflictRules):
@@ -81,11 +94,11 @@ class Battle(ConflictRules):
             role = "commander" if is_commander(piece) else "lieutenant"
             return Vitals(text(f"war.leader-{role if is_present(piece) else 'gone' if piece.gone else 'dead'}"))
         unit = Unit(self.catalogues, piece)
-        state = "surrendered" if flag(piece.marks, "surrendered") else "gone" if piece.gone else unit.morale
+        state = "surrendered" if SURRENDERED.of(piece) else "gone" if piece.gone else unit.morale
         conditions = [text(f"war.formation-{unit.formation}")] if unit.formation != "line" else []
         if unit.shaken:
             conditions.append(message("war.shaken", dice=unit.shaken).as_text())
-        conditions += (text(f"war.condition-{key}") for key in ("hidden", "burning", "works") if piece.marks.get(key))
+        conditions += (text(f"war.condition-{mark.key}") for mark in _SHOWN_MARKS if mark.of(piece))
         health = Bar("health", text("war.figure-health"), unit.health, full_health(piece.sheet))
         return Vitals(text(f"war.morale-{state}"), (health,), tuple(conditions))
 
@@ -156,10 +169,10 @@ class Battle(ConflictRules):
         return state.phase != ORDERS
 
     def has_fallen(self, piece: Piece) -> bool:
-        return self.is_dead(piece) or (is_unit(piece) and (piece.gone or word(piece.marks, "morale") == "routed"))
+        return self.is_dead(piece) or (is_unit(piece) and (piece.gone or MORALE.of(piece) == "routed"))
 
     def is_dead(self, piece: Piece) -> bool:
-        return not is_present(replace(piece, marks=piece.marks | {"gone": False}))
+        return not is_present(replace(piece, marks=piece.marks | {GONE.key: False}))
 
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
         fray, phase = Fray(self.catalogues, table), phase_of(table.state)
@@ -178,12 +191,12 @@ class Battle(ConflictRules):
             return
         if phase == DEPLOYMENT:
             deployment.play(fray, declarations)
-            table.set_state("phase", PARLEY)
+            table.set_state(PHASE, PARLEY)
         elif phase == PARLEY and parley.play(fray, declarations) and not table.state.decided:
-            table.set_state("phase", VOLLEY)
+            table.set_state(PHASE, VOLLEY)
             fray.tell(parley.RULE, "battle-begins")
             in_sight = (unit for unit in fray.units.values() if unit.fighting and not unit.piece.hidden)
-            if flag(table.state.marks, SKIPS_EMPTY_VOLLEY) and not any(unit.engines for unit in in_sight):
+            if SKIPS_EMPTY_VOLLEY.of(table.state) and not any(unit.engines for unit in in_sight):
                 play_volley(fray, {}, after_turn)
         elif phase == VOLLEY:
             play_volley(fray, declarations, after_turn)
@@ -209,7 +222,7 @@ class Battle(ConflictRules):
         table.set_sheet(piece, "health", health, text("war.figure-health"))
         fray.whisper(piece.side, "round.rulings", "leader-health", leader=piece, health=health)
         if not health:
-            escort = fray.units.get(word(piece.marks, "unit"))
+            escort = fray.units.get(RIDES_WITH.of(piece))
             near = [other for other in fray.beside(escort.square) if other.side == piece.side] if escort else []
             morale.kill_leader(fray, piece, near)
 
@@ -226,7 +239,7 @@ class Battle(ConflictRules):
         for leader in present:
             if leader.side not in led:
                 led.add(leader.side)
-                fray.mark_leader(leader, "role", "commander")
+                fray.mark_leader(leader, ROLE, "commander")
                 fray.tell("war.leader-death", "takes-command", leader=leader)
 
     def conclude(self, table: Table) -> None:
@@ -246,6 +259,6 @@ def orders_to_units(scene: Scene, orders: Declaration) -> Iterator[tuple[int, Un
 
 def _count_quiet(table: Table) -> None:
     changed = any(change.key.startswith(_SIGNS_OF_LIFE) for event in table.events for change in event.changes)
-    table.set_state("quiet", None if changed else number(table.state.marks, "quiet") + 1)
+    table.set_state(QUIET, None if changed else QUIET.of(table.state) + 1)
     if is_stalled(table.state):
-        table.tell("war.standing-orders", "war.stalled", to=GM_ONLY, rounds=number(table.state.marks, "quiet"))
+        table.tell("war.standing-orders", "war.stalled", to=GM_ONLY, rounds=QUIET.of(table.state))

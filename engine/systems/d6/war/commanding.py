@@ -6,8 +6,9 @@ from itertools import zip_longest
 
 from engine.rounds.inputs import Declaration, Order
 from engine.rounds.lasting_order import lasting_order
-from engine.rounds.state import Piece
+from engine.rounds.state import PHASE, Piece
 from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.marks import VOLLEY_ROUND
 from engine.systems.d6.war.morale import burn, rout
 from engine.systems.d6.war.moves import head_home, spot
 from engine.systems.d6.war.obeying import carry_on, is_spent, obey, spring_traps
@@ -47,8 +48,8 @@ def play_volley(fray: Fray, declarations: Mapping[str, Declaration], after_turn:
             with fray.table.turn_of(unit.id):
                 bombard(fray, unit, order)
         after_turn(unit.id)
-    fray.table.set_state("phase", ORDERS)
-    fray.table.set_state("volley_round", fray.table.state.round)
+    fray.table.set_state(PHASE, ORDERS)
+    fray.table.set_state(VOLLEY_ROUND, fray.table.state.round)
 
 
 def play_orders(fray: Fray, declarations: Mapping[str, Declaration], after_turn: AfterTurn) -> None:

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from engine.board import Square
 from engine.fields import Choice, Field, Problem, problem
 from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Slot
-from engine.rounds.state import Piece
+from engine.rounds.state import HIDDEN, Piece
 from engine.systems.d6.abilities import passive
 from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.ground import Ground
+from engine.systems.d6.war.marks import HAS_SURPRISE, RIDES_WITH
 from engine.systems.d6.war.morale import leave
 from engine.systems.d6.war.orders import square_of
 from engine.systems.d6.war.rolls import unit_test
@@ -134,7 +135,7 @@ def play(fray: Fray, declarations: Mapping[str, Declaration]) -> None:
         asked = (*orders[len(units) :], *[NO_ORDER] * len(leaders))
         for leader, order in zip(leaders if escorts else (), asked, strict=False):
             wanted = word(order.parameters, "unit")
-            fray.mark_leader(leader, "unit", escort := wanted if wanted in escorts else escorts[0])
+            fray.mark_leader(leader, RIDES_WITH, escort := wanted if wanted in escorts else escorts[0])
             fray.whisper(side, RULE, "rides-with", leader=leader, unit=fray.units[escort])
     for unit in fray.units.values():
         fray.place(unit, placed.get(unit.id))
@@ -162,6 +163,6 @@ def _hide(fray: Fray, unit: Unit) -> None:
         )
         unseen = roll.success and not (lookout and lookout.square.steps_to(unit.square) == 1)
         if unseen:
-            fray.mark(unit, "hidden", True)
-            fray.mark(unit, "surprise", True)
+            fray.mark(unit, HIDDEN, True)
+            fray.mark(unit, HAS_SURPRISE, True)
         fray.whisper(unit.side, "war.hidden", "hides" if unseen else "fails-to-hide", unit=unit)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.board import Square
 from engine.rounds.inputs import Declaration, Order
-from engine.rounds.state import Piece, State
+from engine.rounds.state import HIDDEN, SQUARE, Piece, State
 from engine.systems.d6.war import deployment
 from engine.systems.d6.war.battle import Battle, orders_to_units
 from engine.systems.d6.war.fog import seen_by_side
@@ -23,7 +23,9 @@ def as_deployed(battle: Battle, state: State, side: str, orders: Declaration) ->
     units, squares = deployment.army_of(scene, side)[0], deployment.plan(scene, side, orders)
     hiding = {unit.id for unit, order in zip(units, orders, strict=False) if flag(order.parameters, "hide")}
     pieces = (
-        replace(p, marks=p.marks | {"square": str(squares[p.id]), "hidden": p.id in hiding}) if p.id in squares else p
+        replace(p, marks=p.marks | {SQUARE.key: str(squares[p.id]), HIDDEN.key: p.id in hiding})
+        if p.id in squares
+        else p
         for p in state.pieces
     )
     return replace(state, pieces=tuple(pieces))

@@ -4,18 +4,20 @@ from msgspec.structs import replace
 
 from engine.rounds import audience
 from engine.rounds.audience import EVERYONE, Audience, Onlooker
-from engine.rounds.state import Piece, State
+from engine.rounds.state import GONE, SQUARE, Piece, State
 from engine.systems.d6.war.house_rules import Catalogues
+from engine.systems.d6.war.marks import BURNING, FALLEN, FORMATION, MORALE, QUIET, ROLE, SURRENDERED, UNLADEN
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import is_present
 
-_MARKS_IN_SIGHT = ("square", "morale", "formation", "gone", "surrendered", "burning", "unladen", "role", "fallen")
+_MARKS_IN_SIGHT = frozenset(
+    mark.key for mark in (SQUARE, MORALE, FORMATION, GONE, SURRENDERED, BURNING, UNLADEN, ROLE, FALLEN)
+)
 
 
 def who_sees(piece: Piece) -> Audience:
     """A unit that is hidden, or yet to deploy, is for its own side alone."""
-    marks = piece.marks
-    if piece.commander and (marks.get("hidden") or ("square" not in marks and is_present(piece))):
+    if piece.commander and (piece.hidden or (not SQUARE.is_set(piece) and is_present(piece))):
         return audience.side(piece.side)
     return EVERYONE
 
@@ -35,4 +37,4 @@ def seen_by_side(catalogues: Catalogues, state: State, side: str) -> State:
     onlooker = Onlooker.of(sides=[side])
     seen = (piece for piece in state.pieces if onlooker.sees(who_sees(piece)))
     pieces = tuple(piece if piece.side == side else outwardly(piece) for piece in seen)
-    return replace(state, pieces=pieces, marks={key: value for key, value in state.marks.items() if key != "quiet"})
+    return replace(state, pieces=pieces, marks={key: value for key, value in state.marks.items() if key != QUIET.key})

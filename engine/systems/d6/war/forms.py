@@ -7,10 +7,16 @@ from msgspec.structs import replace
 
 from engine.fields import Choice, Field, choices
 from engine.rounds.inputs import Action, Slot
-from engine.rounds.state import Piece, State
+from engine.rounds.marks import Mark
+from engine.rounds.state import SQUARE, Piece, State
 from engine.systems.d6.abilities import rank
-from engine.systems.d6.rolls import LIGHT
-from engine.systems.d6.war.ground import GATES
+from engine.systems.d6.rolls import LIGHT_FIELD
+from engine.systems.d6.war.marks import (
+    FORT_FIGURES,
+    GATE_HEALTH,
+    WEATHER,
+    WORKS,
+)
 from engine.systems.d6.war.orders import GATE, KINDS
 from engine.systems.d6.war.parley import GIVE_UP
 from engine.systems.d6.war.scene import Scene
@@ -52,26 +58,29 @@ def volley_slots(scene: Scene, state: State, side: str) -> tuple[Slot, ...]:
 def settings() -> tuple[Field, ...]:
     weather = choices("war.weather-", "clear", "heavy_rain", "snow", "heavy_snow")
     return (
-        LIGHT,
-        Field("weather", text("war.weather"), "choice", choices=weather, rule="war.field"),
-        *(
-            Field(key, text(f"war.{key}"), "number", usual, int(key == "gate_health"), 500, rule="war.forts")
-            for key, usual in GATES.items()
-        ),
+        LIGHT_FIELD,
+        Field(WEATHER.key, text("war.weather"), "choice", choices=weather, rule="war.field"),
+        *map(_fort_setting, FORT_FIGURES),
     )
+
+
+def _fort_setting(mark: Mark[int]) -> Field:
+    minimum = 1 if mark is GATE_HEALTH else 0
+    usual = mark.of(State())
+    return Field(mark.key, text(f"war.{mark.key}"), default=usual, minimum=minimum, maximum=500, rule="war.forts")
 
 
 def piece_settings() -> tuple[Field, ...]:
     return (
-        Field("works", text("war.works"), minimum=0, maximum=2, help=text("war.works-help"), rule="war.field-works"),
+        Field(WORKS.key, text("war.works"), minimum=0, maximum=2, help=text("war.works-help"), rule="war.field-works"),
     )
 
 
 def _listings(state: State, side: str) -> tuple[Listing, Listing]:
     """A side's units on the field, and its foes in sight. A unit that is out of the battle has no square."""
-    placed = [piece for piece in state.pieces if piece.commander and "square" in piece.marks]
+    placed = [piece for piece in state.pieces if piece.commander and SQUARE.is_set(piece)]
     own = tuple([(piece.id, piece.name) for piece in placed if piece.side == side])
-    return own, tuple([(p.id, p.name) for p in placed if p.side != side and not p.marks.get("hidden")])
+    return own, tuple([(p.id, p.name) for p in placed if p.side != side and not p.hidden])
 
 
 # Every leader of a side asks for much the same form, in every round.

@@ -1,16 +1,19 @@
 """A scene with a round being played on it. Every change goes through here, so that the indexes stay true."""
 
 from collections import Counter
+from typing import Any
 
 from engine.board import Square
 from engine.rounds import audience
 from engine.rounds.audience import EVERYONE
 from engine.rounds.events import Arrow
 from engine.rounds.inputs import Order
-from engine.rounds.state import Piece
+from engine.rounds.marks import Mark
+from engine.rounds.state import HIDDEN, SQUARE, Piece
 from engine.rounds.table import Table
 from engine.systems.d6.war.ground import Ground
 from engine.systems.d6.war.house_rules import Catalogues
+from engine.systems.d6.war.marks import STANDING_ORDER
 from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.units import NOWHERE, Unit
 from engine.values import Row, Value
@@ -39,16 +42,16 @@ class Fray(Scene):
         self.leaders = {key: self.table.piece(key) for key in self.leaders}
         self.index_squares()
 
-    def mark(self, unit: Unit, key: str, value: Value | None, label: Text | None = None) -> None:
-        self.table.set_mark(unit.piece, key, value, label)
+    def mark(self, unit: Unit, mark: Mark[Any], value: Value | None, label: Text | None = None) -> None:
+        self.table.set_mark(unit.piece, mark, value, label)
         unit.piece = self.table.piece(unit.id)
 
-    def mark_leader(self, leader: Piece, key: str, value: Value | None) -> None:
-        self.table.set_mark(leader, key, value)
+    def mark_leader(self, leader: Piece, mark: Mark[Any], value: Value | None) -> None:
+        self.table.set_mark(leader, mark, value)
         self.leaders[leader.id] = self.table.piece(leader.id)
 
-    def alter_ground(self, key: str, value: Value) -> None:
-        self.table.set_state(key, value)
+    def alter_ground(self, mark: Mark[Any], value: Value) -> None:
+        self.table.set_state(mark, value)
         self.set_ground(Ground(self.catalogues, self.table.state))
 
     def lose_gear(self, unit: Unit, key: str) -> None:
@@ -59,7 +62,7 @@ class Fray(Scene):
     def place(self, unit: Unit, square: Square | None) -> None:
         if self.squares.get(unit.square) is unit:
             del self.squares[unit.square]
-        self.mark(unit, "square", str(square) if square else None)
+        self.mark(unit, SQUARE, str(square) if square else None)
         unit.square = square or NOWHERE
         if square:
             self.squares[square] = unit
@@ -70,13 +73,13 @@ class Fray(Scene):
         for key, value in order.parameters.items() if order else ():
             if value and key not in ("unit", "drop") and not isinstance(value, tuple):
                 row[key] = value
-        self.mark(unit, "order", (row,) if order else None)
+        self.mark(unit, STANDING_ORDER, (row,) if order else None)
         if order and order.action == "ready":
             self.waiting[unit.id] = unit
 
     def reveal(self, unit: Unit) -> None:
         if unit.piece.hidden:
-            self.mark(unit, "hidden", None)
+            self.mark(unit, HIDDEN, None)
             self.tell("war.hidden", "appears", unit=unit)
 
     def tell(self, rule: str, phrase: str, /, arrow: Arrow | None = None, **arguments: Argument | Unit | Piece) -> None:

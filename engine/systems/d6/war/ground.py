@@ -1,7 +1,6 @@
 """The field: terrain, gates, forts, and each side's edge and deployment zone.
 
-Terrain is in `Board.terrain`. The rest is in `State.marks`: the tables `sides` and `forts`, and what the battle has
-done to them in `gate:<square>` (damage taken), `open:<square>`, `sapped:<fort>` and `ladders:<square>`.
+Terrain is in `Board.terrain`. The sides, the forts and what the battle has done to them are marks of the state.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,11 +12,11 @@ from msgspec.structs import astuple, replace
 from engine.board import MAX_SIDE, Board, Square
 from engine.rounds.state import State
 from engine.systems.d6.war.house_rules import Catalogues, FortKind, Terrain
-from engine.values import Readable, Row, Values, number, rows, word
+from engine.systems.d6.war.marks import FORT_FIGURES, FORTS, GATE_HEALTH, SIDES, gate_damage, gate_opened, sapped
+from engine.values import Readable, Row, Values, word
 from engine.words import text
 
 EDGES = ("south", "north", "west", "east")
-GATES = {"gate_defence": 9, "gate_armour": 5, "gate_health": 20, "wall_difficulty": 12}
 OPEN = Terrain("", *astuple(text("war.open-ground")))
 BREACH = Terrain("breach", *astuple(text("war.breach")))
 OPEN_GATE = Terrain("open_gate", *astuple(text("war.open-gate")))
@@ -93,14 +92,14 @@ class Ground:
         self.marks: Values = state.marks
         self.forts = tuple(
             Fort(word(row, "key"), kind, word(row, "side"), area)
-            for row in rows(state.marks, "forts")
+            for row in FORTS.of(state)
             if (area := Area.read(row)) and (kind := catalogues.forts.get(word(row, "kind")))
         )
 
     @cached_property
     def camps(self) -> dict[str, Camp]:
         """A side that the GM has not placed gets the next edge, and the third of the field along it."""
-        listed = {word(row, "key"): row for row in rows(self.marks, "sides")}
+        listed = {word(row, "key"): row for row in SIDES.of(self)}
         # Leaders come first because every side sees them, and so works out the same order.
         camps, pieces = {}, sorted(self._state.pieces, key=lambda piece: bool(piece.commander))
         for index, side in enumerate(dict.fromkeys((*listed, *(piece.side for piece in pieces)))):
@@ -127,13 +126,13 @@ class Ground:
             gateway = terrain.passage != "wall"
             if (gateway and not self.gate_health(square)) or any(area.steps_to(square) <= 1 for area in fallen):
                 features[square] = BREACH
-            elif gateway and self.marks.get(f"open:{square}") is terrain.is_barrier:
+            elif gateway and gate_opened(square).is_set(self) and gate_opened(square).of(self) == terrain.is_barrier:
                 swung = OPEN_GATE if terrain.is_barrier else SHUT_GATE
                 features[square] = known.get(swung.key, swung)
         return features
 
     def with_gates(self, gates: Iterable[Square], *, opened: bool) -> "Ground":
-        marks = self.marks | {f"open:{gate}": opened for gate in gates}
+        marks = self.marks | {gate_opened(gate).key: opened for gate in gates}
         return Ground(self.catalogues, replace(self._state, marks=marks))
 
     def gates_in_hand(self, square: Square, side: str, *, shut: bool) -> list[Square]:
@@ -165,14 +164,14 @@ class Ground:
         return self.features.get(square, OPEN).admits(moves) and self.board.holds(square)
 
     def figure(self, key: str) -> int:
-        """One of the GM's figures for gates and walls."""
-        return number(self.marks, key, GATES[key])
+        """Return one of the GM's figures for gates and walls, by the key of its setting."""
+        return next(mark for mark in FORT_FIGURES if mark.key == key).of(self)
 
     def gate_health(self, square: Square) -> int:
-        return max(0, self.figure("gate_health") - number(self.marks, f"gate:{square}"))
+        return max(0, GATE_HEALTH.of(self) - gate_damage(square).of(self))
 
     def fort_bonus(self, fort: Fort) -> int:
-        return max(0, fort.kind.defence - number(self.marks, f"sapped:{fort.key}"))
+        return max(0, fort.kind.defence - sapped(fort.key).of(self))
 
     def fort_at(self, square: Square) -> Fort | None:
         return next((fort for fort in self.forts if fort.area.holds(square) and self.fort_bonus(fort)), None)

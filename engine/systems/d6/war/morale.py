@@ -1,11 +1,11 @@
 """Damage to units, and the fall from organised to destroyed, with the leaders who ride with them."""
 
 from engine.rounds import audience
-from engine.rounds.state import Piece
+from engine.rounds.state import GONE, Piece
 from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.marks import BURNING, FALLEN, FORMATION, GUARD, HEALTH, MORALE, RIDES_WITH, SHAKEN, UNLADEN
 from engine.systems.d6.war.rolls import roll_die, unit_test
 from engine.systems.d6.war.units import Unit, is_commander, is_present
-from engine.values import number, word
 from engine.words import text
 
 WILL_FOR_COMMANDER, WILL_FOR_LIEUTENANT = 12, 9
@@ -31,8 +31,8 @@ def set_health(fray: Fray, unit: Unit, health: int) -> None:
     health = max(0, min(unit.troops.health, health))
     if health != unit.health:
         # So that the change reads from full Health, and not from nothing.
-        fray.mark(unit, "health", unit.health)
-        fray.mark(unit, "health", health, text("war.figure-health"))
+        fray.mark(unit, HEALTH, unit.health)
+        fray.mark(unit, HEALTH, health, text("war.figure-health"))
 
 
 def worsen(fray: Fray, unit: Unit) -> None:
@@ -40,7 +40,7 @@ def worsen(fray: Fray, unit: Unit) -> None:
 
 
 def disorganise(fray: Fray, unit: Unit) -> None:
-    fray.mark(unit, "shaken", unit.shaken + 1)
+    fray.mark(unit, SHAKEN, unit.shaken + 1)
     if unit.shaken >= unit.troops.rank("endurance"):
         destroy(fray, unit)
         return
@@ -51,9 +51,9 @@ def disorganise(fray: Fray, unit: Unit) -> None:
 def rout(fray: Fray, unit: Unit) -> None:
     fray.reveal(unit)
     _lose_heart(fray, unit, "routed")
-    fray.mark(unit, "formation", "scattered")
+    fray.mark(unit, FORMATION, "scattered")
     if unit.hauled:
-        fray.mark(unit, "unladen", True)
+        fray.mark(unit, UNLADEN, True)
     fray.tell("war.routed", "routs", unit=unit)
 
 
@@ -71,16 +71,16 @@ def leave(fray: Fray, unit: Unit, rule: str, phrase: str) -> None:
     """It is out of the battle, and takes its leaders along."""
     fray.reveal(unit)
     fray.stand_by(unit, None)
-    fray.mark(unit, "gone", True)
+    fray.mark(unit, GONE, True)
     fray.place(unit, None)
     fray.tell(rule, phrase, unit=unit)
     for leader in _riding_with(fray, unit):
-        fray.mark_leader(leader, "gone", True)
+        fray.mark_leader(leader, GONE, True)
         fray.tell("war.leaders", "leader-leaves", leader=leader)
 
 
 def kill_leader(fray: Fray, leader: Piece, neighbours: list[Unit]) -> None:
-    fray.mark_leader(leader, "fallen", True)
+    fray.mark_leader(leader, FALLEN, True)
     fray.tell("war.leader-death", "leader-dies", leader=leader)
     target = WILL_FOR_COMMANDER if is_commander(leader) else WILL_FOR_LIEUTENANT
     for unit in neighbours:
@@ -101,22 +101,22 @@ def catch_fire(fray: Fray, unit: Unit) -> None:
     if unit.on_field and unit.id in fray.oiled and unit.id in fray.scorched:
         fray.oiled.discard(unit.id)
         rounds = roll_die(fray, unit, "flames", text("war.flames")).total
-        fray.mark(unit, "burning", max(rounds, number(unit.piece.marks, "burning")))
+        fray.mark(unit, BURNING, max(rounds, BURNING.of(unit.piece)))
         fray.tell("war.boiling-oil", "catches-fire", unit=unit)
 
 
 def burn(fray: Fray, unit: Unit) -> None:
-    if unit.on_field and (rounds := number(unit.piece.marks, "burning")):
-        fray.mark(unit, "burning", rounds - 1 or None)
+    if unit.on_field and (rounds := BURNING.of(unit.piece)):
+        fray.mark(unit, BURNING, rounds - 1 or None)
         fray.tell("war.boiling-oil", "burns", unit=unit)
         hurt(fray, unit, 1)
 
 
 def _lose_heart(fray: Fray, unit: Unit, morale: str) -> None:
-    fray.mark(unit, "morale", morale)
-    fray.mark(unit, "guard", None)
+    fray.mark(unit, MORALE, morale)
+    fray.mark(unit, GUARD, None)
     fray.stand_by(unit, None)
 
 
 def _riding_with(fray: Fray, unit: Unit) -> list[Piece]:
-    return [leader for leader in fray.leaders.values() if word(leader.marks, "unit") == unit.id and is_present(leader)]
+    return [leader for leader in fray.leaders.values() if RIDES_WITH.of(leader) == unit.id and is_present(leader)]

@@ -4,10 +4,10 @@ from engine.board import Square
 from engine.rounds.events import Arrow
 from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.ground import strip_along
+from engine.systems.d6.war.marks import BURNING, WORKS
 from engine.systems.d6.war.morale import hurt, leave
 from engine.systems.d6.war.rolls import roll_die
 from engine.systems.d6.war.units import Unit
-from engine.values import number
 from engine.words import text
 
 
@@ -38,7 +38,7 @@ def walk(fray: Fray, unit: Unit, path: list[Square], phrase: str = "moves") -> l
 def relocate(fray: Fray, unit: Unit, square: Square, rule: str, phrase: str, steps: int = 2) -> None:
     arrow = Arrow("move", str(unit.square), str(square), unit.side)
     fray.moved.add(unit.id)
-    fray.mark(unit, "works", None)
+    fray.mark(unit, WORKS, None)
     fray.place(unit, square)
     fray.tell(rule, phrase, arrow, unit=unit, metres=steps * fray.ground.board.metres)
     spot(fray, unit)
@@ -83,7 +83,7 @@ def head_home(fray: Fray, unit: Unit) -> None:
     last = path[-1] if path else unit.square
     steps = fray.affordable(unit, [*path, last])
     taken = walk(fray, unit, path[:steps], "flees" if routed else "retreats")
-    if routed and number(unit.piece.marks, "burning"):
+    if routed and BURNING.of(unit.piece):
         _spread_flames(fray, unit, taken)
     if unit.on_field and steps > len(path) and edge.holds(unit.square):
         leave(fray, unit, "war.movement", "leaves")

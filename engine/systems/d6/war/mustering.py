@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from engine.board import MAX_SIDE, Square
 from engine.fields import Problem, field_problems, problem
-from engine.rounds.state import Piece, State
+from engine.rounds.state import PHASE, Piece, State
 from engine.systems.d6.character import is_dead
 from engine.systems.d6.war import deployment
-from engine.systems.d6.war.battle import SKIPS_EMPTY_VOLLEY, Battle
+from engine.systems.d6.war.battle import Battle
 from engine.systems.d6.war.battlefields import Battlefield
 from engine.systems.d6.war.ground import EDGES
 from engine.systems.d6.war.houses import RosterUnit
+from engine.systems.d6.war.marks import FORTS, HOME_SIDE, ROLE, SIDES, SKIPS_EMPTY_VOLLEY, WORKS
 from engine.systems.d6.war.scene import DEPLOYMENT, Scene
 from engine.systems.d6.war.troops import Troops
 from engine.values import Row, Values
@@ -79,9 +80,15 @@ def opening_state(battle: Battle, field: Battlefield, attacker: Army, defender: 
     forts: tuple[Row, ...] = tuple(
         {"key": fort.key, "kind": fort.kind, "side": defender.side, **fort.area.as_row()} for fort in field.forts
     )
-    marks: Values = {**field.settings, "phase": DEPLOYMENT, "sides": sides, "forts": forts, SKIPS_EMPTY_VOLLEY: True}
+    marks: Values = {
+        **field.settings,
+        PHASE.key: DEPLOYMENT,
+        SIDES.key: sides,
+        FORTS.key: forts,
+        SKIPS_EMPTY_VOLLEY.key: True,
+    }
     if host := next((army for army in (attacker, defender) if army.at_home), None):
-        marks["home"] = host.side
+        marks[HOME_SIDE.key] = host.side
     return State((*_pieces(battle, attacker), *_pieces(battle, defender)), marks=marks, board=field.board)
 
 
@@ -92,11 +99,11 @@ def _members(army: Army) -> tuple[Leader | RosterUnit, ...]:
 def _pieces(battle: Battle, army: Army) -> Iterator[Piece]:
     for leader in (army.commander, *army.lieutenants):
         role = "commander" if leader is army.commander else "lieutenant"
-        yield Piece(leader.id, leader.name, army.side, leader.sheet, {"role": role})
+        yield Piece(leader.id, leader.name, army.side, leader.sheet, {ROLE.key: role})
     engineers = any(Troops(battle.catalogues, unit.sheet).engineers for unit in army.units)
     for unit in army.units:
         piece = Piece(unit.id, unit.name, army.side, unit.sheet, commander=army.commander.id)
-        yield replace(piece, marks={"works": 1 + engineers}) if army.dug_in else piece
+        yield replace(piece, marks={WORKS.key: 2 if engineers else 1}) if army.dug_in else piece
 
 
 def _army_problems(role: str, army: Army) -> Iterator[Problem]:

@@ -6,12 +6,13 @@ from engine.systems.d6.rolls import Shift, degrees
 from engine.systems.d6.war import siege
 from engine.systems.d6.war.attacks import ambush, charge, strike
 from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.marks import FORMATION, GUARD, MORALE, SURRENDERED, WORKS
 from engine.systems.d6.war.morale import leave, set_health
 from engine.systems.d6.war.moves import advance, back_away, head_home
 from engine.systems.d6.war.orders import GATE_ORDERS, KINDS, is_reloading, square_of
 from engine.systems.d6.war.rolls import unit_test
 from engine.systems.d6.war.units import Unit
-from engine.values import flag, number, word
+from engine.values import flag, word
 from engine.words import text
 
 _DONE_AT_ONCE = ("organise", "rally", "regroup", "formation", "pour", "surrender", *GATE_ORDERS)
@@ -20,7 +21,7 @@ _DONE_AT_ONCE = ("organise", "rally", "regroup", "formation", "pour", "surrender
 def obey(fray: Fray, unit: Unit, order: Order, order_roll: Roll) -> None:
     """Carry out a new order that has no obstacle."""
     fray.obeyed.add(unit.id)
-    fray.mark(unit, "guard", None)
+    fray.mark(unit, GUARD, None)
     later = Order("attack", order.parameters) if order.action in ("charge", "ambush") else order
     fray.stand_by(unit, None if order.action in _DONE_AT_ONCE else later)
     if flag(order.parameters, "drop"):
@@ -42,7 +43,7 @@ def obey(fray: Fray, unit: Unit, order: Order, order_roll: Roll) -> None:
         case "open_gate" | "shut_gate":
             siege.work_gates(fray, unit, order)
         case "surrender":
-            fray.mark(unit, "surrendered", True)
+            fray.mark(unit, SURRENDERED, True)
             leave(fray, unit, "war.order-surrender", "surrenders")
         case _:
             carry_on(fray, unit)
@@ -63,9 +64,9 @@ def carry_on(fray: Fray, unit: Unit) -> None:
         case "attack":
             _attack(fray, unit, order)
         case "defend":
-            works = Shift(text("war.works"), test=number(unit.piece.marks, "works"))
+            works = Shift(text("war.works"), test=WORKS.of(unit.piece))
             roll = unit_test(fray, unit, "agility", None, works)
-            fray.mark(unit, "guard", roll.total)
+            fray.mark(unit, GUARD, roll.total)
             fray.whisper(unit.side, "war.order-defend", "defends", unit=unit, total=roll.total)
         case "withdraw" if threat := fray.nearest_foe(unit):
             back_away(fray, unit, threat.square, halved=False)
@@ -111,16 +112,16 @@ def _reform(fray: Fray, unit: Unit, order: Order, order_roll: Roll) -> None:
     rule = KINDS[order.action].rule
     match order.action:
         case "organise":
-            fray.mark(unit, "morale", "organised")
+            fray.mark(unit, MORALE, "organised")
             set_health(fray, unit, unit.troops.health)
             fray.tell(rule, "organises", unit=unit)
         case "rally":
-            fray.mark(unit, "morale", "disorganised")
-            fray.mark(unit, "formation", "line")
+            fray.mark(unit, MORALE, "disorganised")
+            fray.mark(unit, FORMATION, "line")
             fray.tell(rule, "rallies", unit=unit)
         case "regroup":
             set_health(fray, unit, unit.health + degrees(order_roll))
             fray.whisper(unit.side, rule, "regroups", unit=unit)
         case "formation":
-            fray.mark(unit, "formation", word(order.parameters, "formation", "line"))
+            fray.mark(unit, FORMATION, word(order.parameters, "formation", "line"))
             fray.tell(rule, "forms", unit=unit, formation=text(f"war.formation-{unit.formation}"))

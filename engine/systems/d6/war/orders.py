@@ -9,9 +9,10 @@ from engine.board import Square
 from engine.fields import Problem, problem
 from engine.rounds.inputs import Order
 from engine.systems.d6.war.house_rules import Gear
+from engine.systems.d6.war.marks import LOADED_IN, UNLADEN, ladders_at
 from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.units import FORMATIONS, Unit
-from engine.values import flag, number, word
+from engine.values import flag, word
 from engine.words import Argument, Text, text
 
 FURTHER_ORDER = 3
@@ -82,7 +83,7 @@ def difficulty(scene: Scene, unit: Unit, order: Order, earlier_orders: int = 0) 
 
 
 def has_ladders(scene: Scene, unit: Unit, wall: Square | None) -> bool:
-    return "ladders" in unit.hauled or flag(scene.ground.marks, f"ladders:{wall}")
+    return "ladders" in unit.hauled or (wall is not None and ladders_at(wall).of(scene.ground))
 
 
 def landings(scene: Scene, unit: Unit, wall: Square) -> list[Square]:
@@ -138,13 +139,13 @@ def can_hurl(scene: Scene, unit: Unit, square: Square) -> bool:
 
 
 def is_reloading(scene: Scene, unit: Unit) -> bool:
-    return scene.round < number(unit.piece.marks, "loaded_in")
+    return scene.round < LOADED_IN.of(unit.piece)
 
 
 def obstacles(scene: Scene, unit: Unit, order: Order, *, from_commander: bool = True) -> Iterator[Obstacle]:
     """Only what the unit's own side can see comes into it."""
     if flag(order.parameters, "drop"):
-        unit = Unit(scene.catalogues, replace(unit.piece, marks=unit.piece.marks | {"unladen": True}))
+        unit = Unit(scene.catalogues, replace(unit.piece, marks=unit.piece.marks | {UNLADEN.key: True}))
     yield from _Weighing(scene, unit, order).obstacles(from_commander)
 
 

@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from engine.fields import Field, Problem, choices, problem
 from engine.rounds.inputs import Action, Declaration, Slot
-from engine.rounds.state import State
+from engine.rounds.state import DECIDED, PHASE, WINNER, State
 from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.marks import OFFERS
 from engine.systems.d6.war.scene import OVER
-from engine.values import Row, rows, word
+from engine.values import Row, word
 from engine.words import Text, message, text
 
 RULE = "war.parley"
@@ -32,7 +33,7 @@ class Offer(Struct, frozen=True):
 
 def offers(state: State) -> tuple[Offer, ...]:
     """Those awaiting an answer or, once the battle has ended by agreement, those that were accepted."""
-    return tuple(Offer(word(r, "side"), word(r, "outcome"), word(r, "terms")) for r in rows(state.marks, "offers"))
+    return tuple(Offer(word(r, "side"), word(r, "outcome"), word(r, "terms")) for r in OFFERS.of(state))
 
 
 def slots(state: State, side: str) -> tuple[Slot, ...]:
@@ -72,7 +73,7 @@ def play(fray: Fray, declarations: Mapping[str, Declaration]) -> bool:
             fray.tell(RULE, "refuses" if theirs else unanswered, leader=leader)
     kept = accepted.values() or (() if refused else made)
     written: tuple[Row, ...] = tuple({"side": o.side, "outcome": o.outcome, "terms": o.terms} for o in kept)
-    fray.table.set_state("offers", written or None)
+    fray.table.set_state(OFFERS, written or None)
     if accepted:
         winners = {offer.winner(side) for side, offer in accepted.items()}
         finish(fray, winners.pop() if len(winners) == 1 else "", RULE)
@@ -91,9 +92,9 @@ def give_up(fray: Fray, declarations: Mapping[str, Declaration]) -> bool:
 
 
 def finish(fray: Fray, winner: str, rule: str) -> None:
-    fray.table.set_state("phase", OVER)
-    fray.table.set_state("decided", True)
-    fray.table.set_state("winner", winner or None)
+    fray.table.set_state(PHASE, OVER)
+    fray.table.set_state(DECIDED, True)
+    fray.table.set_state(WINNER, winner or None)
     if winner:
         fray.tell(rule, "won", side=fray.ground.camps[winner].name)
     else:

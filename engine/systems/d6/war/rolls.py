@@ -3,10 +3,11 @@
 from engine.dice import Modifier, Roll, parse, roll
 from engine.rounds.state import Piece
 from engine.rounds.turns import effect_modifiers
+from engine.systems.d6.marks import LIGHT
 from engine.systems.d6.rolls import Shift, Test, roll_test
 from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.marks import WEATHER
 from engine.systems.d6.war.units import Unit
-from engine.values import word
 from engine.words import Text, text
 
 WEATHER_PENALTY = -2
@@ -24,10 +25,10 @@ def unit_test(
     attack: bool = False,
 ) -> Roll:
     """`rank` takes the place of the unit's own, as a ram's or an engine's does."""
-    weather, modifiers = word(fray.ground.marks, "weather", "clear"), effect_modifiers(unit.piece)
+    weather, modifiers = WEATHER.of(fray.ground), effect_modifiers(unit.piece)
     if attack and weather != "clear":
         modifiers += (Modifier(text(f"war.weather-{weather}"), WEATHER_PENALTY),)
-    light = "dark" if weather == "heavy_snow" else word(fray.ground.marks, "light", "bright")
+    light = "dark" if weather == "heavy_snow" else LIGHT.of(fray.ground)
     shaken = Shift(text("war.shift-shaken"), penalty=unit.shaken)
     test = Test(ability, difficulty, modifiers, (*shifts, shaken), light, rank or unit.troops.rank(ability))
     opponent = against.piece if against else None

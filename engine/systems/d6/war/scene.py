@@ -7,9 +7,9 @@ from engine.board import Square
 from engine.rounds.state import Piece, State
 from engine.systems.d6.war.ground import Area, Fort, Ground
 from engine.systems.d6.war.house_rules import Catalogues
+from engine.systems.d6.war.marks import GUARD, HOME_SIDE, VOLLEY_ROUND, WORKS
 from engine.systems.d6.war.routes import Routes
 from engine.systems.d6.war.units import FORMATIONS, NOWHERE, Unit, is_unit
-from engine.values import number, word
 
 DEPLOYMENT, PARLEY, VOLLEY, ORDERS, OVER = "deployment", "parley", "volley", "orders", "over"
 _GEAR_DEFENCE = {"covered_ram": 5, "testudo": 10, "siege_tower": 5}
@@ -21,7 +21,7 @@ def phase_of(state: State) -> str:
 
 def battle_round(state: State) -> int:
     """The opening volley is round 0."""
-    return state.round - number(state.marks, "volley_round") if state.phase == ORDERS else 0
+    return state.round - VOLLEY_ROUND.of(state) if state.phase == ORDERS else 0
 
 
 class Scene:
@@ -46,7 +46,7 @@ class Scene:
         self.ground, self.routes = ground, Routes(ground)
 
     def at_home(self, unit: Unit) -> bool:
-        return word(self.ground.marks, "home") == unit.side
+        return HOME_SIDE.of(self.ground) == unit.side
 
     def metres(self, unit: Unit, square: Square) -> int:
         return self.ground.board.metres_between(unit.square, square)
@@ -60,7 +60,7 @@ class Scene:
     def foes(self, unit: Unit) -> dict[Square, Unit]:
         """The enemies that it can see. Routes go by these alone, or a detour would give a hidden one away."""
         side = unit.side
-        return {at: foe for at, foe in self.squares.items() if foe.side != side and not foe.piece.marks.get("hidden")}
+        return {at: foe for at, foe in self.squares.items() if foe.side != side and not foe.piece.hidden}
 
     def foe(self, unit: Unit, foe_id: str) -> Unit | None:
         foe = self.units.get(foe_id)
@@ -146,8 +146,8 @@ class Scene:
         return shared and not self.ground.touching(unit.square, target.square)
 
     def defence(self, unit: Unit, attacker: Unit, *, melee: bool, marksmanship: bool = False) -> int:
-        marks, formation, hauled = unit.piece.marks, FORMATIONS[unit.formation], unit.hauled
-        total = number(marks, "guard", unit.troops.defence + number(marks, "works"))
+        piece, formation, hauled = unit.piece, FORMATIONS[unit.formation], unit.hauled
+        total = GUARD.of(piece) if GUARD.is_set(piece) else unit.troops.defence + WORKS.of(piece)
         total += formation.against_melee if melee else formation.against_missiles
         total += self.ground.at(unit.square).defence + self._shelter(unit, attacker, melee)
         total += sum(_GEAR_DEFENCE.get(gear, 0) for gear in hauled) + 5 * (marksmanship and "mantlet" in hauled)

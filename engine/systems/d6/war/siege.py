@@ -5,6 +5,17 @@ from engine.rounds.inputs import Order
 from engine.systems.d6.rolls import Shift, degrees
 from engine.systems.d6.war.attacks import attack_roll, land
 from engine.systems.d6.war.fray import Fray, arrow_at
+from engine.systems.d6.war.marks import (
+    GATE_ARMOUR,
+    GATE_DEFENCE,
+    LOADED_IN,
+    UNLADEN,
+    WALL_DIFFICULTY,
+    gate_damage,
+    gate_opened,
+    ladders_at,
+    sapped,
+)
 from engine.systems.d6.war.morale import catch_fire
 from engine.systems.d6.war.moves import relocate
 from engine.systems.d6.war.orders import (
@@ -20,7 +31,7 @@ from engine.systems.d6.war.orders import (
 from engine.systems.d6.war.rolls import unit_test
 from engine.systems.d6.war.troops import gear_rule
 from engine.systems.d6.war.units import Unit
-from engine.values import number, word
+from engine.values import word
 from engine.words import text
 
 RAM_RANKS, SAP_DIFFICULTY, RELOAD_ROUNDS = 2, 12, 2
@@ -63,7 +74,7 @@ def work_gates(fray: Fray, unit: Unit, order: Order) -> None:
     opening = order.action == "open_gate"
     fray.reveal(unit)
     for gate in gates_to_work(fray, unit, order):
-        fray.alter_ground(f"open:{gate}", opening)
+        fray.alter_ground(gate_opened(gate), opening)
     fray.tell("war.order-gate", "opens-gate" if opening else "shuts-gate", unit=unit)
 
 
@@ -107,8 +118,7 @@ def sap(fray: Fray, unit: Unit) -> None:
         fray.attacked.add(unit.id)
         roll = unit_test(fray, unit, "warfare", SAP_DIFFICULTY)
         if roll.success:
-            key = f"sapped:{fort.key}"
-            fray.alter_ground(key, number(fray.ground.marks, key) + degrees(roll))
+            fray.alter_ground(sapped(fort.key), sapped(fort.key).of(fray.ground) + degrees(roll))
         left = fray.ground.fort_bonus(fort)
         phrase = "saps-in-vain" if not roll.success else "saps" if left else "fort-falls"
         fray.tell("war.order-sap", phrase, unit=unit, bonus=left)
@@ -123,13 +133,13 @@ def put_down_gear(fray: Fray, unit: Unit, wall: Square | None = None) -> None:
     wall = wall or next(iter(fray.ground.barriers_beside(unit.square)), None)
     if wall and "ladders" in unit.hauled:
         fray.reveal(unit)
-        fray.alter_ground(f"ladders:{wall}", True)
-    fray.mark(unit, "unladen", True)
+        fray.alter_ground(ladders_at(wall), True)
+    fray.mark(unit, UNLADEN, True)
     fray.tell("war.hauled-gear", "puts-gear-down", unit=unit)
 
 
 def _climbs(fray: Fray, unit: Unit, wall: Square) -> bool:
-    difficulty = fray.ground.figure("wall_difficulty")
+    difficulty = WALL_DIFFICULTY.of(fray.ground)
     ladders = Shift(text("war.shift-ladders"), test=has_ladders(fray, unit, wall))
     climb = unit_test(fray, unit, "athletics", difficulty, ladders)
     fray.tell("war.order-scale", "climbs" if climb.success else "fails-to-scale", arrow_at(unit, wall), unit=unit)
@@ -151,14 +161,14 @@ def _climbs(fray: Fray, unit: Unit, wall: Square) -> bool:
 def _strike_gate(fray: Fray, unit: Unit, gate: Square, rank: int, rule: str) -> None:
     fray.reveal(unit)
     fray.attacked.add(unit.id)
-    roll = unit_test(fray, unit, "athletics", fray.ground.figure("gate_defence"), rank=rank, attack=True)
-    damage = max(0, rank * degrees(roll) - fray.ground.figure("gate_armour"))
+    roll = unit_test(fray, unit, "athletics", GATE_DEFENCE.of(fray.ground), rank=rank, attack=True)
+    damage = max(0, rank * degrees(roll) - GATE_ARMOUR.of(fray.ground))
     if damage:
-        fray.alter_ground(f"gate:{gate}", number(fray.ground.marks, f"gate:{gate}") + damage)
+        fray.alter_ground(gate_damage(gate), gate_damage(gate).of(fray.ground) + damage)
     left = fray.ground.gate_health(gate)
     phrase = "gate-holds" if not damage else "gate-damaged" if left else "gate-breaks"
     fray.tell(rule, phrase, arrow_at(unit, gate), unit=unit, health=left)
 
 
 def _reload(fray: Fray, unit: Unit) -> None:
-    fray.mark(unit, "loaded_in", fray.round + RELOAD_ROUNDS)
+    fray.mark(unit, LOADED_IN, fray.round + RELOAD_ROUNDS)

@@ -9,8 +9,9 @@ from engine.rounds.inputs import Order
 from engine.rounds.state import Piece
 from engine.systems.d6.character import is_dead
 from engine.systems.d6.war.house_rules import Catalogues, Gear
+from engine.systems.d6.war.marks import FALLEN, FORMATION, HEALTH, MORALE, ROLE, SHAKEN, STANDING_ORDER, UNLADEN
 from engine.systems.d6.war.troops import HAULED, SPEED, Troops, full_health
-from engine.values import flag, number, rows, word
+from engine.values import number, word
 
 CRAWL = 10
 _CRAWLING = frozenset({"covered_ram", "testudo", "siege_tower"})
@@ -41,13 +42,15 @@ def is_unit(piece: Piece) -> bool:
 
 def is_present(piece: Piece) -> bool:
     """A unit that is neither destroyed nor gone, or a leader who is neither dead nor gone."""
-    marks = piece.marks
-    out = marks.get("morale") == "destroyed" if piece.commander else marks.get("fallen") or is_dead(piece.sheet)
-    return not (out or marks.get("gone"))
+    if piece.gone:
+        return False
+    if is_unit(piece):
+        return MORALE.of(piece) != "destroyed"
+    return not (FALLEN.of(piece) or is_dead(piece.sheet))
 
 
 def is_commander(piece: Piece) -> bool:
-    return not piece.commander and piece.marks.get("role") != "lieutenant"
+    return not piece.commander and ROLE.of(piece) != "lieutenant"
 
 
 class Unit:
@@ -67,7 +70,7 @@ class Unit:
 
     @property
     def morale(self) -> str:
-        return word(self.piece.marks, "morale", "organised")
+        return MORALE.of(self.piece)
 
     @property
     def fighting(self) -> bool:
@@ -75,21 +78,21 @@ class Unit:
 
     @property
     def health(self) -> int:
-        return number(self.piece.marks, "health", full_health(self.piece.sheet))
+        return HEALTH.of(self.piece) if HEALTH.is_set(self.piece) else full_health(self.piece.sheet)
 
     @property
     def shaken(self) -> int:
         """How many times it has been disorganised."""
-        return number(self.piece.marks, "shaken")
+        return SHAKEN.of(self.piece)
 
     @property
     def formation(self) -> str:
-        return word(self.piece.marks, "formation", "line")
+        return FORMATION.of(self.piece)
 
     @property
     def order(self) -> Order:
         """Its standing order, which has no action if it is idle."""
-        row = next(iter(rows(self.piece.marks, "order")), {})
+        row = next(iter(STANDING_ORDER.of(self.piece)), {})
         return Order(word(row, "action"), {key: value for key, value in row.items() if key != "action"})
 
     @property
@@ -101,7 +104,7 @@ class Unit:
 
     @property
     def hauled(self) -> frozenset[str]:
-        if flag(self.piece.marks, "unladen"):
+        if UNLADEN.of(self.piece):
             return frozenset()
         sheet = self.piece.sheet
         return frozenset(gear for gear in HAULED if sheet.get(f"gear_{gear}") and gear in self.catalogues.gear)
