@@ -9,6 +9,7 @@ from engine.dice import Modifier
 from engine.systems.d10 import maths
 from engine.systems.d10.character import Character, keyed_rows, modifiers
 from engine.systems.d10.house_rules import Weapon
+from engine.systems.d10.marks import HELD, shots_fired
 from engine.values import Row, flag, number, word
 from engine.words import Text, message, text
 
@@ -18,7 +19,11 @@ MARTIAL_DICE = (2, 4, 6, 8, 8, 10)
 
 
 class Arm(Struct, frozen=True):
-    """`key` is the weapon's row, and empty for bare hands. One that can be swung or thrown has an arm for each."""
+    """One way to strike: a weapon swung, a weapon thrown or shot, or bare hands.
+
+    `key` is the weapon's row on the sheet, and empty for bare hands. A weapon that can be both swung and thrown has an
+    arm for each.
+    """
 
     id: str
     key: str
@@ -47,26 +52,26 @@ def hardness_of(row: Row) -> int:
 # An offer asks this of the same character dozens of times, which was most of the time of a forecast.
 @lru_cache(maxsize=128)
 def weapons(character: Character) -> tuple[Arm, ...]:
-    """Those that are whole, within the character's training and not thrown away, loaded or not."""
+    """Return the weapons that are whole, within the character's training and not thrown away, loaded or not."""
     found: list[Arm] = []
     for key, row in keyed_rows(character.sheet, "weapons").items():
         weapon = character.rules.weapons.get(word(row, "item"))
         if weapon and weapon.level <= number(character.sheet, "weapons_level") and not flag(row, "broken"):
-            found += _uses(character, key, row, weapon)
+            found += _arms_of_weapon(character, key, row, weapon)
     return tuple(found)
 
 
 def held(character: Character) -> Arm | None:
-    """The sheet says what is in hand when a fight begins; after that, drawing and dropping do."""
-    if "held" in character.marks:
-        keys = {word(character.marks, "held")}
+    """Return the weapon in hand. The sheet says which when a fight begins; after that, drawing and dropping do."""
+    if HELD.is_set(character):
+        keys = {HELD.of(character)}
     else:
         keys = {key for key, row in keyed_rows(character.sheet, "weapons").items() if flag(row, "ready")}
     return next((arm for arm in weapons(character) if arm.key in keys), None)
 
 
 def usable(character: Character) -> list[Arm]:
-    """What can strike now: the weapon in hand first, and bare hands last."""
+    """Return what can strike now: the weapon in hand first, and bare hands last."""
     loaded = [arm for arm in weapons(character) if arm.shots_left != 0]
     ordered = sorted(loaded, key=lambda arm: must_draw(character, arm))
     return ordered if flag(character.sheet, "limb_broken") else [*ordered, _bare_hands(character)]
@@ -86,58 +91,65 @@ def is_armed(character: Character) -> bool:
 
 
 def reloadable(character: Character) -> Arm | None:
+    """Return the weapon in hand, if it shoots and has been fired since it was loaded."""
     arm = held(character)
-    fired = arm and arm.weapon and arm.weapon.use == "shot" and number(character.marks, f"fired_{arm.key}")
-    return arm if fired else None
+    if arm and arm.weapon and arm.weapon.use == "shot" and shots_fired(arm.key).of(character):
+        return arm
+    return None
 
 
-def _threshold(character: Character, kind: str) -> int:
+def _critical_threshold(character: Character, kind: str) -> int:
     favourite = word(character.sheet, "favourite_weapon") == kind
     return maths.critical_threshold(character.level("improved_critical") if favourite else 0)
 
 
-def _uses(character: Character, key: str, row: Row, weapon: Weapon) -> list[Arm]:
+def _arms_of_weapon(character: Character, key: str, row: Row, weapon: Weapon) -> list[Arm]:
+    """Return an arm for each way to use a weapon, and none once it has been thrown away."""
     level, hardness, wear = number(character.sheet, "weapons_level"), hardness_of(row), number(row, "wear")
     shots = max(1, weapon.shots) if weapon.use in ("both", "thrown") else weapon.shots
-    left = max(0, shots - number(character.marks, f"fired_{key}")) if shots else None
+    left = max(0, shots - shots_fired(key).of(character)) if shots else None
     if left == 0 and weapon.use != "shot":
         return []
     finesse = "finesse_fighter" in character.skills and weapon.level <= character.level("finesse_fighter")
-    mastery = modifiers(("weapons", int(level >= 4)))
+    mastery = modifiers(("weapons", 1 if level >= 4 else 0))
     vigor = 0 if weapon.use == "shot" else character.attribute("vigor")
+    die_steps = (1 if level >= 5 else 0) - maths.overstrain(hardness, wear)
     swung = Arm(
-        key,
-        key,
-        weapon.name,
-        maths.stepped(weapon.die, (level >= 5) - maths.overstrain(hardness, wear)),
-        character.bonus("vigor", "dexterity") if finesse else character.bonus("vigor"),
-        mastery,
-        modifiers(("vigor", vigor), ("wear", -maths.is_worn_down(hardness, wear))) + mastery,
-        hardness,
-        wear,
-        _threshold(character, weapon.key),
-        weapon,
+        id=key,
+        key=key,
+        name=weapon.name,
+        die=maths.stepped(weapon.die, die_steps),
+        attribute=character.bonus("vigor", "dexterity") if finesse else character.bonus("vigor"),
+        mastery=mastery,
+        damage=modifiers(("vigor", vigor), ("wear", -1 if maths.is_worn_down(hardness, wear) else 0)) + mastery,
+        hardness=hardness,
+        wear=wear,
+        threshold=_critical_threshold(character, weapon.key),
+        weapon=weapon,
     )
-    loosed = replace(swung, attribute=character.bonus("dexterity"), range=weapon.range, shots_left=left)
+    ranged = replace(swung, attribute=character.bonus("dexterity"), range=weapon.range, shots_left=left)
     if weapon.use == "both":
         name = message("d10.thrown", weapon=weapon.name).as_text()
-        return [swung, replace(loosed, id=f"{key}:thrown", name=name)]
-    return [swung if weapon.use == "melee" else loosed]
+        return [swung, replace(ranged, id=f"{key}:thrown", name=name)]
+    return [swung if weapon.use == "melee" else ranged]
 
 
 def _bare_hands(character: Character) -> Arm:
     level, trained = maths.clamp(character.level("martial_arts"), 0, 5), "martial_arts" in character.skills
     hardness, wear = character.maximum_life, number(character.sheet, "limb_wear")
-    mastery = modifiers(("martial-arts", int(level >= 4)))
+    mastery = modifiers(("martial-arts", 1 if level >= 4 else 0))
+    steps_lost = 1 if maths.is_worn_down(hardness, wear) else 0
+    if wear > hardness:
+        steps_lost += 1
     return Arm(
-        UNARMED,
-        "",
-        text("d10.unarmed"),
-        maths.stepped(MARTIAL_DICE[level], -maths.is_worn_down(hardness, wear) - (wear > hardness)),
-        character.bonus("vigor", "dexterity") if trained else character.bonus("vigor"),
-        mastery,
-        modifiers(("vigor", character.attribute("vigor"))) + mastery,
-        hardness,
-        wear,
-        _threshold(character, UNARMED),
+        id=UNARMED,
+        key="",
+        name=text("d10.unarmed"),
+        die=maths.stepped(MARTIAL_DICE[level], -steps_lost),
+        attribute=character.bonus("vigor", "dexterity") if trained else character.bonus("vigor"),
+        mastery=mastery,
+        damage=modifiers(("vigor", character.attribute("vigor"))) + mastery,
+        hardness=hardness,
+        wear=wear,
+        threshold=_critical_threshold(character, UNARMED),
     )

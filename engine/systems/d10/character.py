@@ -11,6 +11,7 @@ from engine.rounds.state import Piece
 from engine.rounds.turns import effect_modifiers
 from engine.systems.d10 import maths
 from engine.systems.d10.house_rules import HouseRules, Power, Protection
+from engine.systems.d10.marks import POSTURE, SIZE, attribute_boost
 from engine.values import Row, Values, flag, number, rows, word
 from engine.words import Text, message, text
 
@@ -18,12 +19,12 @@ SIZES = {"tiny": -2, "small": -1, "human": 0, "large": 1, "huge": 2}
 
 
 def modifiers(*named: tuple[str, int]) -> tuple[Modifier, ...]:
-    """Those that are not zero, each labelled with the phrase `d10.<name>`."""
+    """Make a modifier of each value that is not zero, labelled with the phrase `d10.<name>`."""
     return tuple(Modifier(text(f"d10.{name}"), value) for name, value in named if value)
 
 
 def keyed_rows(sheet: Values, table: str) -> dict[str, Row]:
-    """A table's rows by key. A row with no key, or with another's, is known by what it holds."""
+    """Return a table's rows by key. A row with no key, or with another's, is known by what it holds."""
     found: dict[str, Row] = {}
     for row in rows(sheet, table):
         key = stem = word(row, "key") or word(row, "item") or word(row, "power") or "row"
@@ -36,6 +37,7 @@ def keyed_rows(sheet: Values, table: str) -> dict[str, Row]:
 
 
 def with_row(sheet: Values, table: str, key: str, changes: Row) -> tuple[Row, ...]:
+    """Return a table's rows with `changes` made to the one that has this key."""
     return tuple(row | changes if own == key else row for own, row in keyed_rows(sheet, table).items())
 
 
@@ -53,18 +55,21 @@ class Worn(Struct, frozen=True):
 
 
 class Character:
+    """A sheet, or a piece in a fight, as the rules read it. It is a snapshot: make another after a change."""
+
     def __init__(self, rules: HouseRules, source: Values | Piece) -> None:
         self.rules = rules
-        self.piece = source if isinstance(source, Piece) else Piece("", "", "", source)
+        self.piece = source if isinstance(source, Piece) else Piece(id="", name="", side="", sheet=source)
         self.sheet, self.marks = self.piece.sheet, self.piece.marks
 
     def attribute(self, key: str) -> int:
-        """As it stands now, with hunger and any boost."""
-        boost = number(self.marks, f"boost_{key}") if self.piece.effect(f"boost_{key}") else 0
+        """Return an attribute as it stands now, with hunger and any boost."""
+        mark = attribute_boost(key)
+        boost = mark.of(self) if self.piece.effect(mark.key) else 0
         return max(0, number(self.sheet, key) - maths.hunger_loss(self.hunger)) + boost
 
     def bonus(self, *attributes: str) -> Modifier:
-        """The best of some attributes."""
+        """Return the best of some attributes, as a modifier."""
         best = max(attributes, key=self.attribute)
         return Modifier(text(f"d10.{best}"), self.attribute(best))
 
@@ -117,21 +122,22 @@ class Character:
 
     @property
     def lucky_tries(self) -> int:
+        """The further rerolls that Lucky adds to the one that a hero point buys."""
         return min(3, self.level("lucky") // 2)
 
     @property
     def size(self) -> int:
-        return SIZES.get(word(self.marks, "size") or word(self.sheet, "size"), 0)
+        return SIZES.get(SIZE.of(self) or word(self.sheet, "size"), 0)
 
     @property
     def prone(self) -> bool:
-        return word(self.marks, "posture") == "prone"
+        return POSTURE.of(self) == "prone"
 
     @property
     def penalties(self) -> tuple[Modifier, ...]:
         """What every d10 roll suffers."""
         wounds = maths.wound_penalty(self.life, self.maximum_life)
-        return modifiers(("wounds", wounds), ("hunger", -(self.hunger >= 24))) + effect_modifiers(self.piece)
+        return modifiers(("wounds", wounds), ("hunger", -1 if self.hunger >= 24 else 0)) + effect_modifiers(self.piece)
 
     @cached_property
     def armour(self) -> Worn | None:
@@ -150,10 +156,12 @@ class Character:
     @property
     def armour_penalty(self) -> int:
         weight = max((worn.kind.weight for worn in (self.armour, self.shield) if worn), default=0)
-        return -max(0, weight - (number(self.sheet, "armour_level") >= 5))
+        relief = 1 if number(self.sheet, "armour_level") >= 5 else 0
+        return -max(0, weight - relief)
 
     @property
     def defence_pool(self) -> int:
+        """The points that can be split among the round's defences."""
         unencumbered = not (self.armour or self.shield)
         instinct = min(self.level("instinctive_fighter"), self.attribute("wisdom")) if unencumbered else 0
         return self.attribute("dexterity") + instinct

@@ -11,6 +11,7 @@ from engine.fields import Field, Problem, choices, problem
 from engine.systems.d10 import maths
 from engine.systems.d10.character import Character, modifiers
 from engine.systems.d10.house_rules import ATTRIBUTES, HouseRules, Power
+from engine.systems.d10.marks import VISIBILITY
 from engine.systems.d10.odds import odds_of
 from engine.systems.d10.powers import Casting, casting_problems
 from engine.systems.d10.rolls import Test
@@ -20,8 +21,8 @@ from engine.words import Text, text
 _GRADES = {"very-easy": 3, "easy": 6, "normal": 9, "hard": 13, "very-hard": 18, "almost-impossible": 21}
 LADDER = tuple(Difficulty(text(f"d10.{grade}"), value) for grade, value in _GRADES.items())
 RESISTANCES = {"morale": ("wisdom",), "endurance": ("constitution",), "resolve": ("wisdom", "intelligence")}
-VISIBILITY = Field(
-    "visibility",
+VISIBILITY_FIELD = Field(
+    VISIBILITY.key,
     text("d10.visibility"),
     "choice",
     choices=choices("d10.visibility-", *maths.VISIBILITY),
@@ -31,23 +32,29 @@ VISIBILITY = Field(
 
 
 def open_checks(character: Character) -> dict[str, Text]:
-    """The skills and attributes that a character can try, by check."""
+    """Return the names of the skills and attributes that a character can try, by check key."""
     skills = (s for s in character.rules.skills.values() if s.attribute and (s.untrained or s.key in character.skills))
     ordered = sorted(skills, key=lambda skill: skill.key not in character.skills)
     return {f"skill_{s.key}": s.name for s in ordered} | {k: text(f"d10.{k}") for k in (*ATTRIBUTES, *RESISTANCES)}
 
 
 def check_test(character: Character, check: str, difficulty: int | None, visibility: str = "") -> Test:
+    """Return the roll for an attribute, a resistance or a skill, with the character's penalties."""
     if not check.startswith("skill_"):
         bonus = character.bonus(*RESISTANCES.get(check, (check,)))
-        return Test(text(f"d10.{check}"), (bonus, *character.penalties), difficulty)
+        return Test(text(f"d10.{check}"), (bonus, *character.penalties), target=difficulty)
     skill = character.rules.skills[check.removeprefix("skill_")]
     hindrances = modifiers(
         ("armour-penalty", character.armour_penalty if skill.hindered else 0),
         ("visibility", maths.poor_sight(visibility)[0] if skill.sight else 0),
     )
     die = maths.level_die(character.level(skill.key)) if skill.key in character.skills else 0
-    return Test(skill.name, (character.bonus(skill.attribute), *hindrances, *character.penalties), difficulty, die)
+    return Test(
+        skill.name,
+        (character.bonus(skill.attribute), *hindrances, *character.penalties),
+        target=difficulty,
+        bonus_die=die,
+    )
 
 
 class D10Checks(CheckRules):
@@ -63,7 +70,10 @@ class D10Checks(CheckRules):
         )
 
     def terms(self, sheet: Values) -> tuple[Term, ...]:
-        """In a sum, a skill stands for its attribute: its die is typed, or comes with the bare name."""
+        """Return the names that a typed roll can use.
+
+        In a sum, a skill stands for its attribute: its die is typed, or comes with the bare name.
+        """
         character = Character(self.rules, sheet)
         short = {key: (text(f"d10.{key}").es[:3], text(f"d10.{key}").en[:3]) for key in ATTRIBUTES}
         skills = (skill for skill in self.rules.skills.values() if skill.attribute)
@@ -79,16 +89,18 @@ class D10Checks(CheckRules):
     def fields(self) -> tuple[Field, ...]:
         def measure(key: str, most: int) -> Field:
             label = text(f"d10.check-{key}")
-            return Field(key, label, "number", 0, 0, most, rule="d10.power-cost", applies_to="power_")
+            return Field(
+                key, label, "number", default=0, minimum=0, maximum=most, rule="d10.power-cost", applies_to="power_"
+            )
 
         return (
             Field("hero", text("d10.hero-check"), "flag", rule="d10.hero-points"),
-            VISIBILITY,
-            measure("level", 5),
-            measure("metres", 10_000),
-            measure("volume", 1000),
-            measure("kilos", 100_000),
-            measure("life", 1000),
+            VISIBILITY_FIELD,
+            measure("level", most=5),
+            measure("metres", most=10_000),
+            measure("volume", most=1000),
+            measure("kilos", most=100_000),
+            measure("life", most=1000),
         )
 
     def contest_fields(self) -> tuple[Field, ...]:
@@ -114,12 +126,14 @@ class D10Checks(CheckRules):
         changes = Casting.read(power, given).payment(character) if power else {}
         notes: tuple[Text, ...] = () if test.open_ended else (text("d10.resists"),)
         roll = test.throw(dice, attempt.modifiers)
-        for _ in range(1 + character.lucky_tries if flag(given, "hero") else 0):
+        rerolls = 1 + character.lucky_tries if flag(given, "hero") else 0
+        for _ in range(rerolls):
             if roll.success is False:
                 changes["hero_spent"] = number(sheet, "hero_spent") + 1
                 again = test.throw(dice, attempt.modifiers)
                 roll = replace(again, dice=(*(replace(die, kept=False) for die in roll.dice), *again.dice))
-        notes += (text("d10.hero-point"),) if "hero_spent" in changes else ()
+        if "hero_spent" in changes:
+            notes += (text("d10.hero-point"),)
         return Checked(replace(roll, notes=notes), changes)
 
     def odds(self, sheet: Values, attempt: Attempt) -> Odds:
@@ -129,7 +143,7 @@ class D10Checks(CheckRules):
         return odds.with_retries(1 + character.lucky_tries) if flag(attempt.parameters, "hero") else odds
 
     def winners(self, rolls: Sequence[Roll]) -> tuple[int, ...]:
-        """A critical wins outright, and a tie goes to whoever is resisting."""
+        """Return the places of the best rolls. A critical wins outright, and a tie goes to whoever is resisting."""
         ranks = {
             index: (roll.critical, roll.total, text("d10.resists") in roll.notes)
             for index, roll in enumerate(rolls)
@@ -141,9 +155,14 @@ class D10Checks(CheckRules):
         given = attempt.parameters
         if power := self._power(attempt):
             casting = Casting.read(power, given)
-            test = Test(power.name, casting.to_hit(character) + character.penalties, attempt.difficulty, casting.die)
+            test = Test(
+                power.name,
+                casting.to_hit(character) + character.penalties,
+                target=attempt.difficulty,
+                bonus_die=casting.die,
+            )
         else:
-            test = check_test(character, attempt.check, attempt.difficulty, word(given, "visibility"))
+            test = check_test(character, attempt.check, attempt.difficulty, word(given, VISIBILITY_FIELD.key))
         return replace(test, open_ended=not (attempt.opposed and flag(given, "resisting")))
 
     def _power(self, attempt: Attempt) -> Power | None:

@@ -16,6 +16,7 @@ from engine.systems.d10.wounds import change_life, tell_if_fallen
 from engine.values import Values, flag, number, word
 from engine.words import Message, message, text
 
+# The totals of a healing check at which it starts to help, and at which it helps most.
 LEAST_HELPFUL, MOST_HELPFUL = 11, 21
 
 
@@ -25,8 +26,17 @@ class D10Downtime(DowntimeRules):
 
     def party_fields(self) -> tuple[Field, ...]:
         return (
-            Field("days", text("d10.days"), "number", 1, 0, 365, help=text("d10.days-help"), rule="d10.recovery"),
-            Field("hours", text("d10.hours"), "number", 0, 0, 23, rule="d10.recovery"),
+            Field(
+                "days",
+                text("d10.days"),
+                "number",
+                default=1,
+                minimum=0,
+                maximum=365,
+                help=text("d10.days-help"),
+                rule="d10.recovery",
+            ),
+            Field("hours", text("d10.hours"), "number", default=0, minimum=0, maximum=23, rule="d10.recovery"),
         )
 
     def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:
@@ -41,16 +51,15 @@ class D10Downtime(DowntimeRules):
 
     def headline(self, chosen: Values) -> Message:
         days, hours = number(chosen, "days"), number(chosen, "hours")
-        if not (days and hours):
-            unit, count = ("day", days) if days else ("hour", hours)
-            return message(f"downtime.{unit}" if count == 1 else f"downtime.{unit}s", count=count)
-        spans = {
-            f"{unit}s": message(
-                f"downtime.one-{unit}" if count == 1 else f"downtime.some-{unit}s", count=count
-            ).as_text()
-            for unit, count in (("day", days), ("hour", hours))
-        }
-        return message("downtime.days-and-hours", **spans)
+        if not days:
+            return message("downtime.hour" if hours == 1 else "downtime.hours", count=hours)
+        if not hours:
+            return message("downtime.day" if days == 1 else "downtime.days", count=days)
+        return message(
+            "downtime.days-and-hours",
+            days=message("downtime.one-day" if days == 1 else "downtime.some-days", count=days).as_text(),
+            hours=message("downtime.one-hour" if hours == 1 else "downtime.some-hours", count=hours).as_text(),
+        )
 
     def refusals(self, party: State, plan: Plan) -> Iterable[Problem]:
         if not number(plan.party, "days") and not number(plan.party, "hours"):
@@ -59,28 +68,34 @@ class D10Downtime(DowntimeRules):
     def play(self, table: Table, plan: Plan) -> None:
         days, hours = number(plan.party, "days"), number(plan.party, "hours")
         party = table.state
+        spans = [24] * days
+        if hours:
+            spans.append(hours)
         for member in party.pieces:
             if Character(self.rules, member).dead:
                 continue
             care = plan.members[member.id]
             with table.turn_of(member.id):
                 treatment = self._treatment(table, party.find(word(care, "medic")), member, care) if days else 0
-                for span in [24] * days + [hours] * bool(hours):
+                for span in spans:
                     if not self._eat(table, member.id, span, word(care, "food")):
                         break
                     if word(care, "activity") != "exertion":
-                        self._rest(table, member.id, span, word(care, "activity") == "care", treatment)
+                        self._rest(
+                            table, member.id, span, cared_for=word(care, "activity") == "care", treatment=treatment
+                        )
                 self._report(table, member)
 
     def _healing_skill(self, piece: Piece) -> str:
-        """The better of the two checks that speed healing, or nothing."""
+        """Return the piece's better check of the two that speed healing, or "" if it can make neither."""
         medic = Character(self.rules, piece)
-        tests = {c: check_test(medic, c, None) for c in ("skill_healing", "skill_medicine") if c in open_checks(medic)}
+        known = [check for check in ("skill_healing", "skill_medicine") if check in open_checks(medic)]
+        tests = {check: check_test(medic, check, difficulty=None) for check in known}
         worth = {check: 2 * test.modifiers[0].value + test.bonus_die for check, test in tests.items()}
-        return max(worth, key=worth.__getitem__, default="") if medic.conscious else ""
+        return max(worth, key=lambda check: worth[check], default="") if medic.conscious else ""
 
     def _treatment(self, table: Table, medic: Piece | None, patient: Piece, care: Values) -> int:
-        """One check serves for the whole stay."""
+        """Roll the medic's check and return its total, or 0 if it does not help. One serves for the whole stay."""
         if medic is None or word(care, "activity") == "exertion" or not (check := self._healing_skill(medic)):
             return 0
         roll = table.roll(medic, "action", check_test(Character(self.rules, medic), check, LEAST_HELPFUL).throw)
@@ -88,14 +103,15 @@ class D10Downtime(DowntimeRules):
         return max(roll.total, MOST_HELPFUL if roll.critical else LEAST_HELPFUL) if roll.success else 0
 
     def _eat(self, table: Table, piece_id: str, hours: int, food: str) -> bool:
-        """False for someone who starves to death."""
+        """Feed someone for some hours, or let their hunger grow. Return False if they starve to death."""
         piece = table.piece(piece_id)
         eater, rations = Character(self.rules, piece), number(piece.sheet, "rations")
         appetite = 2 + maths.clamp(eater.size, -1, 1)
         if food == "provided" or (food == "rations" and rations >= appetite):
             if hours == 24:
                 table.set_sheet(piece, "hunger_hours", 0, text("d10.hunger-hours"))
-                table.set_sheet(piece, "rations", rations - appetite * (food == "rations"), text("d10.rations"))
+                eaten = appetite if food == "rations" else 0
+                table.set_sheet(piece, "rations", rations - eaten, text("d10.rations"))
             return True
         table.set_sheet(piece, "hunger_hours", eater.hunger + hours, text("d10.hunger-hours"))
         if maths.hunger_loss(eater.hunger + hours) < max(1, number(piece.sheet, "constitution")):
@@ -103,8 +119,10 @@ class D10Downtime(DowntimeRules):
         table.set_sheet(piece, "life", maths.DEAD_AT, text("d10.life"))
         return False
 
-    def _rest(self, table: Table, piece_id: str, hours: int, cared_for: bool, treatment: int) -> None:
-        sleeper = Character(self.rules, piece := table.piece(piece_id))
+    def _rest(self, table: Table, piece_id: str, hours: int, *, cared_for: bool, treatment: int) -> None:
+        """Give back power points by the hour and, for a whole day, heal life and limbs."""
+        piece = table.piece(piece_id)
+        sleeper = Character(self.rules, piece)
         hourly = max([1, *(sleeper.attribute(power.attribute) for power in sleeper.powers)])
         regained = maths.clamp(sleeper.maximum_power_points - sleeper.power_points, 0, hourly * hours)
         table.set_sheet(piece, "power_points", sleeper.power_points + regained, text("d10.power-points"))
@@ -113,7 +131,7 @@ class D10Downtime(DowntimeRules):
             change_life(table, sleeper, healing)
             wear = max(0, number(piece.sheet, "limb_wear") - healing)
             table.set_sheet(piece, "limb_wear", wear, text("d10.limb-wear"))
-            table.set_sheet(piece, "limb_broken", flag(piece.sheet, "limb_broken") and wear > 0, None)
+            table.set_sheet(piece, "limb_broken", flag(piece.sheet, "limb_broken") and wear > 0, label=None)
 
     def _report(self, table: Table, member: Piece) -> None:
         before, now = Character(self.rules, member), Character(self.rules, table.piece(member.id))

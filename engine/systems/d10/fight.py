@@ -8,24 +8,26 @@ from engine.contract.sheets import Vitals
 from engine.fields import Choice, Field, Problem, choices
 from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Declaration, Order, Slot
+from engine.rounds.marks import Mark
 from engine.rounds.state import Effect, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import foes
 from engine.rounds.turns import take_turns
-from engine.systems.d10 import arms, casting, deeds, foresight, manoeuvres, maths, movement
-from engine.systems.d10.bout import Bout
+from engine.systems.d10 import arms, casting, manoeuvres, maths, movement, order_check, other_actions
 from engine.systems.d10.character import SIZES, Character
-from engine.systems.d10.checks import VISIBILITY
+from engine.systems.d10.checks import VISIBILITY_FIELD
+from engine.systems.d10.fight_round import FightRound
 from engine.systems.d10.house_rules import HouseRules
 from engine.systems.d10.initiative import turn_order
+from engine.systems.d10.marks import CONCEALED, COVER, HEIGHT, HELD, IMMOBILISED, POSTURE, RUNNING, SIZE, UNSTEADY
 from engine.systems.d10.offer import Offer
-from engine.systems.d10.prospects import Prospects
+from engine.systems.d10.order_odds import OrderOdds
 from engine.systems.d10.strikes import COVERS, HEIGHTS, POSTURES
 from engine.systems.d10.wounds import change_life, tell_if_fallen
 from engine.values import Values, word
 from engine.words import Text, text
 
-PLAYS: Mapping[str, Callable[[Bout, Piece, Order], None]] = {
+ACTIONS: Mapping[str, Callable[[FightRound, Piece, Order], None]] = {
     "attack": manoeuvres.attack,
     "multiple": manoeuvres.multiple,
     "called": manoeuvres.called,
@@ -34,14 +36,14 @@ PLAYS: Mapping[str, Callable[[Bout, Piece, Order], None]] = {
     "trip": manoeuvres.trip,
     "weapon_power": casting.weapon_and_power,
     **dict.fromkeys(("power_harm", "power_shield", "power_boost", "power_control"), casting.use_power),
-    "move": deeds.move,
-    "draw": deeds.draw,
-    "reload": deeds.reload,
-    "skill": deeds.use_skill,
-    "item": deeds.use_item,
-    "talk": deeds.talk,
-    "hold": deeds.hold,
-    "flee": deeds.flee,
+    "move": other_actions.move,
+    "draw": other_actions.draw,
+    "reload": other_actions.reload,
+    "skill": other_actions.use_skill,
+    "item": other_actions.use_item,
+    "talk": other_actions.talk,
+    "hold": other_actions.hold,
+    "flee": other_actions.flee,
 }
 
 
@@ -61,20 +63,20 @@ class D10Fight(ConflictRules):
         return Character(self.rules, piece).vitals()
 
     def settings(self) -> tuple[Field, ...]:
-        return (VISIBILITY,)
+        return (VISIBILITY_FIELD,)
 
     def piece_settings(self) -> tuple[Field, ...]:
-        def pick(key: str, options: Iterable[str], rule: str, *first: Choice) -> Field:
-            listed = (*first, *choices(f"d10.{key}-", *options))
-            return Field(key, text(f"d10.{key}"), "choice", choices=listed, rule=f"d10.{rule}")
+        def pick(mark: Mark[str], options: Iterable[str], rule: str, *first: Choice) -> Field:
+            listed = (*first, *choices(f"d10.{mark.key}-", *options))
+            return Field(mark.key, text(f"d10.{mark.key}"), "choice", choices=listed, rule=f"d10.{rule}")
 
-        marks = ("concealed", "unsteady", "running", "immobilised")
+        flags = (CONCEALED, UNSTEADY, RUNNING, IMMOBILISED)
         return (
-            pick("cover", COVERS, "cover"),
-            pick("posture", POSTURES, "circumstance"),
-            pick("height", HEIGHTS, "circumstance"),
-            pick("size", SIZES, "crowding", Choice("", text("d10.as-on-sheet"))),
-            *(Field(key, text(f"d10.{key}"), "flag", rule="d10.circumstance") for key in marks),
+            pick(COVER, COVERS, "cover"),
+            pick(POSTURE, POSTURES, "circumstance"),
+            pick(HEIGHT, HEIGHTS, "circumstance"),
+            pick(SIZE, SIZES, "crowding", Choice("", text("d10.as-on-sheet"))),
+            *(Field(mark.key, text(f"d10.{mark.key}"), "flag", rule="d10.circumstance") for mark in flags),
         )
 
     def tracks(self) -> tuple[Choice, ...]:
@@ -102,13 +104,13 @@ class D10Fight(ConflictRules):
         return Offer(self, state, Character(self.rules, piece)).slots()
 
     def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterable[Problem]:
-        return foresight.problems(self, state, Character(self.rules, piece), orders)
+        return order_check.problems(self, state, Character(self.rules, piece), orders)
 
     def remarks(self, state: State, piece: Piece, orders: Declaration) -> Iterable[Text]:
-        return [remark.as_text() for remark in foresight.remarks(self, state, Character(self.rules, piece), orders)]
+        return [remark.as_text() for remark in order_check.remarks(self, state, Character(self.rules, piece), orders)]
 
     def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
-        return tuple(Prospects(self, state, onlooker).of(Character(self.rules, piece), orders))
+        return tuple(OrderOdds(self, state, onlooker).of(Character(self.rules, piece), orders))
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         character, absent = Character(self.rules, piece), word(piece.sheet, "order_absent", "fight")
@@ -118,14 +120,16 @@ class D10Fight(ConflictRules):
         # Someone in hiding stays there until told otherwise.
         if absent == "hold" or foe is None or piece.hidden:
             return (Order("hold"),)
-        for order in self._ways_to_attack(character, foe, absent == "cast"):
+        for order in self._ways_to_attack(character, foe, casts=absent == "cast"):
             if not any(self.problems(state, piece, (order,))):
                 return (order,)
         far = foe.square and not state.in_reach(piece, foe)
         return (Order("move", {"square": str(foe.square)}) if far else Order("hold"),)
 
-    def _ways_to_attack(self, character: Character, foe: Piece, casts: bool) -> Iterable[Order]:
-        for power, top in character.powers.items() if casts else ():
+    def _ways_to_attack(self, character: Character, foe: Piece, *, casts: bool) -> Iterable[Order]:
+        """Yield the orders that an absent player's character might attack with, best first."""
+        powers = character.powers if casts else {}
+        for power, top in powers.items():
             for level in range(top, -1, -1):
                 given: Values = {"power": power.key, "level": level, "targets": ({"target": foe.id},)}
                 yield Order("power_harm", given if foe.square and character.piece.square else given | {"metres": 10})
@@ -141,31 +145,39 @@ class D10Fight(ConflictRules):
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
         for piece in table.state.pieces:
             in_hand = arms.held(Character(self.rules, piece))
-            table.set_mark(piece, "held", in_hand.key if in_hand else "")
+            table.set_mark(piece, HELD, in_hand.key if in_hand else "")
         table.settle()
-        bout = Bout(self.rules, self, table, declarations)
-        joint = manoeuvres.JointAttacks(bout)
-        take_turns(self, table, turn_order(bout), declarations, lambda p, o: _turn(bout, joint, p, o), "d10.delay")
+        fight_round = FightRound(self.rules, self, table, declarations)
+        joint = manoeuvres.JointAttacks(fight_round)
+        take_turns(
+            self,
+            table,
+            turn_order(fight_round),
+            declarations,
+            lambda p, o: _play_turn(fight_round, joint, p, o),
+            "d10.delay",
+        )
         joint.release(everyone=True)
         # The penalty is for the next round alone, but is laid on now so that it shows while orders are chosen.
-        for piece in map(table.piece, bout.tripped):
-            table.add_effect(piece, Effect("shaken", text("d10.shaken"), table.state.round + 1, -1))
+        for piece in map(table.piece, fight_round.tripped):
+            table.add_effect(piece, Effect("shaken", text("d10.shaken"), until=table.state.round + 1, modifier=-1))
         table.settle()
 
 
-def _turn(bout: Bout, joint: manoeuvres.JointAttacks, piece: Piece, orders: Declaration) -> None:
-    bout.fumbled.discard(piece.id)
+def _play_turn(fight_round: FightRound, joint: manoeuvres.JointAttacks, piece: Piece, orders: Declaration) -> None:
+    """Play one piece's turn: any free item, its action, and the extra action that a hero point buys."""
+    fight_round.fumbled.discard(piece.id)
     first, *rest = orders
     if first.action != "item" and word(first.parameters, "item"):
-        deeds.use_item(bout, piece, first)
+        other_actions.use_item(fight_round, piece, first)
     if first.action == "joint":
         joint.take_turn(piece, first)
-    elif play := PLAYS.get(first.action):
-        play(bout, piece, first)
-    bout.ambushing.clear()
-    extra = next((order for order in rest if order.action in PLAYS), None)
-    if extra and bout.can_go_on(piece) and bout.now(piece).hero_points:
-        bout.spend_hero_point(piece, "d10.acts-again")
-        PLAYS[extra.action](bout, bout.table.piece(piece.id), extra)
-        bout.ambushing.clear()
+    elif play := ACTIONS.get(first.action):
+        play(fight_round, piece, first)
+    fight_round.ambushing.clear()
+    extra = next((order for order in rest if order.action in ACTIONS), None)
+    if extra and fight_round.can_go_on(piece) and fight_round.character(piece).hero_points:
+        fight_round.spend_hero_point(piece, "d10.acts-again")
+        ACTIONS[extra.action](fight_round, fight_round.table.piece(piece.id), extra)
+        fight_round.ambushing.clear()
     joint.release()

@@ -19,7 +19,7 @@ _CATALOGUES = Path(__file__).with_name("catalogues.toml")
 
 
 class Skill(Struct, frozen=True):
-    """One with no attribute is never rolled: it changes other rules."""
+    """A skill in the catalogue. One with no attribute is never rolled: it changes other rules."""
 
     key: str
     name: Text
@@ -44,7 +44,7 @@ class Weapon(Struct, frozen=True):
 
 
 class Protection(Struct, frozen=True):
-    """Armour rolls a die; a shield has a fixed reduction. `weight` runs from 1, light, to 3, heavy."""
+    """Armour, which rolls a die, or a shield, which has a fixed reduction. `weight` runs from 1, light, to 3, heavy."""
 
     key: str
     name: Text
@@ -57,6 +57,7 @@ class Protection(Struct, frozen=True):
 
     @property
     def level(self) -> int:
+        """The armour training that it needs."""
         return 0 if self.is_shield else self.weight
 
 
@@ -71,6 +72,8 @@ class Power(Struct, frozen=True):
 
 
 class HouseRules(Struct, frozen=True):
+    """A campaign's options, and its catalogues by key."""
+
     starting_development: int
     flat_skill_cost: bool
     currency: Text
@@ -85,21 +88,28 @@ class HouseRules(Struct, frozen=True):
     def read(cls, values: Values) -> "HouseRules":
         currency = word(values, "currency").strip()
         return cls(
-            number(values, "starting_development"),
-            flag(values, "flat_skill_cost"),
-            Text.plain(currency) if currency else text("d10.credits"),
-            {word(row, "key"): _skill(row) for row in rows(values, "skills")},
-            {word(row, "key"): _weapon(row) for row in rows(values, "weapons")},
-            {word(row, "key"): _protection(row, False) for row in rows(values, "armours")},
-            {word(row, "key"): _protection(row, True) for row in rows(values, "shields")},
-            {word(row, "key"): _power(row) for row in rows(values, "powers")},
-            tuple((row_name(row), number(row, "price")) for row in rows(values, "prices")),
+            starting_development=number(values, "starting_development"),
+            flat_skill_cost=flag(values, "flat_skill_cost"),
+            currency=Text.plain(currency) if currency else text("d10.credits"),
+            skills={word(row, "key"): _skill(row) for row in rows(values, "skills")},
+            weapons={word(row, "key"): _weapon(row) for row in rows(values, "weapons")},
+            armours={word(row, "key"): _protection(row, is_shield=False) for row in rows(values, "armours")},
+            shields={word(row, "key"): _protection(row, is_shield=True) for row in rows(values, "shields")},
+            powers={word(row, "key"): _power(row) for row in rows(values, "powers")},
+            prices=tuple((row_name(row), number(row, "price")) for row in rows(values, "prices")),
         )
 
 
 def _skill(row: Row) -> Skill:
-    marks = (flag(row, key) for key in ("untrained", "hindered", "sight"))
-    return Skill(word(row, "key"), row_name(row), word(row, "group"), word(row, "attribute"), *marks)
+    return Skill(
+        key=word(row, "key"),
+        name=row_name(row),
+        group=word(row, "group"),
+        attribute=word(row, "attribute"),
+        untrained=flag(row, "untrained"),
+        hindered=flag(row, "hindered"),
+        sight=flag(row, "sight"),
+    )
 
 
 def _sides(row: Row) -> int:
@@ -108,71 +118,96 @@ def _sides(row: Row) -> int:
 
 def _weapon(row: Row) -> Weapon:
     return Weapon(
-        word(row, "key"),
-        row_name(row),
-        number(row, "level"),
-        _sides(row),
-        word(row, "use"),
-        number(row, "range"),
-        number(row, "shots"),
-        flag(row, "two_handed"),
-        flag(row, "single_use"),
-        number(row, "price"),
+        key=word(row, "key"),
+        name=row_name(row),
+        level=number(row, "level"),
+        die=_sides(row),
+        use=word(row, "use"),
+        range=number(row, "range"),
+        shots=number(row, "shots"),
+        two_handed=flag(row, "two_handed"),
+        single_use=flag(row, "single_use"),
+        price=number(row, "price"),
     )
 
 
-def _protection(row: Row, is_shield: bool) -> Protection:
-    figures = (number(row, key) for key in ("reduction", "hardness", "price"))
-    return Protection(word(row, "key"), row_name(row), is_shield, number(row, "weight"), _sides(row), *figures)
+def _protection(row: Row, *, is_shield: bool) -> Protection:
+    return Protection(
+        key=word(row, "key"),
+        name=row_name(row),
+        is_shield=is_shield,
+        weight=number(row, "weight"),
+        die=_sides(row),
+        reduction=number(row, "reduction"),
+        hardness=number(row, "hardness"),
+        price=number(row, "price"),
+    )
 
 
 def _power(row: Row) -> Power:
-    mental, takes_life, long = (flag(row, key) for key in ("mental", "takes_life", "long"))
     return Power(
-        word(row, "key"), row_name(row), word(row, "attribute"), mental, takes_life, long, number(row, "rounds")
+        key=word(row, "key"),
+        name=row_name(row),
+        attribute=word(row, "attribute"),
+        mental=flag(row, "mental"),
+        takes_life=flag(row, "takes_life"),
+        long=flag(row, "long"),
+        rounds=number(row, "rounds"),
     )
 
 
-def _count(key: str, least: int, most: int | None) -> Field:
+def _number_column(key: str, least: int, most: int | None) -> Field:
     return Field(key, text(f"d10.column-{key}"), minimum=least, maximum=most)
 
 
-def _flags(*keys: str) -> Iterator[Field]:
+def _flag_columns(*keys: str) -> Iterator[Field]:
     return (Field(key, text(f"d10.column-{key}"), "flag") for key in keys)
 
 
 @cache
 def house_rule_groups() -> tuple[Group, ...]:
+    """Return the form on which the GM sets the options and edits the catalogues."""
     start = text("d10.starting-development")
     options = (
-        Field("starting_development", start, "number", 30, 0, MOST_DEVELOPMENT, rule="d10.development"),
+        Field(
+            "starting_development",
+            start,
+            "number",
+            default=30,
+            minimum=0,
+            maximum=MOST_DEVELOPMENT,
+            rule="d10.development",
+        ),
         Field("flat_skill_cost", text("d10.flat-skill-cost"), "flag", rule="d10.skills"),
         Field("currency", text("d10.currency"), "text", help=text("d10.currency-help"), rule="d10.money"),
     )
     attributes, dice = choices("d10.", *ATTRIBUTES), tuple(Choice(f"d{n}", Text.plain(f"d{n}")) for n in DIE_STEPS)
-    die, price = Field("die", text("d10.die"), "choice", "d6", choices=dice), _count("price", 0, None)
-    weight, hardness = _count("weight", 1, 3), _count("hardness", 1, 1000)
+    die, price = (
+        Field("die", text("d10.die"), "choice", default="d6", choices=dice),
+        _number_column("price", least=0, most=None),
+    )
+    weight, hardness = _number_column("weight", least=1, most=3), _number_column("hardness", least=1, most=1000)
     columns = {
         ("skills", "d10.skills"): (
             Field("group", text("d10.group"), "choice", choices=choices("d10.group-", *SKILL_GROUPS)),
             Field("attribute", text("d10.attribute"), "choice", choices=(*attributes, Choice("", text("d10.no-roll")))),
-            *_flags("untrained", "hindered", "sight"),
+            *_flag_columns("untrained", "hindered", "sight"),
         ),
         ("weapons", "d10.weapons"): (
-            _count("level", 0, 3),
+            _number_column("level", least=0, most=3),
             die,
             Field("use", text("d10.use"), "choice", choices=choices("d10.use-", "melee", "both", "thrown", "shot")),
-            _count("range", 0, 10_000),
-            _count("shots", 0, 1000),
-            *_flags("two_handed", "single_use"),
+            _number_column("range", least=0, most=10_000),
+            _number_column("shots", least=0, most=1000),
+            *_flag_columns("two_handed", "single_use"),
             price,
         ),
         ("armours", "d10.armour"): (weight, die, hardness, price),
-        ("shields", "d10.armour"): (weight, _count("reduction", 0, 100), hardness, price),
+        ("shields", "d10.armour"): (weight, _number_column("reduction", least=0, most=100), hardness, price),
         ("powers", "d10.powers"): (
-            Field("attribute", text("d10.attribute"), "choice", "charisma", choices=attributes),
-            *_flags("mental", "takes_life", "long"),
-            _count("rounds", 0, 1000),
+            Field("attribute", text("d10.attribute"), "choice", default="charisma", choices=attributes),
+            *_flag_columns("mental", "takes_life", "long"),
+            _number_column("rounds", least=0, most=1000),
         ),
         ("prices", "d10.money"): (price,),
     }

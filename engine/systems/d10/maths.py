@@ -30,6 +30,7 @@ def character_level(development: int) -> int:
 
 
 def gate(level: int) -> int:
+    """The development points that must have been awarded before anything can reach this level."""
     return LEVEL_GATES[clamp(level, 0, 6)]
 
 
@@ -38,11 +39,14 @@ def level_die(level: int) -> int:
 
 
 def stepped(sides: int, steps: int) -> int:
+    """The die that is so many sizes larger, or smaller for negative `steps`."""
     return DIE_STEPS[clamp(DIE_STEPS.index(sides) + steps, 0, len(DIE_STEPS) - 1)]
 
 
 def wound_penalty(life: int, maximum: int) -> int:
-    return -2 if life * 10 <= maximum else -1 if life * 5 <= maximum else 0
+    if life * 10 <= maximum:
+        return -2
+    return -1 if life * 5 <= maximum else 0
 
 
 def hunger_loss(hours: int) -> int:
@@ -67,7 +71,9 @@ def defence_split(pool: int, second: int, third: int) -> tuple[int, ...]:
 
 def defence_bonus(split: Sequence[int], attacks_faced: int) -> int:
     """Each part of the split meets one attack; after that +0, then one worse each time."""
-    return split[attacks_faced] if attacks_faced < len(split) else len(split) - attacks_faced
+    if attacks_faced < len(split):
+        return split[attacks_faced]
+    return len(split) - attacks_faced
 
 
 def crowd_limit(attacker_size: int, target_size: int) -> int:
@@ -102,7 +108,7 @@ class Soaked(NamedTuple):
 
 
 def soak(damage: int, toughness: int, shield: int, armour: int, protected: bool) -> Soaked:
-    """`shield` and `armour` are the most that each can absorb this time."""
+    """Share a hit among life, shield and armour. `shield` and `armour` are the most that each can absorb this time."""
     left = max(0, damage - toughness)
     on_shield = min(left, shield)
     on_armour = min(left - on_shield, armour)

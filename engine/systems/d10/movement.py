@@ -8,17 +8,23 @@ from engine.rounds.targets import distance, foes
 from engine.rounds.walking import can_close, path_on_turn, walk
 from engine.systems.d10 import arms
 from engine.systems.d10.arms import Arm
-from engine.systems.d10.bout import Bout
 from engine.systems.d10.character import Character
+from engine.systems.d10.fight_round import FightRound
+from engine.systems.d10.marks import FACING, POSTURE
 from engine.systems.d10.strikes import provoke
 from engine.values import flag, word
 
+# In metres.
 STEP, RUN = 5, 10
+# The level of Quick Draw at which drawing a weapon takes no time.
 FREE_DRAW = 4
 
 
 def stride_after_drawing(quick_draw: int) -> float:
-    return RUN if quick_draw >= FREE_DRAW else 7.5 if quick_draw >= 2 else STEP
+    """Return the metres that can be covered in a turn spent drawing a weapon."""
+    if quick_draw >= FREE_DRAW:
+        return RUN
+    return 7.5 if quick_draw >= 2 else STEP
 
 
 def slowed_by_drawing(character: Character, arm: Arm | None) -> bool:
@@ -26,19 +32,25 @@ def slowed_by_drawing(character: Character, arm: Arm | None) -> bool:
 
 
 def fits_after_drawing(character: Character, arm: Arm, action: str, blows: int = 2) -> bool:
-    """`blows` is the number of attacks, or a called shot's multiplier."""
+    """Whether drawing the weapon leaves time for the action.
+
+    `blows` is the number of attacks, or a called shot's multiplier.
+    """
     if action == "attack" or not slowed_by_drawing(character, arm):
         return True
     return character.level("quick_draw") >= 2 and action in ("multiple", "called") and blows <= 2
 
 
 def free_step(character: Character, arm: Arm | None) -> int:
-    """The metres that go with a normal attack or power."""
+    """Return the metres that go with a normal attack or power."""
     return 0 if character.prone or slowed_by_drawing(character, arm) else STEP
 
 
 def gets_up(character: Character, arm: Arm | None, order: Order) -> bool:
-    """Standing takes the place of the 5 m, which drawing a weapon or a long power leaves no time for."""
+    """Whether the character stands up as part of the order.
+
+    Standing takes the place of the 5 m, which drawing a weapon or a long power leaves no time for.
+    """
     power = character.rules.powers.get(word(order.parameters, "power"))
     return flag(order.parameters, "stand") and not slowed_by_drawing(character, arm) and not (power and power.long)
 
@@ -50,25 +62,33 @@ def destination(order: Order) -> Square | None:
 def can_strike(
     fight: ConflictRules, state: State, piece: Piece, target: Piece, arm: Arm, order: Order, step: int = 0
 ) -> bool:
+    """Whether the target is within range or, for a melee weapon, within reach after `step` metres."""
     if arm.range:
         return distance(state, piece, target, order, "metres") <= arm.range
     return can_close(fight, state, piece, target, step)
 
 
 def engaged_with(fight: ConflictRules, state: State, piece: Piece) -> list[Piece]:
-    """On a board, the foes alongside. Without one, those whose last melee blow was at the piece, or its at them."""
+    """Return the foes in melee with a piece.
+
+    On a board, they are those alongside. Without one, they are those whose last melee blow was at the piece, or its at
+    them.
+    """
 
     def engaged(foe: Piece) -> bool:
         if state.metres_between(piece, foe) is not None:
             return state.in_reach(piece, foe)
-        return word(foe.marks, "facing") == piece.id or word(piece.marks, "facing") == foe.id
+        return FACING.of(foe) == piece.id or FACING.of(piece) == foe.id
 
     return [foe for foe in foes(fight, state, piece) if engaged(foe)]
 
 
-def travel(bout: Bout, piece: Piece, path: tuple[Square, ...]) -> None:
-    """Leaving an enemy's reach provokes: always from a melee, and in passing if nobody else keeps them busy."""
-    table, fight = bout.table, bout.fight
+def travel(fight_round: FightRound, piece: Piece, path: tuple[Square, ...]) -> None:
+    """Walk a path, taking free attacks on the way.
+
+    Leaving an enemy's reach provokes one: always from a melee, and in passing if nobody else keeps that enemy busy.
+    """
+    table, fight = fight_round.table, fight_round.fight
     piece, state = table.piece(piece.id), table.state
     if not piece.square:
         return
@@ -80,31 +100,32 @@ def travel(bout: Bout, piece: Piece, path: tuple[Square, ...]) -> None:
         if left and not piece.hidden:
             walk(table, piece, path[walked:index], "d10.actions")
             walked, watchers = index, [foe for foe in watchers if foe not in left]
-            provoke(bout, piece, left)
-            if not bout.is_able(piece):
+            provoke(fight_round, piece, left)
+            if not fight_round.is_able(piece):
                 return
     walk(table, piece, path[walked:], "d10.actions")
 
 
-def go_to(bout: Bout, piece: Piece, order: Order, metres: float) -> bool:
-    """Head for the order's square. False where that takes the piece nowhere."""
+def go_to(fight_round: FightRound, piece: Piece, order: Order, metres: float) -> bool:
+    """Head for the order's square. Return False where that takes the piece nowhere."""
     goal = destination(order)
-    path = path_on_turn(bout.fight, bout.table, piece, goal, metres) if goal else ()
-    travel(bout, piece, path)
-    if (board := bout.table.state.board) and min(metres, len(path) * board.metres) > STEP:
-        bout.running.add(piece.id)
+    path = path_on_turn(fight_round.fight, fight_round.table, piece, goal, metres) if goal else ()
+    travel(fight_round, piece, path)
+    if (board := fight_round.table.state.board) and min(metres, len(path) * board.metres) > STEP:
+        fight_round.running.add(piece.id)
     return bool(path)
 
 
-def break_off(bout: Bout, piece: Piece) -> None:
-    table = bout.table
-    provoke(bout, piece, engaged_with(bout.fight, table.state, table.piece(piece.id)))
+def break_off(fight_round: FightRound, piece: Piece) -> None:
+    """Leave the melee, which gives each foe in it a free attack."""
+    table = fight_round.table
+    provoke(fight_round, piece, engaged_with(fight_round.fight, table.state, table.piece(piece.id)))
     for other in table.state.pieces:
-        if piece.id in (other.id, word(other.marks, "facing")):
-            table.set_mark(other, "facing", None)
+        if piece.id in (other.id, FACING.of(other)):
+            table.set_mark(other, FACING, None)
 
 
-def stand_up(bout: Bout, piece: Piece) -> None:
-    if bout.now(piece).prone:
-        bout.table.set_mark(piece, "posture", "standing")
-        bout.table.tell("d10.trip", "d10.stands-up", piece=piece)
+def stand_up(fight_round: FightRound, piece: Piece) -> None:
+    if fight_round.character(piece).prone:
+        fight_round.table.set_mark(piece, POSTURE, "standing")
+        fight_round.table.tell("d10.trip", "d10.stands-up", piece=piece)

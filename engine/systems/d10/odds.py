@@ -15,6 +15,7 @@ _FACES = range(1, 11)
 
 
 def odds_of(test: Test) -> Odds:
+    """Work out a test's odds from the hundred ways in which its first two dice can fall."""
     totals: dict[int, float] = defaultdict(float)
     criticals = fumbles = 0
     for first in _FACES:
@@ -25,7 +26,9 @@ def odds_of(test: Test) -> Odds:
             elif sinks and second == 1:
                 fumbles += 1
             else:
-                totals[first + second * (rises - sinks)] += 1 / 100
+                added = second if rises else 0
+                subtracted = second if sinks else 0
+                totals[first + added - subtracted] += 1 / 100
     if test.bonus_die:
         totals = added_up(totals, distribution(Handful(1, 1, test.bonus_die)).chances)
     odds = Odds.of(test.label, totals, test.target, added=sum_of(test.modifiers), certain=criticals / 100)
@@ -39,6 +42,8 @@ class Rerolls(NamedTuple):
     fumbles_only: bool = False
 
     def improve(self, odds: Odds) -> Odds:
+        """Return the odds with these rerolls counted in."""
+
         def better(chance: float) -> float:
             rerolled = odds.fumble if self.fumbles_only else 1 - chance
             return chance + rerolled * (1 - (1 - chance) ** self.tries)
@@ -48,7 +53,7 @@ class Rerolls(NamedTuple):
 
 
 def opposed_odds(test: Test, defence: Test, rerolls: Rerolls) -> Odds:
-    """The attack must beat a plain d10 and its modifiers. A reroll meets the same defence roll."""
+    """Return the odds of beating a defence of a plain d10 and its modifiers. A reroll meets the same defence roll."""
     targets = (face + sum_of(defence.modifiers) + 1 for face in _FACES)
     beaten = (rerolls.improve(odds_of(replace(test, target=target))).success or 0 for target in targets)
     return replace(rerolls.improve(odds_of(test)), success=sum(beaten) / len(_FACES))

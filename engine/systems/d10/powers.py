@@ -13,6 +13,8 @@ from engine.values import Values, number
 
 
 class Casting(Struct, frozen=True):
+    """One use of a power. `life` is the part of its cost that is paid in life."""
+
     power: Power
     level: int
     volume: int
@@ -21,6 +23,7 @@ class Casting(Struct, frozen=True):
 
     @classmethod
     def read(cls, power: Power, given: Values, metres: int | None = None, individuals: int = 0) -> "Casting":
+        """Read a casting from an order's or a check's parameters. `metres` takes the place of the declared range."""
         level, volume = number(given, "level"), number(given, "volume")
         metres = number(given, "metres") if metres is None else metres
         cost = maths.power_cost(level, metres, volume, individuals, number(given, "kilos"))
@@ -32,6 +35,7 @@ class Casting(Struct, frozen=True):
 
     @property
     def points(self) -> int:
+        """The part of the cost that is paid in power points."""
         return self.cost.total - self.life
 
     @property
@@ -42,14 +46,17 @@ class Casting(Struct, frozen=True):
         return (caster.bonus("intelligence" if self.power.mental else "dexterity"), *self.area)
 
     def rounds(self, caster: Character) -> int:
+        """Return how many rounds the effect lasts."""
         return self.power.rounds or max(1, self.level + caster.attribute("charisma"))
 
     def payment(self, caster: Character) -> Values:
+        """Return the values of the caster's sheet that paying changes."""
         paid: Values = {"power_points": caster.power_points - self.points}
         return paid | {"life": caster.life - self.life} if self.life else paid
 
 
 def casting_problems(caster: Character, casting: Casting) -> Iterator[Problem]:
+    """Yield the first reason, if there is one, why the caster cannot manage it."""
     power = casting.power
     if power not in caster.powers:
         yield problem("check", "d10.powers", "d10.power-not-granted", name=power.name)

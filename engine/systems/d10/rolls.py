@@ -20,6 +20,11 @@ class Test(Struct, frozen=True):
     dangerous: bool = False
 
     def throw(self, dice: Dice, extra: tuple[Modifier, ...] = ()) -> Roll:
+        """Roll it.
+
+        A first die at the threshold adds a second, and a 1 subtracts one. That second die makes a critical if it adds
+        10, and a fumble if it subtracts 1.
+        """
         first = dice.draw(1, 10)
         rises, sinks = self.open_ended and first >= self.threshold, self.open_ended and first == 1
         thrown = [Die(10, first, exploded=rises)]
@@ -31,18 +36,31 @@ class Test(Struct, frozen=True):
         if self.bonus_die:
             thrown.append(Die(self.bonus_die, dice.draw(1, self.bonus_die)))
         total = kept_total(tuple(thrown)) + sum_of(self.modifiers + extra)
-        success = critical if critical or fumble else None if self.target is None else total >= self.target
+        success = None if self.target is None else total >= self.target
+        if critical or fumble:
+            success = critical
         notation = f"1d10+1d{self.bonus_die}" if self.bonus_die else "1d10"
         named = self.modifiers + extra
-        return Roll(notation, total, tuple(thrown), named, self.label, self.target, success, critical, fumble)
+        return Roll(
+            notation,
+            total,
+            tuple(thrown),
+            modifiers=named,
+            label=self.label,
+            target=self.target,
+            success=success,
+            critical=critical,
+            fumble=fumble,
+        )
 
 
 def backfires(roll: Roll) -> bool:
+    """Whether a fumbled attack hurts its maker, which takes a third 1."""
     return roll.fumble and any(not die.kept and die.face == 1 for die in roll.dice)
 
 
 class Amount(Struct, frozen=True):
-    """Damage, reduction or a boost."""
+    """A roll for a quantity: damage, reduction or a boost."""
 
     label: Text
     sides: tuple[int, ...]
@@ -66,4 +84,12 @@ class Risk(Struct, frozen=True):
     def throw(self, dice: Dice, extra: tuple[Modifier, ...] = ()) -> Roll:
         face = dice.draw(1, 100)
         total = face + sum_of(extra)
-        return Roll("1d100", total, (Die(100, face),), extra, self.label, self.percent + 1, total > self.percent)
+        return Roll(
+            "1d100",
+            total,
+            (Die(100, face),),
+            modifiers=extra,
+            label=self.label,
+            target=self.percent + 1,
+            success=total > self.percent,
+        )

@@ -1,4 +1,4 @@
-"""Weighing a sheet: development points, gates, slots, and what a player may change alone."""
+"""Checks a sheet: development points, gates, slots, and what a player may change alone."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -46,7 +46,9 @@ class D10Sheets(SheetRules):
 
     def judge(self, values: Values, approved: Values | None) -> Review:
         character = Character(self.rules, values)
-        points = Budget("development", text("d10.development"), _spent(character), number(values, "development"))
+        points = Budget(
+            "development", text("d10.development"), _development_spent(character), number(values, "development")
+        )
         slots = Budget("slots", text("d10.slots"), maths.rounded_up(_load(character), 4), 10 + number(values, "vigor"))
         problems = [*_skill_problems(character), *_power_problems(character), *_gear_problems(character)]
         problems += defence_problems(character, values, "order_")
@@ -54,21 +56,22 @@ class D10Sheets(SheetRules):
             problems.append(problem("", "d10.development", "d10.overspent", spent=points.spent, total=points.total))
         if slots.left < 0:
             problems.append(problem("gear", "d10.inventory", "d10.overloaded", spent=slots.spent, total=slots.total))
-        asks = False
+        needs_approval = False
         if approved is not None:
             before = Character(self.rules, approved)
-            problems += _tampering(values, approved)
-            asks = _takes_back(character, before) or _acquires(values, approved)
+            problems += _gm_only_problems(values, approved)
+            needs_approval = _takes_back(character, before) or _acquires(values, approved)
             for key, now, old_most, most in (
                 ("life", character.life, before.maximum_life, character.maximum_life),
                 ("power_points", character.power_points, before.maximum_power_points, character.maximum_power_points),
             ):
                 if most != old_most:
                     values = values | {key: most if now >= old_most else min(now, most)}
-        return Review(values, tuple(problems), (points, slots), tuple(_derived(character)), asks)
+        return Review(values, tuple(problems), (points, slots), tuple(_derived(character)), needs_approval)
 
 
-def _spent(character: Character) -> int:
+def _development_spent(character: Character) -> int:
+    """Return the development points that the sheet's attributes, skills and powers cost."""
     sheet = character.sheet
     levels = [*(number(sheet, key) for key in TRAINING), *(number(row, "level") for row in rows(sheet, "skills"))]
     bought = Counter(word(row, "bought") for row in rows(sheet, "skills"))
@@ -82,7 +85,7 @@ def _spent(character: Character) -> int:
 
 
 def _load(character: Character) -> int:
-    """In quarters of a slot."""
+    """Return what the character carries, in quarters of a slot."""
     rules, sheet = character.rules, character.sheet
     weapons = (rules.weapons.get(word(row, "item")) for row in rows(sheet, "weapons"))
     armours = (rules.armours.get(word(row, "item")) for row in rows(sheet, "armours"))
@@ -97,6 +100,7 @@ def _load(character: Character) -> int:
 
 
 def _gate_problems(character: Character, field: str, name: Text, level: int) -> Iterator[Problem]:
+    """Refuse a level that needs more development points than have been awarded."""
     awarded, needed = number(character.sheet, "development"), maths.gate(level)
     if awarded < needed:
         yield problem(field, "d10.level-gate", "d10.gated", name=name, level=level, needed=needed, awarded=awarded)
@@ -147,7 +151,7 @@ def _power_problems(character: Character) -> Iterator[Problem]:
 
 
 def _gear_problems(character: Character) -> Iterator[Problem]:
-    """Anything may be carried, but only what one is trained for can be in hand or worn."""
+    """Refuse gear that is in hand or worn without the training for it. Anything may be carried."""
     for table, stock, training, rule in (
         ("weapons", character.rules.weapons, "weapons_level", "d10.weapons"),
         ("armours", character.rules.armours, "armour_level", "d10.armour"),
@@ -160,7 +164,10 @@ def _gear_problems(character: Character) -> Iterator[Problem]:
 
 
 def defence_problems(character: Character, values: Values, prefix: str) -> Iterator[Problem]:
-    """For the sheet's standing orders and for one round's, whose fields differ by `prefix`."""
+    """Check a split of the defence and a guard.
+
+    It serves the sheet's standing orders and one round's, whose fields differ by `prefix`.
+    """
     second, third, guard = (number(values, prefix + key) for key in ("second", "third", "guard"))
     if third and not second:
         yield problem(f"{prefix}third", "d10.split-defence", "d10.third-without-second")
@@ -170,7 +177,8 @@ def defence_problems(character: Character, values: Values, prefix: str) -> Itera
         yield problem(f"{prefix}guard", "d10.defensive-fighter", "d10.guard-too-high", level=level)
 
 
-def _tampering(values: Values, approved: Values) -> Iterator[Problem]:
+def _gm_only_problems(values: Values, approved: Values) -> Iterator[Problem]:
+    """Refuse changes that are the GM's to make: to wear and quality, and to which powers are granted."""
     for table, rule in WEARING.items():
         before = keyed_rows(approved, table)
         kept = ((row, before[key]) for key, row in keyed_rows(values, table).items() if key in before)
@@ -182,6 +190,8 @@ def _tampering(values: Values, approved: Values) -> Iterator[Problem]:
 
 
 def _takes_back(now: Character, before: Character) -> bool:
+    """Whether an edit undoes something already bought, which needs the GM's approval."""
+
     def purchases(character: Character) -> set[tuple[str, str]]:
         return {(word(row, "skill"), word(row, "bought")) for row in rows(character.sheet, "skills")}
 
@@ -196,7 +206,10 @@ def _takes_back(now: Character, before: Character) -> bool:
 
 
 def _acquires(values: Values, approved: Values) -> bool:
-    """New arms go to the GM, or swapping a worn row for a fresh one would be a free repair."""
+    """Whether an edit adds money, rations or arms, which needs the GM's approval.
+
+    Otherwise, swapping a worn row for a fresh one would be a free repair.
+    """
 
     def owned(sheet: Values) -> set[tuple[str, str, str]]:
         return {(table, key, word(row, "item")) for table in WEARING for key, row in keyed_rows(sheet, table).items()}
@@ -206,6 +219,7 @@ def _acquires(values: Values, approved: Values) -> bool:
 
 
 def _derived(character: Character) -> Iterator[Derived]:
+    """Yield the figures that the sheet shows but does not store."""
     sheet = character.sheet
     yield Derived("level", text("d10.level"), maths.character_level(number(sheet, "development")), "d10.development")
     yield Derived("maximum_life", text("d10.maximum-life"), character.maximum_life, "d10.life")

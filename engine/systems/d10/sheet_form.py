@@ -14,13 +14,14 @@ _KEY = Field("key", text("field.name"), "key")
 
 
 def sheet_groups(rules: HouseRules) -> tuple[Group, ...]:
+    """Return the sheet's groups of fields, with choices from the campaign's catalogues."""
     return (_about(), _attributes(), _skills(rules), _powers(rules), _equipment(rules), _condition(rules), _orders())
 
 
 def _about() -> Group:
     fields = (
         Field("concept", text("d10.concept"), "text"),
-        Field("size", text("d10.size"), "choice", "human", choices=choices("d10.size-", *SIZES), editor="gm"),
+        Field("size", text("d10.size"), "choice", default="human", choices=choices("d10.size-", *SIZES), editor="gm"),
         Field("biography", text("d10.biography"), "long_text"),
     )
     return Group("about", text("d10.about"), fields)
@@ -29,7 +30,15 @@ def _about() -> Group:
 def _attributes() -> Group:
     fields = tuple(
         Field(
-            key, text(f"d10.{key}"), "number", 0, 0, 10, help=text(f"d10.{key}-help"), check=key, rule="d10.attributes"
+            key,
+            text(f"d10.{key}"),
+            "number",
+            default=0,
+            minimum=0,
+            maximum=10,
+            help=text(f"d10.{key}-help"),
+            check=key,
+            rule="d10.attributes",
         )
         for key in ATTRIBUTES
     )
@@ -48,7 +57,7 @@ def _skills(rules: HouseRules) -> Group:
     columns = (
         Field("skill", text("d10.skill"), "choice", choices=listed, rule="d10.skills"),
         Field("bought", text("d10.bought"), "choice", choices=bought, rule="d10.skills"),
-        Field("level", text("d10.level"), "number", 0, 0, 6, rule="d10.skills"),
+        Field("level", text("d10.level"), "number", default=0, minimum=0, maximum=6, rule="d10.skills"),
     )
     favourites = (
         Choice("", text("d10.none")),
@@ -56,7 +65,16 @@ def _skills(rules: HouseRules) -> Group:
         *(Choice(weapon.key, weapon.name) for weapon in rules.weapons.values()),
     )
     training = (
-        Field(key, text(f"d10.{name}"), "number", 0, 0, 5, help=text(f"d10.{name}-help"), rule=rule)
+        Field(
+            key,
+            text(f"d10.{name}"),
+            "number",
+            default=0,
+            minimum=0,
+            maximum=5,
+            help=text(f"d10.{name}-help"),
+            rule=rule,
+        )
         for key, name, rule in (
             ("weapons_level", "weapons-level", "d10.weapons"),
             ("armour_level", "armour-level", "d10.armour"),
@@ -77,7 +95,7 @@ def _powers(rules: HouseRules) -> Group:
     columns = (
         _KEY,
         Field("power", text("d10.power"), "choice", choices=listed, editor="gm", rule="d10.powers"),
-        Field("level", text("d10.level"), "number", 0, 0, 5, rule="d10.powers"),
+        Field("level", text("d10.level"), "number", default=0, minimum=0, maximum=5, rule="d10.powers"),
     )
     table = Field("powers", text("d10.powers"), "table", maximum=13, columns=columns, rule="d10.powers")
     return Group("powers", table.label, (table,), text("d10.powers-help"))
@@ -88,6 +106,7 @@ def _priced(rules: HouseRules, name: Text, price: int) -> Text:
 
 
 def _on_sale(rules: HouseRules, item: Weapon | Protection) -> Choice:
+    """Return a catalogue item as a choice, labelled with its figures and price."""
     if isinstance(item, Protection) and item.is_shield:
         facts = message("d10.shield-facts", name=item.name, reduction=item.reduction)
     else:
@@ -104,13 +123,13 @@ def _equipment(rules: HouseRules) -> Group:
         return Field(key, text(f"d10.{key}"), "table", maximum=20, columns=columns, rule=rule)
 
     qualities = choices("d10.quality-", *QUALITIES)
-    quality = Field("quality", text("d10.quality"), "choice", "normal", choices=qualities, editor="gm")
+    quality = Field("quality", text("d10.quality"), "choice", default="normal", choices=qualities, editor="gm")
     broken = Field("broken", text("d10.broken"), "flag", editor="gm")
     gear = (
         _KEY,
         Field("item", text("d10.item"), "text"),
-        Field("bulk", text("d10.bulk"), "choice", "small", choices=choices("d10.bulk-", *BULKS)),
-        Field("quantity", text("d10.quantity"), "number", 1, 0, 10_000),
+        Field("bulk", text("d10.bulk"), "choice", default="small", choices=choices("d10.bulk-", *BULKS)),
+        Field("quantity", text("d10.quantity"), "number", default=1, minimum=0, maximum=10_000),
     )
     prices = [_priced(rules, name, price) for name, price in rules.prices]
     price_list = Text("; ".join(p.en for p in prices), "; ".join(p.es for p in prices)) if prices else None
@@ -128,13 +147,13 @@ def _equipment(rules: HouseRules) -> Group:
 def _condition(rules: HouseRules) -> Group:
     def score(key: str, rule: str, least: int = 0, most: int = 100_000, start: int = 0) -> Field:
         label = text(f"d10.{key.replace('_', '-')}")
-        return Field(key, label, "number", start, least, most, editor="gm", rule=f"d10.{rule}")
+        return Field(key, label, "number", default=start, minimum=least, maximum=most, editor="gm", rule=f"d10.{rule}")
 
     fields = (
-        score("development", "development", 0, MOST_DEVELOPMENT, rules.starting_development),
-        score("alignment", "alignment", -1000, 1000),
-        score("life", "life", -1000, 1000, 10),
-        score("power_points", "powers", 0, 1000, 10),
+        score("development", "development", most=MOST_DEVELOPMENT, start=rules.starting_development),
+        score("alignment", "alignment", least=-1000, most=1000),
+        score("life", "life", least=-1000, most=1000, start=10),
+        score("power_points", "powers", most=1000, start=10),
         score("hero_awarded", "hero-points"),
         score("hero_spent", "hero-points"),
         score("limb_wear", "unarmed"),
@@ -149,9 +168,20 @@ def _orders() -> Group:
     fallbacks = choices("round.fallback-", "nearest", "none")
     split = "d10.split-defence"
     fields = (
-        Field("order_second", text("d10.second"), "number", 0, 0, 40, help=text("d10.split-help"), rule=split),
-        Field("order_third", text("d10.third"), "number", 0, 0, 40, rule=split),
-        Field("order_guard", text("d10.guard"), "number", 0, 0, 6, rule="d10.defensive-fighter"),
+        Field(
+            "order_second",
+            text("d10.second"),
+            "number",
+            default=0,
+            minimum=0,
+            maximum=40,
+            help=text("d10.split-help"),
+            rule=split,
+        ),
+        Field("order_third", text("d10.third"), "number", default=0, minimum=0, maximum=40, rule=split),
+        Field(
+            "order_guard", text("d10.guard"), "number", default=0, minimum=0, maximum=6, rule="d10.defensive-fighter"
+        ),
         Field("order_hero_attack", text("d10.hero-attack"), "choice", choices=HERO_ATTACK, rule="d10.hero-points"),
         Field("order_hero_defence", text("d10.hero-defence"), "choice", choices=HERO_DEFENCE, rule="d10.hero-points"),
         Field("order_fallback", text("round.fallback"), "choice", choices=fallbacks, rule="round.fallback"),

@@ -9,11 +9,22 @@ from engine.rounds.state import Effect, Piece
 from engine.rounds.targets import attack_arrow, break_cover
 from engine.systems.d10 import arms, maths
 from engine.systems.d10.arms import Arm
-from engine.systems.d10.bout import Bout, Stance
 from engine.systems.d10.character import Character, modifiers
+from engine.systems.d10.fight_round import FightRound, Stance
+from engine.systems.d10.marks import (
+    CONCEALED,
+    COVER,
+    FACING,
+    HEIGHT,
+    IMMOBILISED,
+    POSTURE,
+    RUNNING,
+    UNSTEADY,
+    VISIBILITY,
+    shots_fired,
+)
 from engine.systems.d10.rolls import Amount, Risk, Test, backfires
-from engine.systems.d10.wounds import ruin, wear_down, wound
-from engine.values import flag, number, word
+from engine.systems.d10.wounds import break_weapon, wear_down, wound
 from engine.words import Text, text
 
 COVERS = {"none": 0, "small": 1, "medium": 2, "large": 3}
@@ -38,130 +49,140 @@ class Strike(Struct, frozen=True):
     @classmethod
     def of(cls, arm: Arm, rule: str = "d10.attack", called: int = 1) -> "Strike":
         aimed = modifiers(("action-called", maths.CALLED_PENALTIES[called]))
-        return cls(arm.name, arm.to_hit + aimed, (arm.die,), arm.damage, rule, arm, called)
+        return cls(arm.name, arm.to_hit + aimed, dice=(arm.die,), damage=arm.damage, rule=rule, arm=arm, called=called)
 
 
-def circumstances(attacker: Character, defender: Character, unseen: bool, running: bool) -> tuple[Modifier, ...]:
-    own, other = attacker.marks, defender.marks
-    height = HEIGHTS.get(word(own, "height"), 0) - HEIGHTS.get(word(other, "height"), 0)
-    posture = word(other, "posture", "standing")
+def circumstances(attacker: Character, defender: Character, *, unseen: bool, running: bool) -> tuple[Modifier, ...]:
+    """Return what position and posture add to an attack. `unseen` is said of the attacker, `running` of the target."""
+    height = HEIGHTS.get(HEIGHT.of(attacker), 0) - HEIGHTS.get(HEIGHT.of(defender), 0)
+    posture = POSTURE.of(defender)
     return modifiers(
         ("relative-height", maths.clamp(height, -1, 1)),
-        ("concealed", int(unseen or flag(own, "concealed"))),
-        ("posture-prone", -2 * attacker.prone),
+        ("concealed", 1 if unseen or CONCEALED.of(attacker) else 0),
+        ("posture-prone", -2 if attacker.prone else 0),
         (f"target-{posture}", POSTURES.get(posture, 0)),
-        ("target-unsteady", int(flag(other, "unsteady"))),
-        ("target-surprised", int(defender.piece.surprised)),
-        ("target-running", int(running or flag(other, "running"))),
-        ("target-immobilised", 3 * bool(flag(other, "immobilised") or defender.piece.effect("held"))),
+        ("target-unsteady", 1 if UNSTEADY.of(defender) else 0),
+        ("target-surprised", 1 if defender.piece.surprised else 0),
+        ("target-running", 1 if running or RUNNING.of(defender) else 0),
+        ("target-immobilised", 3 if IMMOBILISED.of(defender) or defender.piece.effect("held") else 0),
     )
 
 
 def is_outmatched(attacker: Character, defender: Character, arm: Arm | None) -> bool:
-    """Bare-handed and untrained against someone armed."""
+    """Whether the attacker is bare-handed and untrained against someone armed."""
     untrained = arm is not None and not arm.key and "martial_arts" not in attacker.skills
     return untrained and defender.conscious and arms.is_armed(defender)
 
 
-def reveal(bout: Bout, piece: Piece) -> None:
-    if bout.table.piece(piece.id).hidden:
-        bout.ambushing.add(piece.id)
-        break_cover(bout.table, piece)
+def reveal(fight_round: FightRound, piece: Piece) -> None:
+    """Bring a hidden piece into view. It still counts as unseen for the rest of this action."""
+    if fight_round.table.piece(piece.id).hidden:
+        fight_round.ambushing.add(piece.id)
+        break_cover(fight_round.table, piece)
 
 
-def commit(bout: Bout, piece: Piece, target: Piece, arm: Arm | None) -> None:
-    """What attacking does to the attacker, hit or miss."""
-    reveal(bout, piece)
-    bout.table.did(piece, "attacks")
+def begin_attack(fight_round: FightRound, piece: Piece, target: Piece, arm: Arm | None) -> None:
+    """Apply what attacking does to the attacker, hit or miss: it is seen, faces its target, and uses up a shot."""
+    reveal(fight_round, piece)
+    fight_round.table.did(piece, "attacks")
     if arm and not arm.range:
-        bout.table.set_mark(piece, "facing", target.id)
+        fight_round.table.set_mark(piece, FACING, target.id)
     elif arm and arm.shots_left is not None:
-        bout.table.set_mark(piece, f"fired_{arm.key}", number(bout.now(piece).marks, f"fired_{arm.key}") + 1)
+        fired = shots_fired(arm.key)
+        fight_round.table.set_mark(piece, fired, fired.of(fight_round.character(piece)) + 1)
     if arm and arm.weapon and arm.weapon.single_use:
-        ruin(bout, piece, arm)
+        break_weapon(fight_round, piece, arm)
 
 
-def land(bout: Bout, piece: Piece, target: Piece, strike: Strike) -> int:
-    """Try to hit. Returns what the damage is multiplied by, which is 0 after a miss."""
-    commit(bout, piece, target, strike.arm)
-    table, attacker, defender = bout.table, bout.now(piece), bout.now(target)
+def try_to_hit(fight_round: FightRound, piece: Piece, target: Piece, strike: Strike) -> int:
+    """Roll an attack against the defence, and play any fumble. Return the damage's multiplier, or 0 for a miss."""
+    begin_attack(fight_round, piece, target, strike.arm)
+    table, attacker, defender = fight_round.table, fight_round.character(piece), fight_round.character(target)
     if not defender.conscious:
         return strike.called
     arrow = attack_arrow(attacker.piece, defender.piece)
-    visibility = word(table.state.marks, "visibility")
+    visibility = VISIBILITY.of(table.state)
     _, chance = maths.poor_sight(visibility, attacker.level("blind_fighting"))
     if chance and not table.roll(piece, "sight", Risk(text("d10.sight"), chance).throw).success:
         table.tell("d10.visibility", "d10.strikes-blind", piece=piece, target=target, arrow=arrow)
         return 0
-    test = attack_test(attacker, defender, strike, visibility, piece.id in bout.ambushing, target.id in bout.running)
-    defence = defence_test(defender, bout.stances[target.id], strike, bout.attacks_faced[target.id])
-    bout.attacks_faced[target.id] += not strike.mental
-    roll = bout.oppose(piece, "action", test, target, defence)
+    unseen, running = piece.id in fight_round.ambushing, target.id in fight_round.running
+    test = attack_test(attacker, defender, strike, visibility, unseen=unseen, running=running)
+    defence = defence_test(defender, fight_round.stances[target.id], strike, fight_round.attacks_faced[target.id])
+    if not strike.mental:
+        fight_round.attacks_faced[target.id] += 1
+    roll = fight_round.oppose(piece, "action", test, target, defence)
     if roll.success:
         return maths.multiplier(strike.called, roll.critical)
     rule, phrase = ("d10.fumble", "d10.fumbles") if roll.fumble else (strike.rule, "d10.misses")
     if roll.fumble:
-        bout.fumbled.add(piece.id)
+        fight_round.fumbled.add(piece.id)
         table.add_effect(piece, Effect("fumbled", text("d10.off-the-pace"), table.state.round + 1))
     table.tell(rule, phrase, piece=piece, target=target, weapon=strike.name, arrow=arrow)
     if backfires(roll):
-        damage = roll_damage(bout, piece, strike) * strike.called
-        wound(bout, piece, piece, damage, mental=strike.mental, name=strike.name, rule=rule, arrow=None)
+        damage = roll_damage(fight_round, piece, strike) * strike.called
+        wound(fight_round, piece, piece, damage, mental=strike.mental, name=strike.name, rule=rule, arrow=None)
     return 0
 
 
 def attack_test(
-    attacker: Character, defender: Character, strike: Strike, visibility: str, unseen: bool, running: bool
+    attacker: Character, defender: Character, strike: Strike, visibility: str, *, unseen: bool, running: bool
 ) -> Test:
-    gloom, _ = maths.poor_sight(visibility, attacker.level("blind_fighting"))
+    sight_penalty, _ = maths.poor_sight(visibility, attacker.level("blind_fighting"))
     to_hit = (
         *strike.to_hit,
-        *modifiers(("visibility", gloom), ("unarmed", -is_outmatched(attacker, defender, strike.arm))),
-        *circumstances(attacker, defender, unseen, running),
+        *modifiers(
+            ("visibility", sight_penalty), ("unarmed", -1 if is_outmatched(attacker, defender, strike.arm) else 0)
+        ),
+        *circumstances(attacker, defender, unseen=unseen, running=running),
         *attacker.penalties,
     )
     threshold = strike.arm.threshold if strike.arm else 10
-    return Test(text("d10.attack"), to_hit, None, strike.bonus_die, True, threshold, dangerous=bool(strike.dice))
+    return Test(
+        text("d10.attack"), to_hit, bonus_die=strike.bonus_die, threshold=threshold, dangerous=bool(strike.dice)
+    )
 
 
 def defence_test(defender: Character, stance: Stance, strike: Strike, attacks_faced: int) -> Test:
+    """Return the defender's roll: the mind against a mental attack, and otherwise a dodge and any cover."""
     if strike.mental:
         base: tuple[Modifier, ...] = (defender.bonus("wisdom", "intelligence"),)
     else:
         dodge = Modifier(text("d10.dexterity"), maths.defence_bonus(stance.split, attacks_faced))
-        base = (dodge, *modifiers(("cover", COVERS.get(word(defender.marks, "cover"), 0))))
+        base = (dodge, *modifiers(("cover", COVERS.get(COVER.of(defender), 0))))
     named = (*base, *modifiers(("defensive-fighter", stance.guard)), *strike.resistance, *defender.penalties)
     return Test(text("d10.defence"), named, open_ended=False)
 
 
-def roll_damage(bout: Bout, piece: Piece, strike: Strike) -> int:
-    named = strike.damage + modifiers(("defensive-fighter", -bout.stances[piece.id].guard))
-    return max(0, bout.table.roll(piece, "effect", Amount(text("d10.damage"), strike.dice, named).throw).total)
+def roll_damage(fight_round: FightRound, piece: Piece, strike: Strike) -> int:
+    named = strike.damage + modifiers(("defensive-fighter", -fight_round.stances[piece.id].guard))
+    return max(0, fight_round.table.roll(piece, "effect", Amount(text("d10.damage"), strike.dice, named).throw).total)
 
 
-def deliver(bout: Bout, piece: Piece, target: Piece, strike: Strike) -> None:
-    """An attack that is meant to hurt."""
-    if not (multiplier := land(bout, piece, target, strike)):
+def resolve_attack(fight_round: FightRound, piece: Piece, target: Piece, strike: Strike) -> None:
+    """Play an attack that is meant to hurt: the roll to hit, the damage, and the wear on the weapon."""
+    if not (multiplier := try_to_hit(fight_round, piece, target, strike)):
         return
-    damage = roll_damage(bout, piece, strike) * multiplier
+    damage = roll_damage(fight_round, piece, strike) * multiplier
     rule = "d10.critical" if multiplier > strike.called else strike.rule
-    arrow = attack_arrow(bout.table.piece(piece.id), bout.table.piece(target.id))
-    dealt = wound(bout, piece, target, damage, mental=strike.mental, name=strike.name, rule=rule, arrow=arrow)
+    arrow = attack_arrow(fight_round.table.piece(piece.id), fight_round.table.piece(target.id))
+    dealt = wound(fight_round, piece, target, damage, mental=strike.mental, name=strike.name, rule=rule, arrow=arrow)
     if strike.arm and not strike.arm.range:
-        wear_down(bout, piece, strike.arm, dealt)
+        wear_down(fight_round, piece, strike.arm, dealt)
 
 
-def melee_arm(bout: Bout, piece: Piece) -> Arm | None:
-    """What someone would seize an opening with, if they can. Those in hiding let it pass."""
-    character = bout.now(piece)
-    if character.piece.hidden or not bout.is_able(piece):
+def free_attack_arm(fight_round: FightRound, piece: Piece) -> Arm | None:
+    """Return what someone would make a free attack with, if they can. Those in hiding let the chance pass."""
+    character = fight_round.character(piece)
+    if character.piece.hidden or not fight_round.is_able(piece):
         return None
     return next((a for a in arms.usable(character) if not a.range and not arms.must_draw(character, a)), None)
 
 
-def provoke(bout: Bout, piece: Piece, foes: Iterable[Piece]) -> None:
+def provoke(fight_round: FightRound, piece: Piece, foes: Iterable[Piece]) -> None:
+    """Give each of these foes a free attack on the piece, for as long as it stays in the fight."""
     for foe in foes:
-        victim = bout.table.piece(piece.id)
-        if bout.fight.is_active(victim) and not victim.hidden and (arm := melee_arm(bout, foe)):
-            bout.table.tell("d10.opportunity", "d10.seizes-opening", piece=foe, target=piece)
-            deliver(bout, foe, piece, Strike.of(arm, "d10.opportunity"))
+        victim = fight_round.table.piece(piece.id)
+        if fight_round.fight.is_active(victim) and not victim.hidden and (arm := free_attack_arm(fight_round, foe)):
+            fight_round.table.tell("d10.opportunity", "d10.seizes-opening", piece=foe, target=piece)
+            resolve_attack(fight_round, foe, piece, Strike.of(arm, "d10.opportunity"))

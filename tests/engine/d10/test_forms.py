@@ -8,8 +8,8 @@ from engine.dice import ScriptedDice, parse, roll
 from engine.rounds.declaring import complete, offer
 from engine.rounds.inputs import Order
 from engine.scenarios import read_scenario
-from engine.systems.d10.bout import Stance
 from engine.systems.d10.character import Character
+from engine.systems.d10.fight_round import Stance
 from tests.engine.random_play import EXAMPLES, opening
 
 SYSTEM = systems.load("d10")

@@ -16,7 +16,7 @@ from engine.rounds.events import apply, net_changes, reversal, seen_by
 from engine.rounds.loop import resolve
 from engine.rounds.state import Piece, State
 from engine.systems.d10.character import Character
-from engine.systems.d10.fight import PLAYS
+from engine.systems.d10.fight import ACTIONS
 from engine.words import LANGUAGES
 from tests.engine.random_play import random_round, random_value
 
@@ -78,7 +78,7 @@ def characters(state, resolution):
 
 def test_random_play_reaches_every_action(rounds):
     declared = {o.action for _, inputs, *_ in rounds for orders in inputs.declarations.values() for o in orders}
-    assert declared >= PLAYS.keys() | {"joint"}
+    assert declared >= ACTIONS.keys() | {"joint"}
 
 
 def test_a_fight_gives_no_life_power_or_hero_points(rounds):

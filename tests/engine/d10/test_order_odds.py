@@ -11,7 +11,7 @@ from engine.rounds.inputs import Inputs, Order
 from engine.rounds.loop import resolve
 from engine.rounds.table import Table
 from engine.systems.d10.arms import usable
-from engine.systems.d10.bout import Bout
+from engine.systems.d10.fight_round import FightRound
 from engine.systems.d10.rolls import Test as D10Test
 from engine.systems.d10.strikes import Strike, attack_test, defence_test
 from engine.words import text
@@ -26,9 +26,9 @@ def notes(odds):
     return " ".join(note.en for note in odds.notes)
 
 
-def bout_of(rules, state, order, dice):
+def round_of(rules, state, order, dice):
     table = Table(state, Inputs(), Only(dice, "action", "defence", "reroll"), rules.who_sees)
-    return Bout(rules.rules, rules, table, {"ana": (order,)})
+    return FightRound(rules.rules, rules, table, {"ana": (order,)})
 
 
 @pytest.mark.parametrize(("policy", "life"), [("never", 10), ("always", 10), ("fumble", 10), ("hurt", 10), ("hurt", 5)])
@@ -38,11 +38,16 @@ def test_an_attacks_odds_count_the_hero_point_that_its_orders_would_spend(policy
     bor, order = state.piece("bor"), Order("attack", {"target": "bor"})
 
     def hits(dice):
-        bout = bout_of(rules, state, order, dice)
-        strike = Strike.of(usable(bout.now(ana))[0])
-        test = replace(attack_test(bout.now(ana), bout.now(bor), strike, "", False, False), dangerous=False)
-        return bout.oppose(
-            ana, "action", test, bor, defence_test(bout.now(bor), bout.stances["bor"], strike, 0)
+        fight_round = round_of(rules, state, order, dice)
+        strike = Strike.of(usable(fight_round.character(ana))[0])
+        test = replace(
+            attack_test(
+                fight_round.character(ana), fight_round.character(bor), strike, "", unseen=False, running=False
+            ),
+            dangerous=False,
+        )
+        return fight_round.oppose(
+            ana, "action", test, bor, defence_test(fight_round.character(bor), fight_round.stances["bor"], strike, 0)
         ).success
 
     (odds,) = declaration_odds(rules, state, ana, (order,), GM)
@@ -65,8 +70,8 @@ def test_the_odds_say_whether_a_hero_point_is_counted():
 
 def test_luck_stops_rerolling_a_fumble_once_a_roll_without_a_difficulty_stands():
     rules, state, ana = duel("d10", HERO | LUCKY | {"order_hero_attack": "always"}, {})
-    bout = bout_of(rules, state, Order("hold"), ScriptedDice([1, 1, 7, 1, 1]))
-    assert bout.attempt(ana, "action", D10Test(text("d10.skill"), ()), "attack").total == 7
+    fight_round = round_of(rules, state, Order("hold"), ScriptedDice([1, 1, 7, 1, 1]))
+    assert fight_round.attempt(ana, "action", D10Test(text("d10.skill"), ()), "attack").total == 7
 
 
 def test_a_joint_attack_counts_the_partner_only_for_those_who_know_their_numbers():

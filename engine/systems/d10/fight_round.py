@@ -23,7 +23,7 @@ Occasion = Literal["attack", "defence"]
 
 
 class Stance(NamedTuple):
-    """How someone meets this round: as declared, or else as their standing orders say."""
+    """How someone defends and spends hero points this round: as declared, or else as their standing orders say."""
 
     split: tuple[int, ...]
     guard: int
@@ -47,46 +47,55 @@ def would_reroll(hero: Character, policy: str, *, fumble: bool) -> bool:
     return policy == "always" or (policy == "fumble" and fumble) or (policy == "hurt" and hurt)
 
 
-class Bout:
+class FightRound:
+    """What the rules must remember while one round is played, and the rolls on which a hero point can be spent."""
+
     def __init__(
         self, rules: HouseRules, fight: ConflictRules, table: Table, declarations: Mapping[str, Declaration]
     ) -> None:
         self.rules, self.fight, self.table, self.declarations = rules, fight, table, declarations
-        self.stances = {p.id: Stance.of(self.now(p), declarations.get(p.id, ())) for p in table.state.pieces}
+        self.stances = {p.id: Stance.of(self.character(p), declarations.get(p.id, ())) for p in table.state.pieces}
         self.attacks_faced: Counter[str] = Counter()
+        # By target, the ids of those who have attacked it in melee.
         self.crowds: defaultdict[str, set[str]] = defaultdict(set)
         self.fumbled: set[str] = set()
+        # Those who have come out of hiding during the action being played.
         self.ambushing: set[str] = set()
         self.tripped: list[str] = []
         self.running: set[str] = set()
-        # An extra action has first claim on the round's one hero point.
-        self.heroic = {piece for piece, orders in declarations.items() if any(o.action for o in orders[1:])}
+        # Those whose one hero point of the round is spent or reserved. An extra action has first claim on it.
+        self.hero_point_taken = {piece for piece, orders in declarations.items() if any(o.action for o in orders[1:])}
 
-    def now(self, piece: Piece) -> Character:
+    def character(self, piece: Piece) -> Character:
+        """Return the piece's character as it stands now, after all that the round has done to it."""
         return Character(self.rules, self.table.piece(piece.id))
 
     def is_able(self, piece: Piece) -> bool:
+        """Whether the piece is in the fight, and neither surprised nor stopped by an effect."""
         piece = self.table.piece(piece.id)
         return self.fight.is_active(piece) and not piece.surprised and not any(e.stops for e in piece.effects)
 
     def can_go_on(self, piece: Piece) -> bool:
+        """Whether the piece can go on with its turn, which a fumble ends."""
         return self.is_able(piece) and piece.id not in self.fumbled
 
     def spend_hero_point(self, piece: Piece, phrase: str) -> None:
-        self.heroic.add(piece.id)
-        spent = number(self.now(piece).sheet, "hero_spent") + 1
+        self.hero_point_taken.add(piece.id)
+        spent = number(self.character(piece).sheet, "hero_spent") + 1
         self.table.set_sheet(piece, "hero_spent", spent, text("d10.hero-spent"))
         self.table.tell("d10.hero-points", phrase, piece=piece)
 
     def attempt(self, piece: Piece, purpose: str, test: Test, occasion: Occasion, against: Piece | None = None) -> Roll:
+        """Roll a test, and again for a hero point if it fails and the roller wants to."""
         roll = self.table.roll(piece, purpose, test.throw, against=against)
-        return self.second_chance(piece, roll, test, occasion, against)
+        return self.reroll_if_wanted(piece, roll, test, occasion, against)
 
-    def second_chance(self, piece: Piece, roll: Roll, test: Test, occasion: Occasion, against: Piece | None) -> Roll:
-        if roll.success is not False or not self._wants_another(piece, roll, occasion):
+    def reroll_if_wanted(self, piece: Piece, roll: Roll, test: Test, occasion: Occasion, against: Piece | None) -> Roll:
+        """Return the roll that stands: this one, or after a failure the reroll that a hero point buys."""
+        if roll.success is not False or not self._wants_reroll(piece, roll, occasion):
             return roll
         self.spend_hero_point(piece, "d10.tries-again")
-        for attempt in range(1 + self.now(piece).lucky_tries):
+        for attempt in range(1 + self.character(piece).lucky_tries):
             if attempt:
                 self.table.tell("d10.lucky", "d10.gets-lucky", piece=piece, minor=True)
             if (roll := self.table.roll(piece, "reroll", test.throw, against=against)).success is not False:
@@ -94,7 +103,7 @@ class Bout:
         return roll
 
     def oppose(self, piece: Piece, purpose: str, test: Test, target: Piece, defence: Test) -> Roll:
-        """The attacker's roll, which must beat the defender's. Either may spend a hero point."""
+        """Roll an attack, which must beat the defence, and return it. Either side may spend a hero point."""
         parry = self.table.roll(target, "defence", defence.throw)
         test = replace(test, target=parry.total + 1)
         if parry.success is not None:
@@ -104,13 +113,13 @@ class Bout:
         roll = self.attempt(piece, purpose, test, "attack", target)
         if roll.success and not roll.critical and roll.total > parry.total:
             beaten, again = replace(parry, success=False), replace(defence, target=roll.total)
-            if self.second_chance(target, beaten, again, "defence", piece).success:
+            if self.reroll_if_wanted(target, beaten, again, "defence", piece).success:
                 return replace(roll, success=False)
         return roll
 
-    def _wants_another(self, piece: Piece, roll: Roll, occasion: Occasion) -> bool:
-        hero = self.now(piece)
-        if piece.id in self.heroic or not hero.hero_points:
+    def _wants_reroll(self, piece: Piece, roll: Roll, occasion: Occasion) -> bool:
+        hero = self.character(piece)
+        if piece.id in self.hero_point_taken or not hero.hero_points:
             return False
         if (policy := self.stances[piece.id].hero[occasion]) != "ask":
             return would_reroll(hero, policy, fumble=roll.fumble)

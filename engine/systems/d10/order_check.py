@@ -8,14 +8,15 @@ from engine.contract.conflict import ConflictRules
 from engine.dice.results import sum_of
 from engine.fields import Problem, problem
 from engine.rounds.inputs import Declaration, Order
-from engine.rounds.state import State
+from engine.rounds.state import SQUARE, State
 from engine.rounds.walking import approach, destination_problems, path_towards
 from engine.systems.d10 import arms, maths, movement
 from engine.systems.d10.arms import Arm
-from engine.systems.d10.bout import Stance
 from engine.systems.d10.casting import casting_of, charged_strike, named_targets, power_strike
 from engine.systems.d10.character import Character
+from engine.systems.d10.fight_round import Stance
 from engine.systems.d10.manoeuvres import blows, called_multiplier, chosen_arm
+from engine.systems.d10.marks import HELD, POSTURE, VISIBILITY, shots_fired
 from engine.systems.d10.powers import Casting, casting_problems
 from engine.systems.d10.sheet import defence_problems, describe_dice, describe_split
 from engine.systems.d10.strikes import Strike
@@ -26,8 +27,8 @@ WEAPON_ACTIONS = ("attack", "multiple", "called", "disarm", "grapple", "trip", "
 HARMLESS = ("disarm", "grapple", "trip", "power_control")
 
 
-class Foresight:
-    """One order, as things will stand when it comes if nobody interferes."""
+class OrderCheck:
+    """Checks one order, as things will stand when its turn comes if nobody interferes."""
 
     def __init__(self, fight: ConflictRules, state: State, character: Character, order: Order) -> None:
         self.fight, self.state, self.character, self.order = fight, state, character, order
@@ -36,7 +37,8 @@ class Foresight:
         self.moved = character.piece
         goal = movement.destination(order)
         if goal and (path := path_towards(fight, state, character.piece, goal, self._stride())):
-            self.moved, self.step = replace(self.moved, marks=character.marks | {"square": str(path[-1])}), 0
+            self.moved = replace(self.moved, marks=character.marks | {SQUARE.key: str(path[-1])})
+            self.step = 0
         self.casting = casting_of(state, Character(character.rules, self.moved), order, named_targets(state, order))
 
     def _stride(self) -> float:
@@ -48,31 +50,36 @@ class Foresight:
         return movement.free_step(character, self.arm)
 
     def when_rolling(self) -> Character:
-        """Having moved or stood up, and paid for any power."""
+        """Return the character at the moment of the roll: having moved or stood up, and paid for any power."""
         character, piece = self.character, self.moved
         stands = self.order.action == "move" or movement.gets_up(character, self.arm, self.order)
-        marks: Values = {"posture": "standing"} if stands else {}
+        marks: Values = {POSTURE.key: "standing"} if stands else {}
         paid = self.casting.payment(character) if self.casting else {}
         return Character(character.rules, replace(piece, sheet=piece.sheet | paid, marks=piece.marks | marks))
 
     def afterwards(self) -> Character:
+        """Return the character as the order leaves it, for checking an extra action."""
         given, piece = self.order.parameters, self.when_rolling().piece
         marks: Values = {}
         if self.order.action == "draw" or (self.arm and self.arm.key):
-            marks["held"] = self.arm.key if self.arm else word(given, "weapon")
+            marks[HELD.key] = self.arm.key if self.arm else word(given, "weapon")
         if self.arm and self.arm.shots_left is not None:
-            fired = f"fired_{self.arm.key}"
-            marks[fired] = number(piece.marks, fired) + max(1, len(rows(given, "strikes")))
+            fired = shots_fired(self.arm.key)
+            marks[fired.key] = fired.of(piece) + max(1, len(rows(given, "strikes")))
         if self.order.action == "reload" and (loaded := arms.reloadable(self.character)):
-            marks[f"fired_{loaded.key}"] = 0
+            marks[shots_fired(loaded.key).key] = 0
         target = self.state.find(word(given, "target"))
-        closing = target and self.arm and not self.arm.range
-        if target and closing and (path := approach(self.fight, self.state, piece, target, self.step)):
-            marks["square"] = str(path[-1])
+        if target and self.arm and not self.arm.range:
+            path = approach(self.fight, self.state, piece, target, self.step)
+            if path:
+                marks[SQUARE.key] = str(path[-1])
         return Character(self.character.rules, replace(piece, marks=piece.marks | marks))
 
-    def problems(self, waits: bool) -> Iterator[Problem]:
-        """One who `waits` for a trigger may count on the enemy coming closer."""
+    def problems(self, *, waits: bool) -> Iterator[Problem]:
+        """Yield the reasons why the order is impossible.
+
+        One who `waits` for a trigger may count on the enemy coming closer.
+        """
         order, given = self.order, self.order.parameters
         if word(given, "square") or (order.action == "move" and not self.character.prone):
             yield from destination_problems(self.state, self.character.piece, order, "square")
@@ -124,6 +131,7 @@ class Foresight:
             yield problem("square", "d10.actions", "d10.long-power", name=casting.power.name)
 
     def remarks(self, guard: int) -> Iterator[Message]:
+        """Yield what the player should know before sending the order: its cost, its rolls and its risks."""
         character, casting, action = self.character, self.casting, self.order.action
         if self.moved.square and movement.destination(self.order) not in (None, self.moved.square):
             yield message("d10.remark-stops-short", square=str(self.moved.square))
@@ -142,8 +150,8 @@ class Foresight:
             if action not in ("power_harm", "weapon_power"):
                 yield message("d10.remark-lasts", die=casting.die, rounds=casting.rounds(character))
         if strike := self.strike():
-            gloom, chance = maths.poor_sight(word(self.state.marks, "visibility"), character.level("blind_fighting"))
-            bonus = sum_of(strike.to_hit + self.when_rolling().penalties) + gloom
+            sight_penalty, chance = maths.poor_sight(VISIBILITY.of(self.state), character.level("blind_fighting"))
+            bonus = sum_of(strike.to_hit + self.when_rolling().penalties) + sight_penalty
             shares = [number(row, "bonus") - strike.to_hit[0].value for row in rows(self.order.parameters, "strikes")]
             hit = describe_split(tuple(bonus + share for share in shares or [0]))
             damage = describe_dice(strike.dice, sum_of(strike.damage) - guard)
@@ -160,6 +168,7 @@ class Foresight:
             yield message("d10.remark-opening")
 
     def strike(self) -> Strike | None:
+        """Return the attack that the order makes, if it makes one."""
         if self.arm and self.casting:
             return charged_strike(self.character, self.casting, self.arm)
         if self.arm:
@@ -168,25 +177,29 @@ class Foresight:
         return power_strike(self.character, self.casting) if self.casting and hostile else None
 
 
-def foreseen(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Foresight]:
+def order_checks(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[OrderCheck]:
+    """Yield a check of each order, which starts from where the one before leaves the character."""
     for order in orders:
-        yield (foresight := Foresight(fight, state.with_piece(character.piece), character, order))
-        character = foresight.afterwards()
+        order_check = OrderCheck(fight, state.with_piece(character.piece), character, order)
+        yield order_check
+        character = order_check.afterwards()
 
 
 def problems(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Problem]:
+    """Yield a declaration's problems, each under a field name that starts with its order's place."""
     first = orders[0].parameters if orders else {}
-    yield from (replace(found, field=f"0.{found.field}") for found in defence_problems(character, first, ""))
-    for index, foresight in enumerate(foreseen(fight, state, character, orders)):
-        for found in foresight.problems(waits=bool(word(first, "trigger"))):
+    yield from (replace(found, field=f"0.{found.field}") for found in defence_problems(character, first, prefix=""))
+    for index, order_check in enumerate(order_checks(fight, state, character, orders)):
+        for found in order_check.problems(waits=bool(word(first, "trigger"))):
             yield replace(found, field=f"{index}.{found.field}")
 
 
 def remarks(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Message]:
+    """Yield the remarks on each order, and then the defences that the round's attacks will meet."""
     stance = Stance.of(character, orders)
-    for index, foresight in enumerate(foreseen(fight, state, character, orders)):
-        if index and foresight.order.action:
+    for index, order_check in enumerate(order_checks(fight, state, character, orders)):
+        if index and order_check.order.action:
             yield message("d10.remark-extra", left=character.hero_points)
-        yield from foresight.remarks(stance.guard)
+        yield from order_check.remarks(stance.guard)
     defences = tuple(maths.defence_bonus(stance.split, faced) + stance.guard for faced in range(len(stance.split) + 2))
     yield message("d10.remark-defence", defences=describe_split(defences))
