@@ -18,6 +18,8 @@ SECONDS_BETWEEN_PASSES = 5
 
 @dataclass(frozen=True)
 class Job:
+    """A function that a worker runs on each pass, but no more often than `every`."""
+
     run: Callable[[], None]
     # Mail goes last, so that it carries what the other jobs had to say.
     order: int = 50
@@ -25,12 +27,14 @@ class Job:
 
 
 class Worker:
+    """Runs the registered jobs, and remembers when it last ran each."""
+
     def __init__(self) -> None:
         self._last_run: dict[Job, datetime] = {}
 
     def work(self) -> bool:
-        """One pass. A job that fails is logged and does not stop the rest; returns whether none did."""
-        sound = True
+        """Run each job that is due, and return whether all succeeded. A failure is logged, and the rest still run."""
+        all_succeeded = True
         for job in sorted(jobs, key=lambda job: job.order):
             if job in self._last_run and timezone.now() < self._last_run[job] + job.every:
                 continue
@@ -40,11 +44,14 @@ class Worker:
             except Exception:
                 logger.exception("The timed job %s failed.", job.run.__name__)
                 close_old_connections()
-                sound = False
-        return sound
+                all_succeeded = False
+        return all_succeeded
 
     async def work_until(self, stop: asyncio.Event) -> None:
-        """On the server's own loop, which is the only place from which its in-memory live updates go out at once."""
+        """Keep working until `stop` is set.
+
+        Run this on the server's own loop: in-memory live updates go out at once only from there.
+        """
         while not stop.is_set():
             await sync_to_async(self._work_and_disconnect, thread_sensitive=False)()
             try:

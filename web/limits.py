@@ -13,12 +13,15 @@ from django.utils.translation import gettext as _
 
 from web.refusals import Refusal
 
-WINDOW, HOUR = 60, 3600
+MINUTE = 60
+HOUR = 3600
 IMPORTS_AN_HOUR = 10
 
 
 @dataclass
 class _Tally:
+    """What the limits have made of the current request."""
+
     counted: bool = False
     # In seconds; 0 unless the request has been refused.
     wait: int = 0
@@ -28,26 +31,34 @@ _tally: ContextVar[_Tally | None] = ContextVar("tally", default=None)
 
 
 def count_write(user_id: str) -> None:
-    """A request counts once, however many posts and rolls it makes. What runs outside a request is not limited."""
+    """Count a post or a roll against the user's limit, and refuse it if they are over.
+
+    A request counts once, however many it makes. What runs outside a request is not limited.
+    """
     tally = _tally.get()
     if tally is None or not settings.WRITES_PER_MINUTE:
         return
     if not tally.counted:
-        tally.counted, tally.wait = True, _count(f"writes:{user_id}", settings.WRITES_PER_MINUTE, WINDOW)
+        tally.counted = True
+        tally.wait = _count(f"writes:{user_id}", settings.WRITES_PER_MINUTE, MINUTE)
     if tally.wait:
         raise Refusal(_("You are posting or rolling very fast. Wait a minute, and send it again."))
 
 
 @contextmanager
 def one_import_at_a_time(user_id: str) -> Iterator[None]:
-    """And only so many in an hour, refused files included, since each can keep a core busy for minutes."""
-    tally, running = _tally.get(), f"importing:{user_id}"
+    """Refuse an import while the user has another running, or has tried too many this hour.
+
+    Files that were refused count too, since each can keep a core busy for minutes.
+    """
+    tally = _tally.get()
+    running = f"importing:{user_id}"
     if tally is None or not settings.WRITES_PER_MINUTE:
         yield
         return
     # It expires, in case the process is killed meanwhile.
-    if not cache.add(running, True, HOUR):
-        tally.wait = WINDOW
+    if not cache.add(running, value=True, timeout=HOUR):
+        tally.wait = MINUTE
         raise Refusal(_("You already have an import under way. It will be among your campaigns when it ends."))
     try:
         tally.wait = _count(f"imports:{user_id}", IMPORTS_AN_HOUR, HOUR)
@@ -60,27 +71,29 @@ def one_import_at_a_time(user_id: str) -> Iterator[None]:
 
 
 def _count(name: str, most: int, seconds: int) -> int:
-    """Counts one more. Returns the seconds to wait if that is too many for this period, or else 0."""
+    """Count one more. Return the seconds to wait if that is too many for this period, or else 0."""
     key = f"{name}:{int(time.time()) // seconds}"
     # The count can be evicted between these two calls.
     with suppress(ValueError):
-        if not cache.add(key, 1, 2 * seconds) and cache.incr(key) > most:
+        if not cache.add(key, value=1, timeout=2 * seconds) and cache.incr(key) > most:
             return seconds
     return 0
 
 
 class WriteLimitMiddleware:
-    """The refusal is shown like any other, so a form keeps its text. Only the status says more."""
+    """Answers 429 when a limit has refused the request. The page is that of any refusal, so a form keeps its text."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        token = _tally.set(tally := _Tally())
+        tally = _Tally()
+        token = _tally.set(tally)
         try:
             response = self.get_response(request)
         finally:
             _tally.reset(token)
         if tally.wait and response.status_code == 400:
-            response.status_code, response["Retry-After"] = 429, tally.wait
+            response.status_code = 429
+            response["Retry-After"] = tally.wait
         return response

@@ -1,3 +1,5 @@
+"""What every request goes through: compression, the reader's preferences, signing in and refusals."""
+
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -19,13 +21,15 @@ time_zones = cache(available_timezones)
 
 
 class CompressionMiddleware(GZipMiddleware):
+    """Compresses every response but a stream."""
+
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         # Django gzips each chunk of an async stream apart, and browsers stop after the first.
         return response if response.streaming else super().process_response(request, response)
 
 
 class PreferencesMiddleware:
-    """Speak the reader's language and tell their time."""
+    """Activates the reader's language and time zone, and keeps their pages out of shared caches."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -44,19 +48,27 @@ class PreferencesMiddleware:
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
-    def process_view(self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any) -> Any:
+    """Requires signing in, except to read a public route."""
+
+    def process_view(
+        self,
+        request: HttpRequest,
+        view_func: Callable[..., HttpResponseBase],
+        view_args: tuple[Any, ...],
+        view_kwargs: dict[Any, Any],
+    ) -> HttpResponseBase | None:
         # PostgreSQL cannot even compare a NUL, and no id holds one.
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             raise Http404
         return None if is_public_read(request) else super().process_view(request, view_func, view_args, view_kwargs)
 
-    def process_exception(self, request: HttpRequest, exception: Exception) -> Any:
-        """A link into a private campaign leads to signing in, and so does one that leads nowhere."""
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        """Send a visitor to sign in where a public route finds nothing, so that private and missing look alike."""
         if isinstance(exception, Http404) and not request.user.is_authenticated and is_public_read(request):
             return self.handle_no_permission(request, request.resolver_match.func)  # type: ignore[union-attr]
         return None
 
-    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> HttpResponse:  # type: ignore[override]
         # A redirect would make htmx swap the sign-in page into the middle of this one.
         if request.headers.get("HX-Request"):
             return HttpResponse(status=401)
@@ -64,7 +76,7 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
 
 
 class RefusalMiddleware:
-    """A refusal that no form has shown goes back to the page it came from, as a message."""
+    """Shows a refusal that no form has caught as a message, on the page that the request came from."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response

@@ -5,11 +5,11 @@
         return Post.objects.filter(scene=scene_id).order_by("-position")[:limit]
 
 Positional arguments are values: a string, an integer, or a collection of strings. The function is given stand-ins
-for them, so it may only hand them to filters. Each choice of keyword arguments, and each size of a collection, gets a
-query of its own. Only the SQL is kept, and never a row.
+for them, so it may only hand them to filters. Anything else, such as a flag, must be passed by keyword. Each choice of
+keyword arguments, and each size of a collection, gets a query of its own. Only the SQL is kept, and never a row.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from copy import copy
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
@@ -29,23 +29,56 @@ _Kind = type | int
 
 
 def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
+    """Turn a function that builds a queryset into one that returns its rows, and builds it only once."""
+
     @lru_cache(maxsize=256)
     def statement(kinds: tuple[_Kind, ...], options: tuple[tuple[str, Hashable], ...]) -> _Statement:
         return _Statement(build, kinds, dict(options))
 
     @wraps(build)
     def run(*arguments: Any, **options: Any) -> list[Row]:
-        kinds = tuple(str if isinstance(a, str) else int if isinstance(a, int) else len(a) for a in arguments)
-        values = [value for a in arguments for value in ((a,) if isinstance(a, str | int) else a)]
+        kinds = tuple(_kind_of(argument, build.__name__) for argument in arguments)
+        values: list[object] = []
+        for argument in arguments:
+            if isinstance(argument, str | int):
+                values.append(argument)
+            else:
+                values.extend(argument)
         return statement(kinds, tuple(options.items())).rows(values)
 
     return run
 
 
-class _Statement:
-    """It is built twice. A parameter that is the same both times is a constant, and any other must be a stand-in."""
+def _kind_of(argument: object, query_name: str) -> _Kind:
+    """Say which stand-in an argument needs, or raise `TypeError` if none would behave as it does."""
+    if isinstance(argument, str):
+        return str
+    # A bool is an int, but its stand-in would always be true, and a filter that depends on it would be dropped.
+    if isinstance(argument, int) and not isinstance(argument, bool):
+        return int
+    # A mapping's stand-in would lose its values, and bytes are not a collection of strings even when empty.
+    if (
+        isinstance(argument, Collection)
+        and not isinstance(argument, Mapping | bytes | bytearray)
+        and all(isinstance(each, str) for each in argument)
+    ):
+        return len(argument)
+    raise TypeError(
+        f"{query_name} has no stand-in for this {type(argument).__name__}: a positional argument is a string, "
+        "an integer or a collection of strings. Pass anything else by keyword."
+    )
 
-    def __init__(self, build: Callable[..., QuerySet[Any, Any]], kinds: tuple[_Kind, ...], options: Any) -> None:
+
+class _Statement:
+    """The SQL of one query, and where each value goes in its parameters.
+
+    The query is built twice, with different stand-ins. A parameter that is the same both times is a constant, and any
+    other must be a stand-in.
+    """
+
+    def __init__(
+        self, build: Callable[..., QuerySet[Any, Any]], kinds: tuple[_Kind, ...], options: Mapping[str, Hashable]
+    ) -> None:
         arguments, places = _stand_ins(kinds, _FIRST)
         self.queryset = build(*arguments, **options)
         self.compiler, self.sql, parameters = _compiled(self.queryset)
@@ -63,13 +96,15 @@ class _Statement:
         parameters = tuple(constant if place is None else values[place] for place, constant in self.parameters)
         # Copies, since other threads are running the same statement on connections of their own.
         compiler, queryset = copy(self.compiler), self.queryset.all()
-        vars(compiler).update(connection=connections[queryset.db], as_sql=lambda: (self.sql, parameters))
-        vars(queryset.query).update(get_compiler=lambda *arguments, **options: compiler)
+        compiler.connection = connections[queryset.db]
+        # Django still runs the query and makes the rows, but is handed the SQL where it would have built it.
+        compiler.as_sql = lambda: (self.sql, parameters)  # type: ignore[method-assign, assignment, misc]
+        queryset.query.get_compiler = lambda *arguments, **options: compiler  # type: ignore[method-assign]
         return list(queryset)
 
 
 def _stand_ins(kinds: tuple[_Kind, ...], first: int) -> tuple[list[object], dict[object, int]]:
-    """The arguments, and the place of each stand-in among all the values."""
+    """Return stand-ins for the arguments, and the place of each stand-in among all the values."""
     places: dict[object, int] = {}
 
     def stand_in(kind: _Kind) -> object:

@@ -1,3 +1,5 @@
+"""How an action says no, and how a form shows it."""
+
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -6,6 +8,9 @@ from django.forms import BaseForm
 from django.utils.translation import get_language
 
 from engine.fields import Problem
+
+# A valid form's values by field name. Each field decides the type of its own.
+CleanedData = dict[str, Any]
 
 
 class Refusal(Exception):
@@ -25,6 +30,7 @@ class Refusal(Exception):
 
 
 def reasons_by_field(problems: Iterable[Problem]) -> dict[str, list[str]]:
+    """Word the engine's problems in the reader's language, and group them by field without repeats."""
     reasons: dict[str, list[str]] = {}
     for problem in problems:
         said = problem.message.say(get_language())
@@ -34,8 +40,8 @@ def reasons_by_field(problems: Iterable[Problem]) -> dict[str, list[str]]:
 
 
 @contextmanager
-def shown_on(form: BaseForm) -> Iterator[Any]:
-    """Put a refusal beside the form's fields, and carry on after the block."""
+def shown_on(form: BaseForm) -> Iterator[CleanedData]:
+    """Yield the form's cleaned data. A refusal in the block becomes the form's errors, and is not raised."""
     try:
         yield form.cleaned_data
     except Refusal as refusal:

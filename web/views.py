@@ -14,6 +14,7 @@ ICONS = (("rounded", 192, "any"), ("rounded", 512, "any"), ("full", 512, "maskab
 
 @login_not_required
 def manifest(request: HttpRequest) -> JsonResponse:
+    """Describe the site to a phone that adds it to its home screen."""
     icons = [
         {"src": static(f"icons/{shape}-{side}.png"), "sizes": f"{side}x{side}", "type": "image/png", "purpose": purpose}
         for shape, side, purpose in ICONS
@@ -35,6 +36,7 @@ def manifest(request: HttpRequest) -> JsonResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Explain a failed CSRF check. Django passes `reason`, which is not for the reader."""
     return render(request, "403_csrf.html", status=403)
 
 

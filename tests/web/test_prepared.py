@@ -60,6 +60,23 @@ def test_a_query_that_alters_its_value_is_refused_rather_than_run_with_the_stand
         prepared(build)(value)
 
 
+@pytest.mark.parametrize("value", [False, True, None, 1.5, b"", {"a": "b"}, [1], ["a", None], [False], iter("a")])
+def test_a_value_that_has_no_stand_in_is_refused(db, value):
+    with pytest.raises(TypeError, match="has no stand-in"):
+        prepared(lambda value: User.objects.all())(value)
+
+
+def test_a_flag_keeps_its_filter_by_keyword_and_is_refused_by_position(users):
+    @prepared
+    def visible(sees_all):
+        return User.objects.all() if sees_all else User.objects.filter(username="a")
+
+    assert names_of(visible(sees_all=False)) == ["a"]
+    assert len(visible(sees_all=True)) == len(users)
+    with pytest.raises(TypeError, match="visible has no stand-in for this bool"):
+        visible(False)
+
+
 def test_a_number_is_compared_with_the_narrowest_column_and_a_constant_stays_one(cast):
     Persona.objects.update(colour=3)
     Persona.objects.filter(id=cast.ana.id).update(colour=7)

@@ -1,0 +1,1 @@
+"""The kit from which each feature builds its part of the API."""
