@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import Protocol
 from urllib.parse import quote
 
-from django.db.models import Model
 from django.forms import BaseForm, Form
 from django.forms.renderers import TemplatesSetting
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
@@ -15,8 +15,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from web.refusals import CleanedData, shown_on
 
+
+class HasPage(Protocol):
+    def get_absolute_url(self) -> str: ...
+
+
 # Where to go next: a URL, a route's name, or a model that has a page of its own.
-Destination = str | Model
+Destination = str | HasPage
 
 
 def page(

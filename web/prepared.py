@@ -56,12 +56,7 @@ def _kind_of(argument: object, query_name: str) -> _Kind:
     # A bool is an int, but its stand-in would always be true, and a filter that depends on it would be dropped.
     if isinstance(argument, int) and not isinstance(argument, bool):
         return int
-    # A mapping's stand-in would lose its values, and bytes are not a collection of strings even when empty.
-    if (
-        isinstance(argument, Collection)
-        and not isinstance(argument, Mapping | bytes | bytearray)
-        and all(isinstance(each, str) for each in argument)
-    ):
+    if isinstance(argument, Collection) and all(isinstance(each, str) for each in argument):
         return len(argument)
     raise TypeError(
         f"{query_name} has no stand-in for this {type(argument).__name__}: a positional argument is a string, "

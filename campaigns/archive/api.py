@@ -1,4 +1,4 @@
-from typing import Any
+"""Exporting and importing a campaign, its book, and claiming an imported character."""
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -13,7 +13,9 @@ from campaigns.archive.downloads import BINDINGS, book_download, export_download
 from campaigns.archive.importing import Import
 from campaigns.core.viewers import campaign_viewer, gm_viewer
 from campaigns.members.api import personas
-from web.api.base import Shape
+from campaigns.models import Campaign
+from campaigns.models import imports as models
+from web.api.base import Reply, Sent, Shape
 from web.api.routes import Routes
 
 api = Routes()
@@ -56,39 +58,40 @@ def export(request: Request, campaign_id: str) -> HttpResponseBase:
 
 
 @api("GET campaigns/<campaign_id>/book/", asks=BookOptions, downloads=["application/epub+zip", "text/html"])
-def book(request: Request, campaign_id: str, asked: Any) -> HttpResponseBase:
+def book(request: Request, campaign_id: str, asked: Sent) -> HttpResponseBase:
     """The story as the caller knows it."""
-    binding = asked.pop("binding")
-    return book_download(request._request, campaign_viewer(request, campaign_id), binding, Options(**asked))
+    options = Options(notes=asked["notes"], dice=asked["dice"])
+    return book_download(request._request, campaign_viewer(request, campaign_id), asked["binding"], options)
 
 
 @api("POST imports/", takes=ExportedFile, gives=ImportedCampaign, status=201, upload=True)
-def imports(request: Request, sent: Any) -> object:
+def imports(request: Request, sent: Sent) -> Campaign:
     """Make a new campaign from a GM's export. The caller is its GM."""
     return Import(signed_in(request), sent["file"]).run()
 
 
 @api("GET campaigns/<campaign_id>/claims/", lists=Claim)
-def claims(request: Request, campaign_id: str) -> object:
+def claims(request: Request, campaign_id: str) -> list[models.Claim]:
     """For the GM: the imported characters that wait for their players."""
     return list(claims_in(gm_viewer(request, campaign_id)))
 
 
 @api("POST campaigns/<campaign_id>/claims/<persona_id>/renew/", gives=Claim)
-def renew_claim(request: Request, campaign_id: str, persona_id: str) -> object:
+def renew_claim(request: Request, campaign_id: str, persona_id: str) -> models.Claim:
     """The old link stops working."""
     return claim_actions.renew_claim(gm_viewer(request, campaign_id), persona_id)
 
 
 @api("GET claims/<token>/", gives=Claim)
-def claim(request: Request, token: str) -> object:
+def claim(request: Request, token: str) -> models.Claim:
     return get_object_or_404(open_claims(), token=token)
 
 
 @api("POST claims/<token>/accept/", takes=Claiming, gives=personas.Persona)
-def accept_claim(request: Request, token: str, sent: Any) -> object:
+def accept_claim(request: Request, token: str, sent: Sent) -> Reply:
     """The caller joins the campaign and plays the character. A link works once."""
-    return personas.persona(request, claim_actions.accept_claim(signed_in(request), token, **sent).id)
+    persona = claim_actions.accept_claim(signed_in(request), token, with_posts=sent["with_posts"])
+    return personas.persona(request, persona.id)
 
 
 urlpatterns = api.patterns()

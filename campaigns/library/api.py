@@ -1,6 +1,6 @@
 """Handouts and lore, and a member's own notes and bookmarks."""
 
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
@@ -9,11 +9,11 @@ from rest_framework.request import Request
 from campaigns.core.access.posts import open_post
 from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer
 from campaigns.library import actions
-from campaigns.library import actions as handout_actions
 from campaigns.library.access import open_handout, own_bookmarks, own_notes, visible_handouts
 from campaigns.library.display import audience_of, text_for
 from campaigns.models import handouts as models
-from web.api.base import Shape, fields_of, for_gm, renamed
+from campaigns.models import notebooks
+from web.api.base import Reply, Sent, Shape, fields_of, for_gm, renamed
 from web.api.routes import Routes
 
 api = Routes()
@@ -29,6 +29,14 @@ class HandoutContents(Shape):
     )
 
 
+class HandoutContentsBody(TypedDict):
+    title: str
+    kind: NotRequired[str]
+    body: NotRequired[str]
+    gm_notes: NotRequired[str]
+    readers: NotRequired[list[str] | None]
+
+
 class Handout(HandoutContents):
     id = s.CharField()
     html = s.CharField(allow_blank=True)
@@ -38,6 +46,11 @@ class Handout(HandoutContents):
 class NoteText(Shape):
     title = s.CharField(max_length=120, default="", allow_blank=True)
     body = s.CharField(max_length=100_000, allow_blank=True)
+
+
+class NoteTextBody(TypedDict):
+    title: str
+    body: str
 
 
 class Note(NoteText):
@@ -53,14 +66,20 @@ class Bookmark(BookmarkLabel):
     post = s.CharField(source="post_id")
 
 
-def _describe(viewer: Viewer, found: models.Handout) -> object:
-    readers = {"readers": None if found.public else [each.id for each in found.readers.all()]} if viewer.is_gm else {}
-    shown = {"html": text_for(viewer, found), "audience": audience_of(viewer, found)}
-    return fields_of(found, "id", "title", "kind") | for_gm(viewer.is_gm, found, "body", "gm_notes") | readers | shown
+def _describe(viewer: Viewer, found: models.Handout) -> Reply:
+    reply = {
+        **fields_of(found, "id", "title", "kind"),
+        **for_gm(viewer.is_gm, found, "body", "gm_notes"),
+        "html": text_for(viewer, found),
+        "audience": audience_of(viewer, found),
+    }
+    if viewer.is_gm:
+        reply["readers"] = None if found.public else [each.id for each in found.readers.all()]
+    return reply
 
 
 @api("GET campaigns/<campaign_id>/handouts/", lists=Handout)
-def handouts(request: Request, campaign_id: str) -> object:
+def handouts(request: Request, campaign_id: str) -> list[Reply]:
     viewer = campaign_viewer(request, campaign_id)
     return [
         _describe(viewer, each) for each in visible_handouts(viewer).order_by("created_at").prefetch_related("readers")
@@ -69,40 +88,40 @@ def handouts(request: Request, campaign_id: str) -> object:
 
 @api("POST campaigns/<campaign_id>/handouts/", takes=HandoutContents, gives=Handout, status=201)
 @renamed(recipients="readers")
-def new_handout(request: Request, campaign_id: str, sent: Any) -> object:
+def new_handout(request: Request, campaign_id: str, sent: HandoutContentsBody) -> Reply:
     viewer = gm_viewer(request, campaign_id)
-    return _describe(viewer, handout_actions.save_handout(viewer, handout_actions.Contents(**sent)))
+    return _describe(viewer, actions.save_handout(viewer, actions.Contents(**sent)))
 
 
 @api("GET handouts/<handout_id>/", gives=Handout)
-def handout(request: Request, handout_id: str) -> object:
+def handout(request: Request, handout_id: str) -> Reply:
     return _describe(*open_handout(request, handout_id))
 
 
 @api("PUT handouts/<handout_id>/", takes=HandoutContents, gives=Handout)
 @renamed(recipients="readers")
-def replace_handout(request: Request, handout_id: str, sent: Any) -> object:
+def replace_handout(request: Request, handout_id: str, sent: HandoutContentsBody) -> Reply:
     viewer, found = open_handout(request, handout_id)
-    return _describe(viewer, handout_actions.save_handout(viewer, handout_actions.Contents(**sent), found))
+    return _describe(viewer, actions.save_handout(viewer, actions.Contents(**sent), found))
 
 
 @api("DELETE handouts/<handout_id>/")
 def delete_handout(request: Request, handout_id: str) -> None:
-    handout_actions.delete_handout(*open_handout(request, handout_id))
+    actions.delete_handout(*open_handout(request, handout_id))
 
 
 @api("GET campaigns/<campaign_id>/notes/", lists=Note)
-def notes(request: Request, campaign_id: str) -> object:
+def notes(request: Request, campaign_id: str) -> list[notebooks.PrivateNote]:
     return list(own_notes(campaign_viewer(request, campaign_id)))
 
 
 @api("POST campaigns/<campaign_id>/notes/", takes=NoteText, gives=Note, status=201)
-def new_note(request: Request, campaign_id: str, sent: Any) -> object:
+def new_note(request: Request, campaign_id: str, sent: NoteTextBody) -> notebooks.PrivateNote:
     return actions.save_note(campaign_viewer(request, campaign_id), **sent)
 
 
 @api("PUT campaigns/<campaign_id>/notes/<note_id>/", takes=NoteText, gives=Note)
-def note(request: Request, campaign_id: str, note_id: str, sent: Any) -> object:
+def note(request: Request, campaign_id: str, note_id: str, sent: NoteTextBody) -> notebooks.PrivateNote:
     viewer = campaign_viewer(request, campaign_id)
     return actions.save_note(viewer, **sent, note=get_object_or_404(own_notes(viewer), id=note_id))
 
@@ -114,12 +133,12 @@ def delete_note(request: Request, campaign_id: str, note_id: str) -> None:
 
 
 @api("GET campaigns/<campaign_id>/bookmarks/", lists=Bookmark)
-def bookmarks(request: Request, campaign_id: str) -> object:
+def bookmarks(request: Request, campaign_id: str) -> list[notebooks.Bookmark]:
     return list(own_bookmarks(campaign_viewer(request, campaign_id)))
 
 
 @api("PUT posts/<post_id>/bookmark/", takes=BookmarkLabel, gives=Bookmark)
-def bookmark(request: Request, post_id: str, sent: Any) -> object:
+def bookmark(request: Request, post_id: str, sent: Sent) -> notebooks.Bookmark:
     return actions.set_bookmark(*open_post(request, post_id), sent["label"])
 
 

@@ -1,5 +1,6 @@
+"""The odds of a dice expression or a check, and the shape in which every API gives odds."""
+
 from collections.abc import Iterable
-from typing import Any
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -13,7 +14,7 @@ from campaigns.odds import display
 from campaigns.odds.distributions import DistributionView
 from campaigns.posts.actions.rolling import RollOrder
 from engine.contract.odds import Odds
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 from web.refusals import Refusal
 
@@ -56,7 +57,8 @@ class OddsOfRoll(Shape):
     parameters = ValuesField(required=False)
 
 
-def describe_odds(odds: Odds) -> dict[str, object]:
+def describe_odds(odds: Odds) -> Reply:
+    """Build a `RollOdds` reply in the caller's language."""
     language = get_language()
     return fields_of(odds, "critical", "fumble", "target", "slot") | {
         "name": odds.label.say(language),
@@ -66,12 +68,13 @@ def describe_odds(odds: Odds) -> dict[str, object]:
     }
 
 
-def known_odds(found: Iterable[Odds | None]) -> list[dict[str, object]]:
+def known_odds(found: Iterable[Odds | None]) -> list[Reply]:
+    """Describe each of these odds, leaving out those that are None."""
     return [describe_odds(odds) for odds in found if odds]
 
 
 @api("GET odds/", asks=DiceQuery, gives=DiceOdds)
-def dice_odds(request: Request, asked: Any) -> object:
+def dice_odds(request: Request, asked: Sent) -> Reply:
     """The exact distribution of a dice expression."""
     view = DistributionView.of(asked["expression"])
     totals = [{"total": total, "probability": chance} for total, chance in view.spread.chances.items()]
@@ -79,11 +82,12 @@ def dice_odds(request: Request, asked: Any) -> object:
 
 
 @api("POST campaigns/<campaign_id>/odds/", takes=OddsOfRoll, lists=RollOdds, writes_nothing=True)
-def roll_odds(request: Request, campaign_id: str, sent: Any) -> object:
+def roll_odds(request: Request, campaign_id: str, sent: Sent) -> list[Reply]:
     """The odds of a check or a typed roll, by a character of the caller's. Nothing is rolled."""
     viewer = campaign_viewer(request, campaign_id)
-    persona = viewer.all_personas.get(wanted := sent.pop("persona", ""))
-    if wanted and not (persona and controls(viewer, persona)):
+    persona_id = sent.pop("persona", "")
+    persona = viewer.all_personas.get(persona_id)
+    if persona_id and not (persona and controls(viewer, persona)):
         raise Refusal(_("You cannot speak as that character."), "persona")
     return known_odds([display.roll_odds(viewer, persona, RollOrder(**sent))])
 

@@ -1,7 +1,7 @@
 """What waits for whom, and how fast a campaign goes."""
 
 from datetime import datetime
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -11,11 +11,13 @@ from rest_framework.request import Request
 from accounts.users.access import signed_in
 from campaigns.core.access.scenes import open_scene
 from campaigns.core.viewers import campaign_viewer, gm_viewer, viewers_of
-from campaigns.pace.access import marks_in, pace_of, seats_of, waiting_on, waits_in
+from campaigns.models import pace as models
+from campaigns.pace import access, display
+from campaigns.pace.access import marks_in, pace_of, seats_of, waiting_on
 from campaigns.pace.actions import absences, pacing
 from campaigns.pace.display import absences_in
 from campaigns.pace.forms import FIRST_DAY, LAST_DAY
-from web.api.base import Shape, fields_of, renamed
+from web.api.base import Reply, Sent, Shape, fields_of, renamed
 from web.api.routes import Routes
 
 api = Routes()
@@ -43,15 +45,23 @@ class PaceSettings(Shape):
     self_commit = s.BooleanField(required=False)
 
 
+class PaceSettingsBody(TypedDict):
+    hours: int | None
+    days_off: NotRequired[list[int]]
+    time_zone: NotRequired[str]
+    reminder_hours: NotRequired[int]
+    self_commit: NotRequired[bool]
+
+
 class Pace(PaceSettings):
     paused = s.BooleanField()
     resumes_at = s.DateTimeField(allow_null=True)
 
 
 class Moment(s.DateTimeField):
-    """Within the years that the pages take, so that it can be shown in any time zone."""
+    """A date and time within the years that the pages take, so that it can be shown in any time zone."""
 
-    def to_internal_value(self, value: Any) -> datetime:
+    def to_internal_value(self, value: datetime | str) -> datetime:
         moment = super().to_internal_value(value)
         if not FIRST_DAY <= moment.date() <= LAST_DAY:
             raise s.ValidationError(_("Choose a day between the years 2000 and 2999."))
@@ -60,6 +70,10 @@ class Moment(s.DateTimeField):
 
 class Pause(Shape):
     until = Moment(required=False)
+
+
+class PauseBody(TypedDict, total=False):
+    until: datetime
 
 
 class Awaited(Shape):
@@ -82,38 +96,37 @@ class Absence(Shape):
 
 
 @api("GET waiting/", lists=Wait)
-def waiting(request: Request) -> object:
+def waiting(request: Request) -> list[access.Wait]:
     """What waits for the caller, across campaigns."""
     return [wait for seat, wait in waiting_on(viewers_of(signed_in(request)))]
 
 
 @api("GET campaigns/<campaign_id>/waiting/", lists=TableWait)
-def table_waits(request: Request, campaign_id: str) -> object:
+def table_waits(request: Request, campaign_id: str) -> list[Reply]:
     """Whom the table is waiting for, as far as the caller may know."""
     viewer = campaign_viewer(request, campaign_id)
-    names = dict(viewer.campaign.memberships.values_list("user", "user__username"))
-    rows = [
-        fields_of(wait, "task", "deadline", *["url"] * seat.owes(wait)) | {"username": names.get(wait.user_id or "")}
-        for seat, wait in waits_in(seats_of([viewer]))
-        if seat.holds_up(wait)
-    ]
-    # By name and not by age, since how long the GM has been waited for could give away someone unseen.
-    return sorted(rows, key=lambda row: (row["username"] or "", row["task"]))
+    replies = []
+    for row in display.table_waits(seats_of([viewer])):
+        reply = fields_of(row.wait, "task", "deadline") | {"username": row.username}
+        if row.own:
+            reply["url"] = row.wait.url
+        replies.append(reply)
+    return replies
 
 
 @api("GET campaigns/<campaign_id>/pace/", gives=Pace)
-def pace(request: Request, campaign_id: str) -> object:
+def pace(request: Request, campaign_id: str) -> models.Pace:
     return pace_of(campaign_viewer(request, campaign_id).campaign)
 
 
 @api("PUT campaigns/<campaign_id>/pace/", takes=PaceSettings, gives=Pace)
-def set_pace(request: Request, campaign_id: str, sent: Any) -> object:
+def set_pace(request: Request, campaign_id: str, sent: PaceSettingsBody) -> models.Pace:
     pacing.set_pace(gm_viewer(request, campaign_id), pacing.PaceSettings(**sent))
     return pace(request, campaign_id)
 
 
 @api("POST campaigns/<campaign_id>/pause/", takes=Pause)
-def pause(request: Request, campaign_id: str, sent: Any) -> None:
+def pause(request: Request, campaign_id: str, sent: PauseBody) -> None:
     pacing.pause(gm_viewer(request, campaign_id), **sent)
 
 
@@ -123,29 +136,28 @@ def resume(request: Request, campaign_id: str) -> None:
 
 
 @api("PUT scenes/<scene_id>/awaited/", takes=Awaited)
-def await_posts(request: Request, scene_id: str, sent: Any) -> None:
+def await_posts(request: Request, scene_id: str, sent: Sent) -> None:
     pacing.await_posts(*open_scene(request, scene_id), sent["personas"])
 
 
 @api("GET scenes/<scene_id>/awaited/", gives=Awaited)
-def awaited(request: Request, scene_id: str) -> object:
+def awaited(request: Request, scene_id: str) -> Reply:
     """The characters whose posts the scene waits for."""
     return {"personas": [mark.persona_id for mark in marks_in(*open_scene(request, scene_id))]}
 
 
 @api("POST campaigns/<campaign_id>/absences/", takes=Away, gives=Absence, status=201)
 @renamed(user="member", first_day="starts_at", last_day="ends_at")
-def plan_absence(request: Request, campaign_id: str, sent: Any) -> object:
+def plan_absence(request: Request, campaign_id: str, sent: Sent) -> models.Absence:
     viewer = campaign_viewer(request, campaign_id)
-    who, stand_in = (
-        get_object_or_404(viewer.campaign.memberships, id=sent[key]).user_id if key in sent else None
-        for key in ("member", "stand_in")
-    )
-    return absences.plan_absence(viewer, who or viewer.user.id, sent["starts_at"], sent["ends_at"], stand_in)
+    members = viewer.campaign.memberships
+    user_id = get_object_or_404(members, id=sent["member"]).user_id if "member" in sent else viewer.user.id
+    stand_in_id = get_object_or_404(members, id=sent["stand_in"]).user_id if "stand_in" in sent else None
+    return absences.plan_absence(viewer, user_id, sent["starts_at"], sent["ends_at"], stand_in_id)
 
 
 @api("GET campaigns/<campaign_id>/absences/", lists=Absence)
-def planned_absences(request: Request, campaign_id: str) -> object:
+def planned_absences(request: Request, campaign_id: str) -> list[models.Absence]:
     return list(absences_in(campaign_viewer(request, campaign_id)))
 
 

@@ -1,7 +1,5 @@
 """The rule systems, and their rules as the reference words them."""
 
-from typing import Any
-
 from django.http import Http404
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -10,7 +8,7 @@ from campaigns.core.described.api import DescribedField, FieldGroup, Option, Val
 from campaigns.core.viewers import campaign_viewer, gm_viewer
 from campaigns.rules.actions import set_house_rules
 from engine import rulebook, systems
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 
 api = Routes()
@@ -35,12 +33,12 @@ class Chapter(Shape):
 
 
 @api("GET systems/", lists=RuleSystem)
-def rule_systems(request: Request) -> object:
+def rule_systems(request: Request) -> list[Reply]:
     return [{"key": key, **fields_of(system, "name", "summary")} for key, system in systems.discover().items()]
 
 
 @api("GET systems/<system>/rules/", lists=Chapter)
-def rule_chapters(request: Request, system: str) -> object:
+def rule_chapters(request: Request, system: str) -> tuple[rulebook.Chapter, ...]:
     if system not in systems.discover():
         raise Http404
     return rulebook.chapters(system)
@@ -58,7 +56,7 @@ class Rules(HouseRules):
 
 
 @api("GET campaigns/<campaign_id>/rules/", gives=Rules)
-def rules(request: Request, campaign_id: str) -> object:
+def rules(request: Request, campaign_id: str) -> Reply:
     """The house rules, and the description of sheets and checks under them."""
     system = campaign_viewer(request, campaign_id).campaign.rules
     return {
@@ -71,7 +69,7 @@ def rules(request: Request, campaign_id: str) -> object:
 
 
 @api("PATCH campaigns/<campaign_id>/rules/", takes=HouseRules, gives=Rules)
-def edit_house_rules(request: Request, campaign_id: str, sent: Any) -> object:
+def edit_house_rules(request: Request, campaign_id: str, sent: Sent) -> Reply:
     set_house_rules(gm_viewer(request, campaign_id), sent.get("values", {}))
     return rules(request, campaign_id)
 

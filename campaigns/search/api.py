@@ -1,4 +1,4 @@
-from typing import Any
+"""Searching a campaign's posts."""
 
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from campaigns.core.viewers import campaign_viewer
 from campaigns.search.display import results_page
 from campaigns.search.forms import SearchForm
-from web.api.base import Shape, fields_of
+from web.api.base import Sent, Shape, fields_of
 from web.api.routes import Page, Routes
 
 api = Routes()
@@ -32,13 +32,13 @@ class SearchResult(Shape):
 
 
 @api("GET campaigns/<campaign_id>/search/", asks=SearchQuery, lists=SearchResult)
-def search(request: Request, campaign_id: str, asked: Any) -> object:
+def search(request: Request, campaign_id: str, asked: Sent) -> Page:
     """Posts that hold the words where the caller can read them, newest first."""
     viewer = campaign_viewer(request, campaign_id)
     form = SearchForm(viewer, asked)
     form.require_valid()
     if not form.asks_something:
-        return []
+        return Page([], cursor="")
     found, older = results_page(viewer, form.posts(), form.terms, request.query_params.get("cursor", ""))
     results = [
         fields_of(each, "snippet", "secret", "created_at")

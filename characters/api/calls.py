@@ -1,4 +1,6 @@
-from typing import Any
+"""Checks that the GM calls for, and the players' answers."""
+
+from typing import TypedDict
 
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -7,10 +9,11 @@ from campaigns.core.access.scenes import open_scene
 from campaigns.core.described.api import ValuesField, Words
 from campaigns.odds.api import RollOdds, known_odds
 from campaigns.posts.api import posts
-from characters.access.calls import answer_odds, open_call, open_calls, own_answer, view_of
+from characters.access.calls import CallView, answer_odds, open_call, open_calls, own_answer, view_of
 from characters.actions import calls as actions
 from characters.models import CheckCall
-from web.api.base import Shape
+from engine.values import Values
+from web.api.base import Reply, Sent, Shape
 from web.api.routes import Routes
 
 api = Routes()
@@ -55,22 +58,27 @@ class CallAnswer(Shape):
     tries_made = s.IntegerField(required=False, help_text="As last read, so that sending twice rolls once.")
 
 
+class CallAnswerBody(TypedDict, total=False):
+    parameters: Values
+    tries_made: int
+
+
 @api("GET scenes/<scene_id>/checks/", lists=Call)
-def calls(request: Request, scene_id: str) -> object:
+def calls(request: Request, scene_id: str) -> list[CallView]:
     return open_calls(*open_scene(request, scene_id))
 
 
 @api("POST scenes/<scene_id>/checks/", takes=NewCall, gives=Call, status=201)
-def new_call(request: Request, scene_id: str, sent: Any) -> object:
+def new_call(request: Request, scene_id: str, sent: Sent) -> CallView | None:
     viewer, scene = open_scene(request, scene_id)
     roll_now = sent.pop("roll_now")
     return view_of(viewer, actions.call_for_check(viewer, scene, actions.Call(**sent), roll_now=roll_now))
 
 
 @api("POST checks/<call_id>/answers/<answer_id>/", takes=CallAnswer, gives=posts.Post, status=201)
-def answer_call(request: Request, call_id: str, answer_id: str, sent: Any) -> object:
+def answer_call(request: Request, call_id: str, answer_id: str, sent: CallAnswerBody) -> Reply:
     viewer, call = open_call(request, call_id)
-    return posts.one(viewer, actions.answer_call(viewer, call, answer_id, **sent))
+    return posts.describe_one(viewer, actions.answer_call(viewer, call, answer_id, **sent))
 
 
 @api("DELETE checks/<call_id>/")
@@ -79,7 +87,7 @@ def close_call(request: Request, call_id: str) -> None:
 
 
 @api("GET checks/<call_id>/answers/<answer_id>/odds/", lists=RollOdds)
-def call_odds(request: Request, call_id: str, answer_id: str) -> object:
+def call_odds(request: Request, call_id: str, answer_id: str) -> list[Reply]:
     """The odds of one character's part in a called check. A player gets none for a blind one."""
     viewer, call = open_call(request, call_id)
     return known_odds([answer_odds(viewer, own_answer(viewer, call, answer_id), {})])

@@ -1,7 +1,5 @@
 """Passing time, and passing things between characters."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -18,7 +16,7 @@ from characters.models.downtime import Downtime
 from characters.timeline import timeline, totals
 from engine.contract.downtime import Plan
 from engine.rounds.audience import GM
-from web.api.base import Shape
+from web.api.base import Reply, Sent, Shape
 from web.api.routes import Routes
 
 api = Routes()
@@ -50,12 +48,10 @@ class Gift(Shape):
 
 
 @api("POST campaigns/<campaign_id>/downtime/preview/", takes=DowntimePlan, gives=DowntimePreview)
-def preview_downtime(request: Request, campaign_id: str, sent: Any) -> object:
+def preview_downtime(request: Request, campaign_id: str, sent: Sent) -> Reply:
     viewer = gm_viewer(request, campaign_id)
-    outcome, rules = (
-        downtime.preview_downtime(viewer, sent["members"], Plan(sent["plan"], sent["members"])),
-        downtime_rules(viewer),
-    )
+    outcome = downtime.preview_downtime(viewer, sent["members"], Plan(sent["plan"], sent["members"]))
+    rules = downtime_rules(viewer)
     return {
         "digest": outcome.digest,
         "events": [line.text for line in timeline(viewer.campaign, outcome.events, GM)],
@@ -69,11 +65,12 @@ def preview_downtime(request: Request, campaign_id: str, sent: Any) -> object:
 
 
 @api("POST campaigns/<campaign_id>/downtime/", takes=DowntimeOrder, gives=posts.Post, status=201)
-def apply_downtime(request: Request, campaign_id: str, sent: Any) -> object:
-    viewer, plan = gm_viewer(request, campaign_id), Plan(sent["plan"], sent["members"])
+def apply_downtime(request: Request, campaign_id: str, sent: Sent) -> Reply | None:
+    viewer = gm_viewer(request, campaign_id)
+    plan = Plan(sent["plan"], sent["members"])
     scene = get_object_or_404(visible_scenes(viewer), id=sent["scene"])
     applied = downtime.apply_downtime(viewer, scene, sent["members"], plan, sent["digest"], sent["body"])
-    return applied.post and posts.one(viewer, applied.post)
+    return posts.describe_one(viewer, applied.post) if applied.post else None
 
 
 @api("DELETE campaigns/<campaign_id>/downtime/<post_id>/")
@@ -84,7 +81,7 @@ def undo_downtime(request: Request, campaign_id: str, post_id: str) -> None:
 
 
 @api("POST personas/<persona_id>/give/", takes=Gift, gives=Sheet)
-def give(request: Request, persona_id: str, sent: Any) -> object:
+def give(request: Request, persona_id: str, sent: Sent) -> Reply:
     viewer, found = open_own_sheet(request, persona_id)
     trading.give(viewer, found.persona, sent["to"], sent["amounts"], sent["version"])
     return sheet(request, persona_id)

@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 
 from campaigns.core.described.api import ValuesField
 from campaigns.core.viewers import campaign_viewer
+from characters import character_files
 from characters.access.sheets import open_own_sheet
 from characters.character_files import MAX_BYTES
 from characters.portable import character_file, import_character
@@ -44,13 +45,13 @@ class Unparsed(BaseParser):
     media_type = "application/json"
 
     def parse(
-        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
-    ) -> Any:
+        self, stream: IO[bytes], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> dict[str, bytes]:
         return {"file": stream.read(MAX_BYTES + 1)}
 
 
 @api("GET personas/<persona_id>/export/", gives=CharacterFile)
-def export_character(request: Request, persona_id: str) -> object:
+def export_character(request: Request, persona_id: str) -> character_files.CharacterFile:
     """For its player or the GM."""
     return character_file(*open_own_sheet(request, persona_id))
 

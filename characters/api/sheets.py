@@ -1,4 +1,4 @@
-from typing import Any
+"""Character sheets: editing, approval, history and awards."""
 
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
@@ -11,7 +11,7 @@ from characters import models
 from characters.access.sheets import open_own_sheet, open_sheet, readable_groups, values_of
 from characters.actions import approval
 from characters.actions.editing import save_sheet
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 from web.refusals import Refusal
 from web.stored import load_values
@@ -69,8 +69,10 @@ class Award(Shape):
     reason = s.CharField(required=False, max_length=200)
 
 
-def describe(viewer: Viewer, found: models.Sheet) -> object:
-    rules, values = viewer.campaign.rules.sheets, values_of(viewer.campaign, found)
+def describe(viewer: Viewer, found: models.Sheet) -> Reply:
+    """Build the `Sheet` reply, with only the values that the viewer may read."""
+    rules = viewer.campaign.rules.sheets
+    values = values_of(viewer.campaign, found)
     review = rules.review(values, values if found.in_play else None)
     own = controls(viewer, found.persona)
     shown = [field.key for group in readable_groups(viewer, found.persona) for field in group.fields]
@@ -83,20 +85,20 @@ def describe(viewer: Viewer, found: models.Sheet) -> object:
 
 
 @api("GET personas/<persona_id>/sheet/", gives=Sheet)
-def sheet(request: Request, persona_id: str) -> object:
+def sheet(request: Request, persona_id: str) -> Reply:
     """Its fields are described by the campaign's `rules/`."""
     return describe(*open_sheet(request, persona_id))
 
 
 @api("PATCH personas/<persona_id>/sheet/", takes=SheetEdit, gives=Sheet)
-def edit_sheet(request: Request, persona_id: str, sent: Any) -> object:
+def edit_sheet(request: Request, persona_id: str, sent: Sent) -> Reply:
     viewer, found = open_own_sheet(request, persona_id)
     saved = save_sheet(viewer, found.persona, sent.get("values", {}), sent.get("version"), sent.get("reason", ""))
     return describe(viewer, saved)
 
 
 @api("POST personas/<persona_id>/sheet/decide/", takes=Decision, gives=Sheet)
-def decide_sheet(request: Request, persona_id: str, sent: Any) -> object:
+def decide_sheet(request: Request, persona_id: str, sent: Sent) -> Reply:
     viewer, found = open_own_sheet(request, persona_id)
     match sent["step"]:
         case "submit":
@@ -111,21 +113,21 @@ def decide_sheet(request: Request, persona_id: str, sent: Any) -> object:
 
 
 @api("GET personas/<persona_id>/sheet/history/", lists=SheetChange)
-def sheet_history(request: Request, persona_id: str) -> object:
+def sheet_history(request: Request, persona_id: str) -> list[Reply]:
     found = open_own_sheet(request, persona_id)[1]
     return [
-        fields_of(change, "version", "kind", "reason", "created_at")
-        | {"by": change.by and change.by.username}
-        | {
-            side: {key: pair[index] for key, pair in change.differences.items()}
-            for index, side in enumerate(("before", "after"))
+        {
+            **fields_of(change, "version", "kind", "reason", "created_at"),
+            "by": change.by.username if change.by else None,
+            "before": {key: before for key, (before, _after) in change.differences.items()},
+            "after": {key: after for key, (_before, after) in change.differences.items()},
         }
         for change in found.changes.select_related("by")
     ]
 
 
 @api("POST campaigns/<campaign_id>/awards/", takes=Award)
-def award(request: Request, campaign_id: str, sent: Any) -> None:
+def award(request: Request, campaign_id: str, sent: Sent) -> None:
     viewer = gm_viewer(request, campaign_id)
     if set(sent["personas"]) - viewer.all_personas.keys():
         raise Refusal(_("One of those characters is not in this campaign."), "personas")

@@ -1,6 +1,6 @@
 """Setting a fight up, and declaring in a fight or a battle."""
 
-from typing import Any
+from typing import TypedDict
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from campaigns.core.access.scenes import open_scene
 from campaigns.core.described.api import DescribedField, ValuesField, Words
 from campaigns.core.viewers import Viewer, campaign_viewer
+from combat import models
 from combat.access import encounters as access
 from combat.actions import declaring, roster
 from combat.actions.changing import reloaded
@@ -17,7 +18,8 @@ from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.api.shapes import Encounter, EncounterSummary, describe
 from engine.rounds import inputs
-from web.api.base import Shape
+from engine.values import Values
+from web.api.base import Reply, Sent, Shape
 from web.api.routes import Routes
 from web.refusals import Refusal
 
@@ -51,6 +53,13 @@ class PieceChanges(Shape):
     side = s.CharField()
     numbers_shown = s.BooleanField()
     marks = ValuesField(help_text="hidden, surprised, gone, and the system's own, such as cover.")
+
+
+class PieceChangesBody(TypedDict, total=False):
+    name: str
+    side: str
+    numbers_shown: bool
+    marks: Values
 
 
 class DeclaredOrder(Shape):
@@ -87,38 +96,50 @@ class Direction(Shape):
     side = s.CharField(default="", allow_blank=True)
 
 
+class DirectionBody(TypedDict):
+    action: str
+    target: str
+    side: str
+
+
 class Answer(Shape):
     token = s.CharField()
     choice = s.CharField()
 
 
-def _entries(viewer: Viewer, sent: Any) -> list[roster.Entry]:
+class AnswerBody(TypedDict):
+    token: str
+    choice: str
+
+
+def _entries(viewer: Viewer, sent: Sent) -> list[roster.Entry]:
+    """Read the entries that were sent, refusing a persona from outside the campaign."""
     if {each["persona"] for each in sent["entries"]} - viewer.all_personas.keys():
         raise Refusal(_("One of those characters is not in this campaign."), "entries")
     return [roster.Entry(**each | {"persona": viewer.all_personas[each["persona"]]}) for each in sent["entries"]]
 
 
 @api("GET campaigns/<campaign_id>/encounters/", lists=EncounterSummary)
-def encounters(request: Request, campaign_id: str) -> object:
+def encounters(request: Request, campaign_id: str) -> list[models.Encounter]:
     """Fights and battles, newest first."""
     return list(access.visible_encounters(campaign_viewer(request, campaign_id)).order_by("-position"))
 
 
 @api("POST scenes/<scene_id>/encounters/", takes=NewFight, gives=Encounter, status=201)
-def new_fight(request: Request, scene_id: str, sent: Any) -> object:
+def new_fight(request: Request, scene_id: str, sent: Sent) -> Reply:
     viewer, scene = open_scene(request, scene_id)
     viewer.require_gm()
     return describe(viewer, reloaded(roster.start_fight(viewer, scene, sent["name"], _entries(viewer, sent))))
 
 
 @api("GET encounters/<encounter_id>/", gives=Encounter)
-def encounter(request: Request, encounter_id: str) -> object:
+def encounter(request: Request, encounter_id: str) -> Reply:
     return describe(*access.open_fight(request, encounter_id))
 
 
 @api("PATCH encounters/<encounter_id>/", takes=FightSettings, gives=Encounter)
 @transaction.atomic
-def edit_encounter(request: Request, encounter_id: str, sent: Any) -> object:
+def edit_encounter(request: Request, encounter_id: str, sent: Sent) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     roster.change_settings(viewer, fight.encounter, sent.get("name", ""), sent.get("settings", {}))
     if "deadline" in sent:
@@ -127,7 +148,7 @@ def edit_encounter(request: Request, encounter_id: str, sent: Any) -> object:
 
 
 @api("POST encounters/<encounter_id>/end/", gives=Encounter)
-def end_encounter(request: Request, encounter_id: str) -> object:
+def end_encounter(request: Request, encounter_id: str) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     end_fight(viewer, fight.encounter)
     return encounter(request, encounter_id)
@@ -141,14 +162,14 @@ def resume_encounter(request: Request, encounter_id: str) -> None:
 
 
 @api("POST encounters/<encounter_id>/pieces/", takes=Entries, gives=Encounter)
-def add_combatants(request: Request, encounter_id: str, sent: Any) -> object:
+def add_combatants(request: Request, encounter_id: str, sent: Sent) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     roster.join(viewer, fight.encounter, _entries(viewer, sent))
     return encounter(request, encounter_id)
 
 
 @api("PATCH encounters/<encounter_id>/pieces/<piece_id>/", takes=PieceChanges, gives=Encounter)
-def edit_piece(request: Request, encounter_id: str, piece_id: str, sent: Any) -> object:
+def edit_piece(request: Request, encounter_id: str, piece_id: str, sent: PieceChangesBody) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     access.commanded_piece(viewer, fight, piece_id)
     roster.change_piece(viewer, fight.encounter, piece_id, roster.PieceChanges(**sent))
@@ -156,7 +177,7 @@ def edit_piece(request: Request, encounter_id: str, piece_id: str, sent: Any) ->
 
 
 @api("GET encounters/<encounter_id>/pieces/<piece_id>/declaration/", gives=Offer)
-def declaration(request: Request, encounter_id: str, piece_id: str) -> object:
+def declaration(request: Request, encounter_id: str, piece_id: str) -> Reply:
     """What the piece can declare now."""
     viewer, fight = access.open_fight(request, encounter_id)
     piece = access.commanded_declarer(viewer, fight, piece_id)
@@ -164,7 +185,7 @@ def declaration(request: Request, encounter_id: str, piece_id: str) -> object:
 
 
 @api("PUT encounters/<encounter_id>/pieces/<piece_id>/declaration/", takes=Declaration, gives=Encounter)
-def declare(request: Request, encounter_id: str, piece_id: str, sent: Any) -> object:
+def declare(request: Request, encounter_id: str, piece_id: str, sent: Sent) -> Reply:
     """A refusal names `<slot>.<parameter>`, counting slots from 0."""
     viewer, fight = access.open_fight(request, encounter_id)
     orders = tuple(inputs.Order(**each) for each in sent["orders"])
@@ -173,7 +194,7 @@ def declare(request: Request, encounter_id: str, piece_id: str, sent: Any) -> ob
 
 
 @api("POST encounters/<encounter_id>/npcs/", takes=Direction, gives=Encounter)
-def direct_npcs(request: Request, encounter_id: str, sent: Any) -> object:
+def direct_npcs(request: Request, encounter_id: str, sent: DirectionBody) -> Reply:
     """Every NPC that can takes this action or target; with neither, its default."""
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     declaring.direct_npcs(viewer, fight.encounter, **sent)
@@ -181,7 +202,7 @@ def direct_npcs(request: Request, encounter_id: str, sent: Any) -> object:
 
 
 @api("POST encounters/<encounter_id>/answer/", takes=Answer, gives=Encounter)
-def answer_question(request: Request, encounter_id: str, sent: Any) -> object:
+def answer_question(request: Request, encounter_id: str, sent: AnswerBody) -> Reply:
     viewer, fight = access.open_fight(request, encounter_id)
     declaring.answer(viewer, fight.encounter, **sent)
     return encounter(request, encounter_id)

@@ -1,4 +1,4 @@
-from typing import Any
+"""The odds of a piece's orders, and the GM's forecast of a fight."""
 
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -11,7 +11,7 @@ from combat.display.forecast import forecast_view
 from combat.forecasting import advance
 from engine.rounds.declaring import declaration_problems
 from engine.rounds.inputs import Order
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 from web.refusals import Refusal
 
@@ -60,7 +60,7 @@ class FightForecast(Shape):
 
 
 @api("POST encounters/<encounter_id>/pieces/<piece_id>/odds/", takes=OddsOfOrders, lists=RollOdds, writes_nothing=True)
-def orders_odds(request: Request, encounter_id: str, piece_id: str, sent: Any) -> object:
+def orders_odds(request: Request, encounter_id: str, piece_id: str, sent: Sent) -> list[Reply]:
     """The odds of each roll that these orders call for. Nothing is declared."""
     viewer, fight = open_fight(request, encounter_id)
     piece = commanded_declarer(viewer, fight, piece_id)
@@ -70,7 +70,7 @@ def orders_odds(request: Request, encounter_id: str, piece_id: str, sent: Any) -
 
 
 @api("GET encounters/<encounter_id>/forecast/", gives=FightForecast)
-def forecast(request: Request, encounter_id: str) -> object:
+def forecast(request: Request, encounter_id: str) -> Reply:
     """For the GM: how the fight goes when played many times on default orders. Ask again until `done`."""
     viewer, fight = open_fight_as_gm(request, encounter_id)
     if obstacle := odds.why_no_forecast(viewer, fight):

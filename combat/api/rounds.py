@@ -1,6 +1,6 @@
-"""The GM's sitting, and the results that everyone reads."""
+"""Previewing, amending and committing a round, and the results that everyone reads."""
 
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
@@ -15,7 +15,7 @@ from combat.api.shapes import Event, describe_events
 from combat.display.dashboard import gm_context
 from combat.fight import Fight
 from engine.rounds import inputs
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 from web.pages import whole_number
 
@@ -62,6 +62,19 @@ class Ruling(Shape):
     reason = s.CharField(required=False, max_length=200)
 
 
+class RulingBody(TypedDict):
+    piece: str
+    moment: NotRequired[str]
+    harm: NotRequired[int]
+    track: NotRequired[str]
+    condition: NotRequired[str]
+    rounds: NotRequired[int]
+    modifier: NotRequired[int]
+    stops: NotRequired[bool]
+    lift: NotRequired[str]
+    reason: NotRequired[str]
+
+
 class Commit(Shape):
     digest = s.CharField()
     body = s.CharField(required=False, allow_blank=True, help_text="Without it, the drafted narration is posted.")
@@ -80,7 +93,7 @@ class ResultInFull(Result):
     events = Event(many=True)
 
 
-def _in_full(viewer: Viewer, fight: Fight, found: models.RoundResult) -> object:
+def _describe_in_full(viewer: Viewer, fight: Fight, found: models.RoundResult) -> Reply:
     return fields_of(found, "id", "title", "post_id", "retracted") | {
         "amended": found.amended and access.tells_of_amendments(viewer),
         "events": describe_events(viewer, fight, found.events),
@@ -88,7 +101,7 @@ def _in_full(viewer: Viewer, fight: Fight, found: models.RoundResult) -> object:
 
 
 @api("GET encounters/<encounter_id>/preview/", gives=Preview)
-def preview(request: Request, encounter_id: str) -> object:
+def preview(request: Request, encounter_id: str) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     shown: Any = gm_context(viewer, fight)
     return {
@@ -103,7 +116,7 @@ def preview(request: Request, encounter_id: str) -> object:
 
 
 @api("POST encounters/<encounter_id>/preview/", takes=Step, gives=Preview)
-def round_step(request: Request, encounter_id: str, sent: Any) -> object:
+def round_step(request: Request, encounter_id: str, sent: Sent) -> Reply:
     """Lock the round and show its dice, reopen it, or play it again on the sheets as they are now."""
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     steps = {"lock": previewing.lock_round, "reopen": previewing.reopen_round, "refresh": previewing.refresh_sheets}
@@ -112,7 +125,7 @@ def round_step(request: Request, encounter_id: str, sent: Any) -> object:
 
 
 @api("POST encounters/<encounter_id>/overrides/", takes=Override, gives=Preview)
-def override(request: Request, encounter_id: str, sent: Any) -> object:
+def override(request: Request, encounter_id: str, sent: Sent) -> Reply:
     """An address alone takes its override away."""
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     faces = {each["die"]: each["face"] for each in sent.pop("faces", ())}
@@ -121,7 +134,7 @@ def override(request: Request, encounter_id: str, sent: Any) -> object:
 
 
 @api("POST encounters/<encounter_id>/rulings/", takes=Ruling, gives=Preview)
-def add_ruling(request: Request, encounter_id: str, sent: Any) -> object:
+def add_ruling(request: Request, encounter_id: str, sent: RulingBody) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     previewing.add_ruling(viewer, fight.encounter, inputs.Ruling(**sent))
     return preview(request, encounter_id)
@@ -130,27 +143,29 @@ def add_ruling(request: Request, encounter_id: str, sent: Any) -> object:
 @api("DELETE encounters/<encounter_id>/rulings/<index>/")
 def remove_ruling(request: Request, encounter_id: str, index: str) -> None:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    previewing.remove_ruling(viewer, fight.encounter, whole_number(index, -1))
+    previewing.remove_ruling(viewer, fight.encounter, whole_number(index, default=-1))
 
 
 @api("GET encounters/<encounter_id>/results/", lists=Result)
-def results(request: Request, encounter_id: str) -> object:
+def results(request: Request, encounter_id: str) -> list[models.RoundResult]:
     viewer, fight = access.open_fight(request, encounter_id)
     return list(access.visible_results(viewer, fight.encounter).defer("stored_events", "stored_state"))
 
 
 @api("POST encounters/<encounter_id>/results/", takes=Commit, gives=ResultInFull, status=201)
-def commit(request: Request, encounter_id: str, sent: Any) -> object:
+def commit(request: Request, encounter_id: str, sent: Sent) -> Reply:
     """Commit the preview with this digest. Sent twice, it commits once."""
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     found = committing.commit_round(viewer, fight.encounter, sent["digest"], sent.get("body"), end=sent["end"])
-    return _in_full(*access.open_fight(request, encounter_id), found)
+    return _describe_in_full(*access.open_fight(request, encounter_id), found)
 
 
 @api("GET encounters/<encounter_id>/results/<result_id>/", gives=ResultInFull)
-def result(request: Request, encounter_id: str, result_id: str) -> object:
+def result(request: Request, encounter_id: str, result_id: str) -> Reply:
     viewer, fight = access.open_fight(request, encounter_id)
-    return _in_full(viewer, fight, get_object_or_404(access.visible_results(viewer, fight.encounter), id=result_id))
+    return _describe_in_full(
+        viewer, fight, get_object_or_404(access.visible_results(viewer, fight.encounter), id=result_id)
+    )
 
 
 @api("DELETE encounters/<encounter_id>/results/<result_id>/")

@@ -13,7 +13,7 @@ from combat.actions.declaring import question_token
 from combat.display.roster import pieces_for
 from combat.fight import Fight
 from engine.rounds.events import Event as EngineEvent
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Shape, fields_of
 
 
 class Bar(Shape):
@@ -80,7 +80,8 @@ class Event(Shape):
     changes = EventChange(many=True)
 
 
-def describe(viewer: Viewer, fight: Fight) -> object:
+def describe(viewer: Viewer, fight: Fight) -> Reply:
+    """Build the `Encounter` reply from what the viewer may see of a fight."""
     question = access.question_for(viewer, fight)
     pieces = [
         fields_of(
@@ -100,14 +101,16 @@ def describe(viewer: Viewer, fight: Fight) -> object:
     }
 
 
-def describe_events(viewer: Viewer, fight: Fight, events: Iterable[EngineEvent]) -> object:
+def describe_events(viewer: Viewer, fight: Fight, events: Iterable[EngineEvent]) -> list[Reply]:
+    """Build an `Event` reply for each line of the timeline that the viewer may read."""
     return [
         {
             "text": line.text,
             "rule": line.rule and line.rule.name,
             "rolls": [rolls.describe_result(each.roll) | fields_of(each, "address", "roller") for each in line.rolls],
             "changes": [
-                {"piece": who, "field": c.label, "before": c.before, "after": c.after} for who, c in line.changes
+                {"piece": who, "field": change.label, "before": change.before, "after": change.after}
+                for who, change in line.changes
             ],
         }
         for line in timeline(viewer.campaign, events, access.onlooker_of(viewer, fight))

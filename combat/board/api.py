@@ -1,4 +1,4 @@
-from typing import Any
+"""A fight's board: its size, its picture, and where the pieces stand."""
 
 from django.http import Http404
 from django.utils.translation import gettext as _
@@ -9,7 +9,7 @@ from campaigns.members.api.personas import Upload
 from combat.access.encounters import open_fight, open_fight_as_gm
 from combat.board import actions
 from engine import board as engine
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 from web.refusals import Refusal
 
@@ -33,16 +33,17 @@ class Arrangement(Shape):
 
 
 @api("GET encounters/<encounter_id>/board/", gives=Board)
-def board(request: Request, encounter_id: str) -> object:
+def board(request: Request, encounter_id: str) -> Reply:
     fight = open_fight(request, encounter_id)[1]
-    if (found := fight.stored.board) is None:
+    found = fight.stored.board
+    if found is None:
         raise Http404
     picture = fight.backdrop and fight.backdrop.get_absolute_url()
     return fields_of(found, "width", "height", "metres", "terrain") | {"picture": picture}
 
 
 @api("POST encounters/<encounter_id>/board/", takes=Arrangement, gives=Board)
-def arrange_board(request: Request, encounter_id: str, sent: Any) -> object:
+def arrange_board(request: Request, encounter_id: str, sent: Sent) -> Reply:
     """Add or resize a fight's board, and place pieces on it."""
     viewer, fight = open_fight_as_gm(request, encounter_id)
     places = {piece: engine.Square.read(square or "") for piece, square in sent["places"].items()}
@@ -59,7 +60,7 @@ def remove_board(request: Request, encounter_id: str) -> None:
 
 
 @api("POST encounters/<encounter_id>/board/picture/", takes=Upload, gives=Board, upload=True)
-def board_picture(request: Request, encounter_id: str, sent: Any) -> object:
+def board_picture(request: Request, encounter_id: str, sent: Sent) -> Reply:
     """Everyone who sees the fight sees all of it."""
     viewer, fight = open_fight_as_gm(request, encounter_id)
     actions.set_backdrop(viewer, fight.encounter, sent["picture"])

@@ -54,5 +54,5 @@ def test_a_fault_gets_the_site_s_own_page_in_the_reader_s_language(cast, monkeyp
     reply = client.get(reverse("notifications"), headers=SPANISH)
     assert (reply.status_code, '<html lang="es"' in reply.text, "Something went" in reply.text) == (500, True, False)
     assert reverse("preferences") in reply.text
-    monkeypatch.setattr("tirada.api.account.latest", lambda user: 1 / 0)
+    monkeypatch.setattr("accounts.notifications.api.latest", lambda user: 1 / 0)
     assert list(client.get(reverse("api:notifications")).json()) == ["detail"]

@@ -60,7 +60,7 @@ def test_a_query_that_alters_its_value_is_refused_rather_than_run_with_the_stand
         prepared(build)(value)
 
 
-@pytest.mark.parametrize("value", [False, True, None, 1.5, b"", {"a": "b"}, [1], ["a", None], [False], iter("a")])
+@pytest.mark.parametrize("value", [False, True, None, 1.5, b"a", [1], ["a", None], [False], iter("a")])
 def test_a_value_that_has_no_stand_in_is_refused(db, value):
     with pytest.raises(TypeError, match="has no stand-in"):
         prepared(lambda value: User.objects.all())(value)

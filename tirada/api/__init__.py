@@ -1,0 +1,1 @@
+"""The API's description of itself: its OpenAPI schema, and the reference page made from it."""

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 from django.utils.translation import gettext_noop as _
 
-from tirada.api.schema import schema_document
+from tirada.api.schema import Node, schema_document
 
 # An operation goes under the subject of the last part of its path that has one.
 _SUBJECTS = {
@@ -47,12 +46,14 @@ class _Described:
 
     @property
     def said(self) -> SafeString:
-        """In the reader's language, with what is between backticks set as code."""
+        """The description in the reader's language, with what is between backticks set as code."""
         return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(gettext(self.description))))
 
 
 @dataclass(frozen=True)
 class Member(_Described):
+    """One field of a query string, a body or a reply."""
+
     name: str
     kind: str
     choices: list[str]
@@ -64,6 +65,8 @@ class Member(_Described):
 
 @dataclass(frozen=True)
 class Operation(_Described):
+    """One method on one path, as the reference page shows it."""
+
     id: str
     method: str
     route: str
@@ -78,6 +81,7 @@ class Operation(_Described):
 
 @cache
 def sections() -> list[tuple[str, list[Operation]]]:
+    """Group the schema's operations by subject, leaving out subjects that have none."""
     found: dict[str, list[Operation]] = {subject: [] for subject in _SUBJECTS}
     for route, operations in schema_document()["paths"].items():
         route = route.removeprefix("/api/v1/")
@@ -86,7 +90,7 @@ def sections() -> list[tuple[str, list[Operation]]]:
 
 
 def prose() -> Iterator[str]:
-    """Every description, for the check that each has its Spanish."""
+    """Yield every description, for the check that each has its Spanish."""
 
     def within(members: list[Member]) -> Iterator[str]:
         for member in members:
@@ -106,43 +110,52 @@ def _subject(route: str) -> str:
     return next((by_part[part] for part in reversed(parts) if part in by_part), list(_SUBJECTS)[-1])
 
 
-def _operation(method: str, route: str, described: Any) -> Operation:
+def _operation(method: str, route: str, described: Node) -> Operation:
     status, reply = min(described["responses"].items())
     asked = (each for each in described.get("parameters", ()) if each["in"] == "query")
     return Operation(
-        described["operationId"].replace("_", "-"),
-        method.upper(),
-        route.replace("_id}", "}"),
-        " ".join(described.get("description", "").split()),
-        [_member(each["name"], each | each["schema"], each.get("required", False), sent=True) for each in asked],
-        _contents(described.get("requestBody", {}), sent=True),
-        status,
-        _contents(reply, sent=False),
-        [name for name in reply.get("content", ()) if name != "application/json"],
+        id=described["operationId"].replace("_", "-"),
+        method=method.upper(),
+        route=route.replace("_id}", "}"),
+        description=" ".join(described.get("description", "").split()),
+        query=[_member(each["name"], each | each["schema"], each.get("required", False), sent=True) for each in asked],
+        body=_contents(described.get("requestBody", {}), sent=True),
+        status=status,
+        reply=_contents(reply, sent=False),
+        media_types=[name for name in reply.get("content", ()) if name != "application/json"],
     )
 
 
-def _contents(holder: Any, *, sent: bool) -> list[Member]:
+def _contents(holder: Node, *, sent: bool) -> list[Member]:
     return next((_members(content["schema"], sent=sent) for content in holder.get("content", {}).values()), [])
 
 
-def _members(node: Any, *, sent: bool) -> list[Member]:
+def _members(node: Node, *, sent: bool) -> list[Member]:
     node = _resolved(node)
     node = _resolved(node.get("items", node))
     required = node.get("required", ()) if sent else ()
     return [_member(name, each, name in required, sent=sent) for name, each in node.get("properties", {}).items()]
 
 
-def _member(name: str, node: Any, required: bool, *, sent: bool) -> Member:
+def _member(name: str, node: Node, required: bool, *, sent: bool) -> Member:
     node = _resolved(node)
-    kind = _KINDS.get(node.get("format")) or _KINDS.get(node.get("type"), "")
+    kind = _KINDS.get(node.get("format", "")) or _KINDS.get(node.get("type", ""), "")
     choices = [str(choice) for choice in node.get("enum", ()) if choice not in ("", None)]
     # The schema adds a list of a field's choices to its description.
     description = " ".join(("\n" + node.get("description", "")).split("\n* `")[0].split())
-    return Member(name, kind, choices, required, node.get("nullable", False), description, _members(node, sent=sent))
+    return Member(
+        name,
+        kind,
+        choices,
+        required=required,
+        nullable=node.get("nullable", False),
+        description=description,
+        members=_members(node, sent=sent),
+    )
 
 
-def _resolved(node: Any) -> Any:
+def _resolved(node: Node) -> Node:
+    """Follow a node's references, keeping what it says itself over what they say."""
     while "$ref" in node or "allOf" in node:
         named = schema_document()["components"]["schemas"]
         inner = node["allOf"][0] if "allOf" in node else named[node["$ref"].split("/")[-1]]

@@ -1,3 +1,5 @@
+"""The OpenAPI document, and the route that serves it."""
+
 from functools import cache
 from typing import Any
 
@@ -10,6 +12,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+# Any object in an OpenAPI document, the whole document included.
+Node = dict[str, Any]
+
 _REFUSALS = {
     "400": "Bad input: reasons by field, or under `non_field_errors`.",
     "401": "Not signed in.",
@@ -19,8 +24,8 @@ _REFUSALS = {
 }
 
 
-def add_refusals(result: Any, **context: object) -> Any:
-    """Any operation can be refused in the same few ways."""
+def add_refusals(result: Node, **context: object) -> Node:
+    """Add to every operation the few ways in which any of them can be refused."""
     content = {"application/json": {"schema": {"type": "object", "additionalProperties": {}}}}
     for operations in result["paths"].values():
         for operation in operations.values():
@@ -30,9 +35,11 @@ def add_refusals(result: Any, **context: object) -> Any:
 
 
 @cache
-def schema_document() -> Any:
+def schema_document() -> Node:
+    """Generate the OpenAPI document, in English whatever the reader's language."""
     with translation.override("en"):
-        return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+        document: Node = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    return document
 
 
 class Schema(APIView):

@@ -1,6 +1,6 @@
 """Planning a battle and settling it. In between, it is an encounter like any other."""
 
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import msgspec
 from django.db import transaction
@@ -20,7 +20,7 @@ from warfare.aftermath import Amendments, open_aftermath
 from warfare.api.houses import Amounts
 from warfare.display.aftermath import headlines_for, shares_for
 from warfare.muster import Muster
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 from web.refusals import Refusal
 from web.stored import dump, load
@@ -43,6 +43,14 @@ class Levy(Shape):
     lieutenants = s.ListField(child=s.CharField(), required=False)
     at_home = s.BooleanField(required=False)
     dug_in = s.BooleanField(required=False)
+
+
+class LevyBody(TypedDict):
+    commander: str
+    units: list[str]
+    lieutenants: NotRequired[list[str]]
+    at_home: NotRequired[bool]
+    dug_in: NotRequired[bool]
 
 
 class PlanChanges(Shape):
@@ -85,6 +93,11 @@ class Spoils(Shape):
     takes_forts = s.BooleanField(default=True)
 
 
+class SpoilsBody(TypedDict):
+    keeps_domain: bool
+    takes_forts: bool
+
+
 class AftermathChanges(Shape):
     winner = s.ChoiceField(["", "attacker", "defender"], required=False)
     glory = s.DictField(child=s.IntegerField(min_value=0, max_value=9999), required=False, help_text="By side.")
@@ -99,20 +112,18 @@ class Settling(Shape):
 
 
 @api("POST scenes/<scene_id>/battles/", takes=NewBattle, gives=Plan, status=201)
-def new_battle(request: Request, scene_id: str, sent: Any) -> object:
+def new_battle(request: Request, scene_id: str, sent: Sent) -> Reply:
     viewer, scene = open_scene(request, scene_id)
     viewer.require_gm()
     war_rules(viewer.campaign)
-    attacker, defender = (
-        get_object_or_404(models.House, campaign=viewer.campaign, id=sent.pop(side))
-        for side in ("attacker", "defender")
-    )
+    attacker = get_object_or_404(models.House, campaign=viewer.campaign, id=sent.pop("attacker"))
+    defender = get_object_or_404(models.House, campaign=viewer.campaign, id=sent.pop("defender"))
     name = sent.pop("name")
     return plan(request, planning.plan_battle(viewer, scene, name, attacker, defender, planning.Ground(**sent)).id)
 
 
 @api("GET battles/<battle_id>/", gives=Plan)
-def plan(request: Request, battle_id: str) -> object:
+def plan(request: Request, battle_id: str) -> Reply:
     battle = open_plan(request, battle_id)[1]
     # Once it has started, a GM who commands a side is not to read the other's muster.
     armies = {} if battle.encounter_id else armies_of(battle)
@@ -126,7 +137,7 @@ def plan(request: Request, battle_id: str) -> object:
 
 @api("PATCH battles/<battle_id>/", takes=PlanChanges, gives=Plan)
 @transaction.atomic
-def edit_plan(request: Request, battle_id: str, sent: Any) -> object:
+def edit_plan(request: Request, battle_id: str, sent: Sent) -> Reply:
     viewer, battle = open_plan(request, battle_id)
     planning.set_stakes(viewer, battle, sent.get("name", battle.name), sent.get("domain", battle.domain))
     if "field" in sent:
@@ -144,7 +155,7 @@ def discard_plan(request: Request, battle_id: str) -> None:
 
 
 @api("PUT battles/<battle_id>/armies/<side>/", takes=Levy, gives=Plan)
-def army(request: Request, battle_id: str, side: str, sent: Any) -> object:
+def army(request: Request, battle_id: str, side: str, sent: LevyBody) -> Reply:
     viewer, battle = open_plan(request, battle_id)
     if side not in armies_of(battle):
         raise Http404
@@ -153,36 +164,37 @@ def army(request: Request, battle_id: str, side: str, sent: Any) -> object:
 
 
 @api("POST battles/<battle_id>/start/", gives=Plan)
-def start_battle(request: Request, battle_id: str) -> object:
+def start_battle(request: Request, battle_id: str) -> Reply:
     planning.start_battle(*open_plan(request, battle_id))
     return plan(request, battle_id)
 
 
 @api("GET encounters/<encounter_id>/aftermath/", gives=Aftermath)
-def aftermath(request: Request, encounter_id: str) -> object:
-    viewer, reckoning = open_aftermath(request, encounter_id)
-    battle = reckoning.battle
+def aftermath(request: Request, encounter_id: str) -> Reply:
+    viewer, pending = open_aftermath(request, encounter_id)
+    battle = pending.battle
     return {
         "settled": battle.settled,
-        "awaits_choice": reckoning.awaits_choice,
-        "headlines": headlines_for(viewer, reckoning),
+        "awaits_choice": pending.awaits_choice,
+        "headlines": headlines_for(viewer, pending),
         "shares": [
-            vars(share) | {"changes_in_words": [change[0] for change in share.changes]}
-            for share in shares_for(viewer, reckoning)
+            fields_of(share, "house", "won", "glory", "fates")
+            | {"changes_in_words": [change[0] for change in share.changes]}
+            for share in shares_for(viewer, pending)
         ],
-        "digest": settling.digest_of(reckoning) if viewer.is_gm and not battle.settled else None,
+        "digest": settling.digest_of(pending) if viewer.is_gm and not battle.settled else None,
     }
 
 
 @api("PUT encounters/<encounter_id>/aftermath/", takes=AftermathChanges, gives=Aftermath)
-def amend_aftermath(request: Request, encounter_id: str, sent: Any) -> object:
+def amend_aftermath(request: Request, encounter_id: str, sent: Sent) -> Reply:
     viewer, fight, _battle = open_battle(request, encounter_id)
     settling.amend_aftermath(viewer, fight.encounter, msgspec.convert(dict(sent), Amendments))
     return aftermath(request, encounter_id)
 
 
 @api("POST encounters/<encounter_id>/aftermath/", takes=Settling, gives=Aftermath)
-def apply_aftermath(request: Request, encounter_id: str, sent: Any) -> object:
+def apply_aftermath(request: Request, encounter_id: str, sent: Sent) -> Reply:
     viewer, fight, _battle = open_battle(request, encounter_id)
     settling.apply_aftermath(viewer, fight.encounter, sent["digest"], sent["body"])
     return aftermath(request, encounter_id)
@@ -195,7 +207,7 @@ def undo_aftermath(request: Request, encounter_id: str) -> None:
 
 
 @api("POST encounters/<encounter_id>/spoils/", takes=Spoils, gives=Aftermath)
-def choose_spoils(request: Request, encounter_id: str, sent: Any) -> object:
+def choose_spoils(request: Request, encounter_id: str, sent: SpoilsBody) -> Reply:
     viewer, fight, _battle = open_battle(request, encounter_id)
     settling.choose_spoils(viewer, fight.encounter, **sent)
     return aftermath(request, encounter_id)

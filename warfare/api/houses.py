@@ -1,4 +1,6 @@
-from typing import Any
+"""Houses: their resources, ledger, units and holdings."""
+
+from typing import Any, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
@@ -6,12 +8,14 @@ from rest_framework.request import Request
 
 from campaigns.core.described.api import FieldGroup, ValuesField, Words
 from campaigns.core.viewers import Viewer
+from engine.fields import Group
 from engine.systems.d6 import war
 from warfare import models
 from warfare.access import houses as access
 from warfare.actions import houses as actions
+from warfare.models import houses as house_models
 from warfare.models.houses import Emblem
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 from web.refusals import Refusal
 
@@ -19,13 +23,14 @@ api = Routes()
 
 
 class Amount(s.FloatField):
-    """Halves are allowed."""
+    """An amount of a resource, in wholes or halves."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=-9999, max_value=9999, **options)
 
     def to_internal_value(self, data: Any) -> float:
-        if not (2 * (amount := super().to_internal_value(data))).is_integer():
+        amount = super().to_internal_value(data)
+        if not (2 * amount).is_integer():
             self.fail("invalid")
         return amount
 
@@ -33,8 +38,9 @@ class Amount(s.FloatField):
 class Amounts(s.DictField):
     child = Amount()
 
-    def to_internal_value(self, data: Any) -> Any:
-        if set(amounts := super().to_internal_value(data)) - set(war.RESOURCES):
+    def to_internal_value(self, data: Any) -> dict[str, float]:
+        amounts: dict[str, float] = super().to_internal_value(data)
+        if set(amounts) - set(war.RESOURCES):
             raise s.ValidationError(_("The resources are: %(keys)s.") % {"keys": ", ".join(war.RESOURCES)})
         return amounts
 
@@ -46,8 +52,23 @@ class HouseDetails(Shape):
     holder_id = s.CharField(required=False, allow_null=True, help_text="A persona; null for a house of the GM's.")
 
 
+class HouseDetailsBody(TypedDict, total=False):
+    name: str
+    description: str
+    emblem: str
+    holder_id: str | None
+
+
 class NewHouse(HouseDetails):
     resources = Amounts(default=dict, help_text="Those left out are rolled.")
+
+
+class NewHouseBody(TypedDict):
+    name: str
+    description: NotRequired[str]
+    emblem: NotRequired[str]
+    holder_id: NotRequired[str | None]
+    resources: dict[str, float]
 
 
 class UnitDetails(Shape):
@@ -65,6 +86,12 @@ class NewDomain(Shape):
     settlement = s.BooleanField(default=False)
 
 
+class NewDomainBody(TypedDict):
+    name: str
+    lands: float
+    settlement: bool
+
+
 class Domain(NewDomain):
     id = s.CharField()
     garrison_months = s.IntegerField()
@@ -74,6 +101,12 @@ class NewFort(Shape):
     name = s.CharField(max_length=60)
     kind = s.CharField()
     domain = s.CharField(default="", allow_blank=True)
+
+
+class NewFortBody(TypedDict):
+    name: str
+    kind: str
+    domain: str
 
 
 class Fort(NewFort):
@@ -100,6 +133,13 @@ class Adjustment(Shape):
     reason = s.CharField(required=False, max_length=200)
 
 
+class AdjustmentBody(TypedDict):
+    changes: dict[str, float]
+    glory: NotRequired[int]
+    months: NotRequired[int]
+    reason: NotRequired[str]
+
+
 class LedgerEntry(Shape):
     text = Words()
     changes = Amounts()
@@ -107,35 +147,35 @@ class LedgerEntry(Shape):
     created_at = s.DateTimeField()
 
 
-def _describe(viewer: Viewer, found: models.House) -> object:
+def _describe(viewer: Viewer, found: models.House) -> Reply:
     holder = access.known_holder(viewer, found)
     sheet = found.sheet if access.keeps(viewer, found) else None
     return fields_of(found, "id", "name", "description", "emblem") | {"holder_id": holder and holder.id, "sheet": sheet}
 
 
 @api("GET campaigns/<campaign_id>/houses/", lists=House)
-def houses(request: Request, campaign_id: str) -> object:
+def houses(request: Request, campaign_id: str) -> list[Reply]:
     viewer = access.war_viewer(request, campaign_id)
     return [_describe(viewer, each) for each in models.House.objects.filter(campaign=viewer.campaign)]
 
 
 @api("POST campaigns/<campaign_id>/houses/", takes=NewHouse, gives=House, status=201)
-def new_house(request: Request, campaign_id: str, sent: Any) -> object:
+def new_house(request: Request, campaign_id: str, sent: NewHouseBody) -> Reply:
     return house(request, actions.found_house(access.war_viewer(request, campaign_id), **sent).id)
 
 
 @api("GET campaigns/<campaign_id>/unit-fields/", lists=FieldGroup)
-def unit_fields(request: Request, campaign_id: str) -> object:
+def unit_fields(request: Request, campaign_id: str) -> tuple[Group, ...]:
     return access.war_rules(access.war_viewer(request, campaign_id).campaign).unit_sheets.groups()
 
 
 @api("GET houses/<house_id>/", gives=House)
-def house(request: Request, house_id: str) -> object:
+def house(request: Request, house_id: str) -> Reply:
     return _describe(*access.open_house(request, house_id))
 
 
 @api("PATCH houses/<house_id>/", takes=HouseDetails, gives=House)
-def edit_house(request: Request, house_id: str, sent: Any) -> object:
+def edit_house(request: Request, house_id: str, sent: HouseDetailsBody) -> Reply:
     actions.describe_house(*access.open_own_house(request, house_id), **sent)
     return house(request, house_id)
 
@@ -146,23 +186,23 @@ def delete_house(request: Request, house_id: str) -> None:
 
 
 @api("GET houses/<house_id>/ledger/", lists=LedgerEntry)
-def ledger(request: Request, house_id: str) -> object:
+def ledger(request: Request, house_id: str) -> list[house_models.LedgerEntry]:
     return list(access.open_own_house(request, house_id)[1].ledger.all())
 
 
 @api("POST houses/<house_id>/ledger/", takes=Adjustment, gives=House)
-def adjust_house(request: Request, house_id: str, sent: Any) -> object:
+def adjust_house(request: Request, house_id: str, sent: AdjustmentBody) -> Reply:
     actions.adjust_house(*access.open_own_house(request, house_id), **sent)
     return house(request, house_id)
 
 
 @api("POST houses/<house_id>/units/", takes=UnitDetails, gives=House, status=201)
-def raise_unit(request: Request, house_id: str, sent: Any) -> object:
-    return unit(request, house_id, "", sent)
+def raise_unit(request: Request, house_id: str, sent: Sent) -> Reply:
+    return unit(request, house_id, unit_id="", sent=sent)
 
 
 @api("PUT houses/<house_id>/units/<unit_id>/", takes=UnitDetails, gives=House)
-def unit(request: Request, house_id: str, unit_id: str, sent: Any) -> object:
+def unit(request: Request, house_id: str, unit_id: str, sent: Sent) -> Reply:
     """Train or equip it. `sheet` is laid over the one that it has."""
     viewer, found = access.open_own_house(request, house_id)
     fields = access.war_rules(viewer.campaign).unit_sheets.fields()
@@ -178,13 +218,13 @@ def disband_unit(request: Request, house_id: str, unit_id: str) -> None:
 
 
 @api("POST houses/<house_id>/domains/", takes=NewDomain, gives=House, status=201)
-def add_domain(request: Request, house_id: str, sent: Any) -> object:
+def add_domain(request: Request, house_id: str, sent: NewDomainBody) -> Reply:
     actions.add_domain(*access.open_own_house(request, house_id), **sent)
     return house(request, house_id)
 
 
 @api("POST houses/<house_id>/forts/", takes=NewFort, gives=House, status=201)
-def add_fort(request: Request, house_id: str, sent: Any) -> object:
+def add_fort(request: Request, house_id: str, sent: NewFortBody) -> Reply:
     actions.add_fort(*access.open_own_house(request, house_id), **sent)
     return house(request, house_id)
 

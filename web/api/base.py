@@ -1,22 +1,23 @@
 """What every API route shares. Routes call the same access and actions as the pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 from django.http import Http404
-from drf_spectacular.utils import OpenApiParameter, inline_serializer
 from rest_framework import exceptions, serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import exception_handler
 
 from web.refusals import Refusal
 
 PAGE_SIZE = 100
-CURSOR = OpenApiParameter("cursor", str, description="Where to go on from, as given in `next`.")
+
+# What an operation returns where no model or view class fits: the values that its Shape reads, by name.
+Reply = dict[str, object]
+# A body or a query string that its Shape has validated. One that is spread into an action as `**sent` gets a TypedDict
+# instead, so that mypy holds each of its keys against the action's parameters.
+Sent = dict[str, Any]
 
 
 # The shape of a request or a reply. A docstring here would be inherited into the schema.
@@ -25,6 +26,7 @@ class Shape(serializers.Serializer[Any]):
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Turn an exception into the API's error reply. None leaves it to be handled as a fault."""
     if isinstance(error, Refusal):
         error = exceptions.ValidationError({field or "non_field_errors": said for field, said in error.reasons.items()})
     elif isinstance(error, RecursionError):
@@ -37,7 +39,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 
 @contextmanager
 def renamed(**fields: str) -> Iterator[None]:
-    """An action's refusal names the page's field. This gives the API's name for it."""
+    """Rename the fields of a refusal, from the page's name (the keyword) to the API's (its value)."""
     try:
         yield
     except Refusal as refusal:
@@ -45,35 +47,11 @@ def renamed(**fields: str) -> Iterator[None]:
         raise
 
 
-def read(data: Any, shape: type[Shape], *, partial: bool = False) -> Any:
-    sent = shape(data=data, partial=partial)
-    sent.is_valid(raise_exception=True)
-    return sent.validated_data
-
-
-@cache
-def list_of(shape: type[Shape]) -> Any:
-    fields = {"results": shape(many=True), "next": serializers.CharField(allow_null=True)}
-    return inline_serializer(f"{shape.__name__}List", fields)
-
-
-def listing(request: Request, shape: type[Shape], results: Sequence[object], cursor: str = "") -> Response:
-    following = replace_query_param(request.build_absolute_uri(), "cursor", cursor) if cursor else None
-    return Response({"results": shape(results, many=True).data, "next": following})
-
-
-def paged(request: Request, shape: type[Shape], items: Sequence[object]) -> Response:
-    """A page of a list that is short enough to have been read whole."""
-    cursor = request.query_params.get("cursor", "")
-    start = int(cursor) if cursor.isascii() and cursor.isdigit() and len(cursor) < 9 else 0
-    end = start + PAGE_SIZE
-    return listing(request, shape, items[start:end], str(end) if end < len(items) else "")
-
-
-def for_gm(is_gm: bool, source: object, *names: str) -> dict[str, object]:
-    """Fields that only a GM's reply has at all."""
-    return fields_of(source, *names) if is_gm else {}
-
-
-def fields_of(source: object, *names: str) -> dict[str, object]:
+def fields_of(source: object, *names: str) -> Reply:
+    """Copy the named attributes of anything into a reply."""
     return {name: getattr(source, name) for name in names}
+
+
+def for_gm(is_gm: bool, source: object, *names: str) -> Reply:
+    """Copy the named attributes for a GM. Anyone else's reply does not have them at all."""
+    return fields_of(source, *names) if is_gm else {}

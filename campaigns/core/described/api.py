@@ -20,7 +20,7 @@ class Words(s.CharField):
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_blank=True, **options)
 
-    def to_representation(self, value: Any) -> str:
+    def to_representation(self, value: Text | Message | str | int) -> str:
         return value.say(get_language()) if isinstance(value, Text | Message) else str(value)
 
 

@@ -1,4 +1,4 @@
-from typing import Any
+"""Personas, their portraits, and pictures for posts."""
 
 from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
@@ -10,7 +10,7 @@ from campaigns.core.access.personas import open_persona, visible_personas
 from campaigns.core.viewers import Viewer, campaign_viewer
 from campaigns.members.actions.personas import create_persona, update_persona
 from campaigns.posts.actions.pictures import upload_picture
-from web.api.base import Shape, fields_of, for_gm
+from web.api.base import Reply, Sent, Shape, fields_of, for_gm
 from web.api.routes import Routes
 from web.refusals import Refusal
 
@@ -33,7 +33,26 @@ class Persona(PersonaDetails):
     url = s.CharField()
 
 
-def describe(viewer: Viewer, persona: models.Persona) -> dict[str, object]:
+class Upload(Shape):
+    picture = s.FileField()
+
+
+class Picture(Shape):
+    url = s.CharField(source="get_absolute_url", help_text="Put it in a post as `![](url)`.")
+
+
+def _with_player(viewer: Viewer, sent: Sent) -> Sent:
+    """Replace the username under `player` with that member's user, as the actions take it."""
+    if name := sent.get("player"):
+        member = viewer.campaign.memberships.filter(user__username=name).first()
+        if member is None:
+            raise Refusal(_("That person does not play in this campaign."), "player")
+        return sent | {"player": member.user}
+    return sent
+
+
+def describe(viewer: Viewer, persona: models.Persona) -> Reply:
+    """Build the `Persona` reply for someone who may see it."""
     return {
         **fields_of(persona, "id", "name", "description", "retired"),
         **for_gm(viewer.is_gm, persona, "gm_notes", "hidden"),
@@ -43,25 +62,8 @@ def describe(viewer: Viewer, persona: models.Persona) -> dict[str, object]:
     }
 
 
-class Upload(Shape):
-    picture = s.FileField()
-
-
-class Picture(Shape):
-    url = s.CharField(source="get_absolute_url", help_text="Put it in a post as `![](url)`.")
-
-
-def _details(viewer: Viewer, sent: Any) -> Any:
-    if name := sent.get("player"):
-        member = viewer.campaign.memberships.filter(user__username=name).first()
-        if member is None:
-            raise Refusal(_("That person does not play in this campaign."), "player")
-        return sent | {"player": member.user}
-    return sent
-
-
 @api("GET campaigns/<campaign_id>/personas/", lists=Persona)
-def personas(request: Request, campaign_id: str) -> object:
+def personas(request: Request, campaign_id: str) -> list[Reply]:
     viewer = campaign_viewer(request, campaign_id)
     known = visible_personas(viewer)
     prefetch_related_objects(known, "player")
@@ -69,31 +71,31 @@ def personas(request: Request, campaign_id: str) -> object:
 
 
 @api("POST campaigns/<campaign_id>/personas/", takes=PersonaDetails, gives=Persona, status=201)
-def new_persona(request: Request, campaign_id: str, sent: Any) -> object:
+def new_persona(request: Request, campaign_id: str, sent: Sent) -> Reply:
     """It is played by the caller, unless a GM sends another `player`, or null for an NPC."""
     viewer = campaign_viewer(request, campaign_id)
-    return describe(viewer, create_persona(viewer, **_details(viewer, sent)))
+    return describe(viewer, create_persona(viewer, **_with_player(viewer, sent)))
 
 
 @api("GET personas/<persona_id>/", gives=Persona)
-def persona(request: Request, persona_id: str) -> object:
+def persona(request: Request, persona_id: str) -> Reply:
     return describe(*open_persona(request, persona_id))
 
 
 @api("PATCH personas/<persona_id>/", takes=PersonaDetails, gives=Persona)
-def edit_persona(request: Request, persona_id: str, sent: Any) -> object:
+def edit_persona(request: Request, persona_id: str, sent: Sent) -> Reply:
     viewer, found = open_persona(request, persona_id)
-    return describe(viewer, update_persona(viewer, found, **_details(viewer, sent)))
+    return describe(viewer, update_persona(viewer, found, **_with_player(viewer, sent)))
 
 
 @api("POST personas/<persona_id>/portrait/", takes=Upload, gives=Persona, upload=True)
-def portrait(request: Request, persona_id: str, sent: Any) -> object:
+def portrait(request: Request, persona_id: str, sent: Sent) -> Reply:
     viewer, found = open_persona(request, persona_id)
     return describe(viewer, update_persona(viewer, found, portrait=sent["picture"]))
 
 
 @api("POST campaigns/<campaign_id>/pictures/", takes=Upload, gives=Picture, status=201, upload=True)
-def new_picture(request: Request, campaign_id: str, sent: Any) -> object:
+def new_picture(request: Request, campaign_id: str, sent: Sent) -> models.Picture:
     return upload_picture(campaign_viewer(request, campaign_id), sent["picture"])
 
 

@@ -1,5 +1,6 @@
+"""Reading and writing posts, and the rolls that go on them."""
+
 from collections.abc import Sequence
-from typing import Any
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
@@ -18,9 +19,9 @@ from campaigns.posts.actions.composing import Draft, compose
 from campaigns.posts.actions.rolling import RollOrder, roll_first
 from campaigns.posts.api import rolls
 from campaigns.posts.display.chips import RollView
-from campaigns.posts.display.posts import plain_text, present, preview, quotation
+from campaigns.posts.display.posts import Preview, plain_text, present, preview, quotation
 from campaigns.posts.paging import post_page
-from web.api.base import PAGE_SIZE, Shape, fields_of, renamed
+from web.api.base import PAGE_SIZE, Reply, Sent, Shape, fields_of, renamed
 from web.api.routes import Page, Routes
 
 api = Routes()
@@ -63,31 +64,6 @@ class Post(PostText):
     created_at = s.DateTimeField()
 
 
-def _secrets(found: models.Post) -> dict[int, str]:
-    return {
-        each.number: plain_text(Document(each.children), ()) for each in found.document.walk() if each.kind == "secret"
-    }
-
-
-def describe(viewer: Viewer, posts: Sequence[models.Post]) -> list[dict[str, object]]:
-    return [
-        {
-            **fields_of(view, "id", "voice", "author", "edited", "retracted", "created_at"),
-            **(fields_of(post, "body", "notes") if view.may_edit else {}),
-            **({"secrets": _secrets(post)} if viewer.is_gm else {}),
-            "url": post.get_absolute_url(),
-            "scene": view.scene_id,
-            "persona": view.speaker.persona_id or None,
-            "speaker": view.speaker.name,
-            "recipients": post.recipients and [r for r in post.recipients if knows(viewer, viewer.all_personas[r])],
-            "html": view.story,
-            "notes_html": view.notes,
-            "rolls": [rolls.describe(roll) for roll in view.rolls],
-        }
-        for post, view in zip(posts, present(viewer, posts), strict=True)
-    ]
-
-
 class Destination(Shape):
     scene = s.CharField()
 
@@ -123,34 +99,70 @@ class Quotation(Shape):
     body = s.CharField()
 
 
-def as_draft(viewer: Viewer, sent: Any) -> Draft:
+def as_draft(viewer: Viewer, sent: Sent) -> Draft:
+    """Read a `NewPost` as a draft. With no persona, a GM narrates and a player is out of character."""
     speaker = sent.get("persona") or (models.Voice.NARRATOR if viewer.is_gm else models.Voice.SELF)
-    return Draft(sent["body"], sent.get("notes", ""), speaker, sent.get("recipients"))
+    return Draft(sent["body"], notes=sent.get("notes", ""), speaker=speaker, recipients=sent.get("recipients"))
 
 
-def one(viewer: Viewer, found: models.Post) -> object:
+def describe_one(viewer: Viewer, found: models.Post) -> Reply:
+    """Build the `Post` reply for a single post."""
     return describe(viewer, [found])[0]
 
 
+def _secrets(found: models.Post) -> dict[int, str]:
+    """Return the plain text of each secret in a post, by its number."""
+    return {
+        each.number: plain_text(Document(each.children), ()) for each in found.document.walk() if each.kind == "secret"
+    }
+
+
+def _known_recipients(viewer: Viewer, found: models.Post) -> list[str] | None:
+    """List the recipients whom the viewer knows of. None is a post for everyone."""
+    if found.recipients is None:
+        return None
+    return [each for each in found.recipients if knows(viewer, viewer.all_personas[each])]
+
+
+def describe(viewer: Viewer, posts: Sequence[models.Post]) -> list[Reply]:
+    """Build a `Post` reply for each of these posts, as the viewer may read it."""
+    return [
+        {
+            **fields_of(view, "id", "voice", "author", "edited", "retracted", "created_at"),
+            **(fields_of(post, "body", "notes") if view.may_edit else {}),
+            **({"secrets": _secrets(post)} if viewer.is_gm else {}),
+            "url": post.get_absolute_url(),
+            "scene": view.scene_id,
+            "persona": view.speaker.persona_id or None,
+            "speaker": view.speaker.name,
+            "recipients": _known_recipients(viewer, post),
+            "html": view.story,
+            "notes_html": view.notes,
+            "rolls": [rolls.describe(roll) for roll in view.rolls],
+        }
+        for post, view in zip(posts, present(viewer, posts), strict=True)
+    ]
+
+
 @api("GET scenes/<scene_id>/posts/", lists=Post)
-def posts(request: Request, scene_id: str) -> object:
+def posts(request: Request, scene_id: str) -> Page:
     """Oldest first."""
     viewer, scene = open_scene(request, scene_id)
     start = request.query_params.get("cursor") or "first"
-    stretch = post_page(viewer, scene, start=start, size=PAGE_SIZE, with_source=True)
-    return Page(describe(viewer, stretch.posts), stretch.following.id if stretch.following else "")
+    page = post_page(viewer, scene, start=start, size=PAGE_SIZE, with_source=True)
+    return Page(describe(viewer, page.posts), page.following.id if page.following else "")
 
 
 @api("POST scenes/<scene_id>/posts/", takes=NewPost, gives=Post, status=201)
 @renamed(speaker="persona")
-def new_post(request: Request, scene_id: str, sent: Any) -> object:
+def new_post(request: Request, scene_id: str, sent: Sent) -> Reply:
     viewer, scene = open_scene(request, scene_id)
-    return one(viewer, actions.write_post(viewer, scene, as_draft(viewer, sent)))
+    return describe_one(viewer, actions.write_post(viewer, scene, as_draft(viewer, sent)))
 
 
 @api("POST scenes/<scene_id>/posts/preview/", takes=NewPost, gives=PostPreview, writes_nothing=True)
 @renamed(speaker="persona")
-def preview_post(request: Request, scene_id: str, sent: Any) -> object:
+def preview_post(request: Request, scene_id: str, sent: Sent) -> Preview:
     """How a post would read. Nothing is posted or rolled."""
     viewer, scene = open_scene(request, scene_id)
     viewer.require_play()
@@ -160,17 +172,20 @@ def preview_post(request: Request, scene_id: str, sent: Any) -> object:
 
 
 @api("GET posts/<post_id>/", gives=Post)
-def post(request: Request, post_id: str) -> object:
-    return one(*open_post(request, post_id))
+def post(request: Request, post_id: str) -> Reply:
+    return describe_one(*open_post(request, post_id))
 
 
 @api("PATCH posts/<post_id>/", takes=PostText, gives=Post)
-def edit_post(request: Request, post_id: str, sent: Any) -> object:
+def edit_post(request: Request, post_id: str, sent: Sent) -> Reply:
     """Its rolls are kept."""
     viewer, found = open_post(request, post_id)
-    return one(
-        viewer, actions.edit_post(viewer, found, Draft(**fields_of(found, "body", "notes", "recipients") | sent))
+    draft = Draft(
+        sent.get("body", found.body),
+        notes=sent.get("notes", found.notes),
+        recipients=sent.get("recipients", found.recipients),
     )
+    return describe_one(viewer, actions.edit_post(viewer, found, draft))
 
 
 @api("DELETE posts/<post_id>/")
@@ -180,33 +195,33 @@ def delete_post(request: Request, post_id: str) -> None:
 
 
 @api("GET posts/<post_id>/revisions/", lists=Revision)
-def revisions(request: Request, post_id: str) -> object:
+def revisions(request: Request, post_id: str) -> list[models.Revision]:
     """For the author and the GM; empty for anyone else."""
     viewer, found = open_post(request, post_id)
     return list(found.revisions.all()) if reads_whole(viewer, found) else []
 
 
 @api("GET posts/<post_id>/quotation/", gives=Quotation)
-def quote_post(request: Request, post_id: str) -> object:
+def quote_post(request: Request, post_id: str) -> Reply:
     """Text to put in a reply, without the post's secrets."""
     return {"body": quotation(*open_post(request, post_id))}
 
 
 @api("POST posts/<post_id>/move/", takes=Destination, gives=Post)
-def move_post(request: Request, post_id: str, sent: Any) -> object:
+def move_post(request: Request, post_id: str, sent: Sent) -> Reply:
     viewer, found = open_post(request, post_id)
-    return one(viewer, actions.move_post(viewer, found, open_scene(request, sent["scene"])[1]))
+    return describe_one(viewer, actions.move_post(viewer, found, open_scene(request, sent["scene"])[1]))
 
 
 @api("POST posts/<post_id>/reveal/", takes=Revelation, gives=Post)
-def reveal_secret(request: Request, post_id: str, sent: Any) -> object:
+def reveal_secret(request: Request, post_id: str, sent: Sent) -> Reply:
     viewer, found = open_post(request, post_id)
     actions.reveal_secret(viewer, found, sent["secret"])
-    return one(viewer, found)
+    return describe_one(viewer, found)
 
 
 @api("POST scenes/<scene_id>/rolls/", takes=NewRoll, gives=rolls.Roll, status=201)
-def new_roll(request: Request, scene_id: str, sent: Any) -> object:
+def new_roll(request: Request, scene_id: str, sent: Sent) -> Reply:
     """An `expression`, or a `check` of the persona's sheet. It shows on the caller's next post in the scene."""
     viewer, scene = open_scene(request, scene_id)
     persona, seen = sent.pop("persona", ""), sent.pop("seen")
@@ -214,7 +229,7 @@ def new_roll(request: Request, scene_id: str, sent: Any) -> object:
 
 
 @api("GET scenes/<scene_id>/rolls/", lists=rolls.Roll)
-def rolls_waiting(request: Request, scene_id: str) -> object:
+def rolls_waiting(request: Request, scene_id: str) -> list[Reply]:
     """The caller's rolls that wait for their next post."""
     viewer, scene = open_scene(request, scene_id)
     return [rolls.describe(RollView.of(viewer, logged)) for logged in waiting_rolls(viewer, scene)]

@@ -1,4 +1,4 @@
-from typing import Any
+"""The roll log, and the shape in which every API gives a roll."""
 
 from django.utils.translation import get_language
 from rest_framework import serializers as s
@@ -9,7 +9,7 @@ from campaigns.posts.display.chips import RollView
 from campaigns.posts.display.roll_log import log_page
 from campaigns.posts.forms import RollFilters
 from engine import dice
-from web.api.base import Shape, fields_of
+from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Page, Routes
 
 api = Routes()
@@ -63,24 +63,26 @@ class LoggedRoll(Roll):
     created_at = s.DateTimeField()
 
 
-def describe_result(roll: dice.Roll | None) -> dict[str, object]:
+def describe_result(roll: dice.Roll | None) -> Reply:
+    """Build a `RollResult` reply. It is empty for None, which is a roll that the viewer may not read."""
     if roll is None:
         return {"dice": [], "modifiers": []}
     language = get_language()
     return {
         **fields_of(roll, "total", "notation", "target", "success", "outcome", "degrees", "dice"),
         "label": roll.label.say(language) if roll.label else None,
-        "modifiers": [{"name": m.label.say(language), "value": m.value} for m in roll.modifiers],
+        "modifiers": [{"name": each.label.say(language), "value": each.value} for each in roll.modifiers],
     }
 
 
-def describe(view: RollView) -> dict[str, object]:
+def describe(view: RollView) -> Reply:
+    """Build a `Roll` reply from what the viewer may see of a logged roll."""
     marks = fields_of(view, "id", "secret", "blind", "added_later", "imported")
     return describe_result(view.roll) | marks | {"label": view.label or None}
 
 
 @api("GET campaigns/<campaign_id>/rolls/", asks=RollQuery, lists=LoggedRoll)
-def rolls(request: Request, campaign_id: str, asked: Any) -> object:
+def rolls(request: Request, campaign_id: str, asked: Sent) -> Page:
     """The roll log, newest first."""
     viewer = campaign_viewer(request, campaign_id)
     form = RollFilters(viewer, asked)

@@ -1,7 +1,5 @@
 """The caller's unsent writing, which is the same that the scene's composer holds."""
 
-from typing import Any
-
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,7 +13,7 @@ from campaigns.posts.api import posts
 from campaigns.scenes.access import saved_drafts_of, unsent_drafts
 from campaigns.scenes.actions import drafts as actions
 from campaigns.scenes.saved_drafts import Entries, SavedDrafts, Version, new_token
-from web.api.base import Shape
+from web.api.base import Reply, Sent, Shape
 from web.api.routes import Routes
 from web.refusals import Refusal
 
@@ -46,19 +44,25 @@ class DraftSending(Shape):
     seen = s.CharField(default="", help_text="The last post read. If others have posted since, nothing is posted.")
 
 
-def _entries(sent: Any) -> Entries:
-    """As the composer's form would have sent them."""
+def _entries(sent: Sent) -> Entries:
+    """Turn a `DraftText` into the entries that the composer's form would have sent."""
     recipients = sent.get("recipients")
+    if recipients is None:
+        audience = "everyone"
+    elif recipients:
+        audience = "some"
+    else:
+        audience = "gm"
     return {
         "body": [sent["body"]],
         "notes": [sent.get("notes", "")],
         "speaker": [sent.get("persona") or ""],
-        "audience": ["everyone" if recipients is None else "some" if recipients else "gm"],
+        "audience": [audience],
         "recipients": recipients or [],
     }
 
 
-def _text(version: Version) -> dict[str, object]:
+def _describe_version(version: Version) -> Reply:
     recipients = {"some": version.entries.get("recipients", []), "gm": []}.get(version.entry("audience"))
     return {
         "body": version.body,
@@ -70,13 +74,17 @@ def _text(version: Version) -> dict[str, object]:
     }
 
 
-def _describe(scene: Scene, desk: SavedDrafts) -> object:
-    current = _text(desk.current) if desk.current and desk.current.has_text else None
-    return {"scene": scene.id, "current": current, "set_aside": [_text(version) for version in desk.set_aside]}
+def _describe(scene: Scene, saved: SavedDrafts) -> Reply:
+    current = _describe_version(saved.current) if saved.current and saved.current.has_text else None
+    return {
+        "scene": scene.id,
+        "current": current,
+        "set_aside": [_describe_version(version) for version in saved.set_aside],
+    }
 
 
 def _save(viewer: Viewer, scene: Scene, entries: Entries, base: str) -> None:
-    """A roll being prepared in the composer stays as it is."""
+    """Save these entries over the current draft's. A roll being prepared in the composer stays as it is."""
     current = saved_drafts_of(viewer, scene).current
     version = Version((current.entries if current else {}) | entries, timezone.now(), new_token(), 0, new_token())
     actions.save_draft(viewer, scene, actions.Submission(version, base))
@@ -88,19 +96,19 @@ def _require_set_aside(viewer: Viewer, scene: Scene, stamp: str) -> None:
 
 
 @api("GET campaigns/<campaign_id>/drafts/", lists=SceneDraft)
-def drafts(request: Request, campaign_id: str) -> object:
-    return [_describe(scene, desk) for scene, desk in unsent_drafts(campaign_viewer(request, campaign_id))]
+def drafts(request: Request, campaign_id: str) -> list[Reply]:
+    return [_describe(scene, saved) for scene, saved in unsent_drafts(campaign_viewer(request, campaign_id))]
 
 
 @api("GET scenes/<scene_id>/draft/", gives=SceneDraft)
-def draft(request: Request, scene_id: str) -> object:
+def draft(request: Request, scene_id: str) -> Reply:
     """What the caller has in the scene's composer. Nobody else reads it."""
     viewer, scene = open_scene(request, scene_id)
     return _describe(scene, saved_drafts_of(viewer, scene))
 
 
 @api("PUT scenes/<scene_id>/draft/", takes=DraftText, gives=SceneDraft)
-def save_draft(request: Request, scene_id: str, sent: Any) -> object:
+def save_draft(request: Request, scene_id: str, sent: Sent) -> Reply:
     """Its text is not checked until it is posted."""
     viewer, scene = open_scene(request, scene_id)
     _save(viewer, scene, _entries(sent), sent.get("base", ""))
@@ -115,21 +123,23 @@ def clear_draft(request: Request, scene_id: str) -> None:
 
 
 @api("POST scenes/<scene_id>/draft/post/", takes=DraftSending, gives=posts.Post, status=201)
-def post_draft(request: Request, scene_id: str, sent: Any) -> object:
+def post_draft(request: Request, scene_id: str, sent: Sent) -> Reply:
     """Posts the draft and clears it, so sending this twice posts once."""
     viewer, scene = open_scene(request, scene_id)
     version = saved_drafts_of(viewer, scene).current
     if version is None or version.stamp != sent["stamp"]:
         raise Refusal(_("That version is no longer the draft. It has been posted or replaced."), "stamp")
-    sending = actions.Submission(version, version.stamp, sent["seen"])
+    submission = actions.Submission(version, version.stamp, sent["seen"])
     try:
-        return posts.one(viewer, actions.send_post(viewer, scene, posts.as_draft(viewer, _text(version)), sending))
+        return posts.describe_one(
+            viewer, actions.send_post(viewer, scene, posts.as_draft(viewer, _describe_version(version)), submission)
+        )
     except actions.Overtaken as overtaken:
         raise Refusal(_("Others have posted since. Read their posts first."), "seen") from overtaken
 
 
 @api("POST scenes/<scene_id>/draft/versions/<stamp>/", gives=SceneDraft)
-def draft_version(request: Request, scene_id: str, stamp: str) -> object:
+def draft_version(request: Request, scene_id: str, stamp: str) -> Reply:
     """Brings back a version that was set aside."""
     viewer, scene = open_scene(request, scene_id)
     _require_set_aside(viewer, scene, stamp)

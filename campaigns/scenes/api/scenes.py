@@ -1,4 +1,6 @@
-from typing import Any
+"""Scenes, and how far the caller has read them."""
+
+from typing import NotRequired, TypedDict
 
 from django.db import transaction
 from rest_framework import serializers as s
@@ -11,7 +13,7 @@ from campaigns.core.access.scenes import cast_of, open_scene, scenes_with_unread
 from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewers_of
 from campaigns.scenes.actions import scenes as scene_actions
 from campaigns.scenes.actions.scenes import create_scene, set_cast, shift_scene, update_scene
-from web.api.base import Shape, fields_of, for_gm
+from web.api.base import Reply, Sent, Shape, fields_of, for_gm
 from web.api.routes import Routes
 
 api = Routes()
@@ -26,18 +28,18 @@ class SceneDetails(Shape):
     cast = s.ListField(child=s.CharField(), required=False, allow_null=True, help_text="Null is open to all members.")
 
 
+class SceneDetailsBody(TypedDict):
+    title: str
+    description: NotRequired[str]
+    gm_notes: NotRequired[str]
+    pinned: NotRequired[bool]
+    closed: NotRequired[bool]
+    cast: NotRequired[list[str] | None]
+
+
 class Scene(SceneDetails):
     id = s.CharField()
     url = s.CharField()
-
-
-def describe(viewer: Viewer, scene: models.Scene) -> dict[str, object]:
-    return {
-        **fields_of(scene, "id", "title", "description", "pinned", "closed"),
-        **for_gm(viewer.is_gm, scene, "gm_notes"),
-        "cast": [persona.id for persona in cast_of(viewer, scene)] if scene.private else None,
-        "url": scene.get_absolute_url(),
-    }
 
 
 class SceneChanges(SceneDetails):
@@ -52,8 +54,18 @@ class UnreadScene(Shape):
     unread = s.IntegerField()
 
 
+def describe(viewer: Viewer, scene: models.Scene) -> Reply:
+    """Build the `Scene` reply for someone who may see it."""
+    return {
+        **fields_of(scene, "id", "title", "description", "pinned", "closed"),
+        **for_gm(viewer.is_gm, scene, "gm_notes"),
+        "cast": [persona.id for persona in cast_of(viewer, scene)] if scene.private else None,
+        "url": scene.get_absolute_url(),
+    }
+
+
 @api("GET unread/", lists=UnreadScene)
-def unread(request: Request) -> object:
+def unread(request: Request) -> list[Reply]:
     """The scenes with posts that the caller has not read, across campaigns."""
     return [
         {"campaign": each.campaign_id, "scene": each.id, "title": each.title, "unread": count}
@@ -63,25 +75,25 @@ def unread(request: Request) -> object:
 
 
 @api("GET campaigns/<campaign_id>/scenes/", lists=Scene)
-def scenes(request: Request, campaign_id: str) -> object:
+def scenes(request: Request, campaign_id: str) -> list[Reply]:
     viewer = campaign_viewer(request, campaign_id)
     return [describe(viewer, each) for each in visible_scenes(viewer).prefetch_related("cast")]
 
 
 @api("POST campaigns/<campaign_id>/scenes/", takes=SceneDetails, gives=Scene, status=201)
-def new_scene(request: Request, campaign_id: str, sent: Any) -> object:
+def new_scene(request: Request, campaign_id: str, sent: SceneDetailsBody) -> Reply:
     viewer = gm_viewer(request, campaign_id)
     return describe(viewer, create_scene(viewer, **sent))
 
 
 @api("GET scenes/<scene_id>/", gives=Scene)
-def scene(request: Request, scene_id: str) -> object:
+def scene(request: Request, scene_id: str) -> Reply:
     return describe(*open_scene(request, scene_id))
 
 
 @api("PATCH scenes/<scene_id>/", takes=SceneChanges, gives=Scene)
 @transaction.atomic
-def edit_scene(request: Request, scene_id: str, sent: Any) -> object:
+def edit_scene(request: Request, scene_id: str, sent: Sent) -> Reply:
     viewer, found = open_scene(request, scene_id)
     from_now_on = sent.pop("from_now_on", False)
     if "cast" in sent:
