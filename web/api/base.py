@@ -15,8 +15,8 @@ PAGE_SIZE = 100
 
 # What an operation returns where no model or view class fits: the values that its Shape reads, by name.
 Reply = dict[str, object]
-# A body or a query string that its Shape has validated. One that is spread into an action as `**sent` gets a TypedDict
-# instead, so that mypy holds each of its keys against the action's parameters.
+# A body or a query string that its Shape has validated. A body that an action takes whole, as `**sent`, gets a
+# TypedDict instead, so that mypy checks each of its keys against the action's parameters.
 Sent = dict[str, Any]
 
 
