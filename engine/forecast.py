@@ -13,8 +13,7 @@ from engine.dice import KeyedDice
 from engine.rounds.declaring import declarers_views
 from engine.rounds.inputs import Inputs
 from engine.rounds.loop import Resolution, resolve
-from engine.rounds.state import State
-from engine.values import word
+from engine.rounds.state import WINNER, State
 
 MAX_ROUNDS = 40
 # A fight in which nobody rolls and nothing changes for this many rounds is going nowhere.
@@ -102,7 +101,7 @@ class Run(Struct, frozen=True):
         return Run(self.number, resolution.state, self.played + 1, counted, 0 if busy else self.idle + 1)
 
     def tally(self, rules: ConflictRules) -> Tally:
-        state, winner = self.state, word(self.state.marks, "winner")
+        state, winner = self.state, WINNER.of(self.state)
         return Tally(
             1,
             {winner: 1} if state.decided and winner else {},

@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from msgspec import Struct
@@ -62,9 +63,11 @@ def text(key: str) -> Text:
 
 @cache
 def phrasebook() -> Mapping[str, Text]:
-    from engine import systems
-
-    folders = {Path(__file__).parent, *map(Path, systems.__path__)}
+    """Return every phrase of the engine and its systems, by `<section>.<name>`."""
+    # The systems import this module, so their folders are looked up and not imported.
+    systems = find_spec("engine.systems")
+    assert systems and systems.submodule_search_locations
+    folders = {Path(__file__).parent, *map(Path, systems.submodule_search_locations)}
     return {
         f"{section}.{name}": Text(*pair)
         for folder in folders

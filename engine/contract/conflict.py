@@ -9,7 +9,7 @@ from engine.fields import Choice, Field, Problem
 from engine.rounds import audience
 from engine.rounds.audience import Audience, Onlooker
 from engine.rounds.inputs import Declaration, Slot
-from engine.rounds.state import Piece, State
+from engine.rounds.state import DECIDED, HIDDEN, WINNER, Piece, State
 from engine.rounds.table import Table
 from engine.words import Text, message
 
@@ -62,7 +62,7 @@ class ConflictRules(ABC):
 
     def likely_order(self, state: State, piece: Piece) -> Declaration:
         """What a forecast has it do: its standing order, except that it does not stay in hiding for ever."""
-        return self.standing_order(state, replace(piece, marks=piece.marks | {"hidden": False}))
+        return self.standing_order(state, replace(piece, marks=piece.marks | {HIDDEN.key: False}))
 
     def has_fallen(self, piece: Piece) -> bool:
         """Beaten, dead or alive, and not merely gone."""
@@ -110,12 +110,12 @@ class ConflictRules(ABC):
         return audience.commander_of(piece.id) if piece.hidden else audience.EVERYONE
 
     def judge(self, table: Table) -> None:
-        """After each round, set the state's marks `decided` and `winner`."""
+        """After each round, set the state's marks `DECIDED` and `WINNER`."""
         standing = {piece.side for piece in table.state.pieces if self.is_active(piece)}
         decided = len(standing) <= 1 and len({piece.side for piece in table.state.pieces}) > 1
         news = decided and not table.state.decided
-        table.set_state("decided", decided or None)
-        table.set_state("winner", min(standing) if decided and standing else None)
+        table.set_state(DECIDED, decided or None)
+        table.set_state(WINNER, min(standing) if decided and standing else None)
         if news:
             table.tell("round.victory", "round.decided" if standing else "round.nobody-stands")
 

@@ -5,10 +5,14 @@ from itertools import groupby
 
 from engine.dice import Roll
 from engine.rounds.audience import knows_numbers_of
+from engine.rounds.marks import number_mark
 from engine.rounds.state import Piece
 from engine.rounds.table import Table
 from engine.rounds.turns import roll_off
-from engine.values import number
+
+INITIATIVE = number_mark("initiative")
+# A piece's place among those with the same initiative, from 0.
+TIE = number_mark("tie")
 
 
 def lasting_order(
@@ -22,25 +26,25 @@ def lasting_order(
     tie_breakers: Callable[[Piece], tuple[int, ...]] = lambda piece: (),
 ) -> list[str]:
     """Each piece rolls in the round it joins. `phrase` takes `piece` and `total`, and has a veiled twin."""
-    newcomers = [piece_id for piece_id in fighting if "initiative" not in table.piece(piece_id).marks]
+    newcomers = [piece_id for piece_id in fighting if not INITIATIVE.is_set(table.piece(piece_id))]
     for piece in map(table.piece, newcomers):
         total = roll(piece).total
-        table.set_mark(piece, "initiative", total)
+        table.set_mark(piece, INITIATIVE, total)
         table.tell(rule, phrase, piece=piece, total=total, secrets={"total": knows_numbers_of(piece.id)}, minor=True)
 
     def standing(piece: Piece) -> tuple[int, ...]:
-        return number(piece.marks, "initiative"), *tie_breakers(piece)
+        return INITIATIVE.of(piece), *tie_breakers(piece)
 
-    rolled = [piece for piece in table.state.pieces if "initiative" in piece.marks]
+    rolled = [piece for piece in table.state.pieces if INITIATIVE.is_set(piece)]
     order: list[str] = []
     for _, group in groupby(sorted(rolled, key=standing, reverse=True), standing):
-        tied = sorted(group, key=lambda piece: number(piece.marks, "tie"))
+        tied = sorted(group, key=TIE.of)
         if len(tied) > 1 and any(piece.id in newcomers for piece in tied):
             # Those who were already fighting keep their order among themselves.
             old = iter([piece for piece in tied if piece.id not in newcomers])
             tied = [p if p.id in newcomers else next(old) for p in roll_off(table, tied, rule, roll_off_sides)]
             for place, piece in enumerate(tied):
-                table.set_mark(piece, "tie", place)
+                table.set_mark(piece, TIE, place)
         order += (piece.id for piece in tied)
     table.settle()
     return order

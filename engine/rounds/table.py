@@ -15,7 +15,7 @@ from engine.rounds.audience import EVERYONE, GM_ONLY, Audience
 from engine.rounds.events import Arrow, Change, Event, EventRoll, Scope, changed
 from engine.rounds.inputs import Inputs, Override, Question
 from engine.rounds.marks import Mark, key_of
-from engine.rounds.state import Effect, Piece, State
+from engine.rounds.state import EFFECTS, SQUARE, Effect, Piece, State
 from engine.values import Value
 from engine.words import Argument, Message, Text, text
 
@@ -107,15 +107,15 @@ class Table:
     def add_effect(self, piece: Piece, effect: Effect) -> None:
         """It takes the place of any effect with the same key."""
         others = (old for old in self.piece(piece.id).effects if old.key != effect.key)
-        self.set_mark(piece, "effects", tuple(each.as_row() for each in (*others, effect)))
+        self.set_mark(piece, EFFECTS, tuple(each.as_row() for each in (*others, effect)))
 
     def lift_effect(self, piece: Piece, key: str) -> None:
         left = tuple(effect.as_row() for effect in self.piece(piece.id).effects if effect.key != key)
-        self.set_mark(piece, "effects", left or None)
+        self.set_mark(piece, EFFECTS, left or None)
 
     def move(self, piece: Piece, square: Square) -> Arrow:
         start = self.piece(piece.id).square or square
-        self.set_mark(piece, "square", str(square))
+        self.set_mark(piece, SQUARE, str(square))
         self.did(piece, "moves")
         return Arrow("move", str(start), str(square), piece.side)
 

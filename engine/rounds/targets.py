@@ -6,7 +6,7 @@ from engine.contract.conflict import ConflictRules
 from engine.fields import Choice, Field, choices
 from engine.rounds.events import Arrow
 from engine.rounds.inputs import Order
-from engine.rounds.state import Piece, State
+from engine.rounds.state import HIDDEN, Piece, State
 from engine.rounds.table import Table
 from engine.values import number, word
 from engine.words import Text, text
@@ -71,7 +71,7 @@ def aim(
 def break_cover(table: Table, piece: Piece) -> None:
     """Call before a piece acts on another, so that its victim reads what happened."""
     if table.piece(piece.id).hidden:
-        table.set_mark(piece, "hidden", None)
+        table.set_mark(piece, HIDDEN, None)
         table.tell("round.hidden", "round.appears", piece=piece)
 
 

@@ -10,7 +10,7 @@ from engine.fields import Choice, Field
 from engine.rounds import audience
 from engine.rounds.inputs import SOMETHING_ELSE, Declaration
 from engine.rounds.rulings import apply_rulings
-from engine.rounds.state import Piece, State
+from engine.rounds.state import SURPRISED, Piece, State
 from engine.rounds.table import Table
 from engine.values import word
 from engine.words import message, text
@@ -95,7 +95,7 @@ def take_turns(
         table.tell(delay_rule, "round.trigger-never-comes", piece=table.piece(piece_id))
         apply_rulings(rules, table, piece_id)
     for piece in table.state.pieces:
-        table.set_mark(piece, "surprised", None)
+        table.set_mark(piece, SURPRISED, None)
     table.settle()
 
 

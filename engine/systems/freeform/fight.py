@@ -17,8 +17,8 @@ from engine.dice.tree import constant
 from engine.fields import Choice, Field, Problem, problem
 from engine.rounds.audience import Onlooker, knows_numbers_of
 from engine.rounds.inputs import Action, Declaration, Order, Slot
-from engine.rounds.lasting_order import lasting_order
-from engine.rounds.state import Piece, State
+from engine.rounds.lasting_order import INITIATIVE, lasting_order
+from engine.rounds.state import GONE, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
 from engine.rounds.walking import destination_fields, destination_problems, path_on_turn, walk
@@ -120,8 +120,9 @@ class FreeformFight(ConflictRules):
         return (act, roll) if isinstance(self._throw(piece, roll), Throw) else (act,)
 
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
-        for piece in table.state.pieces if flag(self.design.house_rules, "initiative_each_round") else ():
-            table.set_mark(piece, "initiative", None)
+        if flag(self.design.house_rules, "initiative_each_round"):
+            for piece in table.state.pieces:
+                table.set_mark(piece, INITIATIVE, None)
         order = lasting_order(
             table,
             list(declarations),
@@ -140,7 +141,7 @@ class FreeformFight(ConflictRules):
                 path = path_on_turn(self, table, piece, goal, self.stride(table.state, piece))
                 walk(table, piece, path, "freeform.turns")
         elif first.action == "flee":
-            table.set_mark(piece, "gone", True)
+            table.set_mark(piece, GONE, True)
             table.did(piece, "moves")
             table.tell("freeform.turns", "freeform.flees", piece=piece)
         elif first.action == "wait":

@@ -7,6 +7,7 @@ from engine.contract.odds import Odds
 from engine.dice import Modifier
 from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Order
+from engine.rounds.marks import Mark, number_mark
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import aim, attack_arrow, break_cover, distance
@@ -23,10 +24,19 @@ from engine.words import message, text
 RANGE_DIFFICULTIES = (15, 20, 25)
 
 
+def times_thrown(weapon: Weapon) -> Mark[int]:
+    """Return the mark that counts how many of this weapon a piece has thrown."""
+    return number_mark(f"thrown_{weapon.key}")
+
+
 def at_hand(rules: HouseRules, piece: Piece) -> list[Weapon]:
     """What the piece carries, less what it has thrown in this fight."""
     weapons = character.carried(rules, piece.sheet)
-    left = [w for i, w in enumerate(weapons) if weapons[: i + 1].count(w) > number(piece.marks, f"thrown_{w.key}")]
+    left = [
+        weapon
+        for index, weapon in enumerate(weapons)
+        if weapons[: index + 1].count(weapon) > times_thrown(weapon).of(piece)
+    ]
     return list(dict.fromkeys(left))
 
 
@@ -64,7 +74,8 @@ class Attacks:
 
         if target := aim(self.fight, table, piece, order, lambda foe: difficulty(foe) is not None):
             if weapon.melee:
-                table.set_mark(piece, f"thrown_{weapon.key}", number(piece.marks, f"thrown_{weapon.key}") + 1)
+                thrown = times_thrown(weapon)
+                table.set_mark(piece, thrown, thrown.of(piece) + 1)
             test = self._shot(order, weapon, target, difficulty(target) or 0)
             self._strike(table, piece, target, weapon, test, "ryf.ranged")
 

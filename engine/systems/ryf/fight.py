@@ -9,7 +9,7 @@ from engine.contract.sheets import Vitals
 from engine.fields import Choice, Field, Problem, problem
 from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Action, Declaration, Order, Slot
-from engine.rounds.state import Piece, State
+from engine.rounds.state import GONE, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import USUAL_DISTANCE, break_cover, distance, foes, piece_choices, target_fields
 from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
@@ -134,7 +134,7 @@ class RyfFight(ConflictRules):
                     table.tell("ryf.movement", "ryf.holds", piece=piece)
                 walk(table, piece, path, "ryf.movement")
             case "flee":
-                table.set_mark(piece, "gone", True)
+                table.set_mark(piece, GONE, True)
                 table.did(piece, "moves")
                 table.tell("ryf.movement", "ryf.flees", piece=piece)
             case "hold":
