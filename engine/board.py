@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 MAX_SIDE = 100
-_LONGEST = 40
+_MAX_WRITTEN_LENGTH = 40
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
 
 
@@ -21,7 +21,8 @@ class Square(NamedTuple):
 
     @classmethod
     def read(cls, written: str) -> "Square | None":
-        return _read(written) if len(written) <= _LONGEST else None
+        """Parse `column,row`, or return None if the text is not that."""
+        return _parse_square(written) if len(written) <= _MAX_WRITTEN_LENGTH else None
 
     def __str__(self) -> str:
         return f"{self.x},{self.y}"
@@ -31,13 +32,15 @@ class Square(NamedTuple):
 
 
 @lru_cache(maxsize=MAX_SIDE**2)
-def _read(written: str) -> Square | None:
-    """Every question of reach and range reads squares, many times over."""
+def _parse_square(written: str) -> Square | None:
+    """Parse a square. It is cached because every question of reach and range reads squares many times over."""
     found = re.fullmatch(r"\s*(\d{1,4})\s*,\s*(\d{1,4})\s*", written, re.ASCII)
     return Square(int(found[1]), int(found[2])) if found else None
 
 
 class Board(Struct, frozen=True, forbid_unknown_fields=True):
+    """The ground of a fight. `metres` is the side of one square."""
+
     width: int
     height: int
     metres: int = 1
@@ -51,12 +54,14 @@ class Board(Struct, frozen=True, forbid_unknown_fields=True):
         return one.steps_to(other) * self.metres
 
     def around(self, square: Square) -> Iterator[Square]:
-        return (near for dx, dy in _STEPS if self.holds(near := Square(square.x + dx, square.y + dy)))
+        """Yield the neighbouring squares that are on the board."""
+        neighbours = (Square(square.x + dx, square.y + dy) for dx, dy in _STEPS)
+        return filter(self.holds, neighbours)
 
     def route(
         self, start: Square, goal: Square, passable: Callable[[Square], bool], within: int = 0
     ) -> tuple[Square, ...]:
-        """The shortest walk to `within` steps of the goal, or as near as one can get. It leaves out the start."""
+        """Find the shortest walk to `within` steps of the goal, or as near as possible. It leaves out the start."""
 
         def remoteness(square: Square) -> tuple[int, int]:
             return square.steps_to(goal), (square.x - goal.x) ** 2 + (square.y - goal.y) ** 2

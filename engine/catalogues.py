@@ -12,7 +12,7 @@ from engine.words import Text, text
 
 
 def catalogue(key: str, label: Text, path: Path, *columns: Field, rule: str = "") -> Field:
-    """A table whose rows have a key, a name in each language and `columns`, starting as `key` in the file."""
+    """Make a table field with a key, a name in each language and `columns`. Its default rows are `key` in the file."""
     naming = (
         Field("key", text("field.name"), "key"),
         Field("name_en", text("field.name-en"), "text"),

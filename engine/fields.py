@@ -18,6 +18,8 @@ ROW_LIMIT = 200
 
 
 class Choice(Struct, frozen=True):
+    """One option of a `choice` field."""
+
     value: str
     label: Text
     # The heading that it is listed under, in a long list.
@@ -50,6 +52,7 @@ class Field(Struct, frozen=True):
 
     @property
     def initial(self) -> Value:
+        """The value of a field that nobody has filled in."""
         if self.default is not None:
             return self.default
         match self.kind:
@@ -65,6 +68,8 @@ class Field(Struct, frozen=True):
 
 
 class Group(Struct, frozen=True):
+    """Fields shown together under a heading."""
+
     key: str
     label: Text
     fields: tuple[Field, ...]
@@ -80,11 +85,12 @@ class Problem(Struct, frozen=True):
 
 
 def problem(field: str, rule: str, key: str, /, **arguments: Argument) -> Problem:
+    """Make a `Problem` whose message is the phrase `key` with these arguments."""
     return Problem(field, rule, Message(key, arguments))
 
 
 def choices(prefix: str, *values: str) -> tuple[Choice, ...]:
-    """Choices whose labels are the phrases `<prefix><value>`."""
+    """Make choices whose labels are the phrases `<prefix><value>`."""
     return tuple(Choice(value, text(prefix + value)) for value in values)
 
 
@@ -98,13 +104,14 @@ def with_defaults(fields: Iterable[Field], values: Readable) -> Values:
     for field in fields:
         value = filled.setdefault(field.key, field.initial)
         if isinstance(value, tuple):
-            blank = {c.key: initial for c in field.columns if not isinstance(initial := c.initial, tuple)}
+            initials = {column.key: column.initial for column in field.columns}
+            blank = {key: initial for key, initial in initials.items() if not isinstance(initial, tuple)}
             filled[field.key] = tuple(blank | row for row in value)
     return filled
 
 
 def field_problems(fields: Iterable[Field], values: Readable) -> Iterator[Problem]:
-    """Wrong types, numbers out of range and unknown choices."""
+    """Yield a problem for each wrong type, number out of range and unknown choice."""
     for field in fields:
         if field.key in values:
             yield from _value_problems(field, values[field.key], field.key)
@@ -130,7 +137,10 @@ def _value_problems(field: Field, value: Value, key: str) -> Iterator[Problem]:
             yield refuse("too-long", limit=TEXT_LIMITS[field.kind])
         elif "\x00" in value:
             yield refuse("wrong-type")
-    elif value < (least := -NUMBER_LIMIT if field.minimum is None else field.minimum):
-        yield refuse("too-low", limit=least)
-    elif value > (most := NUMBER_LIMIT if field.maximum is None else field.maximum):
-        yield refuse("too-high", limit=most)
+    else:
+        least = -NUMBER_LIMIT if field.minimum is None else field.minimum
+        most = NUMBER_LIMIT if field.maximum is None else field.maximum
+        if value < least:
+            yield refuse("too-low", limit=least)
+        elif value > most:
+            yield refuse("too-high", limit=most)

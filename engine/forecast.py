@@ -24,6 +24,8 @@ _Key = TypeVar("_Key")
 
 
 class Estimate(Struct, frozen=True):
+    """A value, with the bounds of its 95% confidence interval."""
+
     value: float
     low: float
     high: float
@@ -50,19 +52,19 @@ class Tally(Struct, frozen=True):
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
-            self.runs + other.runs,
-            _merged(self.wins, other.wins),
-            self.drawn + other.drawn,
-            self.unfinished + other.unfinished,
-            _merged(self.lengths, other.lengths),
-            _merged(self.falls, other.falls),
-            _merged(self.deaths, other.deaths),
+            runs=self.runs + other.runs,
+            wins=_merged(self.wins, other.wins),
+            drawn=self.drawn + other.drawn,
+            unfinished=self.unfinished + other.unfinished,
+            lengths=_merged(self.lengths, other.lengths),
+            falls=_merged(self.falls, other.falls),
+            deaths=_merged(self.deaths, other.deaths),
         )
 
     def chance(self, count: int) -> Estimate:
-        """Of something that happened in `count` runs, with Wilson's interval, which holds near 0 and 1 too."""
+        """Estimate the chance of what happened in `count` runs. Wilson's interval holds near 0 and 1 too."""
         if not self.runs:
-            return Estimate(0, 0, 1)
+            return Estimate(0, low=0, high=1)
         share, pull = count / self.runs, _Z**2 / self.runs
         centre = (share + pull / 2) / (1 + pull)
         reach = _Z * sqrt(share * (1 - share) / self.runs + pull / (4 * self.runs)) / (1 + pull)
@@ -93,28 +95,32 @@ class Run(Struct, frozen=True):
         return self.state.decided or self.played >= MAX_ROUNDS or self.idle >= IDLE_ROUNDS
 
     def next_round(self, rules: ConflictRules) -> "Run":
+        """Play one more round, and return the run as it then stands."""
         # The key is public and owes nothing to any round's secret, so a forecast tells nothing of the real dice.
         resolution = _play_round(rules, self.state, KeyedDice(f"forecast/{self.number}/{self.played}".encode()))
         assert resolution.state
         busy = any(event.rolls or event.changes for event in resolution.events)
-        counted = self.counted + (not rules.is_preliminary(self.state))
-        return Run(self.number, resolution.state, self.played + 1, counted, 0 if busy else self.idle + 1)
+        counted = self.counted if rules.is_preliminary(self.state) else self.counted + 1
+        return Run(
+            self.number, resolution.state, played=self.played + 1, counted=counted, idle=0 if busy else self.idle + 1
+        )
 
     def tally(self, rules: ConflictRules) -> Tally:
+        """Count this one run, as it stands."""
         state, winner = self.state, WINNER.of(self.state)
         return Tally(
-            1,
-            {winner: 1} if state.decided and winner else {},
-            int(state.decided and not winner),
-            int(not state.decided),
-            {self.counted: 1} if state.decided else {},
-            {piece.id: 1 for piece in state.pieces if rules.has_fallen(piece)},
-            {piece.id: 1 for piece in state.pieces if rules.is_dead(piece)},
+            runs=1,
+            wins={winner: 1} if state.decided and winner else {},
+            drawn=1 if state.decided and not winner else 0,
+            unfinished=0 if state.decided else 1,
+            lengths={self.counted: 1} if state.decided else {},
+            falls={piece.id: 1 for piece in state.pieces if rules.has_fallen(piece)},
+            deaths={piece.id: 1 for piece in state.pieces if rules.is_dead(piece)},
         )
 
 
 def forecast(rules: ConflictRules, state: State, numbers: Iterable[int]) -> Tally:
-    """Play the runs that have these numbers."""
+    """Play the runs that have these numbers to their end, and add up how they went."""
     tally = Tally()
     for number in numbers:
         run = Run(number, state)
@@ -125,11 +131,15 @@ def forecast(rules: ConflictRules, state: State, numbers: Iterable[int]) -> Tall
 
 
 def _play_round(rules: ConflictRules, state: State, dice: KeyedDice) -> Resolution:
+    """Play a round with everyone's likely orders, giving each question its usual answer."""
     inputs = Inputs({piece.id: rules.likely_order(known, piece) for piece, known in declarers_views(rules, state)})
-    while question := (resolution := resolve(rules, state, inputs, dice)).question:
+    while True:
+        resolution = resolve(rules, state, inputs, dice)
+        question = resolution.question
+        if question is None:
+            return resolution
         answer = question.usual or question.choices[0].value
         inputs = replace(inputs, answers=inputs.answers | {question.address: answer})
-    return resolution
 
 
 def _merged(one: Mapping[_Key, int], other: Mapping[_Key, int]) -> dict[_Key, int]:

@@ -12,7 +12,11 @@ from engine.rounds.state import Piece, State
 def declaration_odds(
     rules: ConflictRules, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker
 ) -> tuple[Odds, ...]:
-    """Empty for orders that have problems or too many dice, and for a reader who does not know the piece's numbers."""
+    """Return the odds of each roll that the orders call for.
+
+    There are none for orders that have problems or too many dice, or for a reader who does not know the piece's
+    numbers.
+    """
     if not onlooker.knows_numbers_of(piece.id) or declaration_problems(rules, state, piece, orders):
         return ()
     known = known_to(rules, state, piece)

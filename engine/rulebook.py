@@ -26,7 +26,7 @@ class Chapter(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def chapters(system: str) -> tuple[Chapter, ...]:
-    """A system's own chapters, then those on rounds, which every system shares."""
+    """Return a system's own chapters, then those on rounds, which every system shares."""
     own = sorted(systems.folder(system).rglob("rules.toml"), key=lambda path: (len(path.parts), path))
     return tuple(
         chapter
@@ -36,4 +36,5 @@ def chapters(system: str) -> tuple[Chapter, ...]:
 
 
 def all_rules() -> Mapping[str, Rule]:
+    """Return the rules of every system, by name."""
     return {rule.name: rule for key in systems.discover() for chapter in chapters(key) for rule in chapter.rules}

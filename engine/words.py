@@ -15,15 +15,18 @@ _CONJUNCTION = re.compile(r"(?<= )([yo])(?= \{(\w+)\})")
 
 
 class Text(Struct, frozen=True, array_like=True):
+    """A text in both languages."""
+
     en: str
     es: str
 
     @classmethod
     def plain(cls, text: str) -> "Text":
-        """Something a person typed, which reads the same in every language."""
+        """Wrap something that a person typed, which reads the same in every language."""
         return cls(text, text)
 
     def say(self, language: str | None) -> str:
+        """Return the text in this language. English serves for any but Spanish."""
         return self.es if language and language.startswith("es") else self.en
 
 
@@ -37,6 +40,7 @@ class Message(Struct, frozen=True):
     arguments: dict[str, Argument] = {}
 
     def say(self, language: str | None) -> str:
+        """Return the sentence in this language, with its arguments filled in."""
         said = {name: a.say(language) if isinstance(a, Text) else a for name, a in self.arguments.items()}
         phrase = text(self.key).say(language)
         if language and language.startswith("es"):
@@ -48,7 +52,7 @@ class Message(Struct, frozen=True):
 
 
 def spanish_conjunction(conjunction: str, word: str) -> str:
-    """Spanish changes "y" and "o" before their own sound: "Luis e Inés", "Ana u Olga"."""
+    """Return the form that "y" or "o" takes before this word: "Luis e Inés", "Ana u Olga"."""
     changed, sound = {"y": ("e", "h?i(?![aeou])"), "o": ("u", "h?o")}.get(conjunction, (conjunction, ""))
     return changed if re.match(sound, fold(word)) else conjunction
 
@@ -58,6 +62,7 @@ def message(key: str, /, **arguments: Argument) -> Message:
 
 
 def text(key: str) -> Text:
+    """Look up a phrase by its key."""
     return phrasebook()[key]
 
 

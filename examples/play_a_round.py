@@ -22,9 +22,13 @@ def main(site: str, campaign_name: str) -> None:
             sys.exit(f"{method} {route}: {error.code} {error.read().decode()}")
 
     campaigns = {each["name"]: each for each in call("GET", "campaigns/")["results"]}
-    campaign = campaigns.get(campaign_name) or sys.exit(f"Choose one of: {', '.join(campaigns)}")
+    if campaign_name not in campaigns:
+        sys.exit(f"Choose one of: {', '.join(campaigns)}")
+    campaign = campaigns[campaign_name]
     running = [each for each in call("GET", f"campaigns/{campaign['id']}/encounters/")["results"] if each["running"]]
-    fight = f"encounters/{running[0]['id']}/" if running else sys.exit("No fight is running.")
+    if not running:
+        sys.exit("No fight is running.")
+    fight = f"encounters/{running[0]['id']}/"
 
     for piece in call("GET", fight)["pieces"]:
         if piece["may_declare"] and not piece["declared"]:
@@ -43,4 +47,6 @@ def main(site: str, campaign_name: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:3]) if len(sys.argv) == 3 else sys.exit(__doc__)
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(site=sys.argv[1], campaign_name=sys.argv[2])

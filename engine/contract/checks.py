@@ -1,3 +1,5 @@
+"""What a system says about checks: the rolls made from a sheet outside a fight."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -17,6 +19,8 @@ class Difficulty(Struct, frozen=True):
 
 
 class Check(Struct, frozen=True):
+    """Something on a sheet that can be rolled, with the usual difficulties for it."""
+
     key: str
     label: Text
     group: Text
@@ -49,6 +53,7 @@ class Progress(Struct, frozen=True):
 
     @classmethod
     def of(cls, rolls: Sequence[Roll], needed: int, tries: int | None = None) -> "Progress":
+        """Work out the progress from the rolls made so far."""
         successes = sum(bool(roll.success) for roll in rolls)
         if successes >= needed:
             return cls(successes, len(rolls), "success")
@@ -57,34 +62,37 @@ class Progress(Struct, frozen=True):
 
 
 class CheckRules(ABC):
+    """A system's checks: which there are, how they are rolled, and their odds."""
+
     @abstractmethod
-    def checks(self) -> tuple[Check, ...]: ...
+    def checks(self) -> tuple[Check, ...]:
+        """List everything that can be rolled from a sheet."""
 
     @abstractmethod
     def terms(self, sheet: Values) -> tuple[Term, ...]:
-        """The names that a typed roll may use."""
+        """List the names that a typed roll may use, with their values on this sheet."""
 
     @abstractmethod
     def roll(self, sheet: Values, attempt: Attempt, dice: Dice) -> Checked:
         """Make an attempt that has no problems. It never refuses, so no refusal can depend on a die."""
 
     def odds(self, sheet: Values, attempt: Attempt) -> Odds | None:
-        """The exact odds of an attempt that has no problems. Leave out a difficulty that the reader may not know.
+        """Return the exact odds of an attempt that has no problems. Leave out a difficulty hidden from the reader.
 
         Raises `DiceError` if there are too many dice to work out.
         """
         return None
 
     def fields(self) -> tuple[Field, ...]:
-        """Choices that go with a check. When the GM asks for one, those with `editor="gm"` are the GM's to make."""
+        """List the choices that go with a check. When the GM asks for one, those with `editor="gm"` are the GM's."""
         return ()
 
     def contest_fields(self) -> tuple[Field, ...]:
-        """More choices, for an opposed check alone."""
+        """List the further choices that go with an opposed check alone."""
         return ()
 
     def offered(self, sheet: Values, attempt: Attempt) -> tuple[Field, ...]:
-        """The choices worth putting to this character: not a token that they do not hold, say."""
+        """List the choices worth putting to this character: not a token that they do not hold, say."""
         fields = (*self.fields(), *(self.contest_fields() if attempt.opposed else ()))
         return tuple(field for field in fields if attempt.check.startswith(field.applies_to))
 
@@ -92,18 +100,19 @@ class CheckRules(ABC):
         return (*self.fields(), *self.contest_fields())
 
     def penalties(self, sheet: Values) -> tuple[Modifier, ...]:
-        """What is added to a typed roll that uses the sheet: wounds and the like."""
+        """Return what is added to a typed roll that uses the sheet: wounds and the like."""
         return ()
 
     def hindered(self, sheet: Values, expression: Expression) -> Expression:
-        """A typed roll that uses the sheet, with the penalties that change which dice count rather than the total."""
+        """Apply to a typed roll the sheet's penalties that change which dice count, rather than the total."""
         return expression
 
     def refusals(self, sheet: Values, attempt: Attempt) -> Iterable[Problem]:
+        """Yield what only this system knows to be wrong with a well-formed attempt."""
         return ()
 
     def winners(self, rolls: Sequence[Roll]) -> tuple[int, ...]:
-        """The indexes of the best of opposed rolls: several for a tie, none if nobody reached the difficulty."""
+        """Return the indexes of the best opposed rolls: several for a tie, none if nobody reached the difficulty."""
         standing = {index: roll.total for index, roll in enumerate(rolls) if roll.outcome not in ("failure", "fumble")}
         return tuple(index for index, total in standing.items() if total == max(standing.values()))
 
@@ -111,6 +120,7 @@ class CheckRules(ABC):
         return next((check for check in self.checks() if check.key == key), None)
 
     def problems(self, sheet: Values, attempt: Attempt) -> list[Problem]:
+        """List why an attempt cannot be made: faults of form, or else the system's refusals."""
         if self.find(attempt.check) is None:
             return [problem("check", "", "check.unknown")]
         return list(field_problems(self.all_fields(), attempt.parameters)) or list(self.refusals(sheet, attempt))

@@ -1,3 +1,5 @@
+"""What a system says about the time between fights."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
@@ -25,23 +27,27 @@ class DowntimeRules(ABC):
     """Rest and healing between fights. The party is a state whose pieces have sheets and no marks."""
 
     @abstractmethod
-    def party_fields(self) -> tuple[Field, ...]: ...
+    def party_fields(self) -> tuple[Field, ...]:
+        """List the choices made once for the whole party."""
 
     @abstractmethod
-    def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]: ...
+    def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:
+        """List the choices made for one member."""
 
     @abstractmethod
-    def play(self, table: Table, plan: Plan) -> None: ...
+    def play(self, table: Table, plan: Plan) -> None:
+        """Play the rest and healing of a plan that has its defaults filled in."""
 
     def headline(self, chosen: Values) -> Message:
-        """The sentence that opens the post, from the party's choices: how long, or how fast."""
+        """Return the sentence that opens the post, from the party's choices: how long, or how fast."""
         return message("downtime.time")
 
     def refusals(self, party: State, plan: Plan) -> Iterable[Problem]:
-        """A member's fields are named `<piece id>.<key>`."""
+        """Yield what is wrong with a well-formed plan. A member's fields are named `<piece id>.<key>`."""
         return ()
 
     def problems(self, party: State, plan: Plan) -> list[Problem]:
+        """List why a plan cannot be played: faults of form, or else the system's refusals."""
         found = list(field_problems(self.party_fields(), plan.party))
         for member in party.pieces:
             own = field_problems(self.member_fields(party, member), plan.members.get(member.id, {}))
@@ -49,9 +55,13 @@ class DowntimeRules(ABC):
         return found or list(self.refusals(party, self._filled(party, plan)))
 
     def pass_time(self, party: State, plan: Plan, dice: RoundDice) -> loop.Resolution:
+        """Play a plan that has no problems, and return its events and the party afterwards."""
         table = Table(party, Inputs(), dice, lambda piece: EVERYONE)
         return loop.play(table, lambda table: self.play(table, self._filled(party, plan)))
 
     def _filled(self, party: State, plan: Plan) -> Plan:
-        members = {m.id: with_defaults(self.member_fields(party, m), plan.members.get(m.id, {})) for m in party.pieces}
+        members = {
+            member.id: with_defaults(self.member_fields(party, member), plan.members.get(member.id, {}))
+            for member in party.pieces
+        }
         return Plan(with_defaults(self.party_fields(), plan.party), members)

@@ -17,10 +17,12 @@ _ROUNDING = 5e-15
 
 
 class Odds(Struct, frozen=True):
-    """`success` is None when there is no difficulty, or none that the reader may know.
+    """The chances of one roll.
 
-    `reaching` has, lowest first, the chance of success were the difficulty each total that can be rolled; criticals
-    and fumbles count in it as they do in `success`. For an order, `slot` is its place in the declaration.
+    `success` is None when there is no difficulty, or none that the reader may know.
+
+    `reaching` has, lowest first, the chance of success were the difficulty each total that can be rolled; criticals and
+    fumbles count in it as they do in `success`. For an order, `slot` is its place in the declaration.
     """
 
     label: Text
@@ -36,16 +38,21 @@ class Odds(Struct, frozen=True):
     def of(
         cls, label: Text, totals: Mapping[int, float], target: int | None, *, added: int = 0, certain: float = 0
     ) -> "Odds":
-        """`totals` leave out the throws that fail whatever they total, and those `certain` to succeed."""
+        """Work out the odds from the chance of each total, before `added`.
+
+        `totals` leave out the throws that fail whatever they total, and those `certain` to succeed.
+        """
         falling = sorted(totals, reverse=True)
         running = accumulate(totals[total] for total in falling)
-        reaching = {total + added: _tidy(certain + share) for total, share in zip(falling, running, strict=True)}
+        reaching = {
+            total + added: _rounded_to_certain(certain + share) for total, share in zip(falling, running, strict=True)
+        }
         enough = (chance for total, chance in totals.items() if target is not None and total + added >= target)
-        success = None if target is None else _tidy(certain + fsum(enough))
+        success = None if target is None else _rounded_to_certain(certain + fsum(enough))
         return cls(label, dict(reversed(reaching.items())), success, target=target)
 
     def after_a_risk(self, survived: float) -> "Odds":
-        """For a roll that is only made with this chance, and is otherwise a plain failure."""
+        """Return the odds of a roll that is only made with this chance, and is otherwise a plain failure."""
         return replace(
             self,
             reaching={total: chance * survived for total, chance in self.reaching.items()},
@@ -55,7 +62,7 @@ class Odds(Struct, frozen=True):
         )
 
     def with_retries(self, retries: int) -> "Odds":
-        """For a roll that is made again after each failure. Without a difficulty, only a fumble is one."""
+        """Return the odds if the roll is made again after each failure. Without a difficulty, only a fumble is one."""
         fails = self.fumble if self.success is None else 1 - self.success
         return replace(
             self,
@@ -67,14 +74,14 @@ class Odds(Struct, frozen=True):
 
 
 def expression_odds(expression: Expression, added: int = 0, label: Text | None = None) -> Odds:
-    """Of a typed roll. Raises `DiceError` if it is too large to work out."""
+    """Return the odds of a typed roll. Raises `DiceError` if it is too large to work out."""
     spread = distribution(expression.tree)
     named = Text.plain(expression.label) if expression.label else label or Text.plain(expression.notation)
     return Odds.of(named, {} if spread.empty_pool else spread.chances, expression.target, added=added)
 
 
 def added_up(one: Mapping[int, float], other: Mapping[int, float]) -> dict[int, float]:
-    """The totals of two throws together. Either may be only a part of its whole distribution."""
+    """Return the chance of each total of two throws together. Either may be only part of its distribution."""
     totals: dict[int, float] = defaultdict(float)
     for first, chance in one.items():
         for second, weight in other.items():
@@ -82,5 +89,5 @@ def added_up(one: Mapping[int, float], other: Mapping[int, float]) -> dict[int, 
     return dict(totals)
 
 
-def _tidy(chance: float) -> float:
+def _rounded_to_certain(chance: float) -> float:
     return 1.0 if chance > 1 - _ROUNDING else chance

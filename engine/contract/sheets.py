@@ -1,3 +1,5 @@
+"""What a system says about character sheets: their form, what is allowed on them, and what follows from them."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
@@ -13,6 +15,8 @@ ORDERS = "orders"
 
 
 class Budget(Struct, frozen=True):
+    """Points to spend on a sheet, and how many are spent."""
+
     key: str
     label: Text
     spent: int
@@ -28,6 +32,8 @@ class Budget(Struct, frozen=True):
 
 
 class Derived(Struct, frozen=True):
+    """A value worked out from a sheet, which is shown and never stored."""
+
     key: str
     label: Text
     value: int | str | Text
@@ -45,6 +51,8 @@ class Review(Struct, frozen=True):
 
 
 class Bar(Struct, frozen=True):
+    """A quantity that runs down, such as life."""
+
     key: str
     label: Text
     value: int
@@ -52,7 +60,10 @@ class Bar(Struct, frozen=True):
 
 
 class Vitals(Struct, frozen=True):
-    """`state` is all that an enemy learns; the bars and conditions are for those who know the numbers."""
+    """How a character is faring.
+
+    `state` is all that an enemy learns; the bars and conditions are for those who know the numbers.
+    """
 
     state: Text
     bars: tuple[Bar, ...] = ()
@@ -60,6 +71,8 @@ class Vitals(Struct, frozen=True):
 
 
 class SheetRules(ABC):
+    """A system's character sheet."""
+
     # The number that the GM raises to award experience, and how much is usual. Empty if the system has none.
     award_field = ""
     usual_award = 1
@@ -69,20 +82,21 @@ class SheetRules(ABC):
 
     @abstractmethod
     def groups(self) -> tuple[Group, ...]:
-        """The form, standing orders included."""
+        """Describe the form, standing orders included."""
 
     @abstractmethod
     def judge(self, values: Values, approved: Values | None) -> Review:
-        """Weigh well-formed `values`: as a new character, or as a change to the `approved` sheet.
+        """Review well-formed `values`: as a new character, or as a change to the `approved` sheet.
 
         With `values` equal to `approved`, the problems are those of the sheet as it stands.
         """
 
     @abstractmethod
-    def vitals(self, values: Values) -> Vitals: ...
+    def vitals(self, values: Values) -> Vitals:
+        """Describe the character's health and conditions."""
 
     def enter_play(self, values: Values, dice: Dice) -> tuple[Values, tuple[Roll, ...]]:
-        """Once, on approval: fill life, roll starting money."""
+        """Ready a sheet for play, once, on approval: fill life, roll starting money."""
         return values, ()
 
     def fields(self) -> tuple[Field, ...]:
@@ -92,19 +106,21 @@ class SheetRules(ABC):
         return next((field for field in self.fields() if field.key == key), None)
 
     def filled(self, values: Readable) -> Values:
+        """Return the sheet with a default for each value that it lacks."""
         return with_defaults(self.fields(), values)
 
     def review(self, values: Readable, approved: Readable | None = None) -> Review:
-        """Every problem with a sheet that a player wants to save."""
-        sheet, before = self.filled(values), None if approved is None else self.filled(approved)
+        """Review a sheet that a player wants to save, finding every problem with it."""
+        sheet = self.filled(values)
+        before = None if approved is None else self.filled(approved)
         problems = tuple(field_problems(self.fields(), sheet))
         if any(found.message.key == "field.wrong-type" for found in problems):
             return Review(sheet, problems)
         verdict = self.judge(sheet, before)
-        problems += (*self._locked(sheet, before), *verdict.problems)
+        problems += (*self._locked_field_problems(sheet, before), *verdict.problems)
         return Review(verdict.values, problems, verdict.budgets, verdict.derived, verdict.needs_approval)
 
-    def _locked(self, sheet: Values, approved: Values | None) -> Iterator[Problem]:
+    def _locked_field_problems(self, sheet: Values, approved: Values | None) -> Iterator[Problem]:
         changed = changed_keys(approved or sheet, sheet)
         for field in self.fields():
             if field.key in changed and field.editor != "player":
@@ -112,7 +128,7 @@ class SheetRules(ABC):
 
 
 def state_in_words(value: int, maximum: int) -> Text:
-    """How hurt someone still standing looks."""
+    """Say how hurt someone still standing looks."""
     if value >= maximum:
         return text("sheet.unhurt")
     if value * 4 <= maximum:

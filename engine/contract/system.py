@@ -1,3 +1,5 @@
+"""The class that gathers a system's sheets, checks, conflicts and house rules."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import ClassVar
@@ -36,33 +38,37 @@ class System(ABC):
         self.house_rules = with_defaults(fields_of(self.house_rule_groups()), house_rules)
 
     def house_rules_in(self, language: str | None) -> Values:
-        """The same rules, with any names written inside their values put in that language."""
+        """Return the house rules, with any names written inside their values put in that language."""
         return self.house_rules
 
     def with_consequences(self, changes: Values) -> Values:
-        """Changes to the house rules, with the others that they call for: formulas that follow a rename, say."""
+        """Add to changes of the house rules the others that they call for: formulas that follow a rename, say."""
         return changes
 
     @classmethod
     @abstractmethod
     def house_rule_groups(cls) -> tuple[Group, ...]:
-        """Options, and catalogues as table fields."""
+        """Describe the house rules' form: options, and catalogues as table fields."""
 
     @classmethod
     def house_rule_refusals(cls, house_rules: Values) -> Iterable[Problem]:
-        """What only this system knows to be wrong with well-formed house rules."""
+        """Yield what only this system knows to be wrong with well-formed house rules."""
         return ()
 
     @classmethod
     def house_rule_problems(cls, house_rules: Readable) -> list[Problem]:
+        """List why house rules cannot be used: faults of form, or else of naming, or else the system's refusals."""
         fields = fields_of(cls.house_rule_groups())
         filled = with_defaults(fields, house_rules)
-        found = list(field_problems(fields, filled)) or [p for f in fields for p in _naming_problems(f, filled)]
-        return found or list(cls.house_rule_refusals(filled))
+        if malformed := list(field_problems(fields, filled)):
+            return malformed
+        if misnamed := [found for field in fields for found in _naming_problems(field, filled)]:
+            return misnamed
+        return list(cls.house_rule_refusals(filled))
 
 
 def dice_column_problems(house_rules: Values, table: str, column: str, rule: str) -> Iterator[Problem]:
-    """For a catalogue column that holds a number or dice, such as a weapon's damage."""
+    """Yield a problem for each row whose `column`, such as a weapon's damage, is neither a number nor dice."""
     for row in rows(house_rules, table):
         try:
             parse(word(row, column), needs_dice=False)
@@ -71,14 +77,15 @@ def dice_column_problems(house_rules: Values, table: str, column: str, rule: str
 
 
 def _naming_problems(field: Field, house_rules: Values) -> Iterator[Problem]:
+    """Yield a problem for each catalogue row that has no name, or repeats another's name or key."""
     if not any(column.key == "name_en" for column in field.columns):
         return
     taken: set[tuple[str, str]] = set()
     for row in rows(house_rules, field.key):
         name = row_name(row)
-        marks = {("key", word(row, "key")), ("en", fold(name.en)), ("es", fold(name.es))}
+        identifiers = {("key", word(row, "key")), ("en", fold(name.en)), ("es", fold(name.es))}
         if not name.en.strip() or not word(row, "key"):
             yield problem(field.key, field.rule, "field.unnamed-row", field=field.label)
-        elif marks & taken:
+        elif identifiers & taken:
             yield problem(field.key, field.rule, "field.repeated-row", field=field.label, name=name)
-        taken |= marks
+        taken |= identifiers

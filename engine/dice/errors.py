@@ -1,3 +1,5 @@
+"""The error that reading, rolling or working out the odds of dice can raise."""
+
 from engine.words import Argument, Message
 
 

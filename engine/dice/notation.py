@@ -52,15 +52,16 @@ def parse(written: str, terms: Sequence[Term] = (), *, needs_dice: bool = True) 
     """Read an expression, or raise `DiceError`. Nothing that parses can fail when rolled."""
     if len(written) > MAX_CHARACTERS:
         raise DiceError("too-long", MAX_CHARACTERS, limit=MAX_CHARACTERS)
-    return _Reader(written, terms).expression(needs_dice) if terms else _parse_without_sheet(written, needs_dice)
+    return _Parser(written, terms).expression(needs_dice) if terms else _parse_without_sheet(written, needs_dice)
 
 
 @lru_cache(maxsize=1024)
 def _parse_without_sheet(written: str, needs_dice: bool) -> Expression:
-    return _Reader(written, ()).expression(needs_dice)
+    return _Parser(written, ()).expression(needs_dice)
 
 
 def _faces(comparison: str, value: int) -> range:
+    """Return the faces that meet a comparison, such as ">=" 5."""
     return {
         "<": range(-1, value),
         "<=": range(-1, value + 1),
@@ -69,11 +70,18 @@ def _faces(comparison: str, value: int) -> range:
     }.get(comparison, range(value, value + 1))
 
 
-class _Reader:
+class _Parser:
+    """A recursive-descent parser.
+
+    `text` is `written` without case or accents, character for character, and `at` is the position reached in both.
+    """
+
     def __init__(self, written: str, terms: Sequence[Term]) -> None:
         self.written = unicodedata.normalize("NFC", written).rstrip()
         self.text = fold(self.written.translate(_SIGNS))
-        self.names = {name: t for t in reversed(terms) for name in (t.label.en, t.label.es, *t.aliases) if name}
+        self.names = {
+            name: term for term in reversed(terms) for name in (term.label.en, term.label.es, *term.aliases) if name
+        }
         self.at = self.depth = self.dice = 0
         self.used: list[Term] = []
 
@@ -90,7 +98,7 @@ class _Reader:
         return self.without_dice(Expression(notation, node, target, label), needs_dice)
 
     def without_dice(self, expression: Expression, needs_dice: bool) -> Expression:
-        """A name alone, or with flat modifiers, is the sheet's whole check."""
+        """Finish where dice are not needed or are missing. A name alone, or with modifiers, is a sheet check."""
         if not needs_dice:
             return replace(expression, uses_sheet=bool(self.used))
         node = expression.tree
@@ -101,6 +109,7 @@ class _Reader:
         raise DiceError("no-dice", 0)
 
     def ending(self) -> tuple[int | None, str | None]:
+        """Read what follows the dice: a difficulty and a label, either of which may be missing."""
         self.skip_spaces()
         target = int(found[1]) if (found := self.take(_DIFFICULTY)) else None
         self.skip_spaces()
@@ -118,6 +127,7 @@ class _Reader:
         return target, self.written[self.at : end].strip()
 
     def sum(self) -> Node:
+        """Read terms joined by + and -. The parts of a pool (`4D+1B-1D`) are gathered into one term."""
         terms: list[tuple[int, Node]] = []
         pool: dict[str, int] = {}
         pool_at = start = self.at
@@ -131,8 +141,13 @@ class _Reader:
                 break
             if part := self.take(_POOL_PART):
                 pool_at = pool_at if pool else len(terms)
-                kind = ("penalty" if sign == "-" else "test") if part[2] == "d" else "bonus"
-                pool[kind] = pool.get(kind, 0) + int(part[1]) * (-1 if sign == "-" and kind == "bonus" else 1)
+                amount = int(part[1])
+                if part[2] == "d":
+                    kind = "penalty" if sign == "-" else "test"
+                else:
+                    kind = "bonus"
+                    amount = -amount if sign == "-" else amount
+                pool[kind] = pool.get(kind, 0) + amount
             else:
                 terms.append((-1 if sign == "-" else 1, self.product()))
         if pool:
@@ -156,6 +171,7 @@ class _Reader:
                 return node
 
     def atom(self) -> Node:
+        """Read a bracket, a name, some dice or a number."""
         self.skip_spaces()
         start = self.at
         if self.text.startswith("(", start):
@@ -164,7 +180,8 @@ class _Reader:
             self.used.append(term)
             return Number(term.value, term.label)
         if found := self.take(_TARGET_DIE):
-            self.count(3, sides := int(found[1]), start)
+            sides = int(found[1])
+            self.count_dice(3, sides, start)
             if sides == 1:
                 raise DiceError("endless-explosion", start)
             return TargetDie(sides, _RANKS[found[2]])
@@ -190,9 +207,10 @@ class _Reader:
         return node
 
     def handful(self, found: re.Match[str]) -> Handful:
+        """Read what follows `NdM`: explosions, keeping or dropping, rerolls and counting successes."""
         low, high = {"%": (1, 100), "f": (-1, 1)}.get(found[2]) or (1, int(found[2]))
         dice = Handful(int(found[1] or 1), low, high)
-        self.count(dice.count, high, found.start())
+        self.count_dice(dice.count, high, found.start())
         while True:
             start = self.at
             if not dice.explodes and self.text.startswith("!", start):
@@ -212,6 +230,7 @@ class _Reader:
                 return dice
 
     def rerolling(self, dice: Handful, found: re.Match[str]) -> Handful:
+        """Add a reroll to the dice, unless it would leave no face standing."""
         faces = _faces(found[2], int(found[3]))
         again = (*(dice.reroll_once if found[1] == "ro" else dice.reroll), faces)
         spared = dice.low
@@ -224,10 +243,11 @@ class _Reader:
     def pool(self, pool: Pool, start: int) -> Pool:
         if pool.test < 1 or pool.bonus < 0:
             raise DiceError("pool-without-test-dice", start)
-        self.count(pool.test + pool.bonus, 6, start)
+        self.count_dice(pool.test + pool.bonus, 6, start)
         return pool
 
-    def count(self, dice: int, sides: int, start: int) -> None:
+    def count_dice(self, dice: int, sides: int, start: int) -> None:
+        """Add dice to the expression's running count, and refuse any past the limits."""
         self.dice += dice
         if dice < 1 or sides < 1:
             raise DiceError("zero", start)
@@ -237,6 +257,7 @@ class _Reader:
             raise DiceError("too-many-sides", start, limit=MAX_SIDES)
 
     def name(self) -> Term | None:
+        """Read the longest of the sheet's names that starts here, if any does."""
         if not self.text[self.at : self.at + 1].isalpha():
             return None
         for name in sorted(self.names, key=len, reverse=True):
@@ -260,6 +281,7 @@ class _Reader:
         return DiceError("unexpected", self.at, text=rest[:20]) if rest else DiceError("unfinished", self.at)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Match a pattern here, and move past it if it matches."""
         if found := pattern.match(self.text, self.at):
             self.at = found.end()
         return found

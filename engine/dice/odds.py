@@ -40,7 +40,7 @@ class Distribution(Struct, frozen=True):
         return sqrt(sum((total - mean) ** 2 * chance for total, chance in self.chances.items()))
 
     def percentile(self, share: float) -> int:
-        """The lowest total that at least this share of rolls do not pass."""
+        """Return the lowest total that at least this share of rolls do not pass."""
         reached = 0.0
         for total, chance in self.chances.items():
             if (reached := reached + chance) >= share - odds_cost.NEGLIGIBLE:
@@ -50,34 +50,37 @@ class Distribution(Struct, frozen=True):
 
 @lru_cache(maxsize=128)
 def distribution(node: Node) -> Distribution:
-    """Raises `DiceError` at once for an expression that would take too long."""
+    """Work out the chance of each total. Raises `DiceError` at once for an expression that would take too long."""
     if not odds_cost.is_affordable(node):
         raise DiceError("too-large-for-odds")
-    reckoner = _Reckoner()
+    evaluator = _Evaluator()
     # icepool's table of binomials is not safe to fill from two threads, and would otherwise grow without end.
     with _ONE_AT_A_TIME:
-        weights = reckoner.weights(node)
+        weights = evaluator.weights(node)
         icepool.math.comb_row_cache.clear()
-    return Distribution(chances_of(weights), reckoner.open_ended, reckoner.empty_pool)
+    return Distribution(chances_of(weights), evaluator.open_ended, evaluator.empty_pool)
 
 
 def chances_of(weights: Weights) -> dict[int, float]:
+    """Turn whole-number weights into chances that add up to 1."""
     whole = weights.denominator()
     return {total: weight / whole for total, weight in weights.items() if weight}
 
 
 def picked_die(sides: int, rank: Rank) -> Weights:
-    """One of three dice, before any explosion."""
+    """Return the weights of the lowest, middle or highest of three dice, before any explosion."""
 
     def at_most(face: int) -> int:
-        """Of the ways that three dice can fall."""
+        """Count the ways that three dice can fall with the picked one at most this face."""
         two_or_more = face**2 * (3 * sides - 2 * face)
         return {"high": face**3, "middle": two_or_more, "low": sides**3 - (sides - face) ** 3}[rank]
 
     return icepool.Die({face: at_most(face) - at_most(face - 1) for face in range(1, sides + 1)})
 
 
-class _Reckoner:
+class _Evaluator:
+    """Works out a node's weights, and notes on the way whether it is open-ended or has an empty pool."""
+
     def __init__(self) -> None:
         self.open_ended = self.empty_pool = False
 
@@ -90,11 +93,11 @@ class _Reckoner:
             case TargetDie():
                 depth = odds_cost.explosion_depth(odds_cost.target_die_top_chance(node))
                 self.open_ended = True
-                return _run(picked_die(node.sides, node.rank), depth, None)
+                return _with_explosions(picked_die(node.sides, node.rank), depth, successes=None)
             case Pool():
                 count, kept = node.test + node.bonus, max(0, node.test - node.penalty)
                 self.empty_pool = self.empty_pool or not kept
-                return _kept(icepool.Die(range(1, 7)), count, range(count - kept, count), None)
+                return _kept(icepool.Die(range(1, 7)), count, range(count - kept, count), successes=None)
             case Product():
                 return self.weights(node.left) * self.weights(node.right)
             case Quotient():
@@ -110,32 +113,34 @@ class _Reckoner:
         self.open_ended = self.open_ended or bool(chance)
         if not handful.select:
             depth = odds_cost.explosion_depth(chance, handful.count)
-            return _summed(_run(die, depth, handful.successes), handful.count)
+            return _summed(_with_explosions(die, depth, handful.successes), handful.count)
         if chance:
             return _kept_among_explosions(die, handful)
         return _kept(die, handful.count, kept_places(handful.count, *handful.select), handful.successes)
 
 
 def _rerolled(handful: Handful) -> Weights:
+    """Return the weights of one die once its rerolls are done."""
     faces = range(handful.low, handful.high + 1)
     final = {face for face in faces if not any(face in span for span in handful.reroll)}
     standing = {face for face in final if not any(face in span for span in handful.reroll_once)}
     again = len(faces) - len(standing)
-    die: Weights = icepool.Die({face: again + len(final) * (face in standing) for face in final})
+    die: Weights = icepool.Die({face: again + len(final) if face in standing else again for face in final})
     return die.simplify()
 
 
-def _worth(face: int, successes: range | None) -> int:
+def _face_value(face: int, successes: range | None) -> int:
     return face if successes is None else int(face in successes)
 
 
-def _run(die: Weights, depth: int, successes: range | None) -> Weights:
-    """A die and those that it explodes into. The last one followed stands even on its top face."""
+def _with_explosions(die: Weights, depth: int, successes: range | None) -> Weights:
+    """Return the weights of a die and those that it explodes into. The last one stands even on its top face."""
     top, whole = die.max_outcome(), die.denominator()
     worth: Counter[int] = Counter()
     for face, weight in die.items():
-        worth[_worth(face, successes)] += weight * (face != top)
-    step, again = _worth(top, successes), die.quantity(top)
+        if face != top:
+            worth[_face_value(face, successes)] += weight
+    step, again = _face_value(top, successes), die.quantity(top)
     weights = Counter({step * (depth + 1): again ** (depth + 1)})
     for explosions in range(depth + 1):
         scale = again**explosions * whole ** (depth - explosions)
@@ -152,16 +157,20 @@ def _summed(die: Weights, count: int) -> Weights:
 
 
 def _kept(die: Weights, count: int, places: range, successes: range | None) -> Weights:
+    """Return the weights of the total of the dice at `places`, counting from the lowest."""
     if not places:
         return icepool.Die({0: die.denominator() ** count})
     kept = die.pool([int(place in places) for place in range(count)])
     # The library's shared evaluator remembers every pool for good, and these are typed by anyone.
-    evaluator = icepool.evaluator.SumEvaluator({face: _worth(face, successes) for face in die.outcomes()})
+    evaluator = icepool.evaluator.SumEvaluator({face: _face_value(face, successes) for face in die.outcomes()})
     return evaluator.evaluate(kept)
 
 
 def _kept_among_explosions(die: Weights, handful: Handful) -> Weights:
-    """Each explosion is a die of its own, so the pool ends as `count` lower faces under some number of top ones."""
+    """Return the weights of exploding dice of which only some are kept.
+
+    Each explosion is a die of its own, so the pool ends as `count` lower faces under some number of top ones.
+    """
     assert handful.select
     count, top, most = handful.count, handful.high, odds_cost.most_explosions(handful)
     lower: Weights = icepool.Die({face: weight for face, weight in die.items() if face != top})
@@ -173,7 +182,7 @@ def _kept_among_explosions(die: Weights, handful: Handful) -> Weights:
         if below not in pools:
             pools[below] = _kept(lower, count, below, handful.successes)
         ways = comb(count + tops - 1, tops) * die.quantity(top) ** tops * die.denominator() ** (most - tops)
-        added = (len(places) - len(below)) * _worth(top, handful.successes)
+        added = (len(places) - len(below)) * _face_value(top, handful.successes)
         for total, weight in pools[below].items():
             weights[total + added] += weight * ways
     return icepool.Die(weights)

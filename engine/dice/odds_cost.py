@@ -10,8 +10,8 @@ from engine.dice.tree import Handful, Node, Number, Pool, Product, Quotient, Sum
 NEGLIGIBLE = 1e-12
 # A step is about one multiplication of two weights; `docs/odds.md` says what this limit comes to.
 MAX_STEPS = 1_200_000
-_STEPS_AN_OUTCOME = 8
-_STEPS_A_POOL_MOVE = 8
+_STEPS_PER_OUTCOME = 8
+_STEPS_PER_POOL_MOVE = 8
 
 
 class Cost(NamedTuple):
@@ -25,27 +25,28 @@ class Cost(NamedTuple):
 
 
 def is_affordable(node: Node) -> bool:
+    """Say whether an expression's odds can be worked out both exactly and quickly."""
     handfuls = [each for each in _handfuls(node) if each.explodes or each.reroll or each.reroll_once]
     unlimited = all(_chance_of_running_out(each, MAX_EXTRA_DICE // len(handfuls)) < NEGLIGIBLE for each in handfuls)
     return unlimited and _cost(node).steps <= MAX_STEPS
 
 
 def explosion_depth(chance: float, dice: int = 1) -> int:
-    """How many explosions in a row to follow, when each has this chance."""
+    """Return how many explosions in a row to follow, when each has this chance."""
     return ceil(log(NEGLIGIBLE / dice) / log(chance)) if chance else 0
 
 
 def top_chance(handful: Handful) -> float:
-    """The chance that a die explodes once its rerolls are done."""
+    """Return the chance that a die explodes once its rerolls are done."""
     if not handful.explodes or _covers(handful.reroll, handful.high):
         return 0
     sides, again = handful.high - handful.low + 1, handful.reroll + handful.reroll_once
-    at_once = not _covers(again, handful.high)
+    at_once = 0 if _covers(again, handful.high) else 1
     return (at_once + _covered(handful, again) / (sides - _covered(handful, handful.reroll))) / sides
 
 
 def most_explosions(handful: Handful) -> int:
-    """How many explosions to follow among all the dice together."""
+    """Return how many explosions to follow among all the dice together."""
     chance, count, explosions = top_chance(handful), handful.count, 0
     while chance and explosions < MAX_EXTRA_DICE:
         onward = chance * (count + explosions + 1) / (explosions + 2)
@@ -57,6 +58,7 @@ def most_explosions(handful: Handful) -> int:
 
 
 def target_die_top_chance(die: TargetDie) -> float:
+    """Return the chance that the picked die of three shows its top face."""
     one = 1 / die.sides
     return {"high": 1 - (1 - one) ** 3, "middle": one**2 * (3 - 2 * one), "low": one**3}[die.rank]
 
@@ -66,6 +68,7 @@ def _covers(spans: tuple[range, ...], face: int) -> bool:
 
 
 def _covered(handful: Handful, spans: tuple[range, ...]) -> int:
+    """Count the faces that fall in any of the spans."""
     count, reached = 0, handful.low
     for span in sorted(spans, key=lambda span: span.start):
         start, stop = max(reached, span.start), min(handful.high + 1, span.stop)
@@ -87,7 +90,7 @@ def _handfuls(node: Node) -> list[Handful]:
 
 
 def _chance_of_running_out(handful: Handful, allowed: int) -> float:
-    """A bound (Chernoff's) on the chance that the roller stops drawing extra dice, which the odds do not model."""
+    """Bound (by Chernoff) the chance that the roller stops drawing extra dice, which the odds do not model."""
     top = (range(handful.high, handful.high + 1),) if handful.explodes else ()
     ends = 1 - _covered(handful, handful.reroll + top) / (handful.high - handful.low + 1)
     draws = (allowed + handful.count) // (2 if handful.reroll_once else 1)
@@ -101,24 +104,24 @@ def _chance_of_running_out(handful: Handful, allowed: int) -> float:
 def _cost(node: Node) -> Cost:
     match node:
         case Number():
-            return Cost(1, 1, node.value, node.value, 0)
+            return Cost(steps=1, totals=1, low=node.value, high=node.value, bits=0)
         case Handful():
             return _handful(node)
         case Pool():
             count = node.test + node.bonus
-            return _kept(count, range(min(count, node.bonus + node.penalty), count), 1, 6, log(6, 2))
+            return _kept(count, range(min(count, node.bonus + node.penalty), count), low=1, high=6, bits=log(6, 2))
         case TargetDie():
-            return _exploded(_plain(1, node.sides, 3 * log(node.sides, 2)), target_die_top_chance(node), 1)
+            return _exploded(_plain(1, node.sides, 3 * log(node.sides, 2)), target_die_top_chance(node), dice=1)
         case Quotient():
             whole = _cost(node.dividend)
             low, high = sorted((whole.low // node.divisor, whole.high // node.divisor))
-            return _combined(whole, Cost(0, 1, 1, 1, 0), low, high)
+            return _combined(whole, Cost(steps=0, totals=1, low=1, high=1, bits=0), low, high)
         case Product():
             left, right = _cost(node.left), _cost(node.right)
             corners = [one * other for one in (left.low, left.high) for other in (right.low, right.high)]
             return _combined(left, right, min(corners), max(corners))
         case Sum():
-            total = Cost(0, 1, 0, 0, 0)
+            total = Cost(steps=0, totals=1, low=0, high=0, bits=0)
             for sign, term in node.terms:
                 part = _cost(term)
                 low, high = sorted((sign * part.low, sign * part.high))
@@ -127,29 +130,32 @@ def _cost(node: Node) -> Cost:
 
 
 def _plain(low: int, high: int, bits: float) -> Cost:
-    return Cost(4 * _STEPS_AN_OUTCOME * (high - low + 1), high - low + 1, low, high, bits)
+    return Cost(4 * _STEPS_PER_OUTCOME * (high - low + 1), high - low + 1, low, high, bits)
 
 
 def _combined(one: Cost, other: Cost, low: int, high: int) -> Cost:
     pairs, bits = one.totals * other.totals, one.bits + other.bits
     totals = min(pairs, high - low + 1)
-    work = pairs * (1 + one.bits * other.bits / 200_000) + totals * _STEPS_AN_OUTCOME * (1 + bits / 2_000)
+    work = pairs * (1 + one.bits * other.bits / 200_000) + totals * _STEPS_PER_OUTCOME * (1 + bits / 2_000)
     return Cost(one.steps + other.steps + work, totals, low, high, bits)
 
 
 def _exploded(die: Cost, chance: float, dice: int) -> Cost:
     runs = explosion_depth(chance, dice) + 1
     low, high = min(die.low, die.low * runs), die.high * runs
-    return Cost(die.steps + _STEPS_AN_OUTCOME * die.totals * runs, high - low + 1, low, high, die.bits * runs)
+    return Cost(die.steps + _STEPS_PER_OUTCOME * die.totals * runs, high - low + 1, low, high, die.bits * runs)
 
 
 def _kept(count: int, places: range, low: int, high: int, bits: float) -> Cost:
-    """Dice are dealt out face by face from one end, so those dropped on the way there have to be counted too."""
+    """Estimate the cost of keeping the dice at `places`.
+
+    Dice are dealt out face by face from one end, so those dropped on the way there have to be counted too.
+    """
     sides, kept = high - low + 1, len(places)
     passed = min(places.start, count - places.stop)
     totals = kept * (sides - 1) + 1
     moves = sides * (count + 1) * ((kept + 2) / 2 * max(1, totals / 6) + passed * totals)
-    steps = _STEPS_A_POOL_MOVE * (moves + sides * count**2 / 8) * (1 + count * bits / 2_000)
+    steps = _STEPS_PER_POOL_MOVE * (moves + sides * count**2 / 8) * (1 + count * bits / 2_000)
     return Cost(steps, totals, kept * low, kept * high, count * bits)
 
 
@@ -165,7 +171,7 @@ def _handful(handful: Handful) -> Cost:
         pools = [_kept(count, range(start, stop), handful.low, handful.high, bits) for start, stop in spans]
         most = max(map(len, places))
         low, high = min(0, most * handful.low), most * handful.high
-        mixing = _STEPS_AN_OUTCOME * len(places) * max(pool.totals for pool in pools)
+        mixing = _STEPS_PER_OUTCOME * len(places) * max(pool.totals for pool in pools)
         steps = die.steps + sum(pool.steps for pool in pools) + mixing
         return Cost(steps, high - low + 1, low, high, (count + extra) * bits)
     if handful.successes is not None:

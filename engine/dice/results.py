@@ -10,7 +10,7 @@ Outcome = Literal["critical", "success", "failure", "fumble"]
 
 
 class Die(Struct, frozen=True, omit_defaults=True):
-    """`sides` is 0 for a Fate die. A die that is `subtracted` counts against the total."""
+    """One die as it fell. `sides` is 0 for a Fate die. A die that is `subtracted` counts against the total."""
 
     sides: int
     face: int
@@ -20,12 +20,17 @@ class Die(Struct, frozen=True, omit_defaults=True):
 
 
 class Modifier(Struct, frozen=True):
+    """A number added to a roll, and where it comes from."""
+
     label: Text
     value: int
 
 
 class Roll(Struct, frozen=True, omit_defaults=True):
-    """`dice` lists every die in the order drawn. `notes` name what changed the dice rather than the total."""
+    """A roll that has been made.
+
+    `dice` lists every die in the order drawn. `notes` name what changed the dice rather than the total.
+    """
 
     notation: str
     total: int

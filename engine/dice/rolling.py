@@ -19,7 +19,7 @@ def roll(expression: Expression, dice: Dice, modifiers: tuple[Modifier, ...] = (
     success = degrees = None
     if expression.target is not None:
         success = total >= expression.target and not throw.empty_pool
-        degrees = degrees_of(total - expression.target) if throw.pools and success else None
+        degrees = degrees_of(total - expression.target) if throw.has_pool and success else None
     label = Text.plain(expression.label) if expression.label else label
     named = (*throw.modifiers, *modifiers)
     made = Roll(expression.notation, total, tuple(throw.dice), named, label, expression.target, success)
@@ -27,23 +27,27 @@ def roll(expression: Expression, dice: Dice, modifiers: tuple[Modifier, ...] = (
 
 
 def degrees_of(margin: int) -> int:
-    """A pool's degrees of success: one, and one more for each 5 past the difficulty, up to four."""
+    """Return a pool's degrees of success: one, and one more for each 5 past the difficulty, up to four."""
     return 0 if margin < 0 else min(4, 1 + margin // 5)
 
 
 def throw_pool(pool: Pool, dice: Dice) -> tuple[Die, ...]:
+    """Throw a pool's test and bonus dice, and keep the best."""
     faces = [dice.draw(1, 6) for _ in range(pool.test + pool.bonus)]
     kept = _selected(faces, "kh", max(0, pool.test - pool.penalty))
-    return tuple(Die(6, face, index in kept) for index, face in enumerate(faces))
+    return tuple(Die(6, face, kept=index in kept) for index, face in enumerate(faces))
 
 
 def throw_target_die(sides: int, rank: Rank, dice: Dice, *, explodes: bool = True) -> tuple[Die, ...]:
+    """Throw three dice and keep one by rank, again and again while the kept one explodes."""
     thrown: list[Die] = []
     while True:
         faces = [dice.draw(1, sides) for _ in range(3)]
         pick = sorted(range(3), key=faces.__getitem__)[_RANK_INDEX[rank]]
         again = explodes and faces[pick] == sides and len(thrown) < MAX_EXTRA_DICE
-        thrown += (Die(sides, face, index == pick, again and index == pick) for index, face in enumerate(faces))
+        thrown += (
+            Die(sides, face, kept=index == pick, exploded=again and index == pick) for index, face in enumerate(faces)
+        )
         if not again:
             return tuple(thrown)
 
@@ -53,7 +57,7 @@ def kept_total(dice: tuple[Die, ...]) -> int:
 
 
 def kept_places(count: int, selector: Selector, amount: int) -> range:
-    """Which of `count` dice are kept, counting from the lowest."""
+    """Return which of `count` dice are kept, counting from the lowest."""
     spare = count - amount
     start, stop = {
         "kh": (spare, count),
@@ -66,20 +70,23 @@ def kept_places(count: int, selector: Selector, amount: int) -> range:
 
 
 def _selected(faces: list[int], selector: Selector, amount: int) -> set[int]:
+    """Return the indexes of the faces that are kept."""
     ascending, places = sorted(range(len(faces)), key=faces.__getitem__), kept_places(len(faces), selector, amount)
     return set(ascending[places.start : places.stop])
 
 
 class _Throw:
+    """Rolls the nodes of one expression, and gathers their dice and modifiers."""
+
     def __init__(self, source: Dice) -> None:
         self.source = source
         self.dice: list[Die] = []
         self.modifiers: list[Modifier] = []
         self.extra = 0
-        self.pools = self.empty_pool = False
+        self.has_pool = self.empty_pool = False
 
-    def value(self, node: Node, sign: int = 1, added: bool = True) -> int:
-        """`added` is false inside a product, where a bare number is no modifier of the total."""
+    def value(self, node: Node, sign: int = 1, *, added: bool = True) -> int:
+        """Roll a node. `added` is false inside a product, where a bare number is no modifier of the total."""
         match node:
             case Number():
                 if node.label or added:
@@ -88,31 +95,33 @@ class _Throw:
             case Handful():
                 return self.handful(node, sign)
             case Sum():
-                return sum(own * self.value(term, sign * own, added) for own, term in node.terms)
+                return sum(own * self.value(term, sign * own, added=added) for own, term in node.terms)
             case Product():
-                return self.value(node.left, sign, False) * self.value(node.right, 1, False)
+                return self.value(node.left, sign, added=False) * self.value(node.right, sign=1, added=False)
             case Quotient():
-                return self.value(node.dividend, sign, False) // node.divisor
+                return self.value(node.dividend, sign, added=False) // node.divisor
             case TargetDie():
                 thrown = throw_target_die(node.sides, node.rank, self.source)
             case Pool():
                 thrown = throw_pool(node, self.source)
-                self.pools, self.empty_pool = True, self.empty_pool or node.penalty >= node.test
+                self.has_pool = True
+                self.empty_pool = self.empty_pool or node.penalty >= node.test
         self.dice += (replace(die, subtracted=sign < 0) for die in thrown)
         return kept_total(thrown)
 
     def handful(self, handful: Handful, sign: int) -> int:
-        sides, minus = handful.high if handful.low == 1 else 0, sign < 0
+        sides = handful.high if handful.low == 1 else 0
+        minus = sign < 0
         thrown: list[Die] = []
         for _ in range(handful.count):
             while True:
                 face = self.source.draw(handful.low, handful.high)
                 again = handful.reroll + handful.reroll_once
                 while again and any(face in span for span in again) and self.may_draw_extra():
-                    thrown.append(Die(sides, face, False, False, minus))
+                    thrown.append(Die(sides, face, kept=False, subtracted=minus))
                     face, again = self.source.draw(handful.low, handful.high), handful.reroll
                 exploded = handful.explodes and face == handful.high and self.may_draw_extra()
-                thrown.append(Die(sides, face, True, exploded, minus))
+                thrown.append(Die(sides, face, exploded=exploded, subtracted=minus))
                 if not exploded:
                     break
         if handful.select:

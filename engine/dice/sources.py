@@ -13,21 +13,23 @@ _SPAN = 1 << 64
 
 class Dice(Protocol):
     def draw(self, low: int, high: int) -> int:
-        """One face from `low` to `high`, both included."""
+        """Draw one face from `low` to `high`, both included."""
 
 
 class RoundDice(Protocol):
     def at(self, address: str) -> Dice:
-        """The dice for one roll, which owe nothing to any other roll."""
+        """Return the dice for one roll, which owe nothing to any other roll."""
 
 
 def _face(entropy: bytes, low: int, high: int) -> int | None:
-    """None for the few values that would favour the low faces."""
+    """Turn random bytes into a face, or into None for the few values that would favour the low faces."""
     sides, value = high - low + 1, int.from_bytes(entropy[:8])
     return low + value % sides if value < _SPAN - _SPAN % sides else None
 
 
 class SecureDice:
+    """Dice drawn from the operating system's randomness."""
+
     def draw(self, low: int, high: int) -> int:
         while (face := _face(os.urandom(8), low, high)) is None:
             pass
@@ -35,6 +37,8 @@ class SecureDice:
 
 
 class ScriptedDice:
+    """Dice that show the given faces in order, and raise `DiceError` where those do not fit the roll."""
+
     def __init__(self, faces: Iterable[int]) -> None:
         self._faces: Sequence[int] = tuple(faces)
         self._used = 0
@@ -54,7 +58,7 @@ class ScriptedDice:
 
 
 class KeyedDice:
-    """Each die is an HMAC of the secret, its roll's address and its place in that roll."""
+    """Repeatable dice: each is an HMAC of the secret, its roll's address and its place in the roll."""
 
     def __init__(self, secret: bytes, address: str = "") -> None:
         self._secret, self._address, self._index = secret, address, 0

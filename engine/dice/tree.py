@@ -79,7 +79,7 @@ class Expression(Struct, frozen=True):
 
 
 def with_penalty_dice(node: Node, count: int) -> Node:
-    """The same dice, of which the first pool keeps `count` fewer. Anything without a pool comes back as it was."""
+    """Make the first pool keep `count` fewer dice. Anything without a pool comes back as it was."""
     match node:
         case Pool():
             return replace(node, penalty=node.penalty + count)
@@ -96,13 +96,17 @@ def with_penalty_dice(node: Node, count: int) -> Node:
 
 
 def constant(node: Node) -> int | None:
-    """The value of a node without dice; None if it has any."""
+    """Return the value of a node without dice, or None if it has any."""
     match node:
         case Number():
             return node.value
         case Sum():
-            values = [None if (value := constant(term)) is None else sign * value for sign, term in node.terms]
-            return None if None in values else sum(filter(None, values))
+            total = 0
+            for sign, term in node.terms:
+                if (value := constant(term)) is None:
+                    return None
+                total += sign * value
+            return total
         case Product():
             left, right = constant(node.left), constant(node.right)
             return None if left is None or right is None else left * right
@@ -112,7 +116,7 @@ def constant(node: Node) -> int | None:
 
 
 def magnitude(node: Node) -> int:
-    """A bound on the size of the result, explosions aside."""
+    """Return a bound on the size of the result, explosions aside."""
     match node:
         case Number():
             return abs(node.value)

@@ -23,17 +23,23 @@ def knows_numbers_of(piece_id: str) -> Audience:
 
 
 def narrowed(one: Audience, other: Audience) -> Audience:
-    """Those sure to be in both."""
-    return other if one == EVERYONE else one if other == EVERYONE else one & other
+    """Return the audience of those who are sure to be in both."""
+    if one == EVERYONE:
+        return other
+    if other == EVERYONE:
+        return one
+    return one & other
 
 
 class Onlooker(Struct, frozen=True):
+    """A reader, as the badges that they hold. The GM sees everything."""
+
     badges: frozenset[str] = EVERYONE
     is_gm: bool = False
 
     @classmethod
     def of(cls, commands: Iterable[str] = (), sides: Iterable[str] = (), numbers: Iterable[str] = ()) -> "Onlooker":
-        """Someone who commands some pieces, stands with some sides and may also read some other pieces' numbers."""
+        """Make a reader who commands some pieces, stands with some sides and may read some other pieces' numbers."""
         own = tuple(commands)
         return cls(EVERYONE.union(*map(commander_of, own), *map(side, sides), *map(knows_numbers_of, (*own, *numbers))))
 

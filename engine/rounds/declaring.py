@@ -7,33 +7,35 @@ from msgspec.structs import replace
 from engine.contract.conflict import ConflictRules
 from engine.fields import Field, Problem, field_problems, problem, with_defaults
 from engine.rounds.audience import Onlooker
-from engine.rounds.inputs import SOMETHING_ELSE, Action, Declaration, Order, Slot
+from engine.rounds.inputs import NO_ORDER, SOMETHING_ELSE, Action, Declaration, Order, Slot
 from engine.rounds.state import Piece, State
 from engine.values import word
 from engine.words import text
 
 
 def visible_to(rules: ConflictRules, state: State, onlooker: Onlooker) -> State:
+    """Return the state without the pieces that this reader cannot see."""
     return replace(state, pieces=tuple(piece for piece in state.pieces if onlooker.sees(rules.who_sees(piece))))
 
 
 def known_to(rules: ConflictRules, state: State, piece: Piece) -> State:
+    """Return the state without the pieces that this piece cannot see."""
     return visible_to(rules, state, Onlooker.of([piece.id], [piece.side]))
 
 
 def declarers_views(rules: ConflictRules, state: State) -> Iterator[tuple[Piece, State]]:
-    """Each declarer with the state known to it. Those who hold the same telling badges share one."""
-    telling = {badge for piece in state.pieces for badge in rules.who_sees(piece)}
+    """Yield each declarer with the state known to it. Those who see the same pieces share one state, for speed."""
+    relevant_badges = {badge for piece in state.pieces for badge in rules.who_sees(piece)}
     views: dict[frozenset[str], State] = {}
     for piece in rules.declarers(state):
-        badges = Onlooker.of([piece.id], [piece.side]).badges & telling
+        badges = Onlooker.of([piece.id], [piece.side]).badges & relevant_badges
         if badges not in views:
             views[badges] = visible_to(rules, state, Onlooker(badges))
         yield piece, views[badges]
 
 
 def offer(rules: ConflictRules, state: State, piece: Piece) -> tuple[Slot, ...]:
-    """The system's slots, with "something else" added to the first."""
+    """Return the system's slots for a piece, with "something else" added to the first."""
     if not (slots := rules.slots(known_to(rules, state, piece), piece)):
         return ()
     what = Field("text", text("round.what"), "long_text")
@@ -42,6 +44,7 @@ def offer(rules: ConflictRules, state: State, piece: Piece) -> tuple[Slot, ...]:
 
 
 def complete(rules: ConflictRules, state: State, piece: Piece, orders: Declaration) -> Declaration:
+    """Fill in the parameters that a piece's orders leave out."""
     return with_usual_parameters(rules.slots(state, piece), orders)
 
 
@@ -55,14 +58,14 @@ def with_usual_parameters(slots: Iterable[Slot], orders: Declaration) -> Declara
 
 
 def declaration_problems(rules: ConflictRules, state: State, piece: Piece, orders: Declaration) -> list[Problem]:
-    """Each problem's field is `<slot index>.<parameter>`, or `<slot index>.action`."""
+    """List why orders cannot be declared. A problem's field is `<slot index>.<parameter>`, or `<slot index>.action`."""
     slots = offer(rules, state, piece)
     if len(orders) > len(slots):
         return [problem("", "round.declaring", "round.too-many-orders", limit=len(slots))]
     problems = [
         replace(found, field=f"{index}.{found.field}")
         for index, slot in enumerate(slots)
-        for found in _order_problems(slot, orders[index] if index < len(orders) else Order(""))
+        for found in _order_problems(slot, orders[index] if index < len(orders) else NO_ORDER)
     ]
     known = known_to(rules, state, piece)
     return problems or list(rules.problems(known, piece, complete(rules, known, piece, orders)))

@@ -16,7 +16,10 @@ Scope = Literal["sheet", "marks", "state"]
 
 
 class Change(Struct, frozen=True):
-    """None stands for a value that is absent. A change with no label is bookkeeping, and is shown to nobody."""
+    """One value going from `before` to `after`, where None stands for absent.
+
+    A change with no label is bookkeeping, and is shown to nobody.
+    """
 
     scope: Scope
     piece: str
@@ -29,7 +32,10 @@ class Change(Struct, frozen=True):
 
 
 class EventRoll(Struct, frozen=True):
-    """The dice and modifiers give away the roller's numbers, and the target someone else's."""
+    """A roll within an event.
+
+    It has two audiences, because the dice and modifiers give away the roller's numbers, and the target someone else's.
+    """
 
     address: str
     roller: str
@@ -48,7 +54,10 @@ class Arrow(Struct, frozen=True):
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
-    """Whoever misses one of the `secrets` (audiences by argument) reads the phrase `<key>-veiled` instead."""
+    """One thing that happened, with the rolls and changes that went with it.
+
+    Whoever misses one of the `secrets` (audiences by argument) reads the phrase `<key>-veiled` instead.
+    """
 
     rule: str
     message: Message
@@ -71,7 +80,7 @@ class ChangedSince(Exception):
 
 
 def seen_by(events: Iterable[Event], onlooker: Onlooker) -> tuple[Event, ...]:
-    """The events as one reader may know them, built from the parts that they see."""
+    """Return the events as one reader may know them, built from the parts that they see."""
     return tuple(_as_seen(event, onlooker) for event in events if onlooker.sees(event.audience))
 
 
@@ -92,14 +101,18 @@ def _as_seen(event: Event, onlooker: Onlooker) -> Event:
         Message(event.message.key + ("-veiled" if veiled else ""), arguments),
         event.turn if onlooker.is_gm else "",
         rolls,
-        tuple(replace(c, audience=EVERYONE) for c in event.changes if c.label and onlooker.sees(c.audience)),
+        tuple(
+            replace(change, audience=EVERYONE)
+            for change in event.changes
+            if change.label and onlooker.sees(change.audience)
+        ),
         arrow=event.arrow,
         minor=event.minor,
     )
 
 
 def net_changes(events: Iterable[Event]) -> tuple[Change, ...]:
-    """One change for each value that ends up different, from its first state to its last."""
+    """Return one change for each value that ends up different, from its first state to its last."""
     net: dict[tuple[str, str, str], Change] = {}
     for change in (change for event in events for change in event.changes):
         place = (change.scope, change.piece, change.key)
@@ -108,7 +121,7 @@ def net_changes(events: Iterable[Event]) -> tuple[Change, ...]:
 
 
 def apply(state: State, changes: Iterable[Change]) -> State:
-    """Raises `ChangedSince` rather than overwrite a value that is not the one a change started from."""
+    """Return the state after the changes. Raises `ChangedSince` if a value is not the one a change started from."""
     pieces, marks = {piece.id: piece for piece in state.pieces}, state.marks
     for change in changes:
         if change.scope == "state":
@@ -121,10 +134,12 @@ def apply(state: State, changes: Iterable[Change]) -> State:
 
 
 def reversal(changes: Iterable[Change]) -> tuple[Change, ...]:
+    """Return the changes that undo these."""
     return tuple(replace(change, before=change.after, after=change.before) for change in reversed(tuple(changes)))
 
 
 def changed(values: Values, change: Change) -> Values:
+    """Return the values after one change. Raises `ChangedSince` if the value is not the one it started from."""
     if values.get(change.key) != change.before:
         raise ChangedSince(change)
     if change.after is None:

@@ -12,6 +12,8 @@ SOMETHING_ELSE = "other"
 
 
 class Action(Struct, frozen=True):
+    """Something that a piece can be ordered to do, with the fields that the order fills in."""
+
     key: str
     label: Text
     fields: tuple[Field, ...] = ()
@@ -28,6 +30,8 @@ class Slot(Struct, frozen=True):
 
 
 class Order(Struct, frozen=True, forbid_unknown_fields=True):
+    """An action's key, and values for its fields."""
+
     action: str
     parameters: Values = {}
 
@@ -38,7 +42,7 @@ Declaration = tuple[Order, ...]
 
 
 class Override(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """The GM's hand on the roll at `address`: faces by die index (from 0), a modifier, an outcome."""
+    """The GM's change to the roll at `address`: faces by die index (from 0), a modifier, an outcome."""
 
     address: str
     faces: dict[int, int] = {}
@@ -75,6 +79,8 @@ class Question(Struct, frozen=True):
 
 
 class Inputs(Struct, frozen=True):
+    """All that people decide in a round. Declarations go by piece id, and answers by their question's address."""
+
     declarations: dict[str, Declaration] = {}
     overrides: tuple[Override, ...] = ()
     rulings: tuple[Ruling, ...] = ()

@@ -25,7 +25,10 @@ def lasting_order(
     roll_off_sides: int,
     tie_breakers: Callable[[Piece], tuple[int, ...]] = lambda piece: (),
 ) -> list[str]:
-    """Each piece rolls in the round it joins. `phrase` takes `piece` and `total`, and has a veiled twin."""
+    """Return piece ids in order of play, rolling initiative for those who have just joined.
+
+    `phrase` takes `piece` and `total`, and needs a `-veiled` form without the total.
+    """
     newcomers = [piece_id for piece_id in fighting if not INITIATIVE.is_set(table.piece(piece_id))]
     for piece in map(table.piece, newcomers):
         total = roll(piece).total
@@ -41,8 +44,9 @@ def lasting_order(
         tied = sorted(group, key=TIE.of)
         if len(tied) > 1 and any(piece.id in newcomers for piece in tied):
             # Those who were already fighting keep their order among themselves.
-            old = iter([piece for piece in tied if piece.id not in newcomers])
-            tied = [p if p.id in newcomers else next(old) for p in roll_off(table, tied, rule, roll_off_sides)]
+            veterans = iter([piece for piece in tied if piece.id not in newcomers])
+            rolled_off = roll_off(table, tied, rule, roll_off_sides)
+            tied = [piece if piece.id in newcomers else next(veterans) for piece in rolled_off]
             for place, piece in enumerate(tied):
                 table.set_mark(piece, TIE, place)
         order += (piece.id for piece in tied)

@@ -46,7 +46,7 @@ def resolve(rules: ConflictRules, state: State, inputs: Inputs, dice: RoundDice)
 
 
 def conclude(rules: ConflictRules, state: State) -> Resolution:
-    """What follows once the fight is over. It rolls no dice."""
+    """Play what follows once the fight is over. It rolls no dice."""
     return play(Table(state, Inputs(), KeyedDice(b""), rules.who_sees), rules.conclude)
 
 

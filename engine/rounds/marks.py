@@ -24,7 +24,7 @@ class Marked(Protocol):
 
 @dataclass(frozen=True)
 class Mark(Generic[T]):
-    """`key` is the stored name, so it never changes."""
+    """A mark's name and how to read it. `key` is the stored name, so it never changes."""
 
     key: str
     read: Callable[[Readable, str], T]

@@ -58,12 +58,12 @@ class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def gone(self) -> bool:
-        """It has fled, yielded or been taken out of the fight."""
+        """Whether it has fled, yielded or been taken out of the fight."""
         return GONE.of(self)
 
     @property
     def in_view(self) -> bool:
-        """Others can act on it. To them, one that has gone into hiding is no different from one that has left."""
+        """Whether others can act on it. To them, one that is in hiding is no different from one that has left."""
         return not self.gone and not self.hidden
 
     @property
@@ -82,7 +82,10 @@ class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 
 class State(Struct, frozen=True):
-    """`round` is the one about to be played. `marks` hold the GM's settings, the phase and the winner."""
+    """A fight between rounds.
+
+    `round` is the one about to be played. `marks` hold the GM's settings, the phase and the winner.
+    """
 
     pieces: tuple[Piece, ...] = ()
     round: int = 1
@@ -100,7 +103,7 @@ class State(Struct, frozen=True):
 
     @property
     def measured(self) -> bool:
-        """Everyone present is on a board, so no distance has to be declared."""
+        """Whether everyone present is on a board, so that no distance has to be declared."""
         return bool(self.board) and all(piece.square for piece in self.pieces if not piece.gone)
 
     def find(self, piece_id: str) -> Piece | None:
@@ -118,11 +121,11 @@ class State(Struct, frozen=True):
         return replace(self, pieces=tuple(piece if old.id == piece.id else old for old in self.pieces))
 
     def metres_between(self, one: Piece, other: Piece) -> int | None:
-        """None where positions do not say: there is no board, or one of the two is not on it."""
+        """Measure the distance on the board. It is None if there is no board, or one of the two is not on it."""
         if self.board and one.square and other.square:
             return self.board.metres_between(one.square, other.square)
         return None
 
     def in_reach(self, one: Piece, other: Piece) -> bool:
-        """Without positions, everyone is."""
+        """Say whether two pieces are side by side. Without positions, everyone is in reach."""
         return not (self.board and one.square and other.square) or one.square.steps_to(other.square) <= 1

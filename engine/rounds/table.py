@@ -24,13 +24,15 @@ Thrower = Callable[[Dice, tuple[Modifier, ...]], Roll]
 
 
 class Paused(Exception):
+    """Stops a round at a question that has no answer yet."""
+
     def __init__(self, question: Question) -> None:
         super().__init__(question.address)
         self.question = question
 
 
 class Table:
-    """Rolls and changes gather until `tell` writes them into one event.
+    """A round in progress. Rolls and changes gather until `tell` writes them into one event.
 
     Pieces are immutable, so read `table.piece(id)` again after changing one.
     """
@@ -41,7 +43,9 @@ class Table:
         self.reached: set[str] = set()
         self.deeds: set[tuple[str, str]] = set()
         self._dice, self._who_sees = dice, who_sees
-        self._state, self._stale = state, False
+        self._state = state
+        # Pieces change far more often than the whole state is read, so `state` catches up with them when asked.
+        self._stale = False
         self._pieces = {piece.id: piece for piece in state.pieces}
         self._overrides = {override.address: override for override in inputs.overrides}
         self._turn = ""
@@ -52,7 +56,8 @@ class Table:
     @property
     def state(self) -> State:
         if self._stale:
-            self._state, self._stale = replace(self._state, pieces=tuple(self._pieces.values())), False
+            self._state = replace(self._state, pieces=tuple(self._pieces.values()))
+            self._stale = False
         return self._state
 
     def piece(self, piece_id: str) -> Piece:
@@ -60,7 +65,7 @@ class Table:
 
     @contextmanager
     def turn_of(self, piece_id: str) -> Iterator[None]:
-        """Dice are keyed by whose turn it is, so that what one actor does cannot shift another's."""
+        """Play a block as this piece's turn. Dice are keyed by turn, so that one actor cannot shift another's."""
         outer, self._turn = self._turn, piece_id
         try:
             yield
@@ -75,7 +80,7 @@ class Table:
         `purpose` must not name the action chosen, or changing one's mind would bring new dice.
         """
         address = self._address(roller, purpose)
-        roll = self._overridden(address, throw)
+        roll = self._roll_with_override(address, throw)
         readers = GM_ONLY if secret else audience.knows_numbers_of(roller.id)
         target_readers = audience.knows_numbers_of(against.id) if against else EVERYONE
         self._rolls.append(EventRoll(address, roller.name, roll, readers, target_readers))
@@ -84,7 +89,7 @@ class Table:
     def ask(
         self, piece: Piece, purpose: str, rule: str, message: Message, choices: tuple[Choice, ...], usual: str = ""
     ) -> str:
-        """The answer to a question. Without one the round pauses, to be played again from the start once it comes."""
+        """Return the answer to a question. Without one the round pauses, to be played from the start once it comes."""
         address = self._address(piece, purpose)
         answer = self.inputs.answers.get(address, "")
         if all(choice.value != answer for choice in choices):
@@ -92,12 +97,15 @@ class Table:
         return answer
 
     def set_sheet(self, piece: Piece, key: str, value: Value, label: Text | None) -> None:
+        """Change a value on a piece's sheet. Without a label the change is shown to nobody."""
         self._change("sheet", piece.id, key, value, label)
 
     def set_mark(self, piece: Piece, key: Mark[Any] | str, value: Value | None, label: Text | None = None) -> None:
+        """Set a piece's mark, or remove it with None. Without a label the change is shown to nobody."""
         self._change("marks", piece.id, key_of(key), value, label)
 
     def set_state(self, key: Mark[Any] | str, value: Value | None) -> None:
+        """Set one of the fight's own marks, or remove it with None."""
         key = key_of(key)
         change = Change("state", "", key, self._state.marks.get(key), value)
         if change.before != value:
@@ -105,7 +113,7 @@ class Table:
             self._changes.append(change)
 
     def add_effect(self, piece: Piece, effect: Effect) -> None:
-        """It takes the place of any effect with the same key."""
+        """Put an effect on a piece, in place of any with the same key."""
         others = (old for old in self.piece(piece.id).effects if old.key != effect.key)
         self.set_mark(piece, EFFECTS, tuple(each.as_row() for each in (*others, effect)))
 
@@ -114,6 +122,7 @@ class Table:
         self.set_mark(piece, EFFECTS, left or None)
 
     def move(self, piece: Piece, square: Square) -> Arrow:
+        """Put a piece on a square, and return the arrow for the event that tells of it."""
         start = self.piece(piece.id).square or square
         self.set_mark(piece, SQUARE, str(square))
         self.did(piece, "moves")
@@ -150,19 +159,21 @@ class Table:
             self.tell("", "round.bookkeeping", to=GM_ONLY, minor=True)
 
     def _address(self, piece: Piece, purpose: str) -> str:
+        """Return the next address for a roll or a question: `<turn>/<piece>/<purpose>/<occurrence>`."""
         stem = f"{self._turn or piece.id}/{piece.id}/{purpose}"
         self._occurrences[stem] += 1
-        self.reached.add(address := f"{stem}/{self._occurrences[stem]}")
+        address = f"{stem}/{self._occurrences[stem]}"
+        self.reached.add(address)
         return address
 
-    def _overridden(self, address: str, throw: Thrower) -> Roll:
+    def _roll_with_override(self, address: str, throw: Thrower) -> Roll:
         dice, override = self._dice.at(address), self._overrides.get(address)
         if override is None:
             return throw(dice, ())
         extra = (Modifier(text("round.gm-modifier"), override.modifier),) if override.modifier else ()
-        loaded = _LoadedDice(dice, override)
-        roll = throw(loaded, extra)
-        if loaded.placed < len(override.faces):
+        overridden = _OverriddenDice(dice, override)
+        roll = throw(overridden, extra)
+        if overridden.placed < len(override.faces):
             self.reached.discard(address)
         if override.outcome is None:
             return roll
@@ -179,11 +190,14 @@ class Table:
         if values.get(key) != value:
             readers = audience.knows_numbers_of(piece_id)
             change = Change(scope, piece_id, key, values.get(key), value, label, piece.name, readers)
-            self._pieces[piece_id], self._stale = replace(piece, **{scope: changed(values, change)}), True
+            self._pieces[piece_id] = replace(piece, **{scope: changed(values, change)})
+            self._stale = True
             self._changes.append(change)
 
 
-class _LoadedDice:
+class _OverriddenDice:
+    """Dice that show the GM's faces where those fit. `placed` counts the faces that were used."""
+
     def __init__(self, dice: Dice, override: Override) -> None:
         self._dice, self._faces, self._index = dice, override.faces, 0
         self.placed = 0

@@ -16,8 +16,10 @@ USUAL_DISTANCE = 10
 
 
 def foes(rules: ConflictRules, state: State, piece: Piece) -> list[Piece]:
-    """Enemies still standing and in sight, nearest first; without a board, in the order they joined."""
-    standing = [p for p in state.pieces if p.side != piece.side and not p.hidden and rules.is_active(p)]
+    """List the enemies still standing and in sight, nearest first; without a board, in the order they joined."""
+    standing = [
+        other for other in state.pieces if other.side != piece.side and not other.hidden and rules.is_active(other)
+    ]
     return sorted(standing, key=lambda foe: state.metres_between(piece, foe) or 0)
 
 
@@ -26,13 +28,14 @@ def piece_choices(pieces: Iterable[Piece]) -> tuple[Choice, ...]:
 
 
 def target_choices(rules: ConflictRules, state: State, piece: Piece) -> tuple[Choice, ...]:
-    """Standing foes first, then anyone else who is present: a fallen enemy, or a friend one turns on."""
+    """List standing foes first, then anyone else who is present: a fallen enemy, or a friend one turns on."""
     first = foes(rules, state, piece)
     listed = {piece.id, *(foe.id for foe in first)}
     return piece_choices([*first, *(other for other in state.pieces if other.id not in listed and not other.gone)])
 
 
 def target_fields(rules: ConflictRules, state: State, piece: Piece, fallback: str = "nearest") -> tuple[Field, Field]:
+    """Make an order's two fields for aiming: the target, and whom to take instead if that one is gone."""
     instead = (*choices("round.fallback-", "nearest", "none", "same"), *piece_choices(foes(rules, state, piece)))
     return (
         Field("target", text("round.target"), "choice", choices=target_choices(rules, state, piece)),
@@ -41,7 +44,7 @@ def target_fields(rules: ConflictRules, state: State, piece: Piece, fallback: st
 
 
 def distance(state: State, piece: Piece, target: Piece, order: Order, declared: str = "distance") -> int:
-    """In metres: as measured on the board, or else as the order's parameter `declared` says."""
+    """Return the metres to a target: as measured on the board, or else as the order's parameter `declared` says."""
     measured = state.metres_between(piece, target)
     return number(order.parameters, declared) if measured is None else measured
 
@@ -53,7 +56,7 @@ def aim(
     order: Order,
     possible: Callable[[Piece], bool] = lambda target: True,
 ) -> Piece | None:
-    """The declared target if it still can be attacked, or else the fallback. An event says why when it is neither."""
+    """Return the declared target if it can still be attacked, or else the fallback, or else None and tell why."""
     state, fallback = table.state, word(order.parameters, "fallback", "nearest")
     target = state.find(word(order.parameters, "target"))
     present = target is not None and target.in_view
@@ -69,13 +72,14 @@ def aim(
 
 
 def break_cover(table: Table, piece: Piece) -> None:
-    """Call before a piece acts on another, so that its victim reads what happened."""
+    """Bring a piece out of hiding. Call it before the piece acts on another, so that its victim reads what happened."""
     if table.piece(piece.id).hidden:
         table.set_mark(piece, HIDDEN, None)
         table.tell("round.hidden", "round.appears", piece=piece)
 
 
 def attack_arrow(attacker: Piece, target: Piece) -> Arrow | None:
+    """Return the arrow to draw for an attack, or None unless both pieces are on the board."""
     if attacker.square and target.square:
         return Arrow("attack", str(attacker.square), str(target.square), attacker.side)
     return None

@@ -20,7 +20,7 @@ MAX_ROLL_OFFS = 20
 
 
 def trigger_field(rules: ConflictRules, state: State, piece: Piece) -> Field:
-    """Put on the first order, it makes the whole turn wait for another piece's deed."""
+    """Make the field that, on the first order, has the whole turn wait for another piece's deed."""
     others = (other for other in state.pieces if other.id != piece.id and rules.is_active(other))
     waits = (choice for other in others for choice in _deeds_of(other.id, other.name))
     options = (Choice("", text("round.on-my-turn")), *waits)
@@ -29,11 +29,12 @@ def trigger_field(rules: ConflictRules, state: State, piece: Piece) -> Field:
 
 @lru_cache(maxsize=1024)
 def _deeds_of(piece_id: str, name: str) -> tuple[Choice, ...]:
-    """Every piece is offered every other's, so wording them each time would cost more than playing the round."""
+    """List a piece's deeds to wait for. Wording them anew for each other piece would cost more than the round."""
     return tuple(Choice(f"{deed}:{piece_id}", message(f"round.when-{deed}", piece=name).as_text()) for deed in DEEDS)
 
 
 def effect_modifiers(piece: Piece) -> tuple[Modifier, ...]:
+    """Return what a piece's conditions add to its rolls."""
     return tuple(Modifier(effect.name, effect.modifier) for effect in piece.effects if effect.modifier)
 
 
@@ -100,6 +101,7 @@ def take_turns(
 
 
 def _can_act(rules: ConflictRules, table: Table, piece: Piece) -> bool:
+    """Say whether a piece can take its turn, and tell why if it cannot."""
     if not rules.is_active(piece):
         table.tell("round.falling", "round.fell-first", piece=piece, minor=True)
     elif piece.surprised:

@@ -14,11 +14,12 @@ from engine.words import text
 
 
 def destination_fields(state: State, piece: Piece) -> tuple[Field, ...]:
-    """A square to go to, when the piece is on a board."""
+    """Make the field for a square to go to, if the piece is on a board."""
     return (Field("square", text("round.destination"), "square"),) if state.board and piece.square else ()
 
 
 def destination_problems(state: State, piece: Piece, order: Order, field: str) -> Iterator[Problem]:
+    """Yield a problem for `field` if the order's square is not on the board."""
     square = Square.read(word(order.parameters, "square"))
     if state.board and piece.square and not (square and state.board.holds(square)):
         yield problem(field, "round.board", "round.off-the-board")
@@ -27,13 +28,13 @@ def destination_problems(state: State, piece: Piece, order: Order, field: str) -
 def path_towards(
     rules: ConflictRules, state: State, piece: Piece, goal: Square, metres: float, within: int = 0
 ) -> tuple[Square, ...]:
-    """The squares walked, going round enemies and through friends, and stopping on a free one.
+    """Return the squares walked, going round enemies and through friends, and stopping on a free one.
 
     Anyone can take one step, however large the squares.
     """
     if not (state.board and piece.square and metres > 0):
         return ()
-    others = {p.square: p for p in state.pieces if p.id != piece.id and rules.is_active(p)}
+    others = {other.square: other for other in state.pieces if other.id != piece.id and rules.is_active(other)}
     blocked = {square for square, other in others.items() if other.side != piece.side and not other.hidden}
     seen = {square for square, other in others.items() if not other.hidden}
 
@@ -52,14 +53,17 @@ def path_towards(
 
 
 def approach(rules: ConflictRules, state: State, piece: Piece, target: Piece, metres: float) -> tuple[Square, ...]:
-    """The squares walked towards a place beside the target."""
+    """Return the squares walked towards a place beside the target."""
     if state.in_reach(piece, target) or not target.square:
         return ()
     return path_towards(rules, state, piece, target.square, metres, within=1)
 
 
 def path_on_turn(rules: ConflictRules, table: Table, piece: Piece, goal: Square, metres: float) -> tuple[Square, ...]:
-    """Heading for the square where a foe began the round means closing with that foe, wherever they now stand."""
+    """Return the squares walked for a declared move.
+
+    Heading for the square where a foe began the round means closing with that foe, wherever they now stand.
+    """
     state, piece = table.state, table.piece(piece.id)
     chased = next((foe.id for foe in foes(rules, table.opening, piece) if foe.square == goal), None)
     for foe in foes(rules, state, piece):
@@ -69,12 +73,13 @@ def path_on_turn(rules: ConflictRules, table: Table, piece: Piece, goal: Square,
 
 
 def can_close(rules: ConflictRules, state: State, piece: Piece, target: Piece, metres: float) -> bool:
-    """Whether the target is in reach, or would be after walking that far."""
+    """Say whether the target is in reach, or would be after walking that far."""
     path = approach(rules, state, piece, target, metres)
     return state.in_reach(piece, target) or bool(path and target.square and path[-1].steps_to(target.square) <= 1)
 
 
 def walk(table: Table, piece: Piece, path: tuple[Square, ...], rule: str) -> None:
+    """Move a piece to the end of a path, and tell of it."""
     if path and table.state.board:
         metres = len(path) * table.state.board.metres
         table.tell(rule, "round.moves", piece=piece, metres=metres, arrow=table.move(piece, path[-1]))

@@ -17,6 +17,7 @@ Facts = dict[str, Fact]
 
 
 def of_state(rules: ConflictRules, state: State) -> Facts:
+    """Name the fight's marks, and each piece's values as `<piece id>.<key>`."""
     facts: Facts = {"round": state.round, **state.marks}
     for piece in state.pieces:
         own: Facts = {**piece.sheet, **piece.marks, "active": rules.is_active(piece)}
@@ -26,6 +27,7 @@ def of_state(rules: ConflictRules, state: State) -> Facts:
 
 
 def of_roll(name: str, roll: Roll) -> Facts:
+    """Name the parts of a roll as `<name>.<part>`."""
     known = {
         "total": roll.total,
         "target": roll.target,
@@ -38,6 +40,7 @@ def of_roll(name: str, roll: Roll) -> Facts:
 
 
 def of_resolution(resolution: Resolution) -> Facts:
+    """Name a round's events, its turns, its question and each of its rolls."""
     events = [event for event in resolution.events if event.rule]
     facts: Facts = {
         "events": tuple(event.message.key for event in events if not event.minor),
@@ -53,6 +56,7 @@ def of_resolution(resolution: Resolution) -> Facts:
 
 
 def of_problems(problems: Iterable[Problem]) -> Facts:
+    """Name the rules and the fields of what was refused."""
     found = tuple(problems)
     return {
         "refused": tuple(dict.fromkeys(each.rule for each in found)),
@@ -61,6 +65,7 @@ def of_problems(problems: Iterable[Problem]) -> Facts:
 
 
 def of_review(review: Review) -> Facts:
+    """Name a reviewed sheet's budgets and derived values."""
     facts: Facts = {"needs_approval": review.needs_approval}
     facts |= {f"spent.{budget.key}": budget.spent for budget in review.budgets}
     facts |= {f"left.{budget.key}": budget.left for budget in review.budgets}
@@ -69,7 +74,7 @@ def of_review(review: Review) -> Facts:
 
 
 def disagreements(expected: Facts, facts: Facts) -> list[str]:
-    """A fact that is absent counts as false."""
+    """Describe each expectation that does not hold. A fact that is absent counts as false."""
     return [
         f"{name} is {facts.get(name, 'absent')!r}, not {value!r}"
         for name, value in expected.items()

@@ -15,7 +15,7 @@ from engine.values import Cell, Row, Values
 
 FORMAT = 1
 MAX_STEPS = 1_000
-_PASTED = {
+_PASTING_FAULTS = {
     "\u00a0\u2007\u2009\u202f": "a non-breaking space: type a plain one",
     "`": "a Markdown fence: remove it",
     "“”‘’": "curly quotes: type straight ones",
@@ -24,6 +24,8 @@ Fact = Cell | tuple[Cell | Row, ...]
 
 
 class ScenarioError(ValueError):
+    """A scenario cannot be read, or does not play as it expects."""
+
     pass
 
 
@@ -50,7 +52,10 @@ class Scripted(BaseStep, kw_only=True):
 
 
 class RoundStep(Scripted, tag="round"):
-    """Each of `declare` has an `actor`, an `action` and that action's parameters; an actor's come in slot order."""
+    """Play a round.
+
+    Each of `declare` has an `actor`, an `action` and that action's parameters; an actor's come in slot order.
+    """
 
     declare: tuple[Values, ...] = ()
     overrides: tuple[Override, ...] = ()
@@ -59,7 +64,7 @@ class RoundStep(Scripted, tag="round"):
 
 
 class CheckStep(BaseStep, tag="check"):
-    """With `against`, an opposed check; `dice` then holds the faces of both, in that order."""
+    """Roll a check. With `against` it is opposed, and `dice` then holds the faces of both, in that order."""
 
     actor: str
     check: str
@@ -123,6 +128,7 @@ class Scenario(Struct, forbid_unknown_fields=True):
 
 
 def read_scenario(content: bytes) -> Scenario:
+    """Parse a scenario file, or raise `ScenarioError` saying what is wrong with it."""
     written = re.sub(r"\r\n?", "\n", _decoded(content))
     if not written.strip():
         raise ScenarioError("The file is empty.")
@@ -146,14 +152,17 @@ def read_scenario(content: bytes) -> Scenario:
 
 
 def _likely_cause(written: str, complaint: str) -> str:
-    """Text pasted from a page or a chat brings characters that look right and are not."""
+    """Name a character on the faulty line that looks right and is not, as pasting from a page or a chat brings."""
     place = re.search(r"at line (\d+)", complaint)
     line = written.split("\n")[int(place[1]) - 1] if place else ""
-    return next((f". That line has {cause}." for marks, cause in _PASTED.items() if set(marks) & set(line)), "")
+    for characters, cause in _PASTING_FAULTS.items():
+        if any(character in line for character in characters):
+            return f". That line has {cause}."
+    return ""
 
 
 def _decoded(content: bytes) -> str:
-    """Windows editors add a byte order mark, or save as UTF-16."""
+    """Decode the file, allowing for Windows editors, which add a byte order mark or save as UTF-16."""
     encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
         return content.decode(encoding)

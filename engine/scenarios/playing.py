@@ -24,6 +24,8 @@ from engine.words import text
 
 
 class Outcome(Struct, omit_defaults=True):
+    """What came of one step."""
+
     step: str
     round: int
     events: tuple[Event, ...] = ()
@@ -34,19 +36,22 @@ class Outcome(Struct, omit_defaults=True):
 
 
 class Played(Struct):
+    """The outcome of each step, and the state after the last."""
+
     steps: tuple[Outcome, ...]
     state: State
 
 
 def play_scenario(scenario: Scenario, seed: int = 0) -> Played:
-    """Raises `ScenarioError` for a refusal that the file does not expect, or an expectation that does not hold."""
+    """Play every step. Raises `ScenarioError` for an unexpected refusal, or an expectation that does not hold."""
     game = _Game(scenario, seed)
     outcomes = []
     for number, step in enumerate(scenario.steps, 1):
         try:
             outcomes.append(game.play(number, step))
         except (ScenarioError, DiceError) as error:
-            raise ScenarioError(f"Step {number}{f' ({step.note})' if step.note else ''}: {error}") from error
+            note = f" ({step.note})" if step.note else ""
+            raise ScenarioError(f"Step {number}{note}: {error}") from error
     return Played(tuple(outcomes), game.state)
 
 
@@ -72,38 +77,42 @@ class _PartlyScripted:
             script.check_all_used()
 
 
-def _refuse(problems: Iterable[Problem], subject: str = "") -> None:
+def _raise_for(problems: Iterable[Problem], subject: str = "") -> None:
+    """Raise `ScenarioError` if there are any problems."""
     if said := [f"{each.message.say('en')} [{each.field or each.rule}]" for each in problems]:
         raise ScenarioError(subject + " ".join(said))
 
 
 class _Game:
+    """A scenario being played. Each kind of step has a method, which fills in a `blank` outcome."""
+
     def __init__(self, scenario: Scenario, seed: int) -> None:
-        _refuse(systems.discover()[scenario.system].house_rule_problems(scenario.house_rules), "House rules: ")
+        _raise_for(systems.discover()[scenario.system].house_rule_problems(scenario.house_rules), "House rules: ")
         self.system, self.seed = systems.load(scenario.system, scenario.house_rules), seed
         if unknown := scenario.house_rules.keys() - systems.load(scenario.system).house_rules.keys():
             raise ScenarioError(f"There is no house rule “{min(unknown)}”.")
         if scenario.conflict not in self.system.conflicts:
             raise ScenarioError(f"`conflict` must be one of: {', '.join(self.system.conflicts)}.")
         self.rules = self.system.conflicts[scenario.conflict]
-        _refuse(field_problems(self.rules.settings(), scenario.marks))
+        _raise_for(field_problems(self.rules.settings(), scenario.marks))
         self.state = State(marks=scenario.marks, board=scenario.board)
-        self.written: dict[str, Values] = {}
+        self.written_sheets: dict[str, Values] = {}
         self.seeded = KeyedDice(f"{seed}/start".encode())
-        self.found: Facts = {}
+        self.step_facts: Facts = {}
         for entrant in scenario.pieces:
             self.join(entrant)
 
     def play(self, number: int, step: Step) -> Outcome:
-        self.seeded, self.found = KeyedDice(f"{self.seed}/{number}".encode()), {}
+        """Play one step, and hold what comes of it against what it expects."""
+        self.seeded, self.step_facts = KeyedDice(f"{self.seed}/{number}".encode()), {}
         outcome = self.outcome(Outcome(str(step.__struct_config__.tag), self.state.round), step)
         if "refused" not in step.expect:
-            _refuse(outcome.problems)
+            _raise_for(outcome.problems)
         if outcome.question and "question" not in step.expect:
             asked = outcome.question
             options = ", ".join(choice.value for choice in asked.choices)
             raise ScenarioError(f"{asked.message.say('en')} Add `answers` for “{asked.address}”: one of {options}.")
-        known = facts.of_state(self.rules, self.state) | facts.of_problems(outcome.problems) | self.found
+        known = facts.of_state(self.rules, self.state) | facts.of_problems(outcome.problems) | self.step_facts
         if wrong := facts.disagreements(step.expect, known | outcome.results):
             raise ScenarioError("; ".join(wrong) + ".")
         return outcome
@@ -142,15 +151,20 @@ class _Game:
     def join(self, entrant: Entrant) -> None:
         if self.state.find(entrant.id) or not entrant.id or "/" in entrant.id:
             raise ScenarioError(f"Each piece needs an id of its own, with no slash in it: “{entrant.id}”.")
-        written = (self.written[self.piece(entrant.like).id] if entrant.like else {}) | entrant.sheet
-        self.written[entrant.id] = written
-        piece = Piece(entrant.id, entrant.name or entrant.id, entrant.side or entrant.id, {}, entrant.marks)
-        piece = replace(piece, commander=entrant.commander)
+        written = (self.written_sheets[self.piece(entrant.like).id] if entrant.like else {}) | entrant.sheet
+        self.written_sheets[entrant.id] = written
+        piece = Piece(
+            entrant.id,
+            entrant.name or entrant.id,
+            entrant.side or entrant.id,
+            marks=entrant.marks,
+            commander=entrant.commander,
+        )
         sheets = self.rules.sheet_rules(piece) or self.system.sheets
         if unknown := written.keys() - sheets.filled({}).keys():
             raise ScenarioError(f"{entrant.id}: a sheet has no field “{min(unknown)}”.")
-        _refuse(field_problems(sheets.fields(), written), f"{entrant.id}: ")
-        _refuse(field_problems(self.rules.piece_settings(), entrant.marks), f"{entrant.id}: ")
+        _raise_for(field_problems(sheets.fields(), written), f"{entrant.id}: ")
+        _raise_for(field_problems(self.rules.piece_settings(), entrant.marks), f"{entrant.id}: ")
         sheet, _ = sheets.enter_play(sheets.filled(written), self.seeded.at(entrant.id))
         # What the file states outright, such as wounds already taken, stands.
         stated = {key: value for key, value in written.items() if not isinstance(value, tuple)}
@@ -159,7 +173,9 @@ class _Game:
     def round(self, blank: Outcome, step: steps.RoundStep) -> Outcome:
         declarations: dict[str, Declaration] = {}
         for line in step.declare:
-            order = Order(word(line, "action"), {k: v for k, v in line.items() if k not in ("actor", "action")})
+            order = Order(
+                word(line, "action"), {key: value for key, value in line.items() if key not in ("actor", "action")}
+            )
             actor = self.piece(word(line, "actor")).id
             declarations[actor] = (*declarations.get(actor, ()), order)
         problems = tuple(
@@ -177,31 +193,38 @@ class _Game:
         return self.resolved(blank, resolution)
 
     def resolved(self, blank: Outcome, resolution: loop.Resolution) -> Outcome:
-        self.state, self.found = resolution.state or self.state, facts.of_resolution(resolution)
+        self.state, self.step_facts = resolution.state or self.state, facts.of_resolution(resolution)
         return replace(blank, events=resolution.events, question=resolution.question)
 
     def check(self, blank: Outcome, step: steps.CheckStep) -> Outcome:
         modifiers = (Modifier(text("dice.modifier"), step.modifier),) if step.modifier else ()
-        tries = {step.actor: Attempt(step.check, step.difficulty, modifiers, step.parameters, bool(step.against))}
+        attempts = {
+            step.actor: Attempt(step.check, step.difficulty, modifiers, step.parameters, opposed=bool(step.against))
+        }
         if step.against:
-            tries[step.against] = Attempt(step.against_check or step.check, step.difficulty, opposed=True)
+            attempts[step.against] = Attempt(step.against_check or step.check, step.difficulty, opposed=True)
         checks = self.system.checks
-        if problems := tuple(p for who, one in tries.items() for p in checks.problems(self.piece(who).sheet, one)):
+        problems = tuple(
+            found for who, attempt in attempts.items() for found in checks.problems(self.piece(who).sheet, attempt)
+        )
+        if problems:
             return replace(blank, problems=problems)
-        dice, rolls = self.seeded if step.dice is None else ScriptedDice(step.dice), []
-        for name, (who, attempt) in zip(("roll", "against"), tries.items(), strict=False):
+        dice = self.seeded if step.dice is None else ScriptedDice(step.dice)
+        rolls = []
+        for name, (who, attempt) in zip(("roll", "against"), attempts.items(), strict=False):
             checked = checks.roll(self.piece(who).sheet, attempt, dice)
             self.put(replace(self.piece(who), sheet=self.piece(who).sheet | checked.changes))
-            self.found |= facts.of_roll(name, checked.roll)
+            self.step_facts |= facts.of_roll(name, checked.roll)
             rolls.append(checked.roll)
         if isinstance(dice, ScriptedDice):
             dice.check_all_used()
-        winners: Facts = {"winners": tuple(list(tries)[index] for index in checks.winners(rolls))}
+        winners: Facts = {"winners": tuple(list(attempts)[index] for index in checks.winners(rolls))}
         return replace(blank, rolls=tuple(rolls), results=winners if step.against else {})
 
     def sheet(self, blank: Outcome, step: steps.SheetStep) -> Outcome:
         piece = self.piece(step.actor)
-        sheets, approved = self.rules.sheet_rules(piece) or self.system.sheets, None if step.new else piece.sheet
+        sheets = self.rules.sheet_rules(piece) or self.system.sheets
+        approved = None if step.new else piece.sheet
         review = sheets.review((approved or {}) | step.changes, approved)
         blank = replace(blank, results=facts.of_review(review), problems=review.problems)
         if review.problems:

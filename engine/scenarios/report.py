@@ -10,7 +10,7 @@ from engine.words import text
 
 
 def describe_roll(roll: Roll) -> str:
-    """Dropped dice are in brackets, and an exploded one has a `!`."""
+    """Write a roll on one line. Dropped dice are in brackets, and an exploded one has a `!`."""
     parts = [f"{roll.notation} [{' '.join(map(_describe_die, roll.dice))}]"]
     parts += (f"{modifier.value:+} {modifier.label.en}" for modifier in roll.modifiers)
     line = f"{roll.label.en + ': ' if roll.label else ''}{', '.join(parts)} = {roll.total}"
@@ -20,6 +20,7 @@ def describe_roll(roll: Roll) -> str:
 
 
 def report(rules: ConflictRules, played: Played) -> Iterator[str]:
+    """Yield the lines that tell each step, and then how every piece ended up."""
     for outcome in played.steps:
         yield f"Round {outcome.round}" if outcome.step == "round" else outcome.step.capitalize()
         for event in (event for event in outcome.events if event.rule):
@@ -33,11 +34,16 @@ def report(rules: ConflictRules, played: Played) -> Iterator[str]:
     for piece in played.state.pieces:
         vitals = rules.vitals(piece)
         bars = (f"{bar.label.en} {bar.value}/{bar.maximum}" for bar in vitals.bars)
-        yield f"  {piece.name} ({piece.side}): {', '.join((vitals.state.en, *bars, *['gone'] * piece.gone))}"
+        parts = [vitals.state.en, *bars]
+        if piece.gone:
+            parts.append("gone")
+        yield f"  {piece.name} ({piece.side}): {', '.join(parts)}"
 
 
 def _describe_die(die: Die) -> str:
-    face = f"{'-' * die.subtracted}{die.face}{'!' * die.exploded}"
+    sign = "-" if die.subtracted else ""
+    explosion = "!" if die.exploded else ""
+    face = f"{sign}{die.face}{explosion}"
     return face if die.kept else f"({face})"
 
 

@@ -17,6 +17,7 @@ from engine.words import text
 
 
 def flat_part(expression: Expression) -> int:
+    """Return what an expression adds to its dice."""
     node = expression.tree
     return sum(sign * (constant(term) or 0) for sign, term in node.terms) if isinstance(node, Sum) else 0
 
@@ -33,7 +34,7 @@ class FreeformChecks(CheckRules):
         )
 
     def terms(self, sheet: Values) -> tuple[Term, ...]:
-        """A roll's name is that roll when alone, and what it adds to its dice when in a sum."""
+        """List the sheet's values and rolls. A roll's name is that roll when alone, and its flat part in a sum."""
         values, terms = self.design.work_out(sheet).values, list(self.design.terms(sheet))
         for key in [key for key in self.design.rolls if all(term.check != key for term in terms)]:
             try:
@@ -44,7 +45,7 @@ class FreeformChecks(CheckRules):
         return tuple(terms)
 
     def expression(self, sheet: Values, key: str) -> Expression:
-        """Raises `DiceError` if the roll cannot be made with this sheet's values."""
+        """Return a named roll with this sheet's values. Raises `DiceError` if it cannot be made with them."""
         return self.design.formulas[key].on(self.design.work_out(sheet).values)
 
     def refusals(self, sheet: Values, attempt: Attempt) -> Iterator[Problem]:

@@ -18,25 +18,28 @@ TABLES = tuple(_PREFIXES)
 
 
 def keyed(house_rules: Values, table: str) -> dict[str, Row]:
-    """A table's rows by their key on the sheet, which no renaming changes."""
+    """Return a table's rows by their key on the sheet, which no renaming changes."""
     return {f"{_PREFIXES[table]}_{word(row, 'key')}": row for row in rows(house_rules, table)}
 
 
 def value_names(house_rules: Values) -> dict[str, Text]:
+    """Return the name of everything that a formula can use, by its key on the sheet."""
     return {key: row_name(row) for table in VALUE_TABLES for key, row in keyed(house_rules, table).items()}
 
 
 def spellings(name: Text) -> set[str]:
+    """Return a name in each language, without case or accents."""
     return {fold(name.en.strip()), fold(name.es.strip())}
 
 
 def group_of(house_rules: Values, row: Row) -> Row | None:
+    """Return the group that a row names, if there is one of that name."""
     wanted = fold(word(row, "group").strip())
     return next((group for group in rows(house_rules, "groups") if wanted in spellings(row_name(group))), None)
 
 
 def working_order(formulas: dict[str, Formula]) -> list[str]:
-    """Each key comes after those that its formula uses. Raises `graphlib.CycleError`."""
+    """Order the keys so that each comes after those that its formula uses. Raises `graphlib.CycleError`."""
     order = TopologicalSorter({key: formula.uses for key, formula in formulas.items()}).static_order()
     return [key for key in order if key in formulas]
 
@@ -50,6 +53,8 @@ class Worked(Struct, frozen=True):
 
 
 class Design:
+    """The design's rows by sheet key, with their formulas read."""
+
     def __init__(self, house_rules: Values) -> None:
         self.house_rules = house_rules
         self.numbers, self.texts, self.tracks, self.derived, self.rolls = (keyed(house_rules, t) for t in TABLES)
@@ -66,22 +71,25 @@ class Design:
         self._order = working_order({key: self.formulas[key] for key in (*self.tracks, *self.derived)})
 
     def work_out(self, sheet: Readable) -> Worked:
-        """A track that the sheet lacks is full."""
-        worked = Worked({key: number(sheet, key, number(row, "start")) for key, row in self.numbers.items()}, {}, set())
+        """Work out every number, track and derived value of a sheet. A track that the sheet lacks is full."""
+        numbers = {key: number(sheet, key, number(row, "start")) for key, row in self.numbers.items()}
+        worked = Worked(values=numbers, maxima={}, failed=set())
         for key in self._order:
             if (result := self.formulas[key].value(worked.values)) is None:
                 worked.failed.add(key)
             if key in self.tracks:
-                most = worked.maxima[key] = max(int(key in self.vital_tracks), result or 0)
+                lowest_maximum = 1 if key in self.vital_tracks else 0
+                most = worked.maxima[key] = max(lowest_maximum, result or 0)
                 result = max(0, min(number(sheet, key, most), most))
             worked.values[key] = result or 0
         return worked
 
     def is_out(self, sheet: Readable) -> bool:
-        return any(number(sheet, key, 1) <= 0 for key in self.vital_tracks)
+        """Say whether a track that takes one out of the fight has run down."""
+        return any(number(sheet, key, default=1) <= 0 for key in self.vital_tracks)
 
     def namesake_roll(self, key: str) -> str:
-        """The roll that goes by the same name as a value, if any does."""
+        """Return the key of the roll that goes by the same name as a value, or an empty text."""
         own = spellings(self.names[key])
         return next((roll for roll, row in self.rolls.items() if own & spellings(row_name(row))), "")
 

@@ -28,11 +28,13 @@ from engine.systems.freeform.sheet import roll_choices, vitals
 from engine.values import flag, number, row_name, word
 from engine.words import Text, message, text
 
-ROLLS_A_TURN = 3
+ROLLS_PER_TURN = 3
 _ROLL_ACTIONS = ("named_roll", "typed_roll")
 
 
 class Throw(NamedTuple):
+    """A roll that is ready to be made."""
+
     expression: Expression
     label: Text
     modifier: int = 0
@@ -52,7 +54,7 @@ class FreeformFight(ConflictRules):
         return vitals(self.design, piece.sheet)
 
     def tracks(self) -> tuple[Choice, ...]:
-        """Those that take one out come first, and the first is what a ruling harms unless it names another."""
+        """List the tracks, first those that take one out. A ruling harms the first unless it names another."""
         keys = dict.fromkeys((*self.design.vital_tracks, *self.design.tracks))
         return tuple(Choice(key, self.design.names[key]) for key in keys)
 
@@ -77,7 +79,8 @@ class FreeformFight(ConflictRules):
             secrets={"value": knows_numbers_of(piece.id)},
             minor=True,
         )
-        if (out := self.design.is_out(table.piece(piece.id).sheet)) != self.design.is_out(sheet):
+        out = self.design.is_out(table.piece(piece.id).sheet)
+        if out != self.design.is_out(sheet):
             table.tell("freeform.tracks", "freeform.falls" if out else "freeform.rises", piece=piece)
 
     def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
@@ -90,7 +93,7 @@ class FreeformFight(ConflictRules):
             rolls.insert(
                 0, _action("named_roll", Field("roll", text("freeform.roll"), "choice", choices=named), modifier)
             )
-        labels = (message("freeform.roll-number", number=n + 1).as_text() for n in range(ROLLS_A_TURN))
+        labels = (message("freeform.roll-number", number=n + 1).as_text() for n in range(ROLLS_PER_TURN))
         return Slot(text("round.action"), deeds), *(Slot(label, tuple(rolls), optional=True) for label in labels)
 
     def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Problem]:
@@ -134,7 +137,7 @@ class FreeformFight(ConflictRules):
         take_turns(self, table, order, declarations, lambda piece, orders: self._turn(table, piece, orders))
 
     def _turn(self, table: Table, piece: Piece, orders: Declaration) -> None:
-        first, own = orders[0], knows_numbers_of(piece.id)
+        first = orders[0]
         if first.action == "act":
             table.tell("freeform.turns", "freeform.acts", piece=piece, text=word(first.parameters, "text"))
             if goal := Square.read(word(first.parameters, "square")):
@@ -146,6 +149,10 @@ class FreeformFight(ConflictRules):
             table.tell("freeform.turns", "freeform.flees", piece=piece)
         elif first.action == "wait":
             table.tell("freeform.turns", "freeform.waits", piece=piece)
+        self._make_rolls(table, piece, orders)
+
+    def _make_rolls(self, table: Table, piece: Piece, orders: Declaration) -> None:
+        own = knows_numbers_of(piece.id)
         for throw in (self._throw(piece, order) for order in orders if order.action in _ROLL_ACTIONS):
             if isinstance(throw, Text):
                 table.tell("freeform.rolls", "freeform.cannot-roll", to=own, piece=piece, reason=throw)
@@ -157,8 +164,9 @@ class FreeformFight(ConflictRules):
                 table.did(piece, "attacks")
 
     def _throw(self, piece: Piece, order: Order) -> Throw | Text:
-        """What a roll order comes to with this sheet, or why it cannot be rolled."""
-        key, modifier, target = word(order.parameters, "roll"), number(order.parameters, "modifier"), None
+        """Return what a roll order comes to with this sheet, or why it cannot be rolled."""
+        key, modifier = word(order.parameters, "roll"), number(order.parameters, "modifier")
+        target = None
         try:
             if order.action == "typed_roll":
                 typed = dice.parse(word(order.parameters, "dice"), self.checks.terms(piece.sheet))

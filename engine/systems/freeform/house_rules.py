@@ -51,6 +51,7 @@ def house_rule_groups() -> tuple[Group, ...]:
 
 
 def design_problems(house_rules: Values) -> list[Problem]:
+    """List what is wrong with a design: with its layout, or else with its formulas."""
     return list(_layout_problems(house_rules)) or list(_formula_problems(house_rules))
 
 
@@ -73,7 +74,7 @@ def _layout_problems(house_rules: Values) -> Iterator[Problem]:
 
 
 def _written_formulas(house_rules: Values) -> Iterator[tuple[str, str, Text, str, DiceUse]]:
-    """Each one's field, key, name and text, and whether it may hold dice."""
+    """Yield each formula's field, key, name and text, and whether it may hold dice."""
     for table, dice in design.FORMULA_TABLES.items():
         for key, row in design.keyed(house_rules, table).items():
             yield table, key, row_name(row), word(row, "formula"), dice

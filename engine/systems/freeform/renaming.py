@@ -13,6 +13,8 @@ Respelling = Mapping[str, str]
 
 
 def in_language(house_rules: Values, language: str | None) -> Values:
+    """Rewrite the names in formulas and group cells in one language."""
+
     def said(names: Mapping[str, Text]) -> Respelling:
         return {spelling: name.say(language) for name in names.values() for spelling in design.spellings(name)}
 
@@ -20,7 +22,7 @@ def in_language(house_rules: Values, language: str | None) -> Values:
 
 
 def after_renames(before: Values, after: Values) -> Values:
-    """An old name that something still goes by is left alone."""
+    """Make `after` follow what was renamed since `before`. An old name that something still goes by is left alone."""
     old, new = design.value_names(before), design.value_names(after)
     followed = _respelled(after, _renames(old, new), _renames(_group_names(before), _group_names(after)))
     return followed | {"rolls": _with_namesakes(rows(followed, "rolls"), old, new)}
@@ -38,7 +40,7 @@ def _renames(old: Mapping[str, Text], new: Mapping[str, Text]) -> Respelling:
 
 
 def _with_namesakes(rolls: tuple[Row, ...], old: Mapping[str, Text], new: Mapping[str, Text]) -> tuple[Row, ...]:
-    """A roll that bears a value's name is rolled by tapping that value, so it takes the new name too."""
+    """Rename each roll that bears a renamed value's name, since it is rolled by tapping that value."""
     taken = {spelling for row in rolls for spelling in design.spellings(row_name(row))}
     renamed: dict[Text, Row] = {
         was: {"name_en": new[key].en, "name_es": new[key].es}
@@ -60,6 +62,7 @@ def _respelled(house_rules: Values, values: Respelling, groups: Respelling) -> V
 
 
 def _in_formula(written: str, names: Respelling) -> str:
+    """Replace whole names in a formula, longest first, whatever their case and accents."""
     if not (spellings := sorted(filter(None, names), key=len, reverse=True)):
         return written
     written = unicodedata.normalize("NFC", written)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
-from engine.contract.sheets import Bar, Derived, Review, SheetRules, Vitals, state_in_words
+from engine.contract.sheets import ORDERS, Bar, Derived, Review, SheetRules, Vitals, state_in_words
 from engine.dice import Dice, Roll
 from engine.fields import Choice, Editor, Field, Group, choices, problem
 from engine.systems.freeform.design import Design, Worked, group_of
@@ -12,6 +12,7 @@ from engine.words import message, text
 
 
 def vitals(design: Design, sheet: Values) -> Vitals:
+    """Describe a character by their tracks. The state is that of the lowest track that can take them out."""
     worked = design.work_out(sheet)
     bars = {key: Bar(key, design.names[key], worked.values[key], worked.maxima[key]) for key in design.tracks}
     worst = min((bars[key] for key in design.vital_tracks), key=lambda bar: bar.value / bar.maximum, default=None)
@@ -36,7 +37,7 @@ class FreeformSheets(SheetRules):
         return vitals(self.design, values)
 
     def filled(self, values: Readable) -> Values:
-        """A track that was added to the design starts full, rather than take everyone out."""
+        """Fill in defaults. A track that was added to the design starts full, rather than take everyone out."""
         worked = self.design.work_out(values)
         return super().filled({**{key: worked.values[key] for key in self.design.tracks}, **values})
 
@@ -55,7 +56,7 @@ class FreeformSheets(SheetRules):
         )
         changed = any(values[key] != approved[key] for key in design.numbers)
         needs_approval = changed and flag(design.house_rules, "approve_numbers")
-        return Review(values, problems, (), tuple(self._derived(worked)), needs_approval)
+        return Review(values, problems, derived=tuple(self._derived(worked)), needs_approval=needs_approval)
 
     def _without_tracks(self, values: Values) -> Values:
         return {key: value for key, value in values.items() if key not in self.design.tracks}
@@ -70,17 +71,17 @@ class FreeformSheets(SheetRules):
 
 
 def _designed_fields(design: Design) -> Iterator[tuple[Row, Field]]:
-    def counted(key: str, row: Row, limits: tuple[int, int, int | None], rule: str) -> Field:
+    def number_field(key: str, row: Row, *, start: int, least: int, most: int | None, rule: str) -> Field:
         editor, check = cast(Editor, word(row, "editor")), design.namesake_roll(key)
-        return Field(key, row_name(row), "number", *limits, editor=editor, check=check, rule=rule)
+        return Field(
+            key, row_name(row), default=start, minimum=least, maximum=most, editor=editor, check=check, rule=rule
+        )
 
     for key, row in design.tracks.items():
-        yield row, counted(key, row, (0, 0, None), "freeform.tracks")
+        yield row, number_field(key, row, start=0, least=0, most=None, rule="freeform.tracks")
     for key, row in design.numbers.items():
-        yield (
-            row,
-            counted(key, row, (number(row, "start"), number(row, "least"), number(row, "most")), "freeform.design"),
-        )
+        start, least, most = number(row, "start"), number(row, "least"), number(row, "most")
+        yield row, number_field(key, row, start=start, least=least, most=most, rule="freeform.design")
     for key, row in design.texts.items():
         yield row, Field(key, row_name(row), "long_text" if flag(row, "long") else "text")
 
@@ -88,11 +89,11 @@ def _designed_fields(design: Design) -> Iterator[tuple[Row, Field]]:
 def _designed_groups(design: Design) -> Iterator[Group]:
     placed = [(group_of(design.house_rules, row), field) for row, field in _designed_fields(design)]
     for group in (*rows(design.house_rules, "groups"), None):
-        if fields := tuple(field for place, field in placed if place == group):
-            key, label = (
-                (f"group_{word(group, 'key')}", row_name(group)) if group else ("other", text("freeform.other"))
-            )
-            yield Group(key, label, fields)
+        fields = tuple(field for place, field in placed if place == group)
+        if fields and group:
+            yield Group(f"group_{word(group, 'key')}", row_name(group), fields)
+        elif fields:
+            yield Group("other", text("freeform.other"), fields)
 
 
 def _orders(design: Design) -> Group:
@@ -103,4 +104,4 @@ def _orders(design: Design) -> Group:
         Field("order_text", text("freeform.usual-action"), "text"),
         Field("order_roll", text("freeform.usual-roll"), "choice", choices=rolls, rule="freeform.rolls"),
     )
-    return Group("orders", text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))
+    return Group(ORDERS, text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))

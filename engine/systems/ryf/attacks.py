@@ -30,7 +30,7 @@ def times_thrown(weapon: Weapon) -> Mark[int]:
 
 
 def at_hand(rules: HouseRules, piece: Piece) -> list[Weapon]:
-    """What the piece carries, less what it has thrown in this fight."""
+    """List the weapons that the piece carries, less those that it has thrown in this fight."""
     weapons = character.carried(rules, piece.sheet)
     left = [
         weapon
@@ -41,12 +41,14 @@ def at_hand(rules: HouseRules, piece: Piece) -> list[Weapon]:
 
 
 def range_difficulty(weapon: Weapon, metres: int) -> int | None:
-    """None beyond long range."""
+    """Return the difficulty of a shot at this distance, or None beyond long range."""
     bands = zip(weapon.ranges, RANGE_DIFFICULTIES, strict=True)
     return next((difficulty for limit, difficulty in bands if metres <= limit), None)
 
 
 class Attacks:
+    """Plays melee and ranged orders, and works out their odds."""
+
     def __init__(self, rules: HouseRules, fight: ConflictRules) -> None:
         self.rules, self.fight = rules, fight
 
@@ -62,7 +64,7 @@ class Attacks:
         target = aim(self.fight, table, piece, order, lambda foe: self.can_close(table.state, piece, foe))
         if target:
             self.close_in(table, piece, target)
-            self._strike(table, piece, target, weapon, self._blow(order, weapon, target), "ryf.melee")
+            self._strike(table, piece, target, weapon, self._melee_test(order, weapon, target), "ryf.melee")
 
     def shoot(self, table: Table, piece: Piece, order: Order) -> None:
         if (weapon := self._weapon(piece, order)) is None:
@@ -76,7 +78,7 @@ class Attacks:
             if weapon.melee:
                 thrown = times_thrown(weapon)
                 table.set_mark(piece, thrown, thrown.of(piece) + 1)
-            test = self._shot(order, weapon, target, difficulty(target) or 0)
+            test = self._ranged_test(order, weapon, target, difficulty(target) or 0)
             self._strike(table, piece, target, weapon, test, "ryf.ranged")
 
     def odds(self, state: State, piece: Piece, order: Order, onlooker: Onlooker) -> Odds | None:
@@ -84,9 +86,9 @@ class Attacks:
         if target is None:
             return None
         if order.action == "melee":
-            test = self._blow(order, weapon, target)
+            test = self._melee_test(order, weapon, target)
         elif for_range := range_difficulty(weapon, distance(state, piece, target, order)):
-            test = self._shot(order, weapon, target, for_range)
+            test = self._ranged_test(order, weapon, target, for_range)
         else:
             return None
         if (order.action == "melee" or self.rules.defence_against_shots) and not onlooker.knows_numbers_of(target.id):
@@ -94,32 +96,41 @@ class Attacks:
         label = message("odds.against", name=weapon.name, target=target.name).as_text()
         return replace(odds_of(piece.sheet, test, effect_modifiers(piece)), label=label)
 
-    def _blow(self, order: Order, weapon: Weapon, target: Piece) -> Test:
+    def _melee_test(self, order: Order, weapon: Weapon, target: Piece) -> Test:
         skill = "brawl" if weapon is UNARMED else "body_weapons"
-        return self._test(order, weapon, "strength", skill, self._defence(target))
+        return self._attack_test(order, weapon, "strength", skill, self._defence(target))
 
-    def _shot(self, order: Order, weapon: Weapon, target: Piece, for_range: int) -> Test:
+    def _ranged_test(self, order: Order, weapon: Weapon, target: Piece, for_range: int) -> Test:
         needed = max(for_range, self._defence(target) if self.rules.defence_against_shots else 0)
-        return self._test(order, weapon, "dexterity", "range_weapons", needed)
+        return self._attack_test(order, weapon, "dexterity", "range_weapons", needed)
 
     def _weapon(self, piece: Piece, order: Order) -> Weapon | None:
-        return next((w for w in at_hand(self.rules, piece) if w.key == word(order.parameters, "weapon")), None)
+        key = word(order.parameters, "weapon")
+        return next((weapon for weapon in at_hand(self.rules, piece) if weapon.key == key), None)
 
     def _defence(self, target: Piece) -> int:
         return character.defence(target.sheet, character.in_hand(target.sheet, at_hand(self.rules, target)))
 
-    def _test(self, order: Order, weapon: Weapon, attribute: str, skill: str, difficulty: int) -> Test:
+    def _attack_test(self, order: Order, weapon: Weapon, attribute: str, skill: str, difficulty: int) -> Test:
         precision = (Modifier(text("ryf.precision"), weapon.precision),) if weapon.precision else ()
         token, single_die = flag(order.parameters, "token"), not self.rules.three_dice_in_combat
-        return Test(attribute, self.rules.skill(skill, attribute), difficulty, precision, token, single_die=single_die)
+        return Test(
+            attribute,
+            self.rules.skill(skill, attribute),
+            difficulty,
+            precision,
+            spends_token=token,
+            single_die=single_die,
+        )
 
     def _strike(self, table: Table, piece: Piece, target: Piece, weapon: Weapon, test: Test, rule: str) -> None:
+        """Roll an attack, and deal its damage if it hits."""
         break_cover(table, piece)
         table.did(piece, "attacks")
         if weapon is not UNARMED:
-            table.set_sheet(piece, "in_hand", weapon.key, None)
+            table.set_sheet(piece, "in_hand", weapon.key, label=None)
         shows_defence = rule == "ryf.melee" or self.rules.defence_against_shots
-        roll = roll_at_table(self.rules, table, piece, test, target if shows_defence else None)
+        roll = roll_at_table(self.rules, table, piece, test, against=target if shows_defence else None)
         arrow = attack_arrow(table.piece(piece.id), target)
         if not roll.success:
             rule, phrase = ("ryf.fumble", "ryf.fumbles") if roll.fumble else (rule, "ryf.misses")

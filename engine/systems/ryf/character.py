@@ -37,6 +37,7 @@ def needs_treatment(sheet: Values) -> bool:
 
 
 def quickness(sheet: Values) -> int:
+    """Return what is added to initiative, which also breaks its ties."""
     return number(sheet, "dexterity") + number(sheet, "perception")
 
 
@@ -50,6 +51,7 @@ def in_hand(sheet: Values, weapons: list[Weapon]) -> Weapon:
 
 
 def defence(sheet: Values, held: Weapon) -> int:
+    """Return the difficulty of hitting the character, who parries if they hold a melee weapon."""
     parry = level(sheet, "body_weapons") if held.melee and held is not UNARMED else 0
     return number(sheet, "dexterity") + 5 + max(level(sheet, "brawl"), parry)
 

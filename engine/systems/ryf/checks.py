@@ -67,4 +67,6 @@ class RyfChecks(CheckRules):
         skill = None if attempt.check in ATTRIBUTES else self.rules.skills[attempt.check.removeprefix("skill_")]
         attribute = word(attempt.parameters, "attribute", skill.attribute) if skill else attempt.check
         token = flag(attempt.parameters, "token")
-        return Test(attribute, skill, attempt.difficulty, attempt.modifiers, token, attempt.opposed)
+        return Test(
+            attribute, skill, attempt.difficulty, attempt.modifiers, spends_token=token, opposed=attempt.opposed
+        )

@@ -57,13 +57,15 @@ class RyfFight(ConflictRules):
         when = trigger_field(self, state, piece)
         last = (SPEND_TOKEN, when) if flag(piece.sheet, "token") else (when,)
         target, fallback = target_fields(self, state, piece, word(piece.sheet, "order_fallback", "nearest"))
-        weapons = self._favourites(piece)
+        weapons = self._weapons_by_preference(piece)
         if target.choices:
             melee = _weapon_field([*(weapon for weapon in weapons if weapon.melee), UNARMED])
             yield Action("melee", text("ryf.action-melee"), (target, melee, fallback, *last), "ryf.melee")
             if ranged := [weapon for weapon in weapons if weapon.reach]:
-                far = Field("distance", text("ryf.distance"), "number", min(USUAL_DISTANCE, ranged[0].reach), 0, 10_000)
-                fields = (target, _weapon_field(ranged), *(() if state.measured else (far,)), fallback, *last)
+                usual = min(USUAL_DISTANCE, ranged[0].reach)
+                declared = Field("distance", text("ryf.distance"), default=usual, minimum=0, maximum=10_000)
+                distance_fields = () if state.measured else (declared,)
+                fields = (target, _weapon_field(ranged), *distance_fields, fallback, *last)
                 yield Action("ranged", text("ryf.action-ranged"), fields, "ryf.ranged")
         friends = (other for other in state.pieces if other.side == piece.side and not other.gone)
         patient = Field("patient", text("ryf.patient"), "choice", choices=piece_choices(friends))
@@ -93,7 +95,7 @@ class RyfFight(ConflictRules):
     def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
         order = orders[0]
         if order.action == "first_aid":
-            test = medicine_test(self.rules, flag(order.parameters, "token"))
+            test = medicine_test(self.rules, spends_token=flag(order.parameters, "token"))
             return (odds_of(piece.sheet, test, effect_modifiers(piece)),)
         odds = self.attacks.odds(state, piece, order, onlooker) if order.action in ("melee", "ranged") else None
         return (odds,) if odds else ()
@@ -107,7 +109,7 @@ class RyfFight(ConflictRules):
         if absent == "hold" or foe is None or piece.hidden:
             return (Order("hold"),)
         metres = state.metres_between(piece, foe)
-        for weapon in (*self._favourites(piece), UNARMED):
+        for weapon in (*self._weapons_by_preference(piece), UNARMED):
             parameters: Values = {"target": foe.id, "weapon": weapon.key}
             if weapon.melee and self.attacks.can_close(state, piece, foe):
                 return (Order("melee", parameters),)
@@ -151,10 +153,10 @@ class RyfFight(ConflictRules):
             if patient.id != piece.id:
                 break_cover(table, piece)
             self.attacks.close_in(table, piece, patient)
-            treat(self.rules, table, piece, patient, flag(order.parameters, "token"))
+            treat(self.rules, table, piece, patient, spends_token=flag(order.parameters, "token"))
 
-    def _favourites(self, piece: Piece) -> list[Weapon]:
-        """The weapon in hand comes first."""
+    def _weapons_by_preference(self, piece: Piece) -> list[Weapon]:
+        """List the weapons at hand, the one being held first."""
         return sorted(at_hand(self.rules, piece), key=lambda weapon: weapon.key != word(piece.sheet, "in_hand"))
 
 

@@ -16,7 +16,7 @@ MEDICINE_DIFFICULTY = 15
 
 
 def change_life(table: Table, piece: Piece, amount: int) -> int:
-    """Returns the change made: healing stops at full life, and does nothing for the dead."""
+    """Add to a piece's life, and return the change made. Healing stops at full life, and does nothing for the dead."""
     sheet = table.piece(piece.id).sheet
     if amount > 0:
         missing = 0 if character.is_dead(sheet) else character.maximum_life(sheet) - character.life(sheet)
@@ -27,6 +27,7 @@ def change_life(table: Table, piece: Piece, amount: int) -> int:
 
 
 def tell_if_fallen(table: Table, before: Piece) -> None:
+    """Tell if the piece has died, fallen or woken since it was as in `before`."""
     now = table.piece(before.id).sheet
     if character.is_dead(now) and not character.is_dead(before.sheet):
         table.tell("ryf.life", "ryf.dies", piece=before)
@@ -35,7 +36,7 @@ def tell_if_fallen(table: Table, before: Piece) -> None:
 
 
 def roll_amount(table: Table, piece: Piece, notation: str, label: Text) -> int:
-    """Damage or healing."""
+    """Roll damage or healing, which is never below 0."""
     expression = dice.parse(notation, needs_dice=False)
     return max(0, table.roll(piece, "effect", lambda d, extra: dice.roll(expression, d, extra, label)).total)
 
@@ -46,9 +47,9 @@ def medicine_test(rules: HouseRules, spends_token: bool) -> Test:
 
 
 def treat(rules: HouseRules, table: Table, medic: Piece, patient: Piece, spends_token: bool = False) -> None:
-    """A failed try uses up the day's treatment too, or it could be repeated until it worked."""
+    """Give first aid. A failed try uses up the day's treatment too, or it could be repeated until it worked."""
     success = roll_at_table(rules, table, medic, medicine_test(rules, spends_token)).success
-    table.set_sheet(patient, "treated_today", True, None)
+    table.set_sheet(patient, "treated_today", True, label=None)
     if not success:
         table.tell("ryf.life", "ryf.treatment-fails", piece=medic, patient=patient)
         return
@@ -64,7 +65,15 @@ class RyfDowntime(DowntimeRules):
 
     def party_fields(self) -> tuple[Field, ...]:
         return (
-            Field("nights", text("ryf.nights"), "number", 1, 0, 90, help=text("ryf.nights-help"), rule="ryf.life"),
+            Field(
+                "nights",
+                text("ryf.nights"),
+                default=1,
+                minimum=0,
+                maximum=90,
+                help=text("ryf.nights-help"),
+                rule="ryf.life",
+            ),
             Field("comfort", text("ryf.comfort"), "flag", rule="ryf.life"),
         )
 
@@ -82,17 +91,23 @@ class RyfDowntime(DowntimeRules):
     def play(self, table: Table, plan: Plan) -> None:
         nights = number(plan.party, "nights")
         for _ in range(max(1, nights)):
-            for patient_id, care in plan.members.items():
-                patient, medic = table.piece(patient_id), table.state.find(word(care, "medic"))
-                if medic and character.is_conscious(medic.sheet) and character.needs_treatment(patient.sheet):
-                    with table.turn_of(patient_id):
-                        treat(self.rules, table, medic, patient)
-            for member_id, care in plan.members.items() if nights else ():
-                rest = 0 if flag(care, "sleepless") else 2 if flag(plan.party, "comfort") else 1
-                self._sleep(table, table.piece(member_id), rest)
+            self._treat_the_wounded(table, plan)
+            if nights:
+                self._sleep(table, plan)
 
-    def _sleep(self, table: Table, member: Piece, rest: int) -> None:
-        table.set_sheet(member, "treated_today", False, None)
-        if healed := change_life(table, member, rest):
-            table.tell("ryf.life", "ryf.rests", piece=member, amount=healed, minor=True)
-            tell_if_fallen(table, member)
+    def _treat_the_wounded(self, table: Table, plan: Plan) -> None:
+        for patient_id, care in plan.members.items():
+            patient, medic = table.piece(patient_id), table.state.find(word(care, "medic"))
+            if medic and character.is_conscious(medic.sheet) and character.needs_treatment(patient.sheet):
+                with table.turn_of(patient_id):
+                    treat(self.rules, table, medic, patient)
+
+    def _sleep(self, table: Table, plan: Plan) -> None:
+        """Pass one night, which gives back some life and allows another treatment."""
+        rest = 2 if flag(plan.party, "comfort") else 1
+        for member_id, care in plan.members.items():
+            member = table.piece(member_id)
+            table.set_sheet(member, "treated_today", False, label=None)
+            if healed := change_life(table, member, 0 if flag(care, "sleepless") else rest):
+                table.tell("ryf.life", "ryf.rests", piece=member, amount=healed, minor=True)
+                tell_if_fallen(table, member)

@@ -33,6 +33,7 @@ class Weapon(Struct, frozen=True):
 
     @property
     def reach(self) -> int:
+        """The end of long range in metres, or 0 for a weapon that cannot be shot or thrown."""
         return self.ranges[-1]
 
 
@@ -52,27 +53,27 @@ class HouseRules(Struct, frozen=True):
         skills = (Skill(word(row, "key"), row_name(row), word(row, "attribute")) for row in rows(values, "skills"))
         weapons = (
             Weapon(
-                word(row, "key"),
-                row_name(row),
-                word(row, "damage"),
-                number(row, "precision"),
-                flag(row, "melee"),
-                tuple(number(row, band) for band in RANGES),
-                number(row, "price"),
+                key=word(row, "key"),
+                name=row_name(row),
+                damage=word(row, "damage"),
+                precision=number(row, "precision"),
+                melee=flag(row, "melee"),
+                ranges=tuple(number(row, band) for band in RANGES),
+                price=number(row, "price"),
             )
             for row in rows(values, "weapons")
         )
         return cls(
-            flag(values, "long_campaign"),
-            flag(values, "token_has_a_price"),
-            word(values, "combat_die") == "1o3d10",
-            flag(values, "defence_against_shots"),
-            {skill.key: skill for skill in skills},
-            {weapon.key: weapon for weapon in weapons},
+            long_campaign=flag(values, "long_campaign"),
+            token_has_a_price=flag(values, "token_has_a_price"),
+            three_dice_in_combat=word(values, "combat_die") == "1o3d10",
+            defence_against_shots=flag(values, "defence_against_shots"),
+            skills={skill.key: skill for skill in skills},
+            weapons={weapon.key: weapon for weapon in weapons},
         )
 
     def skill(self, key: str, attribute: str) -> Skill:
-        """A skill that the rules themselves call for, which goes on working if the GM strikes it off the list."""
+        """Return a skill that the rules call for, or a stand-in on `attribute` if the GM has struck it off the list."""
         return self.skills.get(key) or Skill(key, text("ryf.skill"), attribute)
 
 
@@ -106,6 +107,7 @@ def house_rule_groups() -> tuple[Group, ...]:
 
 
 def weapon_problems(rules: HouseRules) -> Iterator[Problem]:
+    """Yield a problem for each weapon whose ranges are out of order, or that cannot be used at all."""
     for weapon in rules.weapons.values():
         if list(weapon.ranges) != sorted(weapon.ranges):
             yield problem("weapons", "ryf.weapons", "ryf.ranges-out-of-order", weapon=weapon.name)

@@ -15,6 +15,7 @@ _CONFIRMED = 1 / 10
 
 
 def odds_of(sheet: Values, test: Test, extra: tuple[Modifier, ...] = ()) -> Odds:
+    """Return the exact odds of `roll_test` with the same arguments."""
     rank, modifiers = rank_for(sheet, test), (*modifiers_for(sheet, test), *extra)
     if test.single_die and rank == "middle":
         faces = dict(distribution(Handful(1, 1, 10, explodes=True)).chances)

@@ -19,7 +19,7 @@ _NOTATION = {"low": "1o3d10l", "middle": "1o3d10", "high": "1o3d10h"}
 
 
 class Test(Struct, frozen=True):
-    """An attribute roll when it has no skill and is not opposed."""
+    """What is to be rolled. It is an attribute roll when it has no skill and is not opposed."""
 
     attribute: str
     skill: Skill | None = None
@@ -31,12 +31,16 @@ class Test(Struct, frozen=True):
 
     @property
     def open_ended(self) -> bool:
+        """Whether the die can explode, and the roll be a critical or a fumble."""
         return self.skill is not None or self.opposed
 
 
 def rank_for(sheet: Values, test: Test) -> Rank:
+    """Return which of the three dice counts, once the shifts up and down have cancelled out."""
     net = sum(step for step, _ in die_shifts(sheet, test))
-    return "high" if net > 0 else "low" if net < 0 else "middle"
+    if net == 0:
+        return "middle"
+    return "high" if net > 0 else "low"
 
 
 def modifiers_for(sheet: Values, test: Test) -> tuple[Modifier, ...]:
@@ -46,6 +50,7 @@ def modifiers_for(sheet: Values, test: Test) -> tuple[Modifier, ...]:
 
 
 def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...] = ()) -> Roll:
+    """Roll a test. A kept 1 is a fumble if a second die shows 1 too."""
     rank = rank_for(sheet, test)
     open_ended, single = test.open_ended, test.single_die and rank == "middle"
     thrown = _exploding_d10(dice) if single else throw_target_die(10, rank, dice, explodes=open_ended)
@@ -57,7 +62,9 @@ def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...]
     if open_ended and kept_total(thrown) == 1:
         thrown += (Die(10, dice.draw(1, 10), kept=False),)
         fumble = thrown[-1].face == 1
-    success = False if fumble else None if test.difficulty is None else total >= test.difficulty
+    success = None if test.difficulty is None else total >= test.difficulty
+    if fumble:
+        success = False
     return Roll(
         "1d10" if single else _NOTATION[rank],
         total,
@@ -73,6 +80,7 @@ def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...]
 
 
 def die_shifts(sheet: Values, test: Test) -> list[tuple[int, Text]]:
+    """List what moves the counted die up (+1) or down (-1), each with its reason."""
     skill = test.skill
     causes = (
         (+1, "specialised", skill is not None and flag(sheet, f"mark_{skill.key}")),
@@ -85,7 +93,10 @@ def die_shifts(sheet: Values, test: Test) -> list[tuple[int, Text]]:
 
 
 def token_changes(rules: HouseRules, sheet: Values, test: Test) -> Values:
-    """A spent token is gone. Under the option, getting it back is paid for on the next roll."""
+    """Return what a roll changes on the sheet.
+
+    A spent token is gone. Under the option, getting it back is paid for on the next roll.
+    """
     if not flag(sheet, "token"):
         return {}
     after: Values = {"token": not test.spends_token, "token_owed": test.spends_token and rules.token_has_a_price}
@@ -93,7 +104,10 @@ def token_changes(rules: HouseRules, sheet: Values, test: Test) -> Values:
 
 
 def roll_at_table(rules: HouseRules, table: Table, piece: Piece, test: Test, against: Piece | None = None) -> Roll:
-    """Every action's roll has the same purpose, so that declaring another action brings the same dice."""
+    """Roll a test in a round, with the piece's conditions, and spend its token.
+
+    Every action's roll has the same purpose, so that declaring another action brings the same dice.
+    """
     piece = table.piece(piece.id)
     conditions = effect_modifiers(piece)
     roll = table.roll(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.contract.sheets import Budget, Derived, Review, SheetRules, Vitals
+from engine.contract.sheets import ORDERS, Budget, Derived, Review, SheetRules, Vitals
 from engine.dice import Dice, Roll
 from engine.fields import Choice, Field, Group, Problem, choices, problem
 from engine.systems.ryf import character
@@ -16,7 +16,7 @@ TOP_SKILL_AT_CREATION = 5
 
 
 def advancement_cost(old: int, new: int, long_campaign: bool) -> int:
-    """Each step costs the level that it reaches."""
+    """Return the experience that raising a skill costs: each step costs the level that it reaches."""
     return sum(range(old + 1, new + 1)) * (2 if long_campaign else 1)
 
 
@@ -51,8 +51,16 @@ class RyfSheets(SheetRules):
         )
         budget = Budget("experience", text("ryf.experience"), spent, number(values, "experience"))
         problems = (*self._advancement_problems(values, approved, budget), *self._equipment_problems(values))
-        marked = any(flag(values, f"mark_{key}") != flag(approved, f"mark_{key}") for key in self.rules.skills)
-        return Review(values | {"experience": budget.left}, problems, (budget,), self._derived(values), marked)
+        specialisations_changed = any(
+            flag(values, f"mark_{key}") != flag(approved, f"mark_{key}") for key in self.rules.skills
+        )
+        return Review(
+            values | {"experience": budget.left},
+            problems,
+            (budget,),
+            self._derived(values),
+            needs_approval=specialisations_changed,
+        )
 
     def _creation_budgets(self, values: Values) -> tuple[Budget, Budget]:
         on_attributes = sum(number(values, key) for key in ATTRIBUTES)
@@ -103,14 +111,23 @@ def _about() -> Group:
 
 def _attributes() -> Group:
     fields = tuple(
-        Field(key, text(f"ryf.{key}"), "number", 8, 2, 10, editor="creation", check=key, rule="ryf.attributes")
+        Field(
+            key,
+            text(f"ryf.{key}"),
+            default=8,
+            minimum=2,
+            maximum=10,
+            editor="creation",
+            check=key,
+            rule="ryf.attributes",
+        )
         for key in ATTRIBUTES
     )
     return Group("attributes", text("ryf.attributes"), fields, text("ryf.attributes-help"))
 
 
 def _skills(rules: HouseRules) -> Iterator[Group]:
-    """The first group explains them all."""
+    """Yield a group of skills for each attribute. The first carries the help for them all."""
     cost = text("ryf.skills-cost-double" if rules.long_campaign else "ryf.skills-cost")
     explanation: Text | None = message("ryf.skills-help", cost=cost).as_text()
     for attribute in ATTRIBUTES:
@@ -166,4 +183,4 @@ def _orders() -> Group:
             "order_fallback", text("round.fallback"), "choice", choices=choices("round.fallback-", "nearest", "none")
         ),
     )
-    return Group("orders", text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))
+    return Group(ORDERS, text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))
