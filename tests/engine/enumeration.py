@@ -16,7 +16,7 @@ class _Path:
 
 
 def every_way(throw, rarest=0.0):
-    """Each result with its chance. Runs of dice less likely than `rarest` are left out."""
+    """Yield each result with its chance. Runs of dice less likely than `rarest` are left out."""
     waiting = [((), 1.0)]
     while waiting:
         faces, chance = waiting.pop()

@@ -14,7 +14,7 @@ EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
 
 
 def opening(path):
-    """The rules and the starting position of a scenario file."""
+    """Return the rules and the starting position of a scenario file."""
     scenario = read_scenario(path.read_bytes())
     rules = systems.load(scenario.system, scenario.house_rules).conflicts[scenario.conflict]
     return rules, play_scenario(replace(scenario, steps=())).state
@@ -39,7 +39,7 @@ def random_value(field, state, random):
 
 
 def random_declaration(rules, state, piece, random):
-    """None when no legal one turns up, which leaves the piece to its standing order."""
+    """Return a legal declaration, or None if none turns up, which leaves the piece to its standing order."""
     slots = offer(rules, state, piece)
     for _ in range(6):
         orders = []
@@ -55,7 +55,7 @@ def random_declaration(rules, state, piece, random):
 
 
 def random_round(rules, state, dice, random):
-    """Inputs that play a whole round, every question answered, and what comes of them."""
+    """Play a whole round at random, answering every question, and return its inputs and its resolution."""
     declared = {p.id: random_declaration(rules, state, p, random) for p in rules.declarers(state)}
     inputs = Inputs({piece: orders for piece, orders in declared.items() if orders and random.random() < 0.8})
     while question := (resolution := resolve(rules, state, inputs, dice)).question:

@@ -28,3 +28,10 @@ def test_an_example_plays_alike_each_time_with_any_seed(path, seed):
 def test_the_cases_name_every_rule_and_no_other():
     named = {rule for path in CASES for rule in read_scenario(path.read_bytes()).rules}
     assert named == set(all_rules())
+
+
+def test_every_scenario_is_laid_out_to_be_read():
+    for path in (*CASES, *EXAMPLES):
+        lines = path.read_text("utf-8").splitlines()
+        assert max(map(len, lines)) <= 120, path
+        assert not any(line.startswith(("pieces =", "steps =")) for line in lines), f"{path}: use [[pieces]], [[steps]]"

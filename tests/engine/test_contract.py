@@ -36,7 +36,7 @@ def random_values(fields, random, share=1.0):
 
 
 def odd_value(field, random):
-    """Mostly of the right type, so that it gets past the first check and reaches the system's own."""
+    """Pick an awkward value, mostly of the right type, so that it gets past the first check to the system's own."""
     if field.kind == "table" and random.random() < 0.9:
         return tuple({c.key: odd_value(c, random) for c in field.columns} for _ in range(random.randint(0, 3)))
     fitting = [value for value in ODD_VALUES if type(value) is type(field.initial)]
@@ -61,7 +61,7 @@ def repeated(keys):
 
 
 def played_out(rules, state, inputs):
-    """A round with each question given its first answer."""
+    """Play a round, giving each question its first answer."""
     while question := (resolution := resolve(rules, state, inputs, DICE)).question:
         inputs = replace(inputs, answers=inputs.answers | {question.address: question.choices[0].value})
     return resolution
@@ -188,7 +188,7 @@ class TestEverySystem:
     def test_every_check_rolls_with_its_modifiers_or_says_why_it_cannot(self, system, sheets):
         rolled = 0
         for check in system.checks.checks():
-            attempt = Attempt(check.key, 10)
+            attempt = Attempt(check.key, difficulty=10)
             for sheet in sheets[:3]:
                 if problems := system.checks.problems(sheet, attempt):
                     assert all_read_well(problems)
@@ -224,7 +224,7 @@ class TestEverySystem:
     def test_any_well_formed_sheet_can_fight_and_stays_well_formed(self, system):
         random, fields, rules = Random(3), system.sheets.fields(), system.conflicts[FIGHT]
         for _ in range(15):
-            state = duel(*(in_play(system, random_values(fields, random, 0.5)) for _ in range(3)))
+            state = duel(*(in_play(system, random_values(fields, random, share=0.5)) for _ in range(3)))
             for _ in range(2):
                 state = random_round(rules, state, KeyedDice(random.randbytes(8)), random)[1].state
             for piece in conclude(rules, state).state.pieces:
@@ -232,7 +232,9 @@ class TestEverySystem:
 
     def test_enough_decreed_harm_takes_anyone_out(self, system, sheets):
         rules = system.conflicts[FIGHT]
-        resolution = played_out(rules, duel(sheets[0], sheets[0]), Inputs(rulings=(Ruling("p0", "start", 500),) * 12))
+        resolution = played_out(
+            rules, duel(sheets[0], sheets[0]), Inputs(rulings=(Ruling("p0", "start", harm=500),) * 12)
+        )
         assert not rules.is_active(resolution.state.piece("p0"))
         assert all_read_well((*resolution.events, *seen_by(resolution.events, PUBLIC)))
         assert list(field_problems(system.sheets.fields(), resolution.state.piece("p0").sheet)) == []
@@ -241,7 +243,7 @@ class TestEverySystem:
         if (downtime := system.downtime) is None:
             pytest.skip("This system has no downtime.")
         party, random = duel(*sheets[:3]), Random(4)
-        rulings = tuple(Ruling(piece.id, "start", 7) for piece in party.pieces)
+        rulings = tuple(Ruling(piece.id, "start", harm=7) for piece in party.pieces)
         party = duel(
             *(p.sheet for p in played_out(system.conflicts[FIGHT], party, Inputs(rulings=rulings)).state.pieces)
         )
@@ -274,9 +276,18 @@ class TestEverySystem:
 
 
 def withdrawn_choices(system, sheet):
-    """What the sheet has chosen that is no longer on offer."""
-    cells = [*sheet.items(), *(cell for v in sheet.values() if isinstance(v, tuple) for r in v for cell in r.items())]
-    offered = {}
-    for field in with_columns(system.sheets.fields()):
-        offered.setdefault(field.key, []).append({c.value for c in field.choices} if field.kind == "choice" else None)
-    return [v for key, v in cells if key in offered and all(o is not None and v not in o for o in offered[key])]
+    """List what the sheet has chosen that is no longer on offer."""
+    cells = list(sheet.items())
+    for value in sheet.values():
+        if isinstance(value, tuple):
+            cells += [cell for row in value for cell in row.items()]
+    fields = with_columns(system.sheets.fields())
+
+    def is_withdrawn(key, value):
+        # Columns of different tables can share a key, and any one of them may be the cell's.
+        named = [field for field in fields if field.key == key]
+        return bool(named) and all(
+            field.kind == "choice" and value not in {choice.value for choice in field.choices} for field in named
+        )
+
+    return [value for key, value in cells if is_withdrawn(key, value)]

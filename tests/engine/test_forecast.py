@@ -1,3 +1,5 @@
+"""Forecasts: how runs end, how they add up, and their margins of error."""
+
 import msgspec
 import pytest
 from msgspec.structs import replace

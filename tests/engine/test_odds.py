@@ -52,10 +52,11 @@ def test_a_checks_odds_are_those_of_its_roll_over_every_way_the_dice_can_fall(ke
     system = systems.load(key)
     sheet, seen = in_play(system, sheet), Counter()
     # RyF's explosions are cut short here, so its odds are held to within what was left out.
-    for chance, checked in every_way(lambda dice: system.checks.roll(sheet, attempt, dice), 5e-7 * (key == "ryf")):
+    rarest = 5e-7 if key == "ryf" else 0
+    for chance, checked in every_way(lambda dice: system.checks.roll(sheet, attempt, dice), rarest):
         roll = checked.roll
-        seen.update(all=chance, success=chance * bool(roll.success), critical=chance * roll.critical)
-        seen.update(fumble=chance * roll.fumble)
+        happened = {"all": True, "success": roll.success, "critical": roll.critical, "fumble": roll.fumble}
+        seen.update({name: chance for name, did in happened.items() if did})
     odds, slack = system.checks.odds(sheet, attempt), 1 - seen["all"] + 1e-9
     assert slack < 1e-3
     assert (odds.critical, odds.fumble) == pytest.approx((seen["critical"], seen["fumble"]), abs=slack)
@@ -81,11 +82,12 @@ def test_retries_and_risks_compound():
     assert (risky.success, risky.reaching[0]) == pytest.approx((0.4, 0.8))
 
 
-def positions(path, rounds=4):
-    """Random legal declarations, in the states that random play leads to."""
+def positions(path):
+    """Yield random legal declarations, in the states that random play leads to."""
     rules, state = opening(path)
     random = Random(path.name)
-    for number in range(rounds + 3 * path.name.startswith("war")):
+    rounds = 7 if path.name.startswith("war") else 4
+    for number in range(rounds):
         for piece in rules.declarers(state):
             for _ in range(3):
                 if orders := random_declaration(rules, state, piece, random):
@@ -93,7 +95,7 @@ def positions(path, rounds=4):
         state = random_round(rules, state, KeyedDice(bytes([number])), random)[1].state
 
 
-def raised(piece):
+def with_higher_numbers(piece):
     numbers = {key: value + 1 for key, value in piece.sheet.items() if type(value) is int and value > 1}
     return replace(piece, sheet=piece.sheet | numbers)
 
@@ -103,7 +105,8 @@ def test_a_players_odds_do_not_change_with_the_enemys_numbers_or_hidden_pieces(p
     for rules, state, piece, orders in positions(path):
         player = Onlooker.of([each.id for each in state.pieces if each.side == piece.side], [piece.side])
         changed = [
-            each if each.side == piece.side or not rules.is_active(each) else raised(each) for each in state.pieces
+            each if each.side == piece.side or not rules.is_active(each) else with_higher_numbers(each)
+            for each in state.pieces
         ]
         other = replace(state, pieces=tuple(each for each in changed if each.side == piece.side or not each.hidden))
         odds = declaration_odds(rules, state, piece, orders, player)
@@ -113,7 +116,7 @@ def test_a_players_odds_do_not_change_with_the_enemys_numbers_or_hidden_pieces(p
 
 
 def duel(key, own, other, marks=None, house_rules=None):
-    """The target is surprised, so that it stands as it is until the blow comes."""
+    """Return the rules, the state and the attacker. The target is surprised, so it stands as it is until the blow."""
     system = systems.load(key, house_rules)
     ana = Piece("ana", "Ana", "a", in_play(system, own))
     bor = Piece("bor", "Bor", "b", in_play(system, other), {"surprised": True})

@@ -1,3 +1,5 @@
+"""Scenario files as editors, pasting and terminals leave them."""
+
 import os
 import subprocess
 import sys

@@ -1,3 +1,5 @@
+"""The engine's phrases, in both languages."""
+
 from string import Formatter
 
 from engine.words import fold, message, phrasebook
