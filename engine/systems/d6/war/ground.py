@@ -4,12 +4,12 @@ Terrain is in `Board.terrain`. The sides, the forts and what the battle has done
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from engine.board import MAX_SIDE, Board, Square
+from engine.board import Board, Square
 from engine.rounds.state import State
 from engine.systems.d6.war.house_rules import Catalogues, FortKind, Terrain
 from engine.systems.d6.war.marks import FORT_FIGURES, FORTS, GATE_HEALTH, SIDES, gate_damage, gate_opened, sapped
@@ -77,12 +77,6 @@ def strip_along(board: Board, edge: str, depth: int) -> Area:
     return Area(first, Square(depth if edge == "west" else width, depth if edge == "north" else height))
 
 
-@cache
-def _squares_by_name() -> dict[str, Square]:
-    """Looking a square up is several times as fast as reading it, and a field can have thousands painted."""
-    return {str(square): square for square in Area(Square(1, 1), Square(MAX_SIDE, MAX_SIDE)).squares()}
-
-
 class Ground:
     """Everything here is public. Build a new one when the state's marks change."""
 
@@ -113,10 +107,10 @@ class Ground:
     @cached_property
     def features(self) -> dict[Square, Terrain]:
         """Every square that is not open ground, with gates as they now stand, and what has fallen as `BREACH`."""
-        known, named, board = self.catalogues.terrain, _squares_by_name(), self.board
+        known, board = self.catalogues.terrain, self.board
         features: dict[Square, Terrain] = {}
         for written, key in self.board.terrain.items():
-            if key in known and (square := named.get(written) or Square.read(written)) and board.holds(square):
+            if key in known and (square := Square.read(written)) and board.holds(square):
                 features[square] = known[key]
         built = {key for key, terrain in known.items() if terrain.is_barrier or key == OPEN_GATE.key}
         fallen = [fort.area for fort in self.forts if not self.fort_bonus(fort)]
