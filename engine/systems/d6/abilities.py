@@ -35,15 +35,17 @@ ABILITY_OF = {skill: ability for ability in ABILITIES for skill in (ability, *SP
 
 
 def rank(sheet: Values, skill: str) -> int:
+    """Return the rank of an ability, or of the ability that a specialty belongs to."""
     return number(sheet, ABILITY_OF[skill], USUAL_RANK)
 
 
 def bonus_dice(sheet: Values, skill: str) -> int:
+    """Return a specialty's bonus dice. An ability has none."""
     return 0 if skill in SPECIALTIES else number(sheet, skill)
 
 
 def passive(sheet: Values, skill: str) -> int:
-    """The difficulty that a character sets for others without rolling."""
+    """Return the difficulty that a character sets for others without rolling."""
     return 4 * rank(sheet, skill) + bonus_dice(sheet, skill)
 
 

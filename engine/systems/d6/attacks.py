@@ -19,36 +19,38 @@ from engine.systems.d6 import character, combatant
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.house_rules import HouseRules, Weapon
 from engine.systems.d6.hurts import take_hit
-from engine.systems.d6.marks import AIMED, GUARD, LOWERED
+from engine.systems.d6.marks import AIMED, GUARD, LOWERED, PRONE
 from engine.systems.d6.rolls import Shift, Test, degrees, modifiers_for, notation, pool_for
 from engine.values import Values, number, word
 from engine.words import Text, message, text
 
 
-class Style(NamedTuple):
+class AttackStyle(NamedTuple):
+    """What a kind of attack adds to the test dice, the penalty dice, the attacker's Defence and the damage."""
+
     test: int = 0
     penalty: int = 0
     guard: int = 0
     damage: int = 0
 
 
-STYLES = {
-    "attack": Style(),
-    "cautious_attack": Style(penalty=1, guard=3),
-    "reckless_attack": Style(test=1, guard=-5),
-    "charge": Style(penalty=1, damage=2),
-    "divided_attack": Style(),
+ATTACK_STYLES = {
+    "attack": AttackStyle(),
+    "cautious_attack": AttackStyle(penalty=1, guard=3),
+    "reckless_attack": AttackStyle(test=1, guard=-5),
+    "charge": AttackStyle(penalty=1, damage=2),
+    "divided_attack": AttackStyle(),
 }
 FURTHER_TARGETS = ("second", "third")
 
 
 def range_penalty(weapon: Weapon, metres: int) -> int:
-    """A die for each stretch of the weapon's range, or part of one, after the first."""
+    """Return the penalty dice for a shot: one for each stretch of range, or part of one, after the first."""
     return max(0, metres - 1) // weapon.range if weapon.ranged else 0
 
 
 def longest_shot(sheet: Values, weapon: Weapon) -> int:
-    """Any further, and the range would take every die."""
+    """Return how many metres a character can shoot. Any further, and the range would take every die."""
     return weapon.range * rank(sheet, weapon.specialty)
 
 
@@ -57,24 +59,26 @@ def damage_dealt(base: int, degrees_reached: int, rating: int, piercing: int) ->
 
 
 def fixed_damage(sheet: Values, weapon: Weapon) -> int | None:
-    """None for a weapon whose damage has dice in it."""
+    """Return a weapon's damage per degree, or None if its damage has dice in it."""
     added = constant(dice.parse(weapon.damage, needs_dice=False).tree)
-    return None if added is None else max(1, _might(sheet, weapon) + added)
+    return None if added is None else max(1, _damage_rank(sheet, weapon) + added)
 
 
 def attack_summary(sheet: Values, weapon: Weapon, test: Test | None = None, extra_damage: int = 0) -> Text:
+    """Describe an attack's pool and damage, for a sheet or an order form."""
     test = test or Test(weapon.specialty)
     flat = sum_of(modifiers_for(sheet, test))
     pool = notation(pool_for(sheet, test)[0]) + (f"{flat:+}" if flat else "")
     if (fixed := fixed_damage(sheet, weapon)) is None:
-        damage = f"{weapon.damage}{added:+}" if (added := _might(sheet, weapon) + extra_damage) else weapon.damage
+        added = _damage_rank(sheet, weapon) + extra_damage
+        damage = f"{weapon.damage}{added:+}" if added else weapon.damage
     else:
         damage = str(fixed + extra_damage)
     return message("d6.attack-summary", pool=pool, damage=damage).as_text()
 
 
 def shares(sheet: Values, weapon: Weapon, order: Order) -> list[tuple[str, int]]:
-    """Each target's id and test dice. The first has those that the others leave."""
+    """Return each target's id and test dice. The first target has those that the others leave."""
     further = [
         (target, number(order.parameters, f"{place}_dice"))
         for place in FURTHER_TARGETS
@@ -85,39 +89,45 @@ def shares(sheet: Values, weapon: Weapon, order: Order) -> list[tuple[str, int]]
 
 
 def attack_test(state: State, piece: Piece, target: Piece, weapon: Weapon, order: Order, share: int) -> Test:
-    """The attacker's side of it: the difficulty is left out."""
-    style, lying = STYLES[order.action], combatant.is_prone(target)
-    shifts = (
+    """Return the test for an attack, without its difficulty."""
+    style = ATTACK_STYLES[order.action]
+    shifts = [
         Shift(text(f"d6.action-{order.action}"), test=style.test, penalty=style.penalty),
-        Shift(text("d6.action-aim"), bonus=int(AIMED.of(piece))),
+        Shift(text("d6.action-aim"), bonus=1 if AIMED.of(piece) else 0),
         Shift(text("d6.long-shot"), penalty=range_penalty(weapon, distance(state, piece, target, order))),
-        Shift(text("d6.target-prone"), test=int(lying and not weapon.ranged), penalty=int(lying and weapon.ranged)),
-    )
-    return Test(weapon.specialty, shifts=shifts, share=share)
+    ]
+    if PRONE.of(target):
+        reason = text("d6.target-prone")
+        shifts.append(Shift(reason, penalty=1) if weapon.ranged else Shift(reason, test=1))
+    return Test(weapon.specialty, shifts=tuple(shifts), share=share)
 
 
-def _might(sheet: Values, weapon: Weapon) -> int:
+def _damage_rank(sheet: Values, weapon: Weapon) -> int:
     return rank(sheet, weapon.ability) if weapon.ability else 0
 
 
 class Attacks:
+    """Says whom an attack can reach, and plays it."""
+
     def __init__(self, rules: HouseRules, fight: ConflictRules) -> None:
         self.rules, self.fight = rules, fight
 
-    def can_close(self, state: State, piece: Piece, target: Piece, moves: int) -> bool:
+    def can_close(self, state: State, piece: Piece, target: Piece, *, moves: int) -> bool:
+        """Say whether that many moves bring the piece next to the target."""
         return can_close(self.fight, state, piece, target, moves * character.movement(self.rules, piece.sheet))
 
     def reaches(self, state: State, piece: Piece, target: Piece, weapon: Weapon, order: Order) -> bool:
         if weapon.ranged:
             return distance(state, piece, target, order) <= longest_shot(piece.sheet, weapon)
-        return self.can_close(state, piece, target, 2 if order.action == "charge" else 0)
+        return self.can_close(state, piece, target, moves=2 if order.action == "charge" else 0)
 
     def play(self, table: Table, piece: Piece, weapon: Weapon, order: Order) -> None:
+        """Strike each of the order's targets, or a fallback for one that can no longer be reached."""
         listed = shares(piece.sheet, weapon, order)
         taken = {target_id for target_id, _ in listed}
 
         def aim_for(wanted: str) -> Piece | None:
-            """A fallback never lands on someone who has a share of the attack already."""
+            """Choose the target. A fallback never lands on someone who has a share of the attack already."""
 
             def possible(foe: Piece) -> bool:
                 free = foe.id == wanted or foe.id not in taken
@@ -138,7 +148,7 @@ class Attacks:
             self._strike(table, table.piece(piece.id), target, weapon, order, max(0, share))
 
     def _strike(self, table: Table, piece: Piece, target: Piece, weapon: Weapon, order: Order, share: int) -> None:
-        style = STYLES[order.action]
+        style = ATTACK_STYLES[order.action]
         table.did(piece, "attacks")
         if style.guard:
             combatant.take_stance(table, piece, GUARD, style.guard)
@@ -161,12 +171,16 @@ class Attacks:
         damage = damage_dealt(base, reached, character.armour(self.rules, target.sheet).rating, weapon.piercing)
         if not damage:
             table.tell("d6.damage", "d6.armour-holds", piece=target)
-        take_hit(table, target, damage, piece if weapon.lethal else None)
+        take_hit(table, target, damage, striker=piece if weapon.lethal else None)
 
     def _base_damage(self, table: Table, piece: Piece, weapon: Weapon) -> int:
         if (fixed := fixed_damage(piece.sheet, weapon)) is not None:
             return fixed
         expression = dice.parse(weapon.damage)
-        might = (Modifier(text(f"d6.{weapon.ability}"), _might(piece.sheet, weapon)),) if weapon.ability else ()
-        roll = table.roll(piece, "effect", lambda d, extra: dice.roll(expression, d, might + extra, text("d6.damage")))
+        rank_bonus = (
+            (Modifier(text(f"d6.{weapon.ability}"), _damage_rank(piece.sheet, weapon)),) if weapon.ability else ()
+        )
+        roll = table.roll(
+            piece, "effect", lambda d, extra: dice.roll(expression, d, rank_bonus + extra, text("d6.damage"))
+        )
         return max(1, roll.total)

@@ -49,7 +49,7 @@ def carried(rules: HouseRules, sheet: Values) -> list[Weapon]:
 
 
 def held(sheet: Values, weapons: Sequence[Weapon]) -> dict[str, Weapon]:
-    """Which of `weapons` each hand holds. A two-handed one counts only in the main hand, and fills both."""
+    """Return which of `weapons` each hand holds. A two-handed one counts only in the main hand, and fills both."""
     left, hands = list(weapons), dict[str, Weapon]()
     for hand in HANDS:
         weapon = next((weapon for weapon in left if weapon.key == word(sheet, hand)), None)
@@ -79,10 +79,12 @@ def bulk(rules: HouseRules, sheet: Values) -> int:
 
 
 def movement(rules: HouseRules, sheet: Values) -> int:
+    """Return the metres that one move covers."""
     return max(1, 4 + number(sheet, "athletics_run") // 2 - bulk(rules, sheet) // 2)
 
 
 def sprint(rules: HouseRules, sheet: Values) -> int:
+    """Return the metres that a sprint covers."""
     return max(1, 4 * movement(rules, sheet) - bulk(rules, sheet))
 
 

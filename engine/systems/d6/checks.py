@@ -15,7 +15,7 @@ from engine.fields import Field
 from engine.rounds.state import State
 from engine.systems.d6.abilities import ABILITY_OF, SPECIALTIES, bonus_dice, rank, skill_name
 from engine.systems.d6.odds import odds_of
-from engine.systems.d6.rolls import LIGHT_FIELD, Shift, Test, injury_modifiers, roll_test, standing_shifts
+from engine.systems.d6.rolls import LIGHT_FIELD, Shift, Test, condition_shifts, injury_modifiers, roll_test
 from engine.values import Values, number, word
 from engine.words import text
 
@@ -40,23 +40,13 @@ class D6Checks(CheckRules):
 
     def fields(self) -> tuple[Field, ...]:
         extra = (Field(k, text(f"d6.{k}"), minimum=0, maximum=10, editor="gm", rule="d6.pool") for k in _EXTRA_DICE)
-        return (
-            *extra,
-            Field(
-                LIGHT_FIELD.key,
-                LIGHT_FIELD.label,
-                "choice",
-                choices=LIGHT_FIELD.choices,
-                editor="gm",
-                rule=LIGHT_FIELD.rule,
-            ),
-        )
+        return (*extra, replace(LIGHT_FIELD, editor="gm"))
 
     def penalties(self, sheet: Values) -> tuple[Modifier, ...]:
         return injury_modifiers(sheet)
 
     def hindered(self, sheet: Values, expression: Expression) -> Expression:
-        shifts = standing_shifts(sheet)
+        shifts = condition_shifts(sheet)
         tree = with_penalty_dice(expression.tree, sum(shift.penalty for shift in shifts))
         if tree == expression.tree:
             return expression
@@ -70,21 +60,22 @@ class D6Checks(CheckRules):
 
 
 def _test(attempt: Attempt) -> Test:
-    shift = Shift(text("d6.circumstances"), *(number(attempt.parameters, key) for key in _EXTRA_DICE))
+    test, bonus, penalty = (number(attempt.parameters, key) for key in _EXTRA_DICE)
+    shift = Shift(text("d6.circumstances"), test=test, bonus=bonus, penalty=penalty)
     light = word(attempt.parameters, LIGHT_FIELD.key, "bright")
-    return Test(attempt.check, attempt.difficulty, attempt.modifiers, (shift,), light)
+    return Test(attempt.check, attempt.difficulty, attempt.modifiers, shifts=(shift,), light=light)
 
 
 @cache
 def _short_names() -> Mapping[str, tuple[str, ...]]:
-    """A specialty can be typed without its ability, unless two share the name."""
+    """Return the names that each specialty can be typed by without its ability: those that no other shares."""
     names = {skill: sorted({text(f"d6.{skill}").en, text(f"d6.{skill}").es}) for skill in ABILITY_OF}
     uses = Counter(name for pair in names.values() for name in pair)
     return {skill: tuple(name for name in pair if uses[name] == 1) for skill, pair in names.items()}
 
 
 def _extended(state: State, given: Values, dice: RoundDice) -> Values:
-    """`actor` rolls `check` against `difficulty` until the test is settled, or for so many `rolls`."""
+    """Play an extended test: `actor` rolls `check` against `difficulty` until it is settled, or for so many `rolls`."""
     actor, skill = state.find(word(given, "actor")), word(given, "check")
     if actor is None or skill not in ABILITY_OF:
         return {}

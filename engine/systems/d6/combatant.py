@@ -1,5 +1,6 @@
 """A character in a fight: what is in their hands, how they stand, and what helps their next test."""
 
+from collections import Counter
 from functools import partial
 
 from msgspec.structs import replace
@@ -19,7 +20,6 @@ from engine.systems.d6.marks import (
     LIGHT,
     LOWERED,
     PASSED,
-    PRONE,
     STANCE,
     STANCE_ROUND,
     thrown_count,
@@ -31,12 +31,18 @@ from engine.words import text
 
 
 def at_hand(rules: HouseRules, piece: Piece) -> list[Weapon]:
-    """What the piece carries, less what it has thrown in this fight."""
-    weapons = character.carried(rules, piece.sheet)
-    return [w for i, w in enumerate(weapons) if weapons[: i + 1].count(w) > thrown_count(w.key).of(piece)]
+    """Return the weapons that the piece carries, less those it has thrown in this fight."""
+    weapons = []
+    seen: Counter[str] = Counter()
+    for weapon in character.carried(rules, piece.sheet):
+        seen[weapon.key] += 1
+        if seen[weapon.key] > thrown_count(weapon.key).of(piece):
+            weapons.append(weapon)
+    return weapons
 
 
 def hands(rules: HouseRules, piece: Piece) -> dict[str, Weapon]:
+    """Return the weapon in each hand that holds one."""
     return character.held(piece.sheet, at_hand(rules, piece))
 
 
@@ -45,16 +51,17 @@ def is_loaded(piece: Piece, weapon: Weapon) -> bool:
 
 
 def ready(rules: HouseRules, piece: Piece) -> list[Weapon]:
-    """What it can attack with at once."""
+    """Return the weapons that the piece can attack with at once, its fists included."""
     return [weapon for weapon in dict.fromkeys((*hands(rules, piece).values(), rules.fist)) if is_loaded(piece, weapon)]
 
 
 def to_reload(rules: HouseRules, piece: Piece, cost: str) -> Weapon | None:
+    """Return a held weapon that needs reloading with an action of that cost: "minor" or "major"."""
     return next((w for w in hands(rules, piece).values() if w.reload == cost and not is_loaded(piece, w)), None)
 
 
 def after_drawing(rules: HouseRules, piece: Piece, weapon: Weapon, hand: str) -> Values:
-    """What each hand holds then. Whatever is in the way is put away."""
+    """Return what each hand holds once a weapon is drawn. Whatever is in the way is put away."""
     hand = "in_hand" if weapon.two_handed else hand
     other = "off_hand" if hand == "in_hand" else "in_hand"
     kept = hands(rules, piece).get(other)
@@ -66,18 +73,15 @@ def after_drawing(rules: HouseRules, piece: Piece, weapon: Weapon, hand: str) ->
 
 
 def after_using(piece: Piece, weapon: Weapon) -> Values:
-    """The marks that an attack leaves on its weapon."""
+    """Return the marks that an attack leaves on its weapon."""
     if weapon.thrown:
         thrown = thrown_count(weapon.key)
         return {thrown.key: thrown.of(piece) + 1}
     return {unloaded(weapon.key).key: True} if weapon.reload else {}
 
 
-def is_prone(piece: Piece) -> bool:
-    return PRONE.of(piece)
-
-
 def defence(rules: HouseRules, piece: Piece) -> int:
+    """Return the piece's Defence, with its stance and what it holds counted."""
     guarding = list(hands(rules, piece).values())
     if (lowered := rules.weapon(LOWERED.of(piece))) and lowered in guarding:
         guarding.remove(lowered)
@@ -88,6 +92,7 @@ def defence(rules: HouseRules, piece: Piece) -> int:
 
 
 def take_stance(table: Table, piece: Piece, mark: Mark[int] | Mark[str], value: int | str) -> None:
+    """Set a mark that lasts until the piece's next turn."""
     table.set_mark(piece, mark, value)
     table.set_mark(piece, STANCE_ROUND, table.state.round)
 
@@ -97,11 +102,11 @@ def drop_stance(table: Table, piece: Piece) -> None:
         table.set_mark(piece, mark, None)
 
 
-def in_the_fight(state: State, piece: Piece, test: Test) -> Test:
-    """The test with the light, the piece's conditions, and whatever it has saved up or been lent."""
+def with_fight_modifiers(state: State, piece: Piece, test: Test) -> Test:
+    """Add to a test the light, the piece's conditions, and whatever it has saved up or been lent."""
     helpers = (state.find(word(row, "piece")) for row in HELPERS.of(piece))
     lent = (Modifier(text("d6.assisted"), max(1, rank(h.sheet, test.skill) // 2)) for h in helpers if h)
-    saved = Shift(text("d6.action-pass"), bonus=2 * PASSED.of(piece))
+    saved = Shift(text("d6.action-pass"), bonus=2 if PASSED.of(piece) else 0)
     return replace(
         test,
         modifiers=(*test.modifiers, *effect_modifiers(piece), *lent),
@@ -113,9 +118,12 @@ def in_the_fight(state: State, piece: Piece, test: Test) -> Test:
 def roll_at_table(
     table: Table, piece: Piece, test: Test, against: Piece | None = None, purpose: str = "action"
 ) -> Roll:
-    """Every action's roll has the same purpose, so that declaring another action brings the same dice."""
+    """Roll a piece's test, using up its pass and its helpers.
+
+    Every action's roll has the same purpose, so that declaring another action brings the same dice.
+    """
     piece = table.piece(piece.id)
-    throw = partial(roll_test, piece.sheet, in_the_fight(table.state, piece, test))
+    throw = partial(roll_test, piece.sheet, with_fight_modifiers(table.state, piece, test))
     table.set_mark(piece, HELPERS, None)
     table.set_mark(piece, PASSED, None)
     return table.roll(piece, purpose, throw, against=against)

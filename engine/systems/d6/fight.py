@@ -18,11 +18,11 @@ from engine.rounds.turns import take_turns
 from engine.rounds.walking import walk
 from engine.systems.d6 import character, combatant, hurts
 from engine.systems.d6.abilities import rank
-from engine.systems.d6.attacks import STYLES, longest_shot
+from engine.systems.d6.attacks import ATTACK_STYLES, longest_shot
 from engine.systems.d6.house_rules import HouseRules
 from engine.systems.d6.marks import AIMED, DODGE, HELPERS, PASSED, PRONE, STANCE_ROUND
-from engine.systems.d6.offers import Offers
-from engine.systems.d6.plans import Plans
+from engine.systems.d6.offers import ActionMenu
+from engine.systems.d6.planner import TurnPlanner
 from engine.systems.d6.rolls import LIGHT_FIELD, Test, degrees
 from engine.values import number, word
 from engine.words import Text, message, text
@@ -33,7 +33,7 @@ _SHOWN_MARKS = ((PRONE, "d6.prone"), (AIMED, "d6.aiming"), (PASSED, "d6.poised")
 class D6Fight(ConflictRules):
     def __init__(self, rules: HouseRules) -> None:
         self.rules = rules
-        self.plans = Plans(rules, self)
+        self.planner = TurnPlanner(rules, self)
 
     def is_active(self, piece: Piece) -> bool:
         return not piece.gone and character.is_standing(piece.sheet)
@@ -43,11 +43,11 @@ class D6Fight(ConflictRules):
 
     def vitals(self, piece: Piece) -> Vitals:
         vitals = character.vitals(piece.sheet)
-        passing = [text(phrase) for mark, phrase in _SHOWN_MARKS if mark.of(piece)]
+        temporary = [text(phrase) for mark, phrase in _SHOWN_MARKS if mark.of(piece)]
         if STANCE_ROUND.is_set(piece):
             defence = combatant.defence(self.rules, piece)
-            passing.append(message("d6.count", name=text("d6.defence"), count=defence).as_text())
-        return replace(vitals, conditions=(*vitals.conditions, *passing))
+            temporary.append(message("d6.count", name=text("d6.defence"), count=defence).as_text())
+        return replace(vitals, conditions=(*vitals.conditions, *temporary))
 
     def settings(self) -> tuple[Field, ...]:
         return (LIGHT_FIELD,)
@@ -60,28 +60,28 @@ class D6Fight(ConflictRules):
 
     def stride(self, state: State, piece: Piece) -> int:
         move = character.movement(self.rules, piece.sheet)
-        return move if combatant.is_prone(piece) else max(2 * move, character.sprint(self.rules, piece.sheet))
+        return move if PRONE.of(piece) else max(2 * move, character.sprint(self.rules, piece.sheet))
 
     def attack_range(self, state: State, piece: Piece) -> int:
         return max((longest_shot(piece.sheet, weapon) for weapon in combatant.at_hand(self.rules, piece)), default=0)
 
     def harm(self, table: Table, piece: Piece, amount: int, track: str) -> None:
-        hurts.decree(table, piece, amount, track)
+        hurts.apply_gm_harm(table, piece, amount, track)
 
     def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
-        return Offers(self.rules, self, state, piece).slots()
+        return ActionMenu(self.rules, self, state, piece).slots()
 
     def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Problem]:
-        return self.plans.problems(state, piece, orders)
+        return self.planner.problems(state, piece, orders)
 
     def remarks(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Text]:
-        return self.plans.remarks(state, piece, orders)
+        return self.planner.remarks(state, piece, orders)
 
     def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
-        return tuple(self.plans.odds(state, piece, orders, onlooker))
+        return tuple(self.planner.odds(state, piece, orders, onlooker))
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
-        return self.plans.standing_order(state, piece)
+        return self.planner.standing_order(state, piece)
 
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
         order = lasting_order(
@@ -109,7 +109,7 @@ class D6Fight(ConflictRules):
         combatant.drop_stance(table, piece)
         for order in orders:
             piece = table.piece(piece.id)
-            if obstacle := self.plans.obstacle(piece, order):
+            if obstacle := self.planner.obstacle(piece, order):
                 why = {"reason": commander_of(piece.id)}
                 table.tell("d6.actions", "d6.loses-action", piece=piece, reason=text(obstacle), secrets=why)
             else:
@@ -118,8 +118,8 @@ class D6Fight(ConflictRules):
     def _act(self, table: Table, piece: Piece, order: Order) -> None:
         own = knows_numbers_of(piece.id)
         match order.action:
-            case action if action in STYLES:
-                self.plans.attacks.play(table, piece, self.plans.weapon(order), order)
+            case action if action in ATTACK_STYLES:
+                self.planner.attacks.play(table, piece, self.planner.weapon(order), order)
             case "move" | "approach" | "sprint":
                 self._move(table, piece, order)
             case "assist":
@@ -130,7 +130,8 @@ class D6Fight(ConflictRules):
                 defence = combatant.defence(self.rules, table.piece(piece.id))
                 table.tell("d6.actions", "d6.dodges", piece=piece, defence=defence, secrets={"defence": own})
             case "catch_breath":
-                gain = hurts.recover(table, piece, degrees(combatant.roll_at_table(table, piece, Test("endurance", 0))))
+                roll = combatant.roll_at_table(table, piece, Test("endurance", difficulty=0))
+                gain = hurts.recover(table, piece, degrees(roll))
                 table.tell("d6.actions", "d6.catches-breath", piece=piece, amount=gain, secrets={"amount": own})
             case "interact":
                 what = word(order.parameters, "text", "…")
@@ -146,13 +147,14 @@ class D6Fight(ConflictRules):
                 self._prepare(table, piece, order)
 
     def _prepare(self, table: Table, piece: Piece, order: Order) -> None:
-        sheet, marks = self.plans.changes(piece, order)
+        """Play an action that changes only the piece's own hands, posture or next test."""
+        sheet, marks = self.planner.changes(piece, order)
         for key, value in sheet.items():
-            table.set_sheet(piece, key, value, None)
+            table.set_sheet(piece, key, value, label=None)
         for key, value in marks.items():
             table.set_mark(piece, key, value or None)
         if order.action == "draw":
-            table.tell("d6.actions", "d6.does-draw", piece=piece, weapon=self.plans.weapon(order).name)
+            table.tell("d6.actions", "d6.does-draw", piece=piece, weapon=self.planner.weapon(order).name)
         else:
             table.tell("d6.actions", f"d6.does-{order.action.removeprefix('slow_')}", piece=piece)
 
@@ -160,7 +162,7 @@ class D6Fight(ConflictRules):
         if not (table.state.board and piece.square):
             table.did(piece, "moves")
             table.tell("d6.actions", "d6.does-sprint" if order.action == "sprint" else "d6.does-move", piece=piece)
-        elif path := self.plans.path(table.state, piece, order, table):
+        elif path := self.planner.path(table.state, piece, order, table):
             walk(table, piece, path, "d6.actions")
         else:
             table.tell("d6.actions", "d6.stays", piece=piece, minor=True)

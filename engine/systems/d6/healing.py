@@ -25,6 +25,7 @@ HIRED = "/hired"
 
 
 def mended(hurt: str, degrees_reached: int) -> int:
+    """Return how many injuries or wounds a successful test heals."""
     return degrees_reached if hurt == "injuries" else 1 + degrees_reached // 2
 
 
@@ -33,9 +34,9 @@ class D6Downtime(DowntimeRules):
         paces = choices("d6.pace-", "rest", "half", "full")
         return (
             Field("pace", text("d6.pace"), "choice", choices=paces, rule="d6.healing"),
-            Field("hired_rank", text("d6.hired-rank"), "number", 3, 1, TOP_RANK, rule="d6.healer"),
-            Field("hired_dice", text("d6.hired-dice"), "number", 1, 0, TOP_RANK, rule="d6.healer"),
-            Field("hired_bonus", text("d6.hired-bonus"), "number", 0, 0, 30, rule="d6.healer"),
+            Field("hired_rank", text("d6.hired-rank"), default=3, minimum=1, maximum=TOP_RANK, rule="d6.healer"),
+            Field("hired_dice", text("d6.hired-dice"), default=1, minimum=0, maximum=TOP_RANK, rule="d6.healer"),
+            Field("hired_bonus", text("d6.hired-bonus"), default=0, minimum=0, maximum=30, rule="d6.healer"),
         )
 
     def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:

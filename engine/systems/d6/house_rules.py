@@ -17,7 +17,7 @@ _CATALOGUES = Path(__file__).with_name("catalogues.toml")
 
 
 class Weapon(Struct, frozen=True):
-    """Its damage is the rank of `ability`, if it names one, plus the expression `damage`."""
+    """A row of the weapons catalogue. Its damage is the rank of `ability`, if any, plus the expression `damage`."""
 
     key: str
     name: Text
@@ -35,18 +35,18 @@ class Weapon(Struct, frozen=True):
     @classmethod
     def read(cls, row: Row) -> "Weapon":
         return cls(
-            word(row, "key"),
-            row_name(row),
-            word(row, "specialty"),
-            word(row, "ability"),
-            word(row, "damage"),
-            flag(row, "lethal"),
-            flag(row, "two_handed"),
-            number(row, "defensive"),
-            number(row, "piercing"),
-            number(row, "bulk"),
-            number(row, "range"),
-            word(row, "reload"),
+            key=word(row, "key"),
+            name=row_name(row),
+            specialty=word(row, "specialty"),
+            ability=word(row, "ability"),
+            damage=word(row, "damage"),
+            lethal=flag(row, "lethal"),
+            two_handed=flag(row, "two_handed"),
+            defensive=number(row, "defensive"),
+            piercing=number(row, "piercing"),
+            bulk=number(row, "bulk"),
+            range=number(row, "range"),
+            reload=word(row, "reload"),
         )
 
     @property
@@ -68,7 +68,7 @@ class Armour(Struct, frozen=True):
 
 NO_ARMOUR = Armour("", text("d6.none"))
 # Bare hands go on working if the GM strikes them off the list.
-_FIST = Weapon("fist", text("d6.fist"), "fighting_brawling", "athletics", "-3")
+_FIST = Weapon("fist", text("d6.fist"), specialty="fighting_brawling", ability="athletics", damage="-3")
 
 
 class HouseRules(Struct, frozen=True):
@@ -102,8 +102,8 @@ def house_rule_groups() -> tuple[Group, ...]:
         _CATALOGUES,
         Field("specialty", text("d6.specialty"), "choice", choices=specialties),
         Field("ability", text("d6.damage-from"), "choice", choices=(*choices("d6.", "athletics", "agility"), none)),
-        Field("damage", text("d6.damage-added"), "text", "0", help=text("d6.damage-added-help")),
-        Field("lethal", text("d6.lethal"), "flag", True),
+        Field("damage", text("d6.damage-added"), "text", default="0", help=text("d6.damage-added-help")),
+        Field("lethal", text("d6.lethal"), "flag", default=True),
         Field("two_handed", text("d6.two-handed"), "flag"),
         *map(small, ("defensive", "piercing", "bulk")),
         Field("range", text("d6.range"), minimum=0, maximum=10_000),

@@ -22,14 +22,17 @@ class Soak(Struct, frozen=True):
 
     @property
     def key(self) -> str:
-        return "wound" if self.wound else f"injuries-{self.injuries}" if self.injuries else "take"
+        if self.wound:
+            return "wound"
+        return f"injuries-{self.injuries}" if self.injuries else "take"
 
     def loss(self, sheet: Values, damage: int) -> int:
+        """Return the Health that the hit still takes."""
         return 0 if self.wound else max(0, damage - self.injuries * character.endurance(sheet))
 
 
 def soaks(sheet: Values, damage: int) -> Iterator[Soak]:
-    """Every way to take a hit that is of some use, cheapest first."""
+    """Yield every way to take a hit that is of some use, cheapest first."""
     for injuries in range(character.room_for_injuries(sheet) + 1):
         yield Soak(injuries)
         if not Soak(injuries).loss(sheet, damage):
@@ -39,10 +42,13 @@ def soaks(sheet: Values, damage: int) -> Iterator[Soak]:
 
 
 def standing_soak(sheet: Values, damage: int) -> Soak:
+    """Return the cheapest way to take a hit that meets the character's standing order."""
     order, health = word(sheet, "order_harm", "last"), character.health(sheet)
     # Someone already at or under their line tries to lose no more.
     line = min(number(sheet, "order_health"), health - 1)
-    for floor in {"never": (), "above": (line, 0)}.get(order, (0,)):
+    if order == "never":
+        return Soak()
+    for floor in (line, 0) if order == "above" else (0,):
         for soak in soaks(sheet, damage):
             if health - soak.loss(sheet, damage) > floor:
                 return soak
@@ -59,14 +65,15 @@ def adjust(table: Table, piece: Piece, key: str, amount: int, most: int = TOP_RA
 
 def recover(table: Table, piece: Piece, amount: int | None = None) -> int:
     """Give back Health: all of it, if no amount is given. The dead get none."""
-    if character.is_dead(sheet := table.piece(piece.id).sheet):
+    sheet = table.piece(piece.id).sheet
+    if character.is_dead(sheet):
         return 0
     most = character.maximum_health(sheet)
     return adjust(table, piece, "health", most if amount is None else amount, most)
 
 
 def take_hit(table: Table, piece: Piece, damage: int, striker: Piece | None = None) -> None:
-    """`damage` has got past the armour. `striker` is whoever dealt it with a lethal weapon."""
+    """Deal damage that has got past the armour. `striker` is whoever dealt it with a lethal weapon."""
     piece = table.piece(piece.id)
     if damage <= 0 or character.is_dead(piece.sheet):
         return
@@ -91,13 +98,13 @@ def take_hit(table: Table, piece: Piece, damage: int, striker: Piece | None = No
             _decide_fate(table, striker, piece)
 
 
-def decree(table: Table, piece: Piece, amount: int, track: str) -> None:
-    """The GM's harm, or healing if it is negative. Injuries past the limit become wounds."""
+def apply_gm_harm(table: Table, piece: Piece, amount: int, track: str) -> None:
+    """Apply the GM's harm, or healing if it is negative. Injuries past the limit become wounds."""
     sheet = table.piece(piece.id).sheet
     if character.is_dead(sheet):
         return
     if track == "injuries":
-        taken = adjust(table, piece, track, amount, character.endurance(sheet))
+        taken = adjust(table, piece, track, amount, most=character.endurance(sheet))
         adjust(table, piece, "wounds", max(0, amount - taken))
     elif track in ("wounds", "fatigue"):
         adjust(table, piece, track, amount)
@@ -137,19 +144,25 @@ def _choose_soak(table: Table, piece: Piece, damage: int) -> Soak:
 
 
 def _describe(soak: Soak, sheet: Values, damage: int) -> Text:
-    kind = "wound" if soak.wound else ("take", "injury", "injuries")[min(2, soak.injuries)]
+    if soak.wound:
+        kind = "wound"
+    elif soak.injuries:
+        kind = "injury" if soak.injuries == 1 else "injuries"
+    else:
+        kind = "take"
     choice = message(f"d6.soak-{kind}", count=soak.injuries).as_text()
     left = character.health(sheet) - soak.loss(sheet, damage)
     return message("d6.soak-leaves" if left > 0 else "d6.soak-defeats", choice=choice, health=left).as_text()
 
 
 def _decide_fate(table: Table, striker: Piece, victim: Piece) -> None:
+    """Kill, maim or shame a defeated foe, as the striker's player chooses."""
     fate = word(striker.sheet, "order_mercy", "kill")
     if fate == "ask":
         asked = message("d6.ask-mercy", piece=striker.name, target=victim.name)
         fate = table.ask(
             striker, f"mercy-{victim.id}", "d6.defeat", asked, choices("d6.mercy-", "kill", "maim", "shame")
         )
-    mark, phrase = {"maim": ("maimed", "d6.maims"), "shame": ("shamed", "d6.shames")}.get(fate, ("dead", "d6.kills"))
-    table.set_sheet(victim, mark, True, text(f"d6.{mark}"))
+    key, phrase = {"maim": ("maimed", "d6.maims"), "shame": ("shamed", "d6.shames")}.get(fate, ("dead", "d6.kills"))
+    table.set_sheet(victim, key, True, text(f"d6.{key}"))
     table.tell("d6.defeat", phrase, piece=striker, target=victim)

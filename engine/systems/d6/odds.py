@@ -13,11 +13,13 @@ from engine.words import Text
 
 
 def odds_of(sheet: Values, test: Test) -> Odds:
+    """Return the chances of a character's test, with everything on their sheet counted."""
     pool, _ = pool_for(sheet, test)
     return pool_odds(skill_name(test.skill), pool, sum_of(modifiers_for(sheet, test)), test.difficulty)
 
 
 def pool_odds(label: Text, pool: Pool, added: int, difficulty: int | None) -> Odds:
+    """Return the chances that a pool, with `added` on top, meets a difficulty or fails critically."""
     spread = distribution(pool)
     odds = Odds.of(label, {} if spread.empty_pool else spread.chances, difficulty, added=added)
     fumble = sum(chance for total, chance in spread.chances.items() if is_critical_failure(total + added, difficulty))

@@ -15,6 +15,7 @@ from engine.systems.d6 import character, combatant
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.attacks import FURTHER_TARGETS
 from engine.systems.d6.house_rules import HouseRules, Weapon
+from engine.systems.d6.marks import PRONE
 from engine.values import word
 from engine.words import message, text
 
@@ -24,8 +25,8 @@ MINOR = frozenset(
 ON_FOOT = frozenset(("approach", "move", "charge", "sprint", "flee", "drop"))
 
 
-class Offers:
-    """The second slot also holds what a first minor action could make possible."""
+class ActionMenu:
+    """Builds the form for a piece's turn. The second slot also holds what a first minor action could make possible."""
 
     def __init__(self, rules: HouseRules, fight: ConflictRules, state: State, piece: Piece) -> None:
         self.rules, self.fight, self.state, self.piece = rules, fight, state, piece
@@ -34,7 +35,7 @@ class Offers:
         self.carried = list(dict.fromkeys(combatant.at_hand(rules, piece)))
 
     def slots(self) -> tuple[Slot, Slot]:
-        when, prone = trigger_field(self.fight, self.state, self.piece), combatant.is_prone(self.piece)
+        when, prone = trigger_field(self.fight, self.state, self.piece), PRONE.of(self.piece)
         first = tuple(
             replace(action, fields=(*action.fields, when))
             for action in (*self._minor(self.ready, later=False), *self._major())
@@ -53,7 +54,8 @@ class Offers:
         allies = (p for p in state.pieces if p.side == piece.side and p.id != piece.id and self.fight.is_active(p))
         if listed := piece_choices(allies):
             yield _action("assist", Field("ally", text("d6.ally"), "choice", choices=listed))
-        if (destination := destination_fields(state, piece)) and self.target.choices:
+        destination = destination_fields(state, piece)
+        if destination and self.target.choices:
             yield _action("approach", self.target)
         yield _action("move", *destination)
         if self.carried:
@@ -63,7 +65,7 @@ class Offers:
         if combatant.to_reload(self.rules, piece, "minor") or (later and any(w.reload == "minor" for w in weapons)):
             yield _action("reload")
         yield _action("interact", Field("text", text("d6.with-what"), "text"))
-        yield _action("stand" if combatant.is_prone(piece) else "drop")
+        yield _action("stand" if PRONE.of(piece) else "drop")
 
     def _major(self) -> Iterator[Action]:
         sheet = self.piece.sheet
@@ -85,22 +87,28 @@ class Offers:
 
     def _attack_fields(self, weapons: list[Weapon], *further: Field) -> Iterator[Field]:
         yield from (self.target, *further, _weapon_field(weapons))
-        if (ranges := [weapon.range for weapon in weapons if weapon.ranged]) and not self.state.measured:
-            yield Field("distance", text("d6.distance"), "number", min(USUAL_DISTANCE, *ranges), 0, 100_000)
+        ranges = [weapon.range for weapon in weapons if weapon.ranged]
+        if ranges and not self.state.measured:
+            yield Field(
+                "distance", text("d6.distance"), default=min(USUAL_DISTANCE, *ranges), minimum=0, maximum=100_000
+            )
         yield self.fallback
 
     def _share_fields(self, weapons: list[Weapon]) -> Iterator[Field]:
         most, targets = max(rank(self.piece.sheet, weapon.specialty) for weapon in weapons), self.target.choices
         for index, place in enumerate(FURTHER_TARGETS[: min(most, len(targets)) - 1]):
-            listed, usual = ((Choice("", text("d6.nobody")), *targets), "") if index else (targets, targets[1].value)
-            yield Field(f"{place}_target", text(f"d6.{place}-target"), "choice", usual, choices=listed)
-            yield Field(f"{place}_dice", text(f"d6.{place}-dice"), "number", 1, 1, most - 1, beside=True)
+            if index == 0:
+                listed, usual = targets, targets[1].value
+            else:
+                listed, usual = (Choice("", text("d6.nobody")), *targets), ""
+            yield Field(f"{place}_target", text(f"d6.{place}-target"), "choice", default=usual, choices=listed)
+            yield Field(f"{place}_dice", text(f"d6.{place}-dice"), default=1, minimum=1, maximum=most - 1, beside=True)
 
 
 def _action(key: str, *fields: Field) -> Action:
     cost = text("d6.minor" if key in MINOR else "d6.major")
     label = message("d6.with-detail", name=text(f"d6.action-{key}"), detail=cost).as_text()
-    return Action(key, label, fields, "d6.actions", text(f"d6.help-{key}"))
+    return Action(key, label, fields, rule="d6.actions", help=text(f"d6.help-{key}"))
 
 
 def _weapon_field(weapons: Iterable[Weapon]) -> Field:

@@ -14,8 +14,10 @@ from engine.words import Text, message, text
 
 CRITICAL_FAILURE_MARGIN = 5
 _DIM_LIGHT_PENALTIES = {"agility": 1, "awareness": 1, "fighting": 1, "marksmanship": 2}
-_GLOOM = {"bright": 0, "dim": 1, "dark": 2}
-LIGHT_FIELD = Field(LIGHT.key, text("d6.light"), "choice", choices=choices("d6.light-", *_GLOOM), rule="d6.conditions")
+_DARKNESS = {"bright": 0, "dim": 1, "dark": 2}
+LIGHT_FIELD = Field(
+    LIGHT.key, text("d6.light"), "choice", choices=choices("d6.light-", *_DARKNESS), rule="d6.conditions"
+)
 
 
 class Shift(Struct, frozen=True):
@@ -33,6 +35,8 @@ class Shift(Struct, frozen=True):
 
 
 class Test(Struct, frozen=True):
+    """What to roll and against what, before the sheet's own dice and penalties are counted."""
+
     skill: str
     difficulty: int | None = None
     modifiers: tuple[Modifier, ...] = ()
@@ -43,22 +47,24 @@ class Test(Struct, frozen=True):
     ignores_hurts: bool = False
 
 
-def standing_shifts(sheet: Values, ignores_hurts: bool = False) -> tuple[Shift, ...]:
-    """Each wound and each point of fatigue is a penalty die."""
+def condition_shifts(sheet: Values, *, ignores_hurts: bool = False) -> tuple[Shift, ...]:
+    """Return a penalty die for each wound and each point of fatigue."""
     causes = ("fatigue",) if ignores_hurts else ("wounds", "fatigue")
     return tuple(Shift(text(f"d6.{cause}"), penalty=number(sheet, cause)) for cause in causes if number(sheet, cause))
 
 
 def pool_for(sheet: Values, test: Test) -> tuple[Pool, tuple[Shift, ...]]:
-    """The dice to roll, and everything that changed them."""
-    shifts = [*test.shifts, *standing_shifts(sheet, test.ignores_hurts)]
+    """Return the dice to roll, and everything that changed them."""
+    shifts = [*test.shifts, *condition_shifts(sheet, ignores_hurts=test.ignores_hurts)]
     dice = (rank(sheet, test.skill) if test.share is None else test.share) + sum(shift.test for shift in shifts)
     bonus = min(dice, bonus_dice(sheet, test.skill) + sum(shift.bonus for shift in shifts))
     penalty = sum(shift.penalty for shift in shifts)
-    gloom = _GLOOM.get(test.light, 0) * _DIM_LIGHT_PENALTIES.get(ABILITY_OF[test.skill], 0)
-    if gloom := min(gloom, max(0, dice - penalty - 1)):
-        shifts.append(Shift(text(f"d6.light-{test.light}"), penalty=gloom))
-    return Pool(dice, bonus, penalty + gloom), tuple(s for s in shifts if s.test or s.bonus or s.penalty)
+    darkness = _DARKNESS.get(test.light, 0) * _DIM_LIGHT_PENALTIES.get(ABILITY_OF[test.skill], 0)
+    # Poor light never takes the last die.
+    darkness = min(darkness, max(0, dice - penalty - 1))
+    if darkness:
+        shifts.append(Shift(text(f"d6.light-{test.light}"), penalty=darkness))
+    return Pool(dice, bonus, penalty + darkness), tuple(s for s in shifts if s.test or s.bonus or s.penalty)
 
 
 def injury_modifiers(sheet: Values) -> tuple[Modifier, ...]:
@@ -67,14 +73,20 @@ def injury_modifiers(sheet: Values) -> tuple[Modifier, ...]:
 
 
 def modifiers_for(sheet: Values, test: Test) -> tuple[Modifier, ...]:
-    return (*(() if test.ignores_hurts else injury_modifiers(sheet)), *test.modifiers)
+    if test.ignores_hurts:
+        return test.modifiers
+    return (*injury_modifiers(sheet), *test.modifiers)
 
 
 def notation(pool: Pool) -> str:
-    return f"{pool.test}D" + f"+{pool.bonus}B" * bool(pool.bonus) + f"-{pool.penalty}D" * bool(pool.penalty)
+    """Write a pool as the rulebook does: "4D+2B-1D"."""
+    bonus = f"+{pool.bonus}B" if pool.bonus else ""
+    penalty = f"-{pool.penalty}D" if pool.penalty else ""
+    return f"{pool.test}D{bonus}{penalty}"
 
 
 def succeeds(pool: Pool, total: int, difficulty: int | None) -> bool | None:
+    """Say whether a total passes, or None without a difficulty. A pool with no dice left always fails."""
     if pool.penalty >= pool.test:
         return False
     return None if difficulty is None else total >= difficulty
@@ -85,6 +97,7 @@ def is_critical_failure(total: int, difficulty: int | None) -> bool:
 
 
 def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...] = ()) -> Roll:
+    """Roll a character's test. `extra` holds the modifiers that the GM has added."""
     pool, shifts = pool_for(sheet, test)
     thrown, modifiers = throw_pool(pool, dice), (*modifiers_for(sheet, test), *extra)
     total = kept_total(thrown) + sum_of(modifiers)
@@ -92,11 +105,11 @@ def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...]
     return Roll(
         notation(pool),
         total,
-        thrown,
-        modifiers,
-        skill_name(test.skill),
-        test.difficulty,
-        success,
+        dice=thrown,
+        modifiers=modifiers,
+        label=skill_name(test.skill),
+        target=test.difficulty,
+        success=success,
         fumble=is_critical_failure(total, test.difficulty),
         degrees=degrees_of(total - (test.difficulty or 0)) if success else None,
         notes=tuple(shift.note() for shift in shifts),
@@ -104,5 +117,5 @@ def roll_test(sheet: Values, test: Test, dice: Dice, extra: tuple[Modifier, ...]
 
 
 def degrees(roll: Roll) -> int:
-    """A failure that the GM has turned into a success counts as one degree."""
+    """Return a roll's degrees of success. A failure that the GM has turned into a success has one."""
     return (roll.degrees or 1) if roll.success else 0

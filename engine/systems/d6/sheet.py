@@ -30,14 +30,14 @@ class Age(NamedTuple):
 
 
 AGES = {
-    "child": Age(120, 40, 4),
-    "adolescent": Age(150, 40, 4),
-    "young_adult": Age(180, 60, 5),
-    "adult": Age(210, 80, 7),
-    "middle_aged": Age(240, 100, 6),
-    "old": Age(270, 160, 5),
-    "very_old": Age(330, 200, 5),
-    "venerable": Age(360, 240, 5),
+    "child": Age(ability_points=120, specialty_points=40, top_rank=4),
+    "adolescent": Age(ability_points=150, specialty_points=40, top_rank=4),
+    "young_adult": Age(ability_points=180, specialty_points=60, top_rank=5),
+    "adult": Age(ability_points=210, specialty_points=80, top_rank=7),
+    "middle_aged": Age(ability_points=240, specialty_points=100, top_rank=6),
+    "old": Age(ability_points=270, specialty_points=160, top_rank=5),
+    "very_old": Age(ability_points=330, specialty_points=200, top_rank=5),
+    "venerable": Age(ability_points=360, specialty_points=240, top_rank=5),
 }
 RANK_COST = 30
 BONUS_DIE_COST = 10
@@ -45,7 +45,7 @@ WEAKNESS_REFUND = 50
 
 
 def ability_points(ranks: list[int]) -> int:
-    """Rank 3 costs 10, and each one above it 30 more. Only one weakness pays."""
+    """Return what these ranks cost. Rank 3 costs 10, and each one above it 30 more. Only one weakness pays."""
     raised = sum(10 + RANK_COST * (each - 3) for each in ranks if each > USUAL_RANK)
     return raised - (WEAKNESS_REFUND if min(ranks) < USUAL_RANK else 0)
 
@@ -126,7 +126,8 @@ def _creation_problems(values: Values, age: Age, budgets: tuple[Budget, ...]) ->
     for ability in ABILITIES:
         if age.top_rank < rank(values, ability) <= TOP_RANK:
             yield problem(ability, "d6.creation", "d6.too-high-for-age", skill=skill_name(ability), limit=age.top_rank)
-    for ability in [ability for ability in ABILITIES if rank(values, ability) < USUAL_RANK][1:]:
+    weaknesses = [ability for ability in ABILITIES if rank(values, ability) < USUAL_RANK]
+    for ability in weaknesses[1:]:
         yield problem(ability, "d6.creation", "d6.one-weakness")
 
 
@@ -147,7 +148,7 @@ def _advancement_problems(gains: dict[str, int], budget: Budget) -> Iterator[Pro
 def _about() -> Group:
     ages = choices("d6.age-", *AGES)
     fields = (
-        Field("age", text("d6.age"), "choice", "adult", choices=ages, editor="creation", rule="d6.creation"),
+        Field("age", text("d6.age"), "choice", default="adult", choices=ages, editor="creation", rule="d6.creation"),
         Field("occupation", text("d6.occupation"), "text"),
         Field("biography", text("d6.biography"), "long_text"),
     )
@@ -155,9 +156,9 @@ def _about() -> Group:
 
 
 def _ability(key: str) -> Group:
-    own = Field(key, skill_name(key), "number", USUAL_RANK, 1, TOP_RANK, check=key, rule="d6.abilities")
+    own = Field(key, skill_name(key), default=USUAL_RANK, minimum=1, maximum=TOP_RANK, check=key, rule="d6.abilities")
     specialties = (
-        Field(skill, text(f"d6.{skill}"), "number", 0, 0, TOP_RANK, check=skill, rule="d6.abilities")
+        Field(skill, text(f"d6.{skill}"), default=0, minimum=0, maximum=TOP_RANK, check=skill, rule="d6.abilities")
         for skill in SPECIALTIES[key]
     )
     return Group(key, own.label, (own, *specialties))
@@ -168,12 +169,12 @@ def _condition() -> Group:
         return Field(key, text(f"d6.{key}"), minimum=0, maximum=maximum, editor="gm", rule=rule)
 
     fields = (
-        count("health", "d6.derived", 100),
-        count("injuries", "d6.injury", TOP_RANK),
-        count("wounds", "d6.wound", TOP_RANK),
-        count("fatigue", "d6.conditions", TOP_RANK),
-        count("experience", "d6.creation", None),
-        count("healer_bonus", "d6.healer", 30),
+        count("health", "d6.derived", maximum=100),
+        count("injuries", "d6.injury", maximum=TOP_RANK),
+        count("wounds", "d6.wound", maximum=TOP_RANK),
+        count("fatigue", "d6.conditions", maximum=TOP_RANK),
+        count("experience", "d6.creation", maximum=None),
+        count("healer_bonus", "d6.healer", maximum=30),
         *(Field(key, text(f"d6.{key}"), "flag", editor="gm", rule="d6.defeat") for key in ("maimed", "shamed", "dead")),
     )
     return Group("condition", text("d6.condition"), fields)

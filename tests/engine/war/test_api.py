@@ -32,17 +32,15 @@ def play(state, **declarations):
 
 
 def first_round(field="open_ground"):
-    return play(play(opening(field, 30, 3, 1)))
+    return play(play(opening(field, side=30, units=3, lieutenants=1)))
 
 
 def test_training_a_unit_costs_the_difference():
     house = war.save_unit(CATALOGUES, HOUSE, SWORDS).house
     deal = war.save_unit(CATALOGUES, house, replace(SWORDS, sheet=SWORDS.sheet | {"training": "veteran"}))
-    assert (deal.paid, deal.house.amount("wealth"), war.unspent(CATALOGUES, deal.house)["power"]) == (
-        {"wealth": 3},
-        0,
-        6,
-    )
+    assert deal.paid == {"wealth": 3}
+    assert deal.house.amount("wealth") == 0
+    assert war.unspent(CATALOGUES, deal.house)["power"] == 6
 
 
 @pytest.mark.parametrize("change", [{"training": "green"}, {"type": "cavalry"}, {"earned_ranks": 3}, {"training": "x"}])
@@ -87,7 +85,10 @@ def test_a_battle_that_cannot_start_says_why():
     field, red, blue = war.ready_field(CATALOGUES, "castle"), army("red"), army("blue")
     fleet = replace(red, units=(*red.units, war.RosterUnit("fleet", "The fleet", {"type": "warships"})))
     for setup, reason in (
-        ((field, army("red", 5, 3), blue), "Red can have one lieutenant for every two units: 2 at most."),
+        (
+            (field, army("red", units=5, lieutenants=3), blue),
+            "Red can have one lieutenant for every two units: 2 at most.",
+        ),
         ((field, fleet, blue), "The fleet has nowhere to stand in its deployment zone."),
         ((field, red, replace(blue, commander=red.commander)), "red Leader 0 cannot be in the battle twice."),
         (
@@ -156,7 +157,7 @@ def test_a_route_is_walkable_and_gets_as_near_as_any_can(seed):
 
 
 def test_a_forecast_has_an_idle_crew_fire_its_engines():
-    state = play(opening("castle", 30, 5, 0))
+    state = play(opening("castle", side=30, units=5, lieutenants=0))
     state = replace(state, marks=state.marks | {"phase": war.ORDERS})
     assert "bombard" in [order.action for order in BATTLE.likely_order(state, state.piece("red-0"))]
 

@@ -20,7 +20,7 @@ SIDES = ("red", "blue")
 
 @pytest.fixture(scope="module", params=[choice.value for choice in war.ready_field_choices()])
 def rounds(request):
-    return [played for seed in range(3) for played in random_battle(opening(request.param), Random(seed), 14)]
+    return [played for seed in range(3) for played in random_battle(opening(request.param), Random(seed), rounds=14)]
 
 
 def reader(state, side):

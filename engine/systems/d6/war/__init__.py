@@ -31,6 +31,7 @@ Afterwards
 
 from engine.systems.d6.war.aftermath import Aftermath, Fate, Share, Stakes, reckon, settle
 from engine.systems.d6.war.battle import Battle, is_stalled
+from engine.systems.d6.war.battle_view import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
 from engine.systems.d6.war.battlefields import (
     SMALLEST_READY_FIELD,
     Battlefield,
@@ -81,7 +82,6 @@ from engine.systems.d6.war.mustering import (
 )
 from engine.systems.d6.war.orders import GATE
 from engine.systems.d6.war.parley import GIVE_UP, Offer, offers
-from engine.systems.d6.war.scene import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
 from engine.systems.d6.war.troops import TRAINING, UnitSheets
 from engine.systems.d6.war.unit_outlook import Reach, order_in_words, reach, standing_order_in_words
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from engine.dice import Modifier, Roll, RoundDice, parse, roll
 from engine.rounds.state import WINNER, State
+from engine.systems.d6.war.battle_view import BattleView
 from engine.systems.d6.war.house_rules import Catalogues
 from engine.systems.d6.war.houses import Amounts, House, RosterUnit, resource_name
 from engine.systems.d6.war.marks import FALLEN, SURRENDERED
-from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.troops import TRAINING
 from engine.systems.d6.war.units import Unit
 from engine.values import Values, number, word
@@ -83,19 +83,29 @@ class Aftermath(Struct, frozen=True):
 
 
 def glory(own: int, enemy: int, defeated: int) -> int:
-    """A winner's, from the units that each side deployed and those that it defeated."""
-    odds = 3 if enemy >= 3 * own else 2 if enemy >= 2 * own else 1 if 2 * enemy >= 3 * own else 0
-    return min(4, max(1, (defeated + 2) // 3)) + odds
+    """Return a winner's glory, from the units that each side deployed and those that it defeated."""
+    if enemy >= 3 * own:
+        for_the_odds = 3
+    elif enemy >= 2 * own:
+        for_the_odds = 2
+    elif 2 * enemy >= 3 * own:
+        for_the_odds = 1
+    else:
+        for_the_odds = 0
+    return min(4, max(1, (defeated + 2) // 3)) + for_the_odds
 
 
 def reckon(
     catalogues: Catalogues, state: State, houses: Mapping[str, House], stakes: Stakes, dice: RoundDice
 ) -> Aftermath:
-    """`houses` are by side, and a side may have none. Each die is keyed, so changing `stakes` rolls nothing anew."""
-    scene = Scene(catalogues, state)
+    """Work out a battle's aftermath.
+
+    `houses` are by side, and a side may have none. Each die is keyed, so changing `stakes` rolls nothing anew.
+    """
+    view = BattleView(catalogues, state)
     winner = WINNER.of(state) if stakes.winner is None else stakes.winner
-    shares = {side: _share(scene, side, winner, dice) for side in scene.ground.camps}
-    razed = {fort.key for fort in scene.ground.forts if not scene.ground.fort_bonus(fort)}
+    shares = {side: _share(view, side, winner, dice) for side in view.ground.camps}
+    razed = {fort.key for fort in view.ground.forts if not view.ground.fort_bonus(fort)}
     aftermath = Aftermath(winner if winner in shares else "", shares)
     holder = next((side for side, house in houses.items() if any(d.id == stakes.domain for d in house.domains)), "")
     if aftermath.winner and holder in shares and holder != winner:
@@ -106,7 +116,7 @@ def reckon(
 
 
 def settle(aftermath: Aftermath, houses: Mapping[str, House]) -> dict[str, House]:
-    """The houses afterwards, by side. Marking `dead_leaders` as `dead` on their sheets is left to the caller."""
+    """Return the houses afterwards, by side. Marking `dead_leaders` as `dead` on their sheets is left to the caller."""
     domains = [domain for house in houses.values() for domain in house.domains if domain.id == aftermath.domain]
     forts = [fort for house in houses.values() for fort in house.forts if fort.id in aftermath.forts_taken]
     settled = dict(houses)
@@ -119,25 +129,27 @@ def settle(aftermath: Aftermath, houses: Mapping[str, House]) -> dict[str, House
             glory=house.glory + share.glory,
             domains=(*(domain for domain in house.domains if domain.id != aftermath.domain), *gained),
             forts=(*(fort for fort in house.forts if fort.id not in aftermath.forts_lost), *(forts if won else ())),
-            units=tuple(_veteran(u, fates.get(u.id)) for u in house.units if not (u.id in fates and fates[u.id].lost)),
+            units=tuple(
+                _after_battle(u, fates.get(u.id)) for u in house.units if not (u.id in fates and fates[u.id].lost)
+            ),
         )
     return settled
 
 
-def _veteran(unit: RosterUnit, fate: Fate | None) -> RosterUnit:
+def _after_battle(unit: RosterUnit, fate: Fate | None) -> RosterUnit:
     if fate is None:
         return unit
     earned = number(fate.sheet, "earned_ranks") + fate.earned_ranks
     return replace(unit, sheet=fate.sheet | {"training": fate.training, "earned_ranks": earned})
 
 
-def _share(scene: Scene, side: str, winner: str, dice: RoundDice) -> Share:
-    own = [unit for unit in scene.units.values() if unit.side == side]
-    enemy = [unit for unit in scene.units.values() if unit.side != side]
+def _share(view: BattleView, side: str, winner: str, dice: RoundDice) -> Share:
+    own = [unit for unit in view.units.values() if unit.side == side]
+    enemy = [unit for unit in view.units.values() if unit.side != side]
     defeated = sum(u.morale in ("routed", "destroyed") or SURRENDERED.of(u.piece) for u in enemy)
-    dead = tuple(key for key, leader in scene.leaders.items() if leader.side == side and FALLEN.of(leader))
+    dead = tuple(key for key, leader in view.leaders.items() if leader.side == side and FALLEN.of(leader))
     won = glory(len(own), len(enemy), defeated) if side == winner else 1
-    return Share(won, {}, tuple(_fate(unit, dice) for unit in own), dead)
+    return Share(glory=won, resources={}, fates=tuple(_fate(unit, dice) for unit in own), dead_leaders=dead)
 
 
 def _fate(unit: Unit, dice: RoundDice) -> Fate:
@@ -145,7 +157,16 @@ def _fate(unit: Unit, dice: RoundDice) -> Fate:
     if condition == "organised":
         condition = "damaged" if unit.shaken or unit.health < unit.troops.health else "unhurt"
     training = word(sheet, "training", "green")
-    lost = Fate(unit.id, unit.piece.name, text(f"war.morale-{condition}"), True, training, 0, unit.troops.power, sheet)
+    lost = Fate(
+        unit.id,
+        unit.piece.name,
+        text(f"war.morale-{condition}"),
+        lost=True,
+        training=training,
+        earned_ranks=0,
+        power=unit.troops.power,
+        sheet=sheet,
+    )
     if condition == "destroyed":
         return lost
     again = message("war.shaken-again", times=unit.shaken).as_text()
@@ -161,6 +182,7 @@ def _fate(unit: Unit, dice: RoundDice) -> Fate:
 def _spoils(
     aftermath: Aftermath, loser: str, house: House, stakes: Stakes, razed: set[str], dice: RoundDice
 ) -> Aftermath:
+    """Add what the two houses gain and lose when a domain's holder is beaten."""
     domain, winner = next(domain for domain in house.domains if domain.id == stakes.domain), aftermath.winner
     throws = [(loser, "law", "1d6", -1)]
     if domain.settlement:
@@ -179,7 +201,7 @@ def _spoils(
 
 
 def _count_forts(catalogues: Catalogues, aftermath: Aftermath, side: str, house: House, razed: set[str]) -> Aftermath:
-    """A fort's value in Defence goes where the fort goes."""
+    """Take a lost fort's value off its house's Defence, and give it to the winner if they took the fort."""
     for fort in house.forts:
         if fort.id in razed or fort.id in aftermath.forts_lost:
             value = catalogues.forts[fort.kind].value if fort.kind in catalogues.forts else 0

@@ -8,7 +8,8 @@ from engine.systems.d6.war.ground import Area, strip_along
 from engine.systems.d6.war.house_rules import Catalogues
 from engine.values import Values
 
-SMALLEST_READY_FIELD, _USUAL_SIDE = 20, 24
+SMALLEST_READY_FIELD = 20
+_USUAL_SIDE = 24
 
 
 class Position(Struct, frozen=True):
@@ -30,7 +31,7 @@ class Stronghold(Struct, frozen=True):
 
 
 class Battlefield(Struct, frozen=True):
-    """`settings` answer `Battle.settings()`: light, weather, and the figures for gates and walls."""
+    """A board with each side's position. `settings` answer `Battle.settings()`: light, weather, gates and walls."""
 
     board: Board
     attacker: Position
@@ -45,7 +46,7 @@ def ready_field_choices() -> tuple[Choice, ...]:
 
 
 def ready_field(catalogues: Catalogues, key: str, width: int = 30, height: int = 30) -> Battlefield:
-    """One of `ready_field_choices`, from 20 to 100 squares a side. The attacker comes from the south."""
+    """Paint one of `ready_field_choices`, from 20 to 100 squares a side. The attacker comes from the south."""
     width, height = (max(SMALLEST_READY_FIELD, min(MAX_SIDE, side)) for side in (width, height))
     terrain: dict[str, str] = {}
     x, y, depth = (width + 1) // 2, (height + 1) // 2, height // 4
@@ -84,6 +85,8 @@ def ready_field(catalogues: Catalogues, key: str, width: int = 30, height: int =
             forts = tuple(Stronghold("castle", kind, Area(Square(x - 3, 3), Square(x + 3, 7))) for kind in kinds[:1])
         case _:
             raise ValueError(f"There is no ready field called {key!r}.")
-    board = Board(width, height, 10, {at: kind for at, kind in terrain.items() if kind in catalogues.terrain})
+    board = Board(
+        width, height, metres=10, terrain={at: kind for at, kind in terrain.items() if kind in catalogues.terrain}
+    )
     attacker = Position("south", strip_along(board, "south", height // 4))
     return Battlefield(board, attacker, Position("north", strip_along(board, "north", depth)), forts)

@@ -14,6 +14,7 @@ from engine.values import Readable, Values, flag, number, word
 
 
 def calculations(house_rules: Readable) -> Mapping[str, Calculation]:
+    """Return the calculations by name."""
     catalogues = Catalogues.read(house_rules)
 
     def new_house(state: State, given: Values, dice: RoundDice) -> Values:
@@ -42,7 +43,9 @@ def calculations(house_rules: Readable) -> Mapping[str, Calculation]:
         for side in dict.fromkeys(piece.side for piece in state.pieces):
             units = tuple(RosterUnit(p.id, p.name, p.sheet) for p in state.pieces if is_unit(p) and p.side == side)
             held = side == holder
-            before[side] = House(_house(given).resources, 0, domains if held else (), forts if held else (), units)
+            before[side] = House(
+                _house(given).resources, domains=domains if held else (), forts=forts if held else (), units=units
+            )
         stakes = aftermath.Stakes("domain", flag(given, "keeps_domain"), winner=word(given, "winner") or None)
         reckoned = aftermath.reckon(catalogues, state, before, stakes, dice)
         results: Values = {}
@@ -65,11 +68,9 @@ def _written(prefix: str, amounts: Mapping[str, float]) -> Values:
 
 
 def _holdings(side: str, house: House) -> Iterable[tuple[str, int | str]]:
-    yield from {
-        f"{side}.glory": house.glory,
-        f"{side}.domains": len(house.domains),
-        f"{side}.forts": len(house.forts),
-    }.items()
+    yield f"{side}.glory", house.glory
+    yield f"{side}.domains", len(house.domains)
+    yield f"{side}.forts", len(house.forts)
     yield f"{side}.garrison_months", sum(domain.garrison_months for domain in house.domains)
     for unit in house.units:
         yield f"{unit.id}.training", word(unit.sheet, "training")

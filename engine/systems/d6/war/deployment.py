@@ -2,19 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import chain, repeat
 
 from engine.board import Square
 from engine.fields import Choice, Field, Problem, problem
 from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Slot
 from engine.rounds.state import HIDDEN, Piece
 from engine.systems.d6.abilities import passive
-from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.battle_round import BattleRound
+from engine.systems.d6.war.battle_view import BattleView
 from engine.systems.d6.war.ground import Ground
 from engine.systems.d6.war.marks import HAS_SURPRISE, RIDES_WITH
 from engine.systems.d6.war.morale import leave
 from engine.systems.d6.war.orders import square_of
 from engine.systems.d6.war.rolls import unit_test
-from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.units import Unit, is_present
 from engine.values import flag, word
 from engine.words import Text, message, text
@@ -22,18 +23,18 @@ from engine.words import Text, message, text
 RULE = "war.deployment"
 
 
-class _Room:
+class _Zone:
     """The squares of a side's zone, best first, and which are taken."""
 
     def __init__(self, ground: Ground, side: str, taken: set[Square]) -> None:
         self.ground, self.side, self.taken = ground, side, taken
-        self.zone = ground.camps[side].zone
+        self.area = ground.camps[side].zone
         self.in_forts: Counter[str] = Counter()
         self._ranked: list[Square] = []
 
     def refusal(self, unit: Unit, square: Square | None) -> tuple[str, str] | None:
-        """A rule and a phrase."""
-        if not square or not self.zone.holds(square) or not self.ground.board.holds(square):
+        """Return the rule and the phrase for why a unit cannot deploy there, or None if it can."""
+        if not square or not self.area.holds(square) or not self.ground.board.holds(square):
             return RULE, "war.outside-zone"
         if square in self.taken:
             return RULE, "war.square-taken"
@@ -50,41 +51,44 @@ class _Room:
             self.in_forts[fort.key] += 1
 
     def best_for(self, unit: Unit) -> Square | None:
-        """Inside a fort while there is room, and then along the front of the zone from its middle outward."""
-        self._ranked = self._ranked or sorted(self.zone.squares(), key=self._merit)
+        """Return the best free square: in a fort while there is room, then along the front from its middle out."""
+        self._ranked = self._ranked or sorted(self.area.squares(), key=self._preference)
         return next((at for at in self._ranked if at not in self.taken and not self.refusal(unit, at)), None)
 
-    def _merit(self, square: Square) -> tuple[int, ...]:
-        first, last, edge = self.zone.first, self.zone.last, self.ground.camps[self.side].edge
+    def _preference(self, square: Square) -> tuple[int, ...]:
+        first, last, edge = self.area.first, self.area.last, self.ground.camps[self.side].edge
         back = {"south": square.y, "north": -square.y, "east": square.x, "west": -square.x}[edge]
         aside = 2 * square.x - first.x - last.x if edge in ("north", "south") else 2 * square.y - first.y - last.y
         return not (self.ground.forts and self.ground.fort_at(square)), back, abs(aside)
 
 
-def army_of(scene: Scene, side: str) -> tuple[list[Unit], list[Piece]]:
-    """Its units and then its leaders, in the order of a deployment's slots."""
-    units = [unit for unit in scene.units.values() if unit.side == side and is_present(unit.piece)]
-    return units, [leader for leader in scene.leaders.values() if leader.side == side and is_present(leader)]
+def army_of(view: BattleView, side: str) -> tuple[list[Unit], list[Piece]]:
+    """Return a side's units and its leaders, in the order of a deployment's slots."""
+    units = [unit for unit in view.units.values() if unit.side == side and is_present(unit.piece)]
+    return units, [leader for leader in view.leaders.values() if leader.side == side and is_present(leader)]
 
 
 def plan(
-    scene: Scene, side: str, orders: Declaration = (), taken: frozenset[Square] = frozenset()
+    view: BattleView, side: str, orders: Declaration = (), taken: frozenset[Square] = frozenset()
 ) -> dict[str, Square]:
-    """Squares by unit: those asked for where they can be had, and the best that are left for the rest."""
-    room, units, squares = _Room(scene.ground, side, set(taken)), army_of(scene, side)[0], {}
-    for unit, order in zip(units, (*orders, *[NO_ORDER] * len(units)), strict=False):
-        if (square := square_of(order) or unit.piece.square) and not room.refusal(unit, square):
-            room.take(square)
+    """Return a square for each unit: the one asked for where it can be had, or else the best that is left."""
+    zone = _Zone(view.ground, side, set(taken))
+    units, _ = army_of(view, side)
+    squares = {}
+    for unit, order in zip(units, chain(orders, repeat(NO_ORDER)), strict=False):
+        if (square := square_of(order) or unit.piece.square) and not zone.refusal(unit, square):
+            zone.take(square)
             squares[unit.id] = square
     for unit in units:
-        if unit.id not in squares and (square := room.best_for(unit)):
-            room.take(square)
+        if unit.id not in squares and (square := zone.best_for(unit)):
+            zone.take(square)
             squares[unit.id] = square
     return squares
 
 
-def slots(scene: Scene, side: str) -> tuple[Slot, ...]:
-    (units, leaders), squares = army_of(scene, side), plan(scene, side)
+def slots(view: BattleView, side: str) -> tuple[Slot, ...]:
+    units, leaders = army_of(view, side)
+    squares = plan(view, side)
     hide = Field("hide", text("war.hide"), "flag", rule="war.hidden")
     escorts = tuple(Choice(unit.id, Text.plain(unit.piece.name)) for unit in units)
     found = []
@@ -99,70 +103,74 @@ def slots(scene: Scene, side: str) -> tuple[Slot, ...]:
     return tuple(found)
 
 
-def usual_orders(scene: Scene, side: str) -> Declaration:
-    actions = (slot.actions[0] for slot in slots(scene, side))
+def usual_orders(view: BattleView, side: str) -> Declaration:
+    """Return the deployment that the form starts with."""
+    actions = (slot.actions[0] for slot in slots(view, side))
     return tuple(Order(action.key, {field.key: field.initial for field in action.fields}) for action in actions)
 
 
-def problems(scene: Scene, side: str, orders: Declaration) -> Iterator[Problem]:
-    """A unit whose square is left blank is found one."""
-    room = _Room(scene.ground, side, set())
-    for index, (unit, order) in enumerate(zip(army_of(scene, side)[0], orders, strict=False)):
+def problems(view: BattleView, side: str, orders: Declaration) -> Iterator[Problem]:
+    """Yield what is wrong with a deployment. A blank square is not: the unit is found one."""
+    zone = _Zone(view.ground, side, set())
+    for index, (unit, order) in enumerate(zip(army_of(view, side)[0], orders, strict=False)):
         if not word(order.parameters, "square"):
             continue
-        if refusal := room.refusal(unit, square := square_of(order)):
+        square = square_of(order)
+        if refusal := zone.refusal(unit, square):
             yield problem(f"{index}.square", *refusal, unit=unit.piece.name)
         elif square:
-            room.take(square)
-            if flag(order.parameters, "hide") and not scene.ground.at(square).cover:
+            zone.take(square)
+            if flag(order.parameters, "hide") and not view.ground.at(square).cover:
                 yield problem(f"{index}.hide", "war.hidden", "war.no-cover", unit=unit.piece.name)
 
 
-def remarks(scene: Scene, side: str) -> Iterator[Text]:
-    zone = scene.ground.camps[side].zone
+def remarks(view: BattleView, side: str) -> Iterator[Text]:
+    zone = view.ground.camps[side].zone
     yield message("war.your-zone", first=str(zone.first), last=str(zone.last)).as_text()
 
 
-def play(fray: Fray, declarations: Mapping[str, Declaration]) -> None:
-    by_side = {fray.leaders[leader].side: orders for leader, orders in declarations.items()}
+def play(battle: BattleRound, declarations: Mapping[str, Declaration]) -> None:
+    """Put every army on the field at once, and roll for the units that try to hide."""
+    by_side = {battle.leaders[leader].side: orders for leader, orders in declarations.items()}
     placed: dict[str, Square] = {}
     hiding: list[Unit] = []
-    for side in fray.ground.camps:
-        orders, (units, leaders) = by_side.get(side, ()), army_of(fray, side)
-        placed |= plan(fray, side, orders, frozenset(placed.values()))
+    for side in battle.ground.camps:
+        orders = by_side.get(side, ())
+        units, leaders = army_of(battle, side)
+        placed |= plan(battle, side, orders, frozenset(placed.values()))
         hiding += (unit for unit, order in zip(units, orders, strict=False) if flag(order.parameters, "hide"))
         escorts = [unit.id for unit in units if unit.id in placed]
-        asked = (*orders[len(units) :], *[NO_ORDER] * len(leaders))
+        asked = chain(orders[len(units) :], repeat(NO_ORDER))
         for leader, order in zip(leaders if escorts else (), asked, strict=False):
             wanted = word(order.parameters, "unit")
-            fray.mark_leader(leader, RIDES_WITH, escort := wanted if wanted in escorts else escorts[0])
-            fray.whisper(side, RULE, "rides-with", leader=leader, unit=fray.units[escort])
-    for unit in fray.units.values():
-        fray.place(unit, placed.get(unit.id))
-    for unit in [unit for unit in hiding if unit.on_field and fray.ground.at(unit.square).cover]:
-        _hide(fray, unit)
-    for unit in fray.units.values():
+            escort = wanted if wanted in escorts else escorts[0]
+            battle.mark_leader(leader, RIDES_WITH, escort)
+            battle.tell_side(side, RULE, "rides-with", leader=leader, unit=battle.units[escort])
+    for unit in battle.units.values():
+        battle.place(unit, placed.get(unit.id))
+    for unit in [unit for unit in hiding if unit.on_field and battle.ground.at(unit.square).cover]:
+        _hide(battle, unit)
+    for unit in battle.units.values():
         if unit.on_field:
-            fray.table.tell(RULE, "war.deploys", minor=True, unit=unit.piece, square=str(unit.square))
+            battle.table.tell(RULE, "war.deploys", minor=True, unit=unit.piece, square=str(unit.square))
         elif is_present(unit.piece):
-            leave(fray, unit, RULE, "finds-no-room")
-    for side, camp in fray.ground.camps.items():
-        in_sight = [unit.piece.name for unit in army_of(fray, side)[0] if not unit.piece.hidden]
-        with fray.table.turn_of(side):
-            fray.tell(
+            leave(battle, unit, RULE, "finds-no-room")
+    for side, camp in battle.ground.camps.items():
+        in_sight = [unit.piece.name for unit in army_of(battle, side)[0] if not unit.piece.hidden]
+        with battle.table.turn_of(side):
+            battle.tell(
                 RULE, "takes-the-field" if in_sight else "out-of-sight", side=camp.name, units=", ".join(in_sight)
             )
 
 
-def _hide(fray: Fray, unit: Unit) -> None:
-    foes = (other for other in fray.squares.values() if other.side != unit.side)
+def _hide(battle: BattleRound, unit: Unit) -> None:
+    foes = (other for other in battle.squares.values() if other.side != unit.side)
     lookout = min(foes, key=lambda foe: foe.square.steps_to(unit.square), default=None)
-    with fray.table.turn_of(unit.id):
-        roll = unit_test(
-            fray, unit, "stealth", passive(lookout.piece.sheet, "awareness") if lookout else 0, against=lookout
-        )
+    difficulty = passive(lookout.piece.sheet, "awareness") if lookout else 0
+    with battle.table.turn_of(unit.id):
+        roll = unit_test(battle, unit, "stealth", difficulty=difficulty, against=lookout)
         unseen = roll.success and not (lookout and lookout.square.steps_to(unit.square) == 1)
         if unseen:
-            fray.mark(unit, HIDDEN, True)
-            fray.mark(unit, HAS_SURPRISE, True)
-        fray.whisper(unit.side, "war.hidden", "hides" if unseen else "fails-to-hide", unit=unit)
+            battle.mark(unit, HIDDEN, True)
+            battle.mark(unit, HAS_SURPRISE, True)
+        battle.tell_side(unit.side, "war.hidden", "hides" if unseen else "fails-to-hide", unit=unit)

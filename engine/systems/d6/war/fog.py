@@ -16,14 +16,14 @@ _MARKS_IN_SIGHT = frozenset(
 
 
 def who_sees(piece: Piece) -> Audience:
-    """A unit that is hidden, or yet to deploy, is for its own side alone."""
+    """Return who can see a piece. A unit that is hidden, or yet to deploy, is for its own side alone."""
     if piece.commander and (piece.hidden or (not SQUARE.is_set(piece) and is_present(piece))):
         return audience.side(piece.side)
     return EVERYONE
 
 
 def seen_by_side(catalogues: Catalogues, state: State, side: str) -> State:
-    """A state that is safe to show to `side`, or with "" to an onlooker.
+    """Return a state that is safe to show to `side`, or with "" to an onlooker.
 
     Unseen units are left out, and other sides' pieces keep only what shows: no orders, Health, abilities, or word of
     which unit a leader is with. So of their `vitals`, only `state` holds.

@@ -11,6 +11,7 @@ from engine.rounds.marks import Mark
 from engine.rounds.state import SQUARE, Piece, State
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.rolls import LIGHT_FIELD
+from engine.systems.d6.war.battle_view import BattleView
 from engine.systems.d6.war.marks import (
     FORT_FIGURES,
     GATE_HEALTH,
@@ -19,7 +20,6 @@ from engine.systems.d6.war.marks import (
 )
 from engine.systems.d6.war.orders import GATE, KINDS
 from engine.systems.d6.war.parley import GIVE_UP
-from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import FORMATIONS, Unit, is_commander
 from engine.words import Text, message, text
@@ -36,14 +36,15 @@ def order_slots(state: State, leader: Piece) -> tuple[Slot, ...]:
     return _order_slots(*_listings(state, leader.side), orders_allowed(leader), is_commander(leader))
 
 
-def crews(scene: Scene, side: str) -> list[Unit]:
-    return [unit for unit in scene.units.values() if unit.side == side and unit.fighting and unit.engines]
+def crews(view: BattleView, side: str) -> list[Unit]:
+    """Return a side's units that are still fighting and have engines."""
+    return [unit for unit in view.units.values() if unit.side == side and unit.fighting and unit.engines]
 
 
-def volley_slots(scene: Scene, state: State, side: str) -> tuple[Slot, ...]:
-    """One for each crew. An army with none has a slot all the same, so that nobody can tell from who is awaited."""
+def volley_slots(view: BattleView, state: State, side: str) -> tuple[Slot, ...]:
+    """Return a slot for each crew. An army with none has one all the same, so that who is awaited tells nothing."""
     foes, found = _listings(state, side)[1], []
-    for crew in crews(scene, side):
+    for crew in crews(view, side):
         fields = _fields(((crew.id, crew.piece.name),), foes)
         fire = tuple(fields[key] for key in ("unit", *KINDS["bombard"].parameters))
         actions = (
@@ -77,7 +78,7 @@ def piece_settings() -> tuple[Field, ...]:
 
 
 def _listings(state: State, side: str) -> tuple[Listing, Listing]:
-    """A side's units on the field, and its foes in sight. A unit that is out of the battle has no square."""
+    """List a side's units on the field, and its foes in sight. A unit that is out of the battle has no square."""
     placed = [piece for piece in state.pieces if piece.commander and SQUARE.is_set(piece)]
     own = tuple([(piece.id, piece.name) for piece in placed if piece.side == side])
     return own, tuple([(p.id, p.name) for p in placed if p.side != side and not p.hidden])

@@ -21,7 +21,7 @@ OPEN = Terrain("", *astuple(text("war.open-ground")))
 BREACH = Terrain("breach", *astuple(text("war.breach")))
 OPEN_GATE = Terrain("open_gate", *astuple(text("war.open-gate")))
 SHUT_GATE = replace(Terrain("gate", *astuple(text("war.shut-gate"))), defence=5, passage="gate")
-_USUAL_BOARD = Board(30, 30, 10)
+_USUAL_BOARD = Board(30, 30, metres=10)
 
 
 class Area(Struct, frozen=True):
@@ -72,13 +72,14 @@ class Fort(Struct, frozen=True):
 
 
 def strip_along(board: Board, edge: str, depth: int) -> Area:
+    """Return the area within `depth` squares of an edge."""
     width, height = board.width, board.height
     first = Square(width - depth + 1 if edge == "east" else 1, height - depth + 1 if edge == "south" else 1)
     return Area(first, Square(depth if edge == "west" else width, depth if edge == "north" else height))
 
 
 class Ground:
-    """Everything here is public. Build a new one when the state's marks change."""
+    """The field as it now stands, all of which is public. Build a new one when the state's marks change."""
 
     def __init__(self, catalogues: Catalogues, state: State) -> None:
         self.catalogues, self._state = catalogues, state
@@ -92,10 +93,11 @@ class Ground:
 
     @cached_property
     def camps(self) -> dict[str, Camp]:
-        """A side that the GM has not placed gets the next edge, and the third of the field along it."""
+        """Each side's camp. One that the GM has not placed gets the next edge, and the third of the field along it."""
         listed = {word(row, "key"): row for row in SIDES.of(self)}
         # Leaders come first because every side sees them, and so works out the same order.
-        camps, pieces = {}, sorted(self._state.pieces, key=lambda piece: bool(piece.commander))
+        pieces = sorted(self._state.pieces, key=lambda piece: bool(piece.commander))
+        camps = {}
         for index, side in enumerate(dict.fromkeys((*listed, *(piece.side for piece in pieces)))):
             row = listed.get(side, {})
             edge = word(row, "edge", EDGES[index % len(EDGES)])
@@ -130,7 +132,7 @@ class Ground:
         return Ground(self.catalogues, replace(self._state, marks=marks))
 
     def gates_in_hand(self, square: Square, side: str, *, shut: bool) -> list[Square]:
-        """The shut gates, or the open ones, that a unit standing there can work.
+        """Return the shut gates, or the open ones, that a unit standing there can work.
 
         A fort's is worked from inside it, by anyone. Any other belongs to the side that deploys nearest to it.
         """
@@ -171,7 +173,7 @@ class Ground:
         return next((fort for fort in self.forts if fort.area.holds(square) and self.fort_bonus(fort)), None)
 
     def touching(self, one: Square, other: Square) -> bool:
-        """Adjacent, and not across the corner where two stretches of wall meet."""
+        """Say whether two squares are adjacent, and not across the corner where two stretches of wall meet."""
         if one.steps_to(other) != 1:
             return False
         return not (self.at(Square(one.x, other.y)).is_barrier and self.at(Square(other.x, one.y)).is_barrier)
@@ -180,7 +182,7 @@ class Ground:
         return [near for near in self.board.around(square) if self.at(near).is_barrier]
 
     def shelter(self, square: Square, threat: Square) -> int:
-        """What a wall gives to a unit right behind it."""
+        """Return the Defence that a wall gives to a unit right behind it."""
         dx, dy = threat.x - square.x, threat.y - square.y
         if (steps := square.steps_to(threat)) <= 1:
             return 0

@@ -13,8 +13,17 @@ from engine.values import Readable, rows
 from engine.words import Text, text
 
 ABILITIES = (
-    *("agility", "animal_handling", "athletics", "awareness", "endurance", "fighting"),
-    *("marksmanship", "stealth", "survival", "warfare", "will"),
+    "agility",
+    "animal_handling",
+    "athletics",
+    "awareness",
+    "endurance",
+    "fighting",
+    "marksmanship",
+    "stealth",
+    "survival",
+    "warfare",
+    "will",
 )
 _CATALOGUES = Path(__file__).with_name("catalogues.toml")
 
@@ -86,7 +95,7 @@ class Gear(Entry, frozen=True):
 
     @property
     def cost(self) -> float:
-        return self.price + self.half / 2
+        return self.price + (0.5 if self.half else 0.0)
 
     @property
     def field(self) -> str:
@@ -125,23 +134,39 @@ def _choice(key: str, prefix: str, *values: str) -> Field:
 @cache
 def house_rule_groups() -> tuple[Group, ...]:
     unit_type = (
-        *(_number("power", 0, 50), _number("discipline", -20, 20), _number("away", 0, 20)),
+        _number("power", 0, 50),
+        _number("discipline", -20, 20),
+        _number("away", 0, 20),
         *(_choice(f"ability_{place}", "d6.", *ABILITIES) for place in (1, 2, 3)),
-        *(_number("armour", 0, 20), _number("penalty", 0, 20)),
-        *(_choice("melee", "d6.", *ABILITIES), _number("melee_bonus", -10, 20)),
-        *(_choice("missile", "d6.", *ABILITIES), _number("missile_bonus", -10, 20), _number("range", 0, 1000)),
+        _number("armour", 0, 20),
+        _number("penalty", 0, 20),
+        _choice("melee", "d6.", *ABILITIES),
+        _number("melee_bonus", -10, 20),
+        _choice("missile", "d6.", *ABILITIES),
+        _number("missile_bonus", -10, 20),
+        _number("range", 0, 1000),
         _choice("moves", "war.moves-", "foot", "horse", "ship"),
-        *(_flag("engineers"), _flag("hired"), _number("population", 0, 50)),
+        _flag("engineers"),
+        _flag("hired"),
+        _number("population", 0, 50),
     )
     terrain = (
-        *(_number("defence", -20, 20), _number("slows", 0, 100), _flag("cover")),
+        _number("defence", -20, 20),
+        _number("slows", 0, 100),
+        _flag("cover"),
         _choice("passage", "war.passage-", "land", "foot", "ships", "none", "wall", "gate"),
     )
     fort = (_number("defence", 1, 30), _number("holds", 1, 100), _number("value", 0, 200))
     gear = (
-        *(_number("price", 0, 100), _flag("half"), _choice("paid_in", "war.resource-", "wealth", "lands")),
-        *(_number("damage", 0, 50), _flag("pierces"), _number("range", 0, 1000)),
-        *(_number("armour", 0, 20), _number("health", 0, 200), _number("against_gates", 0, 20)),
+        _number("price", 0, 100),
+        _flag("half"),
+        _choice("paid_in", "war.resource-", "wealth", "lands"),
+        _number("damage", 0, 50),
+        _flag("pierces"),
+        _number("range", 0, 1000),
+        _number("armour", 0, 20),
+        _number("health", 0, 200),
+        _number("against_gates", 0, 20),
     )
     tables = (
         catalogue("unit_types", text("war.unit-types"), _CATALOGUES, *unit_type, rule="war.units"),

@@ -19,7 +19,7 @@ Amounts = dict[str, float]
 
 
 class RosterUnit(Struct, frozen=True):
-    """`id` is also its piece's id in a battle, so it must be unique in the campaign and have no slash."""
+    """A house's unit. `id` is also its piece's id in a battle, so it is unique in the campaign and has no slash."""
 
     id: str
     name: str
@@ -27,7 +27,7 @@ class RosterUnit(Struct, frozen=True):
 
 
 class Domain(Struct, frozen=True):
-    """`garrison_months` is how long troops must still be kept in a conquered domain."""
+    """A house's land. `garrison_months` is how long troops must still be kept in one that was conquered."""
 
     id: str
     name: str
@@ -57,7 +57,7 @@ class House(Struct, frozen=True):
         return self.resources.get(resource, 0)
 
     def adjusted(self, changes: Mapping[str, float]) -> "House":
-        """No resource falls below 0."""
+        """Return the house with these changes to its resources, none of which falls below 0."""
         return replace(self, resources={key: max(0, self.amount(key) + changes.get(key, 0)) for key in RESOURCES})
 
 
@@ -74,19 +74,19 @@ def resource_name(resource: str) -> Text:
 
 
 def amount_in_words(amount: float) -> str:
-    """2.5 reads "2½" in either language."""
+    """Write an amount as either language reads it: 2.5 is "2½"."""
     whole, sign = int(abs(amount)), "−" if amount < 0 else ""
     return sign + (f"{whole or ''}½" if amount % 1 else str(whole))
 
 
 def roll_house(dice: Dice) -> tuple[House, tuple[Roll, ...]]:
-    """A new house, with 7d6 in each resource."""
+    """Roll a new house, with 7d6 in each resource."""
     rolls = {key: roll(parse("7d6"), dice, label=resource_name(key)) for key in RESOURCES}
     return House({key: float(made.total) for key, made in rolls.items()}), tuple(rolls.values())
 
 
 def set_resources(house: House, amounts: Mapping[str, float]) -> Deal:
-    """The GM sets some resources outright. Problems are at the resource's key."""
+    """Set some resources outright, as the GM may. A problem's field is the resource's key."""
     problems = tuple(
         problem(key, "war.house", "war.bad-amount", limit=MOST_OF_A_RESOURCE)
         for key, amount in amounts.items()
@@ -99,7 +99,7 @@ def set_resources(house: House, amounts: Mapping[str, float]) -> Deal:
 
 
 def unspent(catalogues: Catalogues, house: House) -> Amounts:
-    """Each resource less what is tied up: Power in units, Defence in forts and Lands in domains."""
+    """Return each resource less what is tied up: Power in units, Defence in forts and Lands in domains."""
     tied: Amounts = {
         "power": sum(Troops(catalogues, unit.sheet).power for unit in house.units),
         "defence": sum(catalogues.forts[fort.kind].value for fort in house.forts if fort.kind in catalogues.forts),
@@ -122,24 +122,24 @@ def save_unit(catalogues: Catalogues, house: House, unit: RosterUnit) -> Deal:
     saved = replace(unit, sheet=review.values)
     roster = tuple(saved if listed is old else listed for listed in house.units) if old else (*house.units, saved)
     price = _price(catalogues, saved.sheet, old.sheet if old else None)
-    return _settle(catalogues, house, replace(house, units=roster), price)
+    return _pay(catalogues, house, replace(house, units=roster), price)
 
 
 def disband(house: House, unit_id: str) -> House:
-    """Its Power is free again; nothing that was paid comes back."""
+    """Take a unit off the roster. Its Power is free again, but nothing that was paid comes back."""
     return replace(house, units=tuple(unit for unit in house.units if unit.id != unit_id))
 
 
 def add_fort(catalogues: Catalogues, house: House, fort: Holding) -> Deal:
     if fort.kind not in catalogues.forts or fort.domain not in ("", *(domain.id for domain in house.domains)):
         return Deal(house, problems=(problem("kind", "war.forts", "war.no-such-purchase"),))
-    return _settle(catalogues, house, replace(house, forts=(*house.forts, fort)), {})
+    return _pay(catalogues, house, replace(house, forts=(*house.forts, fort)), {})
 
 
 def add_domain(catalogues: Catalogues, house: House, domain: Domain) -> Deal:
     if problems := set_resources(house, {"lands": domain.lands}).problems:
         return Deal(house, problems=problems)
-    return _settle(catalogues, house, replace(house, domains=(*house.domains, domain)), {})
+    return _pay(catalogues, house, replace(house, domains=(*house.domains, domain)), {})
 
 
 def abandon(house: House, holding_id: str) -> House:
@@ -163,7 +163,9 @@ def _price(catalogues: Catalogues, sheet: Readable, before: Readable | None) -> 
     return {key: amount for key, amount in price.items() if amount}
 
 
-def _settle(catalogues: Catalogues, house: House, after: House, price: Amounts) -> Deal:
+def _pay(catalogues: Catalogues, house: House, after: House, price: Amounts) -> Deal:
+    """Charge `price` for turning `house` into `after`, or refuse if the house has too little to spare."""
+
     def shortfalls() -> Iterator[Problem]:
         had, has = unspent(catalogues, house), unspent(catalogues, after)
         for key in RESOURCES:

@@ -12,11 +12,11 @@ from engine.rounds.state import PHASE, Piece, State
 from engine.systems.d6.character import is_dead
 from engine.systems.d6.war import deployment
 from engine.systems.d6.war.battle import Battle
+from engine.systems.d6.war.battle_view import DEPLOYMENT, BattleView
 from engine.systems.d6.war.battlefields import Battlefield
 from engine.systems.d6.war.ground import EDGES
 from engine.systems.d6.war.houses import RosterUnit
 from engine.systems.d6.war.marks import FORTS, HOME_SIDE, ROLE, SIDES, SKIPS_EMPTY_VOLLEY, WORKS
-from engine.systems.d6.war.scene import DEPLOYMENT, Scene
 from engine.systems.d6.war.troops import Troops
 from engine.values import Row, Values
 
@@ -45,11 +45,11 @@ def lieutenants_allowed(units: int) -> int:
     return units // 2
 
 
-def opening_problems(battle: Battle, field: Battlefield, attacker: Army, defender: Army) -> list[Problem]:
-    """Why this battle cannot start. A problem's field is `attacker`, `defender`, `board` or a setting's key."""
+def opening_problems(rules: Battle, field: Battlefield, attacker: Army, defender: Army) -> list[Problem]:
+    """List why this battle cannot start. A problem's field is `attacker`, `defender`, `board` or a setting's key."""
     armies = {"attacker": attacker, "defender": defender}
     found = [
-        *battlefield_problems(battle, field),
+        *battlefield_problems(rules, field),
         *(p for role, army in armies.items() for p in _army_problems(role, army)),
     ]
     members = [each for army in armies.values() for each in _members(army)]
@@ -64,15 +64,15 @@ def opening_problems(battle: Battle, field: Battlefield, attacker: Army, defende
         found.append(problem("defender", "war.leaders", "war.sides-alike"))
     if found:
         return found
-    scene = Scene(battle.catalogues, opening_state(battle, field, attacker, defender))
+    view = BattleView(rules.catalogues, opening_state(rules, field, attacker, defender))
     for role, army in armies.items():
-        placed = deployment.plan(scene, army.side)
+        placed = deployment.plan(view, army.side)
         found += (problem(role, "war.deployment", "war.no-room", unit=u.name) for u in army.units if u.id not in placed)
     return found
 
 
-def opening_state(battle: Battle, field: Battlefield, attacker: Army, defender: Army) -> State:
-    """The state before deployment, for a battle that has no `opening_problems`."""
+def opening_state(rules: Battle, field: Battlefield, attacker: Army, defender: Army) -> State:
+    """Return the state before deployment, for a battle that has no `opening_problems`."""
     sides: tuple[Row, ...] = tuple(
         {"key": army.side, "name": army.name, "edge": position.edge, **position.zone.as_row()}
         for army, position in ((attacker, field.attacker), (defender, field.defender))
@@ -89,18 +89,18 @@ def opening_state(battle: Battle, field: Battlefield, attacker: Army, defender: 
     }
     if host := next((army for army in (attacker, defender) if army.at_home), None):
         marks[HOME_SIDE.key] = host.side
-    return State((*_pieces(battle, attacker), *_pieces(battle, defender)), marks=marks, board=field.board)
+    return State((*_pieces(rules, attacker), *_pieces(rules, defender)), marks=marks, board=field.board)
 
 
 def _members(army: Army) -> tuple[Leader | RosterUnit, ...]:
     return army.commander, *army.lieutenants, *army.units
 
 
-def _pieces(battle: Battle, army: Army) -> Iterator[Piece]:
+def _pieces(rules: Battle, army: Army) -> Iterator[Piece]:
     for leader in (army.commander, *army.lieutenants):
         role = "commander" if leader is army.commander else "lieutenant"
         yield Piece(leader.id, leader.name, army.side, leader.sheet, {ROLE.key: role})
-    engineers = any(Troops(battle.catalogues, unit.sheet).engineers for unit in army.units)
+    engineers = any(Troops(rules.catalogues, unit.sheet).engineers for unit in army.units)
     for unit in army.units:
         piece = Piece(unit.id, unit.name, army.side, unit.sheet, commander=army.commander.id)
         yield replace(piece, marks={WORKS.key: 2 if engineers else 1}) if army.dug_in else piece
@@ -116,9 +116,9 @@ def _army_problems(role: str, army: Army) -> Iterator[Problem]:
             yield problem(role, "war.leaders", "war.leader-is-dead", name=leader.name)
 
 
-def battlefield_problems(battle: Battle, field: Battlefield) -> Iterator[Problem]:
-    board, known = field.board, battle.catalogues
-    yield from field_problems(battle.settings(), field.settings)
+def battlefield_problems(rules: Battle, field: Battlefield) -> Iterator[Problem]:
+    board, known = field.board, rules.catalogues
+    yield from field_problems(rules.settings(), field.settings)
     if not (0 < board.width <= MAX_SIDE and 0 < board.height <= MAX_SIDE and board.metres > 0):
         yield problem("board", "war.field", "war.bad-board", limit=MAX_SIDE)
         return

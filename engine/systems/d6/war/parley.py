@@ -7,9 +7,9 @@ from msgspec import Struct
 from engine.fields import Field, Problem, choices, problem
 from engine.rounds.inputs import Action, Declaration, Slot
 from engine.rounds.state import DECIDED, PHASE, WINNER, State
-from engine.systems.d6.war.fray import Fray
+from engine.systems.d6.war.battle_round import BattleRound
+from engine.systems.d6.war.battle_view import OVER
 from engine.systems.d6.war.marks import OFFERS
-from engine.systems.d6.war.scene import OVER
 from engine.values import Row, word
 from engine.words import Text, message, text
 
@@ -32,7 +32,7 @@ class Offer(Struct, frozen=True):
 
 
 def offers(state: State) -> tuple[Offer, ...]:
-    """Those awaiting an answer or, once the battle has ended by agreement, those that were accepted."""
+    """Return the offers awaiting an answer or, once the battle has ended by agreement, those that were accepted."""
     return tuple(Offer(word(r, "side"), word(r, "outcome"), word(r, "terms")) for r in OFFERS.of(state))
 
 
@@ -53,49 +53,61 @@ def problems(orders: Declaration) -> Iterator[Problem]:
         yield problem("0.terms", RULE, "war.say-the-terms")
 
 
-def play(fray: Fray, declarations: Mapping[str, Declaration]) -> bool:
-    """True when the talking is over. It goes on while there are new terms and nobody has refused the last ones."""
-    standing, refused = offers(fray.table.state), False
+def play(battle: BattleRound, declarations: Mapping[str, Declaration]) -> bool:
+    """Play a round of parley, and return whether the talking is over.
+
+    It goes on while there are new terms and nobody has refused the last ones.
+    """
+    standing, refused = offers(battle.table.state), False
     made: list[Offer] = []
     accepted: dict[str, Offer] = {}
     for leader_id, orders in declarations.items():
-        leader, order = fray.leaders[leader_id], orders[0]
+        leader, order = battle.leaders[leader_id], orders[0]
         theirs = next((offer for offer in standing if offer.side != leader.side), None)
         if order.action == "offer":
-            made.append(offer := Offer(leader.side, word(order.parameters, "outcome"), word(order.parameters, "terms")))
-            fray.tell(RULE, f"offers-{offer.outcome}", leader=leader, terms=offer.terms)
+            offer = Offer(leader.side, word(order.parameters, "outcome"), word(order.parameters, "terms"))
+            made.append(offer)
+            battle.tell(RULE, f"offers-{offer.outcome}", leader=leader, terms=offer.terms)
         elif order.action == "accept" and theirs:
             accepted[leader.side] = theirs
-            fray.tell(RULE, "accepts", leader=leader)
+            battle.tell(RULE, "accepts", leader=leader)
         elif order.action == "fight":
             refused = refused or theirs is not None
             unanswered = "stands-by-terms" if standing else "offers-nothing"
-            fray.tell(RULE, "refuses" if theirs else unanswered, leader=leader)
-    kept = accepted.values() or (() if refused else made)
+            battle.tell(RULE, "refuses" if theirs else unanswered, leader=leader)
+    if accepted:
+        kept = list(accepted.values())
+    elif refused:
+        kept = []
+    else:
+        kept = made
     written: tuple[Row, ...] = tuple({"side": o.side, "outcome": o.outcome, "terms": o.terms} for o in kept)
-    fray.table.set_state(OFFERS, written or None)
+    battle.table.set_state(OFFERS, written or None)
     if accepted:
         winners = {offer.winner(side) for side, offer in accepted.items()}
-        finish(fray, winners.pop() if len(winners) == 1 else "", RULE)
+        finish(battle, winners.pop() if len(winners) == 1 else "", RULE)
     return bool(accepted) or not kept
 
 
-def give_up(fray: Fray, declarations: Mapping[str, Declaration]) -> bool:
-    """True if a commander did, which ends the battle before anything else happens."""
-    yielding = [fray.leaders[key] for key, orders in declarations.items() if orders and orders[0].action == GIVE_UP.key]
+def give_up(battle: BattleRound, declarations: Mapping[str, Declaration]) -> bool:
+    """End the battle, before anything else happens, if a commander gives up. Return whether one did."""
+    yielding = [
+        battle.leaders[key] for key, orders in declarations.items() if orders and orders[0].action == GIVE_UP.key
+    ]
     for leader in yielding:
-        fray.tell(GIVE_UP.rule, "gives-up", leader=leader)
+        battle.tell(GIVE_UP.rule, "gives-up", leader=leader)
     if yielding:
-        left = fray.ground.camps.keys() - {leader.side for leader in yielding}
-        finish(fray, left.pop() if len(left) == 1 else "", GIVE_UP.rule)
+        left = battle.ground.camps.keys() - {leader.side for leader in yielding}
+        finish(battle, left.pop() if len(left) == 1 else "", GIVE_UP.rule)
     return bool(yielding)
 
 
-def finish(fray: Fray, winner: str, rule: str) -> None:
-    fray.table.set_state(PHASE, OVER)
-    fray.table.set_state(DECIDED, True)
-    fray.table.set_state(WINNER, winner or None)
+def finish(battle: BattleRound, winner: str, rule: str) -> None:
+    """End the battle. `winner` is a side, or "" for a draw."""
+    battle.table.set_state(PHASE, OVER)
+    battle.table.set_state(DECIDED, True)
+    battle.table.set_state(WINNER, winner or None)
     if winner:
-        fray.tell(rule, "won", side=fray.ground.camps[winner].name)
+        battle.tell(rule, "won", side=battle.ground.camps[winner].name)
     else:
-        fray.tell(rule, "drawn")
+        battle.tell(rule, "drawn")

@@ -20,7 +20,7 @@ class Routes:
         self._passable: dict[str, int] = {}
 
     def find(self, start: Square, goal: Area, moves: str, foes: Collection[Square]) -> list[Square]:
-        """The shortest way into `goal`, or as near as one can get, without the start."""
+        """Return the shortest way into `goal`, or as near as one can get, without the start."""
         line = [start]
         for square in _line(start, goal):
             if not self.can_step(line[-1], square, moves, foes):
@@ -28,23 +28,24 @@ class Routes:
             line.append(square)
         else:
             return line[1:]
-        layers = self._spread(start, wanted := self._area(goal), moves, foes)
+        wanted = self._area(goal)
+        layers = self._spread(start, wanted, moves, foes)
         reached = sum(layers)
         while not wanted & reached:
             wanted |= wanted << 1 | wanted >> 1
             wanted = (wanted | wanted << self.row | wanted >> self.row) & self._everywhere()
         depth = next(index for index, layer in enumerate(layers) if layer & wanted)
-        path = [min(self._squares(layers[depth] & wanted), key=lambda end: _apart(end, start))]
+        path = [min(self._squares(layers[depth] & wanted), key=lambda end: _squared_distance(end, start))]
         for layer in reversed(layers[:depth]):
             path.append(self._step_back(path[-1], layer, start, self._terrain(moves)))
         return path[-2::-1]
 
     def within(self, start: Square, steps: int, moves: str, foes: Collection[Square]) -> list[Square]:
-        """The squares that some walk of so many steps reaches, the start aside."""
+        """Return the squares that some walk of so many steps reaches, the start aside."""
         return list(self._squares(sum(self._spread(start, 0, moves, foes)[1 : steps + 1])))
 
     def can_step(self, one: Square, other: Square, moves: str, foes: Collection[Square]) -> bool:
-        """A diagonal step needs room on one side of it."""
+        """Say whether a unit can step between two adjacent squares. A diagonal step needs room on one side of it."""
         admits = self.ground.admits
         if other in foes or not admits(other, moves):
             return False
@@ -53,7 +54,7 @@ class Routes:
         return admits(Square(one.x, other.y), moves) or admits(Square(other.x, one.y), moves)
 
     def _step_back(self, square: Square, layer: int, start: Square, passable: int) -> Square:
-        """Of the squares in `layer` that lead to this one, the nearest to the start."""
+        """Of the squares in `layer` that lead to this one, return the nearest to the start."""
         (x, y), row = square, self.row
         # The three rows around the square, with its top left neighbour at bit 0.
         shift, rows = self._bit(square) - row - 1, (1 << 2 * row + 3) - 1
@@ -66,9 +67,11 @@ class Routes:
         return Square(x + dx - 1, y + dy - 1)
 
     def _spread(self, start: Square, wanted: int, moves: str, foes: Collection[Square]) -> list[int]:
+        """Return the squares first reached at each step, until one is `wanted` or none is left."""
         passable, row = self._terrain(moves), self.row
-        layers = [front := 1 << self._bit(start)]
-        free = passable & ~self._set(foes) & ~front
+        front = 1 << self._bit(start)
+        layers = [front]
+        free = passable & ~self._bits(foes) & ~front
         while front and not front & wanted:
             across, along = (front << 1 | front >> 1) & passable, (front << row | front >> row) & passable
             front = (across | along | across << row | across >> row | along << 1 | along >> 1) & free
@@ -80,9 +83,9 @@ class Routes:
         if moves not in self._passable:
             features = self.ground.features
             if moves == "ship":
-                self._passable[moves] = self._set(s for s, terrain in features.items() if terrain.admits(moves))
+                self._passable[moves] = self._bits(s for s, terrain in features.items() if terrain.admits(moves))
             else:
-                barred = self._set(s for s, terrain in features.items() if not terrain.admits(moves))
+                barred = self._bits(s for s, terrain in features.items() if not terrain.admits(moves))
                 self._passable[moves] = self._everywhere() & ~barred
         return self._passable[moves]
 
@@ -94,7 +97,7 @@ class Routes:
     def _bit(self, square: Square) -> int:
         return square.y * self.row + square.x
 
-    def _set(self, squares: Iterable[Square]) -> int:
+    def _bits(self, squares: Iterable[Square]) -> int:
         bits, row = bytearray((self.ground.board.height + 2) * self.row // 8 + 1), self.row
         for x, y in squares:
             bit = y * row + x
@@ -108,12 +111,13 @@ class Routes:
 
     def _squares(self, bits: int) -> Iterator[Square]:
         while bits:
-            y, x = divmod(top := bits.bit_length() - 1, self.row)
+            top = bits.bit_length() - 1
+            y, x = divmod(top, self.row)
             yield Square(x, y)
             bits ^= 1 << top
 
 
-def _apart(one: Square, other: Square) -> int:
+def _squared_distance(one: Square, other: Square) -> int:
     return (one.x - other.x) ** 2 + (one.y - other.y) ** 2
 
 

@@ -20,12 +20,14 @@ class Training(Struct, frozen=True):
 
 
 TRAINING = {
-    "green": Training(1, 9, 20, 1),
-    "trained": Training(3, 6, 60, 3),
-    "veteran": Training(5, 3, 100, 6),
-    "elite": Training(7, 0, 140, 9),
+    "green": Training(power=1, discipline=9, points=20, wage=1),
+    "trained": Training(power=3, discipline=6, points=60, wage=3),
+    "veteran": Training(power=5, discipline=3, points=100, wage=6),
+    "elite": Training(power=7, discipline=0, points=140, wage=9),
 }
-BASE_RANK, RANK_COST, MOST_ENGINES = 2, 20, 4
+BASE_RANK = 2
+RANK_COST = 20
+MOST_ENGINES = 4
 SPEED = {"foot": 40, "horse": 80, "ship": 60}
 LIQUIDS = ("boiling_water", "boiling_oil")
 # Gear that a unit hauls along, one of each at most, and who cannot have it.
@@ -40,11 +42,12 @@ HAULED = {
 
 
 def gear_rule(gear: Gear) -> str:
+    """Return the name of the rule that covers a piece of gear."""
     return f"war.{gear.key.replace('_', '-')}" if gear.key in (*HAULED, *LIQUIDS) else "war.siege-engines"
 
 
 def types_of(catalogues: Catalogues, sheet: Readable) -> list[UnitType]:
-    """A unit whose type the GM has struck off fights as the first in the catalogue."""
+    """Return a unit's one or two types. One whose type the GM has struck off fights as the first in the catalogue."""
     keys = dict.fromkeys((word(sheet, "type"), word(sheet, "second_type")))
     known = catalogues.unit_types
     return [known[key] for key in keys if key in known] or [next(iter(known.values()))]
@@ -64,7 +67,7 @@ def _gear_help(gear: Gear) -> Text | None:
 
 
 class Troops:
-    """What a unit's sheet comes to. `missile` and `range` are 0 for a unit that cannot shoot."""
+    """The figures that follow from a unit's sheet. `missile` and `range` are 0 for a unit that cannot shoot."""
 
     def __init__(self, catalogues: Catalogues, sheet: Readable) -> None:
         self.sheet = sheet
@@ -75,7 +78,7 @@ class Troops:
     def rank(self, ability: str) -> int:
         return number(self.sheet, ability, BASE_RANK)
 
-    def discipline(self, at_home: bool = True) -> int:
+    def discipline(self, *, at_home: bool = True) -> int:
         return max(0, self.training.discipline + sum(t.discipline + (0 if at_home else t.away) for t in self.types))
 
     @property
@@ -178,7 +181,7 @@ class UnitSheets(SheetRules):
         return Review(values, problems, (budget,), tuple(_derived(troops)))
 
     def out_of_bounds(self, values: Readable) -> list[str]:
-        """The abilities and gear that a unit of these types cannot have, and does not."""
+        """List the abilities and gear that a unit of these types cannot have and has none of, for a form to hide."""
         troops = Troops(self.catalogues, values)
         open_to_it = ABILITIES if number(values, "earned_ranks") else troops.key_abilities
         abilities = (key for key in ABILITIES if key not in open_to_it and troops.rank(key) == BASE_RANK)

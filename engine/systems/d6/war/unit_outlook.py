@@ -6,9 +6,9 @@ from engine.board import Square
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
 from engine.systems.d6.war.battle import Battle
+from engine.systems.d6.war.battle_view import BattleView
 from engine.systems.d6.war.fog import seen_by_side
 from engine.systems.d6.war.orders import GATE, KINDS, difficulty, obstacles, order_name
-from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import FORMATIONS, Unit
 from engine.values import word
@@ -30,35 +30,38 @@ class Reach(Struct, frozen=True):
     formations: dict[str, int] = {}
 
 
-def reach(battle: Battle, state: State, unit_id: str) -> Reach:
-    """For the unit's own side and the GM. Hidden enemies make no difference to it."""
-    scene = Scene(battle.catalogues, seen_by_side(battle.catalogues, state, state.piece(unit_id).side))
-    unit = scene.units[unit_id]
+def reach(rules: Battle, state: State, unit_id: str) -> Reach:
+    """Work out a unit's `Reach`, for its own side and the GM. Hidden enemies make no difference to it."""
+    view = BattleView(rules.catalogues, seen_by_side(rules.catalogues, state, state.piece(unit_id).side))
+    unit = view.units[unit_id]
     if not unit.on_field:
         return Reach()
 
     def possible(action: str, **parameters: str) -> bool:
         liquid = next((key for key in LIQUIDS if unit.count(key)), "")
-        return not any(obstacles(scene, unit, Order(action, {"liquid": liquid, **parameters})))
+        return not any(obstacles(view, unit, Order(action, {"liquid": liquid, **parameters})))
 
-    move = scene.squares_in_reach(unit, running=False) if unit.fighting else frozenset()
-    run = scene.squares_in_reach(unit, running=True) - move if unit.fighting else frozenset()
-    foes = scene.foes(unit)
-    marks = (*(foes[at].id for at in sorted(foes, key=unit.square.steps_to)), GATE)
+    move = view.squares_in_reach(unit, running=False) if unit.fighting else frozenset()
+    run = view.squares_in_reach(unit, running=True) - move if unit.fighting else frozenset()
+    foes = view.foes(unit)
+    in_sight = (*(foes[at].id for at in sorted(foes, key=unit.square.steps_to)), GATE)
     aimed = [key for key, kind in KINDS.items() if {"target", "mark"} & set(kind.parameters)]
-    targets = {key: found for key in aimed if (found := tuple(mark for mark in marks if possible(key, target=mark)))}
+    targets = {}
+    for action in aimed:
+        if found := tuple(target for target in in_sight if possible(action, target=target)):
+            targets[action] = found
     here = {key: {"square": str(unit.square)} for key in ("move", "run")}
     open_to_it = (key for key in KINDS if (key in targets if key in aimed else possible(key, **here.get(key, {}))))
     formations = {
-        key: difficulty(scene, unit, Order("formation", {"formation": key}))
+        key: difficulty(view, unit, Order("formation", {"formation": key}))
         for key in FORMATIONS
         if key != unit.formation and possible("formation", formation=key)
     }
-    return Reach(move, run, targets, {key: difficulty(scene, unit, Order(key)) for key in open_to_it}, formations)
+    return Reach(move, run, targets, {key: difficulty(view, unit, Order(key)) for key in open_to_it}, formations)
 
 
 def order_in_words(state: State, order: Order) -> Text:
-    """Without its unit. A target that is out of sight goes unnamed."""
+    """Describe an order, without its unit. A target that is out of sight goes unnamed."""
     aim, name = word(order.parameters, "target") or word(order.parameters, "watch"), order_name(order)
     target, square = state.find(aim) if aim else None, word(order.parameters, "square")
     if aim == GATE:
@@ -72,12 +75,13 @@ def order_in_words(state: State, order: Order) -> Text:
     return name
 
 
-def standing_order_in_words(battle: Battle, state: State, piece: Piece) -> Text | None:
-    """What a unit will do if it gets no order; None if nothing. For its own side and the GM."""
-    unit = Unit(battle.catalogues, piece)
+def standing_order_in_words(rules: Battle, state: State, piece: Piece) -> Text | None:
+    """Describe what a unit will do if it gets no order, for its own side and the GM; None if nothing."""
+    unit = Unit(rules.catalogues, piece)
     if unit.morale == "routed":
         return text("war.standing-flight") if unit.on_field else None
-    if not (order := unit.order).action:
+    order = unit.order
+    if not order.action:
         return None
     # A unit that is falling back no longer cares whom it struck.
     return order_name(order) if order.action == "withdraw" else order_in_words(state, order)

@@ -13,13 +13,17 @@ from engine.systems.d6.war.marks import FALLEN, FORMATION, HEALTH, MORALE, ROLE,
 from engine.systems.d6.war.troops import HAULED, SPEED, Troops, full_health
 from engine.values import number, word
 
+# In metres a round.
 CRAWL = 10
-_CRAWLING = frozenset({"covered_ram", "testudo", "siege_tower"})
-_BUSY = frozenset({"ram", "covered_ram", "ladders", "testudo"})
+MANTLET_SLOWS = 10
+_SLOWS_TO_A_CRAWL = frozenset({"covered_ram", "testudo", "siege_tower"})
+_NEEDS_BOTH_HANDS = frozenset({"ram", "covered_ram", "ladders", "testudo"})
 NOWHERE = Square(0, 0)
 
 
 class Formation(Struct, frozen=True):
+    """`modifier` adds to the difficulty of ordering it. The rest change Defence, Discipline and movement."""
+
     modifier: int
     against_melee: int = 0
     against_missiles: int = 0
@@ -28,11 +32,11 @@ class Formation(Struct, frozen=True):
 
 
 FORMATIONS = {
-    "line": Formation(0),
-    "scattered": Formation(-3, -5, -5, discipline=6),
-    "wedge": Formation(3, 0, -5),
-    "shield_wall": Formation(6, 5, 0),
-    "phalanx": Formation(9, 5, -5, slows=20),
+    "line": Formation(modifier=0),
+    "scattered": Formation(modifier=-3, against_melee=-5, against_missiles=-5, discipline=6),
+    "wedge": Formation(modifier=3, against_melee=0, against_missiles=-5),
+    "shield_wall": Formation(modifier=6, against_melee=5, against_missiles=0),
+    "phalanx": Formation(modifier=9, against_melee=5, against_missiles=-5, slows=20),
 }
 
 
@@ -41,7 +45,7 @@ def is_unit(piece: Piece) -> bool:
 
 
 def is_present(piece: Piece) -> bool:
-    """A unit that is neither destroyed nor gone, or a leader who is neither dead nor gone."""
+    """Say whether a piece is still in the battle: not gone, and not a destroyed unit or a dead leader."""
     if piece.gone:
         return False
     if is_unit(piece):
@@ -54,7 +58,7 @@ def is_commander(piece: Piece) -> bool:
 
 
 class Unit:
-    """`piece` and `square` are kept up to date while a round is played."""
+    """A unit's piece, with what the rules read off it. `piece` and `square` are kept up to date during a round."""
 
     def __init__(self, catalogues: Catalogues, piece: Piece) -> None:
         self.catalogues, self.piece = catalogues, piece
@@ -100,6 +104,7 @@ class Unit:
         return any(effect.stops for effect in self.piece.effects)
 
     def count(self, gear: str) -> int:
+        """Return how many of that gear the unit has."""
         return number(self.piece.sheet, f"gear_{gear}") if gear in self.catalogues.gear else 0
 
     @property
@@ -111,11 +116,11 @@ class Unit:
 
     @property
     def hands_full(self) -> bool:
-        return not self.hauled.isdisjoint(_BUSY)
+        return not self.hauled.isdisjoint(_NEEDS_BOTH_HANDS)
 
     @property
     def crawls(self) -> bool:
-        return not self.hauled.isdisjoint(_CRAWLING)
+        return not self.hauled.isdisjoint(_SLOWS_TO_A_CRAWL)
 
     @property
     def engines(self) -> list[Gear]:
@@ -129,14 +134,16 @@ class Unit:
         hauled = (self.catalogues.gear[key] for key in sorted(self.hauled, reverse=True))
         return next((gear for gear in (*hauled, *self.engines) if gear.health), None)
 
-    def discipline(self, at_home: bool) -> int:
-        return self.troops.discipline(at_home) + 3 * self.shaken + FORMATIONS[self.formation].discipline
+    def discipline(self, *, at_home: bool) -> int:
+        return self.troops.discipline(at_home=at_home) + 3 * self.shaken + FORMATIONS[self.formation].discipline
 
     def movement(self, *, running: bool = False, slowed: int = 0) -> int:
-        """In metres, over ground that takes `slowed` off."""
+        """Return the metres that it can move, over ground that takes `slowed` off."""
         if self.formation == "shield_wall":
             return 0
         if self.crawls:
             return CRAWL
-        slowed += FORMATIONS[self.formation].slows + 10 * ("mantlet" in self.hauled)
+        slowed += FORMATIONS[self.formation].slows
+        if "mantlet" in self.hauled:
+            slowed += MANTLET_SLOWS
         return max(CRAWL, SPEED[self.troops.moves] - slowed) * (4 if running else 1)

@@ -1,4 +1,4 @@
-"""A scene with a round being played on it. Every change goes through here, so that the indexes stay true."""
+"""A battle with a round being played on it."""
 
 from collections import Counter
 from typing import Any
@@ -11,16 +11,18 @@ from engine.rounds.inputs import Order
 from engine.rounds.marks import Mark
 from engine.rounds.state import HIDDEN, SQUARE, Piece
 from engine.rounds.table import Table
+from engine.systems.d6.war.battle_view import BattleView
 from engine.systems.d6.war.ground import Ground
 from engine.systems.d6.war.house_rules import Catalogues
 from engine.systems.d6.war.marks import STANDING_ORDER
-from engine.systems.d6.war.scene import Scene
 from engine.systems.d6.war.units import NOWHERE, Unit
 from engine.values import Row, Value
 from engine.words import Argument, Text
 
 
-class Fray(Scene):
+class BattleRound(BattleView):
+    """A view that can be changed. Every change goes through here, so that the indexes stay true."""
+
     def __init__(self, catalogues: Catalogues, table: Table) -> None:
         super().__init__(catalogues, table.state)
         self.table = table
@@ -35,7 +37,7 @@ class Fray(Scene):
         self.waiting = {unit.id: unit for unit in self.units.values() if unit.order.action == "ready"}
 
     def refresh(self) -> None:
-        """After something else has changed the table."""
+        """Read every piece again, after something else has changed the table."""
         for unit in self.units.values():
             unit.piece = self.table.piece(unit.id)
             unit.square = unit.piece.square or NOWHERE
@@ -51,6 +53,7 @@ class Fray(Scene):
         self.leaders[leader.id] = self.table.piece(leader.id)
 
     def alter_ground(self, mark: Mark[Any], value: Value) -> None:
+        """Set one of the state's marks for gates, ladders and forts, and rebuild the ground."""
         self.table.set_state(mark, value)
         self.set_ground(Ground(self.catalogues, self.table.state))
 
@@ -60,6 +63,7 @@ class Fray(Scene):
         unit.piece = self.table.piece(unit.id)
 
     def place(self, unit: Unit, square: Square | None) -> None:
+        """Put a unit on a square, or with None take it off the field."""
         if self.squares.get(unit.square) is unit:
             del self.squares[unit.square]
         self.mark(unit, SQUARE, str(square) if square else None)
@@ -67,14 +71,17 @@ class Fray(Scene):
         if square:
             self.squares[square] = unit
 
-    def stand_by(self, unit: Unit, order: Order | None) -> None:
-        """Set what it goes on doing in later rounds."""
-        row: Row = {"action": order.action} if order else {}
-        for key, value in order.parameters.items() if order else ():
+    def set_standing_order(self, unit: Unit, order: Order | None) -> None:
+        """Set what a unit goes on doing in later rounds."""
+        if order is None:
+            self.mark(unit, STANDING_ORDER, None)
+            return
+        row: Row = {"action": order.action}
+        for key, value in order.parameters.items():
             if value and key not in ("unit", "drop") and not isinstance(value, tuple):
                 row[key] = value
-        self.mark(unit, STANDING_ORDER, (row,) if order else None)
-        if order and order.action == "ready":
+        self.mark(unit, STANDING_ORDER, (row,))
+        if order.action == "ready":
             self.waiting[unit.id] = unit
 
     def reveal(self, unit: Unit) -> None:
@@ -83,18 +90,20 @@ class Fray(Scene):
             self.tell("war.hidden", "appears", unit=unit)
 
     def tell(self, rule: str, phrase: str, /, arrow: Arrow | None = None, **arguments: Argument | Unit | Piece) -> None:
-        """An event for all who can see the pieces in it."""
-        self.table.tell(rule, f"war.{phrase}", to=EVERYONE, secrets=None, arrow=arrow, minor=False, **_named(arguments))
+        """Record an event for all who can see the pieces in it. `phrase` is a message key, less its "war."."""
+        self.table.tell(
+            rule, f"war.{phrase}", to=EVERYONE, secrets=None, arrow=arrow, minor=False, **_with_pieces(arguments)
+        )
 
-    def whisper(self, side: str, rule: str, phrase: str, /, **arguments: Argument | Unit | Piece) -> None:
-        """An event for one side alone."""
+    def tell_side(self, side: str, rule: str, phrase: str, /, **arguments: Argument | Unit | Piece) -> None:
+        """Record an event for one side alone."""
         to = audience.side(side)
-        self.table.tell(rule, f"war.{phrase}", to=to, secrets=None, arrow=None, minor=False, **_named(arguments))
+        self.table.tell(rule, f"war.{phrase}", to=to, secrets=None, arrow=None, minor=False, **_with_pieces(arguments))
 
 
 def arrow_at(unit: Unit, square: Square) -> Arrow:
     return Arrow("attack", str(unit.square), str(square), unit.side)
 
 
-def _named(arguments: dict[str, Argument | Unit | Piece]) -> dict[str, Argument | Piece]:
+def _with_pieces(arguments: dict[str, Argument | Unit | Piece]) -> dict[str, Argument | Piece]:
     return {name: value.piece if isinstance(value, Unit) else value for name, value in arguments.items()}

@@ -15,7 +15,7 @@ from engine.rounds.table import Table
 from engine.rounds.targets import foes
 from engine.rounds.walking import approach, destination_problems, path_on_turn, path_towards
 from engine.systems.d6 import character, combatant
-from engine.systems.d6.attacks import STYLES, Attacks, attack_summary, attack_test, range_penalty, shares
+from engine.systems.d6.attacks import ATTACK_STYLES, Attacks, attack_summary, attack_test, range_penalty, shares
 from engine.systems.d6.house_rules import HouseRules, Weapon
 from engine.systems.d6.marks import AIMED, HELPERS, PASSED, PRONE, unloaded
 from engine.systems.d6.odds import odds_of
@@ -27,7 +27,9 @@ from engine.words import Text, message, text
 RELOADS = {"reload": "minor", "slow_reload": "major"}
 
 
-class Plans:
+class TurnPlanner:
+    """Checks, describes and chooses a turn's orders without playing them."""
+
     def __init__(self, rules: HouseRules, fight: ConflictRules) -> None:
         self.rules, self.fight = rules, fight
         self.attacks = Attacks(rules, fight)
@@ -36,11 +38,11 @@ class Plans:
         return self.rules.weapon(word(order.parameters, "weapon")) or self.rules.fist
 
     def obstacle(self, piece: Piece, order: Order) -> str:
-        """The phrase for what, in the piece's own hands or posture, rules the order out; empty if nothing does."""
+        """Return the phrase for what, in the piece's hands or posture, rules the order out; "" if nothing does."""
         key = word(order.parameters, "weapon")
-        if order.action in ON_FOOT and combatant.is_prone(piece):
+        if order.action in ON_FOOT and PRONE.of(piece):
             return "d6.stand-first"
-        if order.action in STYLES and all(weapon.key != key for weapon in combatant.ready(self.rules, piece)):
+        if order.action in ATTACK_STYLES and all(weapon.key != key for weapon in combatant.ready(self.rules, piece)):
             held = any(weapon.key == key for weapon in combatant.hands(self.rules, piece).values())
             return "d6.reload-first" if held else "d6.draw-first"
         if order.action == "draw" and all(weapon.key != key for weapon in combatant.at_hand(self.rules, piece)):
@@ -50,8 +52,11 @@ class Plans:
         return ""
 
     def path(self, state: State, piece: Piece, order: Order, table: Table | None = None) -> tuple[Square, ...]:
-        """The squares that a move, an approach or a sprint crosses: as planned, or with `table`, in play."""
-        metres = (character.sprint if order.action == "sprint" else character.movement)(self.rules, piece.sheet)
+        """Return the squares that a move, an approach or a sprint crosses: as planned, or with `table`, in play."""
+        if order.action == "sprint":
+            metres = character.sprint(self.rules, piece.sheet)
+        else:
+            metres = character.movement(self.rules, piece.sheet)
         if order.action != "approach":
             goal = Square.read(word(order.parameters, "square"))
             if goal and table:
@@ -63,7 +68,7 @@ class Plans:
         return approach(self.fight, state, piece, target, metres)
 
     def changes(self, piece: Piece, order: Order) -> tuple[Values, Values]:
-        """What handling a weapon, aiming or changing posture does to the sheet and to the marks."""
+        """Return what handling a weapon, aiming or changing posture does to the sheet and to the marks."""
         if order.action == "draw":
             hand = word(order.parameters, "hand", "in_hand")
             return combatant.after_drawing(self.rules, piece, self.weapon(order), hand), {}
@@ -78,9 +83,9 @@ class Plans:
         return {}, marks.get(order.action, {})
 
     def after(self, state: State, piece: Piece, order: Order) -> Piece:
-        """The piece once it has taken a minor action, if nothing else changes meanwhile."""
+        """Return the piece once it has taken a minor action, if nothing else changes meanwhile."""
         sheet, marks = self.changes(piece, order)
-        if order.action in STYLES:
+        if order.action in ATTACK_STYLES:
             marks = combatant.after_using(piece, self.weapon(order))
         elif order.action in ("move", "approach") and (path := self.path(state, piece, order)):
             marks = {SQUARE.key: str(path[-1])}
@@ -90,16 +95,16 @@ class Plans:
         actions = [order.action for order in orders if order.action]
         if len(actions) > 1 and actions[0] not in MINOR:
             yield problem("1.action", "d6.actions", "d6.major-takes-the-turn")
-        elif sum(action in STYLES for action in actions) > 1:
+        elif sum(action in ATTACK_STYLES for action in actions) > 1:
             yield problem("1.action", "d6.actions", "d6.one-attack")
         else:
             # Someone who waits for a trigger may be waiting for the target to come nearer.
             waits = bool(state.board and word(orders[0].parameters, "trigger"))
             for slot, order in enumerate(orders):
-                yield from self._order_problems(state, piece, order, slot, waits)
+                yield from self._order_problems(state, piece, order, slot, waits=waits)
                 piece = self.after(state, piece, order)
 
-    def _order_problems(self, state: State, piece: Piece, order: Order, slot: int, waits: bool) -> Iterator[Problem]:
+    def _order_problems(self, state: State, piece: Piece, order: Order, slot: int, *, waits: bool) -> Iterator[Problem]:
         if obstacle := self.obstacle(piece, order):
             yield problem(f"{slot}.action", "d6.actions", obstacle)
         elif order.action in ("move", "sprint"):
@@ -108,9 +113,10 @@ class Plans:
             ally = state.piece(word(order.parameters, "ally"))
             if not (waits or state.in_reach(piece, ally)):
                 yield problem(f"{slot}.ally", "d6.actions", "d6.too-far", target=ally.name)
-        elif order.action in STYLES:
+        elif order.action in ATTACK_STYLES:
             weapon = self.weapon(order)
-            targets = dict(listed := shares(piece.sheet, weapon, order))
+            listed = shares(piece.sheet, weapon, order)
+            targets = dict(listed)
             if len(targets) < len(listed):
                 yield problem(f"{slot}.second_target", "d6.actions", "d6.same-target-twice")
             elif min(targets.values()) < 1:
@@ -123,10 +129,12 @@ class Plans:
         chosen = [order for order in orders if order.action]
         for order in chosen:
             weapon = self.weapon(order)
-            for target_id, share in shares(piece.sheet, weapon, order) if order.action in STYLES else ():
+            for target_id, share in self._attack_shares(piece, order):
                 if (target := state.find(target_id)) and share > 0:
-                    test = combatant.in_the_fight(state, piece, attack_test(state, piece, target, weapon, order, share))
-                    summary = attack_summary(piece.sheet, weapon, test, STYLES[order.action].damage)
+                    test = combatant.with_fight_modifiers(
+                        state, piece, attack_test(state, piece, target, weapon, order, share)
+                    )
+                    summary = attack_summary(piece.sheet, weapon, test, ATTACK_STYLES[order.action].damage)
                     yield message("d6.against", target=target.name, summary=summary).as_text()
             piece = self.after(state, piece, order)
         if len(chosen) == 1:
@@ -136,11 +144,13 @@ class Plans:
         for slot, order in enumerate(orders):
             weapon = self.weapon(order)
             if order.action == "dodge":
-                test = combatant.in_the_fight(state, piece, Test("agility_dodge"))
+                test = combatant.with_fight_modifiers(state, piece, Test("agility_dodge"))
                 yield replace(odds_of(piece.sheet, test), slot=slot)
-            for target_id, share in shares(piece.sheet, weapon, order) if order.action in STYLES else ():
+            for target_id, share in self._attack_shares(piece, order):
                 if target := state.find(target_id):
-                    test = combatant.in_the_fight(state, piece, attack_test(state, piece, target, weapon, order, share))
+                    test = combatant.with_fight_modifiers(
+                        state, piece, attack_test(state, piece, target, weapon, order, share)
+                    )
                     if onlooker.knows_numbers_of(target.id):
                         test = replace(test, difficulty=combatant.defence(self.rules, target))
                     label = message("odds.against", name=weapon.name, target=target.name).as_text()
@@ -148,11 +158,17 @@ class Plans:
                     piece = _without_bonuses(piece)
             piece = self.after(state, piece, order)
 
+    def _attack_shares(self, piece: Piece, order: Order) -> list[tuple[str, int]]:
+        if order.action not in ATTACK_STYLES:
+            return []
+        return shares(piece.sheet, self.weapon(order), order)
+
     def standing_order(self, state: State, piece: Piece) -> Declaration:
+        """Choose the orders of a piece whose player has given none."""
         absent = word(piece.sheet, "order_absent", "fight")
         if absent == "careful" and character.is_badly_hurt(piece.sheet):
             absent = "flee"
-        if absent == "flee" and combatant.is_prone(piece):
+        if absent == "flee" and PRONE.of(piece):
             return (Order("stand"),)
         if absent in ("dodge", "pass", "flee", "yield"):
             return (Order(absent),)
@@ -164,11 +180,14 @@ class Plans:
         if first.action not in MINOR:
             return (first,)
         second = self._next_step(state, self.after(state, piece, first), foe, whole_turn=False)
-        wasted = second.action not in MINOR or (first.action in STYLES and second.action not in ("reload", "draw"))
+        wasted = second.action not in MINOR or (
+            first.action in ATTACK_STYLES and second.action not in ("reload", "draw")
+        )
         return (first,) if wasted else (first, second)
 
     def _next_step(self, state: State, piece: Piece, foe: Piece, *, whole_turn: bool) -> Order:
-        if combatant.is_prone(piece):
+        """Choose the next thing to do towards attacking `foe`: stand, draw, reload, close in or strike."""
+        if PRONE.of(piece):
             return Order("stand")
         hands = combatant.hands(self.rules, piece)
         spare = [weapon for weapon in combatant.at_hand(self.rules, piece) if weapon not in hands.values()]
@@ -181,9 +200,9 @@ class Plans:
         closer_is_better = whole_turn and range_penalty(weapon, state.metres_between(piece, foe) or 0)
         if self.attacks.reaches(state, piece, foe, weapon, attack) and not closer_is_better:
             return attack
-        if not whole_turn or weapon.ranged or self.attacks.can_close(state, piece, foe, 1):
+        if not whole_turn or weapon.ranged or self.attacks.can_close(state, piece, foe, moves=1):
             return Order("approach", {"target": foe.id})
-        if self.attacks.can_close(state, piece, foe, 2):
+        if self.attacks.can_close(state, piece, foe, moves=2):
             return Order("charge", attack.parameters)
         return Order("sprint", {"square": str(foe.square)})
 

@@ -12,6 +12,9 @@ from engine.systems.d6.war.routes import Routes
 from engine.systems.d6.war.units import FORMATIONS, NOWHERE, Unit, is_unit
 
 DEPLOYMENT, PARLEY, VOLLEY, ORDERS, OVER = "deployment", "parley", "volley", "orders", "over"
+MANTLET_DEFENCE = 5
+# Off the Defence of a unit that is sapping a wall or repelling ladders.
+EXPOSED_PENALTY = 5
 _GEAR_DEFENCE = {"covered_ram": 5, "testudo": 10, "siege_tower": 5}
 
 
@@ -19,14 +22,16 @@ def phase_of(state: State) -> str:
     return state.phase or DEPLOYMENT
 
 
-def battle_round(state: State) -> int:
-    """The opening volley is round 0."""
+def round_number(state: State) -> int:
+    """Return the number of the battle round about to be played. The opening volley is round 0."""
     return state.round - VOLLEY_ROUND.of(state) if state.phase == ORDERS else 0
 
 
-class Scene:
+class BattleView:
+    """Answers questions about a battle's state: who is where, who can reach whom, and how well they are covered."""
+
     def __init__(self, catalogues: Catalogues, state: State) -> None:
-        self.catalogues, self.round = catalogues, battle_round(state)
+        self.catalogues, self.round = catalogues, round_number(state)
         self.ground = Ground(catalogues, state)
         self.units = {piece.id: Unit(catalogues, piece) for piece in state.pieces if is_unit(piece)}
         self.leaders: dict[str, Piece] = {piece.id: piece for piece in state.pieces if not is_unit(piece)}
@@ -52,25 +57,30 @@ class Scene:
         return self.ground.board.metres_between(unit.square, square)
 
     def steps(self, metres: int) -> int:
+        """Return how many squares a move of so many metres covers: at least one, if it moves at all."""
         return max(1, metres // self.ground.board.metres) if metres else 0
 
     def beside(self, square: Square) -> list[Unit]:
         return [self.squares[near] for near in self.ground.board.around(square) if near in self.squares]
 
     def foes(self, unit: Unit) -> dict[Square, Unit]:
-        """The enemies that it can see. Routes go by these alone, or a detour would give a hidden one away."""
+        """Return the enemies that a unit can see.
+
+        Routes go by these alone, or a detour would give a hidden one away.
+        """
         side = unit.side
         return {at: foe for at, foe in self.squares.items() if foe.side != side and not foe.piece.hidden}
 
     def foe(self, unit: Unit, foe_id: str) -> Unit | None:
+        """Return the unit of that id, if it is an enemy on the field and in sight."""
         foe = self.units.get(foe_id)
         return foe if foe and foe.side != unit.side and foe.on_field and not foe.piece.hidden else None
 
     def nearest_foe(self, unit: Unit) -> Unit | None:
-        foes, (x, y) = self.foes(unit), unit.square
+        foes = self.foes(unit)
         if not foes:
             return None
-        return foes[min(foes, key=lambda at: (max(abs(at[0] - x), abs(at[1] - y)), at))]
+        return foes[min(foes, key=lambda at: (unit.square.steps_to(at), at))]
 
     def can_hit(self, unit: Unit, target: Unit) -> bool:
         steps = unit.square.steps_to(target.square)
@@ -85,7 +95,7 @@ class Scene:
         return nearest if nearest and self.can_hit(unit, nearest) else None
 
     def way_to(self, unit: Unit, goal: Square, foes: Collection[Square], *, running: bool) -> list[Square]:
-        """The shortest route, unless going round rough ground gets it there this round and the shortest does not."""
+        """Return the shortest route, or a way round rough ground if only that gets the unit there this round."""
         area, moves = Area(goal, goal), unit.troops.moves
         path = self.routes.find(unit.square, area, moves, foes)
         if self.affordable(unit, path, running=running) < len(path):
@@ -98,7 +108,7 @@ class Scene:
         return path
 
     def squares_in_reach(self, unit: Unit, *, running: bool) -> frozenset[Square]:
-        """The free squares that `way_to` gets it to this round."""
+        """Return the free squares that `way_to` gets a unit to this round."""
         reached: set[Square] = set()
         for slowed, rougher in self.ground.rougher.items():
             steps = self.steps(unit.movement(running=running, slowed=slowed))
@@ -106,7 +116,7 @@ class Scene:
         return frozenset(reached - self.squares.keys())
 
     def affordable(self, unit: Unit, path: list[Square], *, running: bool = False, halved: bool = False) -> int:
-        """How many steps of `path` its movement covers. The worst ground that it enters slows the whole move."""
+        """Return how many steps of `path` a unit can take. The worst ground that it enters slows the whole move."""
         slowed, allowed = -1, 0
         for taken, square in enumerate(path):
             if (slows := self.ground.at(square).slows) > slowed:
@@ -117,7 +127,7 @@ class Scene:
         return len(path)
 
     def approach(self, unit: Unit, target: Unit, *, running: bool) -> list[Square] | None:
-        """The way to a free square beside the target, if the unit can get there this round."""
+        """Return the way to a free square beside the target, or None if the unit cannot get there this round."""
         if self.ground.touching(unit.square, target.square):
             return []
         if unit.square.steps_to(target.square) - 1 > self.steps(unit.movement(running=running)):
@@ -137,23 +147,29 @@ class Scene:
         return None
 
     def fort_to_sap(self, unit: Unit) -> Fort | None:
-        """An enemy fort with nothing but its wall between it and the unit."""
+        """Return an enemy fort with nothing but its wall between it and the unit."""
         standing = (fort for fort in self.ground.forts if fort.side != unit.side and self.ground.fort_bonus(fort))
         return next((fort for fort in standing if fort.area.steps_to(unit.square) <= 2), None)
 
     def across_a_wall(self, unit: Unit, target: Unit) -> bool:
+        """Say whether the two stand on either side of the same stretch of wall."""
         shared = any(wall.steps_to(target.square) == 1 for wall in self.ground.barriers_beside(unit.square))
         return shared and not self.ground.touching(unit.square, target.square)
 
     def defence(self, unit: Unit, attacker: Unit, *, melee: bool, marksmanship: bool = False) -> int:
+        """Return a unit's Defence against one attack, with its formation, ground, shelter and gear."""
         piece, formation, hauled = unit.piece, FORMATIONS[unit.formation], unit.hauled
         total = GUARD.of(piece) if GUARD.is_set(piece) else unit.troops.defence + WORKS.of(piece)
         total += formation.against_melee if melee else formation.against_missiles
-        total += self.ground.at(unit.square).defence + self._shelter(unit, attacker, melee)
-        total += sum(_GEAR_DEFENCE.get(gear, 0) for gear in hauled) + 5 * (marksmanship and "mantlet" in hauled)
-        return max(1, total - 5 * (unit.order.action in ("sap", "repel")))
+        total += self.ground.at(unit.square).defence + self._shelter(unit, attacker, melee=melee)
+        total += sum(_GEAR_DEFENCE.get(gear, 0) for gear in hauled)
+        if marksmanship and "mantlet" in hauled:
+            total += MANTLET_DEFENCE
+        if unit.order.action in ("sap", "repel"):
+            total -= EXPOSED_PENALTY
+        return max(1, total)
 
-    def _shelter(self, unit: Unit, attacker: Unit, melee: bool) -> int:
+    def _shelter(self, unit: Unit, attacker: Unit, *, melee: bool) -> int:
         fort = self.ground.fort_at(unit.square)
         if fort and fort.side == unit.side:
             inside = [

@@ -13,13 +13,13 @@ from engine.rounds.inputs import Declaration, Inputs, Order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.systems.d6.odds import pool_odds
+from engine.systems.d6.war.battle_round import BattleRound
+from engine.systems.d6.war.battle_view import ORDERS, VOLLEY
 from engine.systems.d6.war.fog import seen_by_side, who_sees
-from engine.systems.d6.war.fray import Fray
 from engine.systems.d6.war.house_rules import Catalogues
-from engine.systems.d6.war.obeying import is_spent, obey
+from engine.systems.d6.war.obeying import has_already_acted, obey
 from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name
 from engine.systems.d6.war.rolls import leader_test
-from engine.systems.d6.war.scene import ORDERS, VOLLEY
 from engine.systems.d6.war.siege import bombard
 from engine.systems.d6.war.units import Unit, is_commander
 from engine.values import word
@@ -29,46 +29,52 @@ from engine.words import Text, message, text
 def odds_of_orders(
     catalogues: Catalogues, state: State, leader: Piece, orders: Declaration, onlooker: Onlooker
 ) -> tuple[Odds, ...]:
-    """The orders are walked through on a spare table, from which only each test's pool and difficulty are read."""
+    """Return the odds of each order and of the test that follows it.
+
+    The orders are walked through on a spare table, from which only each test's pool and difficulty are read.
+    """
+    if state.phase not in (VOLLEY, ORDERS):
+        return ()
     outward = seen_by_side(catalogues, state, leader.side).pieces
     known = tuple(state.piece(each.id) if onlooker.knows_numbers_of(each.id) else each for each in outward)
-    fray = Fray(catalogues, Table(replace(state, pieces=known), Inputs(), _Ones(), who_sees))
+    battle = BattleRound(catalogues, Table(replace(state, pieces=known), Inputs(), _LowestDice(), who_sees))
     found: list[Odds] = []
-    for slot, order in enumerate(orders if state.phase in (VOLLEY, ORDERS) else ()):
-        unit = fray.units.get(word(order.parameters, "unit"))
+    for slot, order in enumerate(orders):
+        unit = battle.units.get(word(order.parameters, "unit"))
         if order.action in KINDS and unit and onlooker.knows_numbers_of(unit.id):
-            found += (replace(odds, slot=slot) for odds in _walk_through(fray, leader, unit, order, onlooker))
+            found += (replace(odds, slot=slot) for odds in _walk_through(battle, leader, unit, order, onlooker))
     return tuple(found)
 
 
-class _Ones:
+class _LowestDice:
     """Dice that hit nobody, so that the field stays as the leader sees it."""
 
-    def at(self, address: str) -> "_Ones":
+    def at(self, address: str) -> "_LowestDice":
         return self
 
     def draw(self, low: int, high: int) -> int:
         return low
 
 
-def _walk_through(fray: Fray, leader: Piece, unit: Unit, order: Order, onlooker: Onlooker) -> Iterator[Odds]:
-    table, name = fray.table, order_name(order)
-    if is_spent(fray, unit, order):
+def _walk_through(battle: BattleRound, leader: Piece, unit: Unit, order: Order, onlooker: Onlooker) -> Iterator[Odds]:
+    table, name = battle.table, order_name(order)
+    if has_already_acted(battle, unit, order):
         return
     given = None
     if table.state.phase == ORDERS:
-        if any(obstacles(fray, unit, order, from_commander=is_commander(leader))):
+        if any(obstacles(battle, unit, order, from_commander=is_commander(leader))):
             return
-        given = leader_test(fray, leader, "order", "command", difficulty(fray, unit, order, fray.orders_to[unit.id]))
-        fray.orders_to[unit.id] += 1
+        needed = difficulty(battle, unit, order, battle.orders_to[unit.id])
+        given = leader_test(battle, leader, "order", "command", difficulty=needed)
+        battle.orders_to[unit.id] += 1
         yield from _odds_of(given, message("odds.order", unit=unit.piece.name, order=name).as_text(), given.target)
     table.settle()
     earlier = len(table.events)
     with table.turn_of(unit.id):
         if given:
-            obey(fray, unit, order, given)
+            obey(battle, unit, order, given)
         else:
-            bombard(fray, unit, order)
+            bombard(battle, unit, order)
     table.settle()
     rolls = (shown for event in table.events[earlier:] for shown in event.rolls)
     if own := next((shown for shown in rolls if shown.address.startswith(f"{unit.id}/{unit.id}/action/")), None):
