@@ -21,6 +21,12 @@ SHEETS = (
 )
 
 
+def said(problems):
+    """Return the problems in English, having checked that each also has Spanish."""
+    assert all(problem.message.say("es") for problem in problems)
+    return [problem.message.say("en") for problem in problems]
+
+
 def army(side, units=8, lieutenants=2, **more):
     roster = tuple(
         war.RosterUnit(f"{side}-unit-{n}.", f"{side} Troop {n}.", SHEETS[n % len(SHEETS)] | {"training": "elite"})

@@ -1,13 +1,11 @@
-"""Houses, setting a battle up, and what the board asks."""
+"""Setting a battle up, and what the board asks."""
 
 from itertools import pairwise
 from random import Random
 
-import msgspec
 import pytest
 from msgspec.structs import replace
 
-from engine import systems
 from engine.board import Board, Square
 from engine.dice import KeyedDice
 from engine.rounds.inputs import Inputs, Order
@@ -15,15 +13,7 @@ from engine.rounds.loop import conclude, resolve
 from engine.rounds.state import State
 from engine.systems.d6 import war
 from engine.systems.d6.war.routes import Routes
-from tests.engine.war.armies import BATTLE, CATALOGUES, army, opening
-
-HOUSE = war.House({"power": 12, "wealth": 6, "defence": 25, "lands": 5})
-SWORDS = war.RosterUnit("swords", "Free swords", {"type": "mercenaries", "training": "trained"})
-
-
-def said(problems):
-    assert all(problem.message.say("es") for problem in problems)
-    return [problem.message.say("en") for problem in problems]
+from tests.engine.war.armies import BATTLE, CATALOGUES, army, opening, said
 
 
 def play(state, **declarations):
@@ -33,52 +23,6 @@ def play(state, **declarations):
 
 def first_round(field="open_ground"):
     return play(play(opening(field, side=30, units=3, lieutenants=1)))
-
-
-def test_training_a_unit_costs_the_difference():
-    house = war.save_unit(CATALOGUES, HOUSE, SWORDS).house
-    deal = war.save_unit(CATALOGUES, house, replace(SWORDS, sheet=SWORDS.sheet | {"training": "veteran"}))
-    assert deal.paid == {"wealth": 3}
-    assert deal.house.amount("wealth") == 0
-    assert war.unspent(CATALOGUES, deal.house)["power"] == 6
-
-
-@pytest.mark.parametrize("change", [{"training": "green"}, {"type": "cavalry"}, {"earned_ranks": 3}, {"training": "x"}])
-def test_a_refused_change_leaves_the_house_as_it_was(change):
-    house = war.save_unit(CATALOGUES, HOUSE, SWORDS).house
-    deal = war.save_unit(CATALOGUES, house, replace(SWORDS, sheet=SWORDS.sheet | change))
-    assert said(deal.problems) and deal.house == house
-
-
-def test_gear_is_paid_in_halves_until_the_wealth_runs_out():
-    stocked = replace(SWORDS, sheet=SWORDS.sheet | {"gear_boiling_water": 5})
-    house = war.save_unit(CATALOGUES, HOUSE, stocked).house
-    refusal = war.save_unit(CATALOGUES, house, replace(stocked, sheet=stocked.sheet | {"gear_mantlet": 1})).problems
-    assert said(refusal) == ["That takes 1 Wealth, and the house has ½ to spare."]
-    assert msgspec.json.decode(msgspec.json.encode(house), type=war.House) == house
-
-
-@pytest.mark.parametrize("amount", [-1, 2.25, float("nan"), float("inf")])
-def test_a_resource_is_a_whole_number_or_a_half(amount):
-    assert [problem.field for problem in war.set_resources(HOUSE, {"law": amount, "lands": 2.5}).problems] == ["law"]
-
-
-def test_forts_and_domains_need_resources_to_spare():
-    house = war.add_fort(CATALOGUES, HOUSE, war.Holding("hall", "The hall", "hall")).house
-    assert said(war.add_fort(CATALOGUES, house, war.Holding("tower", "The tower", "tower")).problems) == [
-        "That takes 10 Defence, and the house has 5 to spare."
-    ]
-    assert war.add_domain(CATALOGUES, house, war.Domain("vale", "The vale", 6)).problems
-    house = war.add_domain(CATALOGUES, house, war.Domain("vale", "The vale", 5, garrison_months=3)).house
-    assert war.months_pass(house, 2).domains[0].garrison_months == 1
-
-
-def test_the_gm_s_own_unit_type_can_be_raised():
-    row = {"key": "camels", "name_en": "Camels", "power": 4, "moves": "horse"}
-    assert systems.discover()["d6"].house_rule_problems({"unit_types": (row,)}) == []
-    review = war.Battle({"unit_types": (row,)}).unit_sheets.review({"type": "camels"})
-    assert {figure.key: figure.value for figure in review.derived}.items() >= {"power": 5, "movement": 80}.items()
-    assert said(systems.discover()["d6"].house_rule_problems({"unit_types": ()})) == ["Keep at least one unit type."]
 
 
 def test_a_battle_that_cannot_start_says_why():
