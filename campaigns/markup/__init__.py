@@ -1,1 +1,1 @@
-"""What people type into a post: `segments` finds its secrets and rolls, and `html` sets the rest as prose."""
+"""What people type into a post: `segments` finds its secrets and rolls, and `html` renders the rest as prose."""

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from django.utils.html import escape, format_html
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererProtocol
 from markdown_it.rules_block import StateBlock, list_block
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from markdown_it.utils import EnvType, OptionsDict
 
 SLOT = re.compile("\ue000([0-9]+)\ue001")
 PICTURE = re.compile(r"/pictures/([a-z0-9]{14})/")
@@ -20,17 +21,18 @@ def slot(number: int) -> str:
 
 
 def to_html(text: str) -> str:
-    """Slots that fall inside an address or a title are dropped, so that what fills them is never in an attribute."""
+    """Render Markdown. Slots inside an address or a title are dropped, so that no attribute gets their HTML."""
     html: str = _MARKDOWN.render(_SPACED_BOLD.sub(_tighten, text))
     return html.strip()
 
 
 def is_link(address: str) -> bool:
+    """Whether an address may be linked to: the web, mail or a path on this site, with no slot in it."""
     return bool(re.match(r"https?://|mailto:|/(?![/\\])", address, re.IGNORECASE)) and "%EE%80%80" not in address
 
 
 def picture(address: str, description: str = "") -> str:
-    """A picture on another site becomes a link: fetching it would tell that site who reads the post."""
+    """The HTML for a picture. One on another site becomes a link: fetching it would tell that site who reads."""
     if PICTURE.fullmatch(address):
         return format_html('<img src="{}" alt="{}" loading="lazy">', address, SLOT.sub("", description))
     if is_link(address) and not SLOT.search(address):
@@ -39,18 +41,23 @@ def picture(address: str, description: str = "") -> str:
 
 
 def _tighten(bold: re.Match[str]) -> str:
-    """Markdown refuses `**- Hola **`, so the spaces move outside."""
+    """Move spaces outside a bold span, as Markdown refuses `**- Hola **`."""
     inner = bold[1]
-    return f"{' ' * inner[0].isspace()}**{inner.strip()}**{' ' * inner[-1].isspace()}" if inner.strip() else bold[0]
+    if not inner.strip():
+        return bold[0]
+    before = " " if inner[0].isspace() else ""
+    after = " " if inner[-1].isspace() else ""
+    return f"{before}**{inner.strip()}**{after}"
 
 
 def _list_without_dashes(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A dash starts dialogue."""
+    """Markdown's list rule, except that a dash starts dialogue and not a list."""
     start = state.bMarks[line] + state.tShift[line]
     return state.src[start : start + 1] not in "-+" and list_block(state, line, end, silent)
 
 
 def _multiplication(state: StateInline, silent: bool) -> bool:
+    """Keep the asterisk of `2*3` as text, where Markdown would start emphasis."""
     if not state.pos or not re.fullmatch(r"[\w)]\*[0-9(]|[0-9]\*d", state.src[state.pos - 1 : state.pos + 2]):
         return False
     if not silent:
@@ -59,20 +66,22 @@ def _multiplication(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+def _image(renderer: RendererProtocol, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType) -> str:
     return picture(str(tokens[index].attrs["src"]), tokens[index].content)
 
 
-def _link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+def _link(renderer: RendererProtocol, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType) -> str:
     return format_html('<a href="{}">', tokens[index].attrs["href"])
 
 
-def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+def _fence(renderer: RendererProtocol, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType) -> str:
     return format_html("<pre>{}</pre>\n", tokens[index].content)
 
 
-def _heading(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    """The page has its own first and second levels."""
+def _heading(
+    renderer: RendererProtocol, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType
+) -> str:
+    """Render every heading at the third level, as the page has its own first and second."""
     return "<h3>" if tokens[index].nesting == 1 else "</h3>\n"
 
 

@@ -1,4 +1,4 @@
-"""Sets segments as HTML. Rolls and the labels of secrets are left as empty marks, to be filled for each reader."""
+"""Renders segments as HTML. Rolls and the labels of secrets are left as empty marks, to be filled for each reader."""
 
 import re
 from collections.abc import Callable, Collection
@@ -9,7 +9,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from campaigns.markup import fiction, tags
-from campaigns.markup.segments import Segment, tidy
+from campaigns.markup.segments import Document, Segment, tidy
 
 MARK = re.compile(r'<span data-(roll|secret)="([0-9]+)"></span>')
 _INLINE = {"b": "strong", "i": "em", "u": "u", "s": "s"}
@@ -31,14 +31,26 @@ _CLEANER = nh3.Cleaner(
 
 
 def render(segments: tuple[Segment, ...], secrets: Collection[int]) -> str:
-    """Only the secrets with these numbers are set; the text closes up over the others."""
+    """Render segments as safe HTML, with only the secrets of these numbers. The text closes up over the others."""
     return _CLEANER.clean(_SegmentRenderer(secrets).segments(segments))
+
+
+def stored_versions(document: Document) -> dict[str, list[str]]:
+    """A post's story and notes as HTML, with "none" of its secrets and, if it has any, with "all" of them."""
+
+    def with_secrets(secrets: Collection[int]) -> list[str]:
+        return [render(part, secrets) if part else "" for part in (document.story, document.notes)]
+
+    versions = {"none": with_secrets(())}
+    if secrets := document.secret_numbers():
+        versions["all"] = with_secrets(secrets)
+    return versions
 
 
 @lru_cache(maxsize=256)
 def prose(text: str) -> SafeString:
-    """Text that has no rolls or secrets, such as a description."""
-    return mark_safe(render((Segment("text", tidy(text)),), ()))
+    """Render text that has no rolls or secrets, such as a description."""
+    return mark_safe(render((Segment("text", tidy(text)),), secrets=()))
 
 
 def visible_source(segments: tuple[Segment, ...], secrets: Collection[int], stand_in: Callable[[Segment], str]) -> str:
@@ -59,6 +71,8 @@ def visible_source(segments: tuple[Segment, ...], secrets: Collection[int], stan
 
 
 class _SegmentRenderer:
+    """Renders forum tags, rolls and secrets itself, and hands Markdown the text with a slot in place of each."""
+
     def __init__(self, secrets: Collection[int]) -> None:
         self.secrets = secrets
         self.slots: list[str] = []
@@ -67,8 +81,8 @@ class _SegmentRenderer:
         def stand_in(segment: Segment) -> str:
             mark = f'<span data-{segment.kind}="{segment.number}"></span>'
             if segment.kind == "roll":
-                return self.keep(mark)
-            return self.keep(_wrapped("secret", self.segments(segment.children, level + 1), mark))
+                return self.slot_for(mark)
+            return self.slot_for(_wrapped("secret", self.segments(segment.children, level + 1), mark))
 
         return self.text(visible_source(segments, self.secrets, stand_in), level)
 
@@ -85,17 +99,19 @@ class _SegmentRenderer:
         # Whatever Markdown swallowed (inside a link's title, say) goes at the end rather than vanish.
         placed = set(fiction.SLOT.findall(html))
         html += "".join(f"<p>{found[0]}</p>" for found in fiction.SLOT.finditer(source) if found[1] not in placed)
+        # A block cannot stand inside a paragraph.
         html = re.sub("<p>(\ue000([0-9]+)\ue001)</p>", lambda p: p[1] if self.is_block(int(p[2])) else p[0], html)
-        return fiction.SLOT.sub(lambda found: self.slots[int(found[1])], html)
+        return self.fill_slots(html)
 
     def tag(self, pair: tags.Pair, inner: str, level: int) -> str:
         if pair.name == "img":
-            return self.filled(fiction.picture(inner.strip().strip(tags.QUOTES)))
-        before, after = " " * inner[:1].isspace(), " " * inner[-1:].isspace()
+            return self.slot_for(self.fill_slots(fiction.picture(inner.strip().strip(tags.QUOTES))))
+        before = " " if inner[:1].isspace() else ""
+        after = " " if inner[-1:].isspace() else ""
         html, title = self.text(inner.strip(), level + 1), escape(fiction.SLOT.sub("", pair.argument))
         line = _single_line(html)
         if pair.name == "quote":
-            return self.keep(f"<blockquote>{f'<cite>{title}</cite>' if title else ''}{html}</blockquote>")
+            return self.slot_for(f"<blockquote>{f'<cite>{title}</cite>' if title else ''}{html}</blockquote>")
         if pair.name == "url":
             address = (pair.argument or inner).strip().strip(tags.QUOTES)
             if line is not None and fiction.is_link(address) and not fiction.SLOT.search(address):
@@ -110,12 +126,13 @@ class _SegmentRenderer:
             html = f'<span class="spoiler" tabindex="0">{line}</span>'
         else:
             html = _wrapped(f"tag-{pair.name}", html)
-        return before + self.keep(html) + after
+        return before + self.slot_for(html) + after
 
-    def filled(self, html: str) -> str:
-        return self.keep(fiction.SLOT.sub(lambda found: self.slots[int(found[1])], html))
+    def fill_slots(self, html: str) -> str:
+        return fiction.SLOT.sub(lambda found: self.slots[int(found[1])], html)
 
-    def keep(self, html: str) -> str:
+    def slot_for(self, html: str) -> str:
+        """Put finished HTML aside, and return the slot that stands for it in the text."""
         self.slots.append(html)
         mark = fiction.slot(len(self.slots) - 1)
         return f"\n\n{mark}\n\n" if self.is_block(len(self.slots) - 1) else mark
@@ -125,7 +142,7 @@ class _SegmentRenderer:
 
 
 def _single_line(html: str) -> str | None:
-    """What is inside a lone paragraph."""
+    """What is inside a lone paragraph, or None if the HTML is more than that."""
     if html.startswith("<p>") and html.find("</p>") == len(html) - 4:
         return html[3:-4]
     return None if html else ""

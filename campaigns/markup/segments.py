@@ -14,7 +14,10 @@ from campaigns.markup.tags import MarkupError
 MAX_CHARACTERS = 100_000
 MAX_ROLLS = 100
 
-_SECRET = re.compile(r"(?<!\\)\[[ \t]*(/?)[ \t]*(?:private|privado)\b(?:([^\[\]]{0,2000})\]|(?=[ \t]*[=:]))", re.I)
+_SECRET = re.compile(
+    r"(?<!\\)\[[ \t]*(?P<closing>/?)[ \t]*(?:private|privado)\b(?:(?P<names>[^\[\]]{0,2000})\]|(?=[ \t]*[=:]))",
+    re.IGNORECASE,
+)
 _ROLL_NAME = r"(?:roll|dice|dados|tirada)"
 _ROLL = re.compile(
     rf"(?<!\\)(?:\[\[(?!\[)|\[{_ROLL_NAME}(?:=(?P<label>[^\[\]\n]{{0,500}})|[ ](?P<inside>[^\[\]\n]{{1,2000}}))?\]"
@@ -28,7 +31,10 @@ _UNWANTED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ue000\ue001]")
 
 
 class Segment(Struct, frozen=True, omit_defaults=True):
-    """A roll's `text` is its expression. `number` counts a post's rolls, and apart from them its secrets."""
+    """A run of text, a roll or a secret.
+
+    A roll's `text` is its expression. `number` counts a post's rolls, and apart from them its secrets.
+    """
 
     kind: Literal["text", "roll", "secret"]
     text: str = ""
@@ -42,6 +48,8 @@ class Segment(Struct, frozen=True, omit_defaults=True):
 
 
 class Document(Struct, frozen=True):
+    """A post's story and notes, split into segments, as it is stored."""
+
     story: tuple[Segment, ...] = ()
     notes: tuple[Segment, ...] = ()
     # The logged roll of each roll segment, by its number.
@@ -50,6 +58,9 @@ class Document(Struct, frozen=True):
 
     def walk(self, opens: Callable[[Segment], bool] = lambda secret: True) -> Iterator[Segment]:
         return walk((*self.story, *self.notes), opens)
+
+    def secret_numbers(self) -> list[int]:
+        return [segment.number for segment in self.walk() if segment.kind == "secret"]
 
 
 def walk(segments: tuple[Segment, ...], opens: Callable[[Segment], bool]) -> Iterator[Segment]:
@@ -61,6 +72,7 @@ def walk(segments: tuple[Segment, ...], opens: Callable[[Segment], bool]) -> Ite
 
 
 def tidy(source: str) -> str:
+    """Text with plain line ends, and without outer spaces or the characters that cannot be stored or rendered."""
     return _UNWANTED.sub("", source.replace("\r\n", "\n").replace("\r", "\n")).strip()
 
 
@@ -72,6 +84,7 @@ class Splitter:
         self._rolls = self._secrets = self._characters = 0
 
     def split(self, source: str) -> tuple[Segment, ...]:
+        """Split one text into segments, or raise `MarkupError`. Numbers and limits carry over from the last call."""
         self._characters += len(source)
         if self._characters > MAX_CHARACTERS:
             raise MarkupError(_("A post can have 100,000 characters at most."))
@@ -82,14 +95,15 @@ class Splitter:
             + [found.span() for found in _NOT_ROLLED.finditer(source)]
         )
         spans = [(pair.start, pair.end) for pair in pairs]
+        # The open secrets, innermost last: each one's opening tag and its segments so far. The first is the post.
         levels: list[tuple[re.Match[str] | None, list[Segment]]] = [(None, [])]
         at = 0
         for tag in _SECRET.finditer(source):
-            if tag[2] is None:
+            if tag["names"] is None:
                 raise MarkupError(_("The tag “%(tag)s” lacks its closing bracket.") % {"tag": tag[0]})
             levels[-1][1].extend(self._text_and_rolls(at, tag.start()))
             at = tag.end()
-            if not tag[1]:
+            if not tag["closing"]:
                 levels.append((tag, []))
                 continue
             opening, children = levels.pop()
@@ -104,7 +118,7 @@ class Splitter:
         return (*levels[0][1], *self._text_and_rolls(at, len(source)))
 
     def _secret(self, opening: re.Match[str], closing: re.Match[str], children: list[Segment]) -> Segment:
-        names = (name.strip(tags.QUOTES + "\n") for name in re.split("[,;]", opening[2].strip().lstrip("=:")))
+        names = (name.strip(tags.QUOTES + "\n") for name in re.split("[,;]", opening["names"].strip().lstrip("=:")))
         readers = {name: self._find_persona(name) for name in names if name}
         self._secrets += 1
         places = (*opening.span(), *closing.span())
@@ -115,15 +129,18 @@ class Splitter:
         text, at, written = self._source[start:end], 0, 0
         while tag := _ROLL.search(text, at):
             at = tag.end()
-            if bisect_right(self._quoted, start + tag.start()) % 2:
+            is_quoted = bisect_right(self._quoted, start + tag.start()) % 2 == 1
+            if is_quoted:
                 continue
             expression, at = _expression(text, tag)
             if self._rolls == MAX_ROLLS:
                 raise MarkupError(_("A post can have 100 rolls at most."))
             if tag.start() > written:
                 yield Segment("text", text[written : tag.start()])
-            yield Segment("roll", expression.strip(), (tag["label"] or "").strip(tags.QUOTES), self._rolls)
-            self._rolls, written = self._rolls + 1, at
+            label = (tag["label"] or "").strip(tags.QUOTES)
+            yield Segment("roll", expression.strip(), label=label, number=self._rolls)
+            self._rolls += 1
+            written = at
         if written < len(text):
             yield Segment("text", text[written:])
 

@@ -15,6 +15,8 @@ _TAG = re.compile(
 
 
 class Pair(NamedTuple):
+    """An opening tag and its closing tag, with their places in the text."""
+
     name: str
     argument: str
     start: int
@@ -34,21 +36,25 @@ def pairs(text: str) -> list[Pair]:
     waiting: Counter[str] = Counter()
     for tag in _TAG.finditer(text):
         name = {"((": "(", "))": "(", "||": "|"}.get(tag["sign"]) or tag["name"].lower().replace("cita", "quote")
-        if not (tag["closing"] or tag["sign"] == "))" or (name == "|" and waiting[name])):
+        closes = tag["closing"] or tag["sign"] == "))" or (name == "|" and waiting[name] > 0)
+        if not closes:
             opened.append((name, tag))
             waiting[name] += 1
         elif waiting[name]:
+            # Tags that were opened inside this one and never closed are left as text.
             while True:
                 inner, opening = opened.pop()
                 waiting[inner] -= 1
                 if inner == name:
                     break
-            kind, argument = {"(": "ooc", "|": "spoiler"}.get(name, name), (opening["argument"] or "").strip(QUOTES)
+            kind = {"(": "ooc", "|": "spoiler"}.get(name, name)
+            argument = (opening["argument"] or "").strip(QUOTES)
             found.append(Pair(kind, argument, opening.start(), opening.end(), tag.start(), tag.end()))
     return sorted(found, key=lambda pair: pair.start)
 
 
 def depth(spans: list[tuple[int, int]]) -> int:
+    """How deeply these spans nest."""
     deepest = level = 0
     for _, step in sorted(edge for start, end in spans for edge in ((start, 1), (end, -1))):
         level += step
@@ -57,6 +63,6 @@ def depth(spans: list[tuple[int, int]]) -> int:
 
 
 def literal(text: str) -> str:
-    """Text that reads the same once posted, whatever tags, rolls or Markdown it seems to hold."""
+    """Escape text so that it reads the same once posted, whatever tags, rolls or Markdown it seems to hold."""
     escaped = re.sub(r"([\\\[\]*_`~|<])", r"\\\1", text).replace("((", r"\(\(")
     return re.sub(r"(?m)^([ \t]*)([/#>])", r"\1\\\2", escaped)

@@ -16,7 +16,7 @@ _QUOTED = re.compile(r"^[ \t]*>.*$|`[^`\n]+`", re.MULTILINE)
 
 
 def mentions(viewer: Viewer, post: Post) -> bool:
-    """Only in the parts that the viewer reads, of a post that they see. A quotation mentions nobody."""
+    """Whether a post that the viewer sees mentions them, in a part that they read. A quotation mentions nobody."""
     if "@" not in post.body + post.notes:
         return False
     document = post.document
@@ -42,6 +42,7 @@ def _unquoted(text: str) -> str:
 
 
 def _owners_by_name(viewer: Viewer) -> dict[str, set[str | None]]:
+    """The user ids behind each name that can follow an "@": the username, and personas' full and first names."""
     known = [p for p in viewer.all_personas.values() if not p.retired and p.name and knows(viewer, p)]
     owners: dict[str, set[str | None]] = {fold(viewer.user.username): {viewer.user.id}}
     for persona in known:
@@ -51,7 +52,7 @@ def _owners_by_name(viewer: Viewer) -> dict[str, set[str | None]]:
 
 
 def sees_picture(viewer: Viewer, picture: Picture) -> bool:
-    """A picture is as secret as the text around it."""
+    """Whether the viewer may see a picture, which is as secret as the text around it."""
     if picture.campaign_id != viewer.campaign.id:
         return False
     if viewer.is_gm or (picture.owner_id == viewer.user.id and not viewer.borrowed):

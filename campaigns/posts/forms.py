@@ -1,4 +1,6 @@
-from collections.abc import Mapping
+"""The forms for writing a post, making a roll and filtering the roll log."""
+
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -19,13 +21,22 @@ from engine.contract.checks import CheckRules
 SEEN = [("everyone", _("Everyone")), ("private", _("The GM and I")), ("blind", _("The GM alone (blind)"))]
 
 
+def audience_choice(recipients: Sequence[str] | None) -> str:
+    """The value of a form's "Who reads it" field for these persona ids, where None is everyone."""
+    if recipients is None:
+        return "everyone"
+    return "some" if recipients else "gm"
+
+
 def speakers(viewer: Viewer) -> list[tuple[str, Any]]:
+    """The choices of whom the viewer can speak as."""
     personas: list[tuple[str, Any]] = [(persona.id, persona.name) for persona in speaking_personas(viewer)]
     narrator = [(Voice.NARRATOR.value, _("Narrator"))] if viewer.is_gm else []
     return [*narrator, *personas, (Voice.SELF.value, _("Myself, out of character"))]
 
 
 def check_choices(checks: CheckRules) -> list[tuple[str, list[tuple[str, str]]]]:
+    """A system's checks as the choices of a select, by group."""
     language = get_language()
     groups: dict[str, list[tuple[str, str]]] = {}
     for check in checks.checks():
@@ -56,7 +67,7 @@ def difficulty_ladder(checks: CheckRules) -> list[tuple[int, str]]:
 
 
 class PostForm(forms.Form):
-    """With `post`, an edit, in which the speaker stays."""
+    """Writes a post, starting from `draft`, or edits `post`, whose speaker cannot change."""
 
     bound_field_class = KeptField
 
@@ -73,9 +84,18 @@ class PostForm(forms.Form):
     )
 
     def __init__(self, viewer: Viewer, data: Any = None, draft: Draft | None = None, post: Post | None = None) -> None:
-        draft = Draft(post.body, post.notes, recipients=post.recipients) if post else draft or Draft(speaker="")
-        audience = "everyone" if draft.recipients is None else "some" if draft.recipients else "gm"
-        super().__init__(data, initial=vars(draft) | {"audience": audience})
+        if post:
+            draft = Draft(post.body, post.notes, recipients=post.recipients)
+        elif draft is None:
+            draft = Draft(speaker="")
+        initial = {
+            "body": draft.body,
+            "notes": draft.notes,
+            "speaker": draft.speaker,
+            "audience": audience_choice(draft.recipients),
+            "recipients": draft.recipients,
+        }
+        super().__init__(data, initial=initial)
         self.fields["speaker"].choices = speakers(viewer)  # type: ignore[attr-defined]
         readers = (
             p for p in visible_personas(viewer) if (p.player_id and not p.retired) or p.id in (draft.recipients or ())
@@ -87,11 +107,14 @@ class PostForm(forms.Form):
 
     def draft(self) -> Draft:
         data = self.cleaned_data
-        recipients = None if data["audience"] == "everyone" else data["recipients"] * (data["audience"] == "some")
+        chosen = data["recipients"] if data["audience"] == "some" else []
+        recipients = None if data["audience"] == "everyone" else chosen
         return Draft(data["body"], data["notes"], data.get("speaker", ""), recipients)
 
 
 class RollForm(forms.Form):
+    """Asks for a check from the sheet, or for typed dice."""
+
     prefix = "roll"
     bound_field_class = KeptField
 
@@ -116,6 +139,7 @@ class RollForm(forms.Form):
 
     @property
     def begun(self) -> bool:
+        """Whether a roll has been filled in or refused, so that the form should be shown unfolded."""
         return bool(self.errors) or any(self[name].value() for name in ("check", "expression", "reason"))
 
     @property
@@ -128,9 +152,13 @@ class RollForm(forms.Form):
 
     def order(self) -> RollOrder:
         data = self.cleaned_data
-        typed = "" if data["check"] else data["expression"]
         return RollOrder(
-            typed, data["check"], data["reason"], data["modifier"] or 0, data["difficulty"], self.parameters
+            expression="" if data["check"] else data["expression"],
+            check=data["check"],
+            reason=data["reason"],
+            modifier=data["modifier"] or 0,
+            difficulty=data["difficulty"],
+            parameters=self.parameters,
         )
 
 
@@ -161,4 +189,5 @@ class RollFilters(Filters):
             "late": Q(added_later=True),
         }
         wanted = {"persona": data["persona"], "author__username": data["author"], "scene": data["scene"]}
-        return visible_rolls(self.viewer).filter(kinds[data["only"]], **{k: v for k, v in wanted.items() if v})
+        chosen = {lookup: value for lookup, value in wanted.items() if value}
+        return visible_rolls(self.viewer).filter(kinds[data["only"]], **chosen)

@@ -25,9 +25,9 @@ from campaigns.posts.paging import first_unread
 
 
 @describes("mention", "whisper")
-def post_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
+def post_notice(reader: NoticeReader, notification: Notification) -> Notice | None:
     post = Post.objects.filter(id=notification.subject).select_related("scene", "author").first()
-    viewer = member(reading, post.scene.campaign_id) if post else None
+    viewer = member(reader, post.scene.campaign_id) if post else None
     if post is None or viewer is None or not sees_post(viewer, post):
         return None
     if notification.kind == "mention" and not mentions(viewer, post):
@@ -38,9 +38,9 @@ def post_notice(reading: NoticeReader, notification: Notification) -> Notice | N
 
 
 @describes("posts")
-def new_posts_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
+def new_posts_notice(reader: NoticeReader, notification: Notification) -> Notice | None:
     scene = Scene.objects.filter(id=notification.subject).first()
-    viewer = member(reading, scene.campaign_id) if scene else None
+    viewer = member(reader, scene.campaign_id) if scene else None
     if scene is None or viewer is None or (post := first_unread(viewer, scene)) is None:
         return None
     post.scene = scene
@@ -49,16 +49,21 @@ def new_posts_notice(reading: NoticeReader, notification: Notification) -> Notic
 
 
 def _excerpt(post: Post) -> str:
-    """Mail gets forwarded and shows on lock screens, so it quotes no secret or spoiler, even to its reader."""
+    """The start of a post for a notification, or blank if it is private or has a spoiler.
+
+    Mail gets forwarded and shows on lock screens, so it quotes no secret, even to its reader.
+    """
     story, notes = post.rendered["none"]
     html = story if strip_tags(story).strip() else notes
     if not post.public or post.scene.private or 'class="spoiler"' in html or "<details" in html:
         return ""
-    return Truncator(" ".join(unescape(strip_tags(SLOT.sub("", html.replace("<br", " <br")))).split())).chars(240)
+    text = unescape(strip_tags(SLOT.sub("", html.replace("<br", " <br"))))
+    return Truncator(" ".join(text.split())).chars(240)
 
 
 @receiver(post_delete, sender=Picture)
 def delete_file(instance: Picture, **signal: object) -> None:
+    """Remove a deleted picture's file, once the deletion is committed."""
     if name := instance.file.name:
         transaction.on_commit(partial(instance.file.storage.delete, name))
 

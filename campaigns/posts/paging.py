@@ -12,6 +12,7 @@ from campaigns.models import Post, ReadMark, Scene
 from web.prepared import prepared
 
 PAGE_SIZE = 25
+# Later than any post's position.
 END = 2**63 - 1
 
 
@@ -26,15 +27,33 @@ class PostPage:
 def post_page(
     viewer: Viewer, scene: Scene, *, start: str = "", before: str = "", size: int = PAGE_SIZE, with_source: bool = False
 ) -> PostPage:
-    """From the post `start` on (or from the very "first"), up to the post `before`, or else the latest."""
-    anchor = _seen_position(viewer, scene, start or before) if start != "first" and (start or before) else None
-    if start == "first" or (start and anchor is not None):
-        found = posts_between(viewer, scene, (anchor or 1) - 1, END, size + 1, with_source=with_source)
-        earlier = anchor is not None and bool(posts_between(viewer, scene, 0, anchor, 1))
-        return PostPage(found[:size], earlier, found[size] if len(found) > size else None)
-    later = posts_between(viewer, scene, anchor - 1, END, 1) if anchor else []
-    found = posts_between(viewer, scene, 0, anchor or END, size + 1, backwards=True, with_source=with_source)
-    return PostPage(found[:size][::-1], len(found) > size, next(iter(later), None))
+    """A page of posts: from the post `start` on (or from the very "first"), up to the post `before`, or the latest.
+
+    The text as typed is loaded only `with_source`.
+    """
+    if start == "first":
+        return _page_from(viewer, scene, None, size, with_source=with_source)
+    anchor = _seen_position(viewer, scene, start or before) if start or before else None
+    if start and anchor is not None:
+        return _page_from(viewer, scene, anchor, size, with_source=with_source)
+    return _page_before(viewer, scene, anchor, size, with_source=with_source)
+
+
+def _page_from(viewer: Viewer, scene: Scene, position: int | None, size: int, *, with_source: bool) -> PostPage:
+    """The page that starts at a position, or with None the first page."""
+    after = position - 1 if position else 0
+    found = posts_between(viewer, scene, after=after, before=END, limit=size + 1, with_source=with_source)
+    earlier = [] if position is None else posts_between(viewer, scene, after=0, before=position, limit=1)
+    return PostPage(found[:size], has_earlier=bool(earlier), following=found[size] if len(found) > size else None)
+
+
+def _page_before(viewer: Viewer, scene: Scene, position: int | None, size: int, *, with_source: bool) -> PostPage:
+    """The page that ends just before a position, or with None the last page."""
+    later = posts_between(viewer, scene, after=position - 1, before=END, limit=1) if position else []
+    found = posts_between(
+        viewer, scene, after=0, before=position or END, limit=size + 1, backwards=True, with_source=with_source
+    )
+    return PostPage(found[:size][::-1], has_earlier=len(found) > size, following=later[0] if later else None)
 
 
 def posts_between(
@@ -80,13 +99,13 @@ def _between(
 
 
 def _seen_position(viewer: Viewer, scene: Scene, post_id: str) -> int | None:
-    """A post that has since been deleted still marks its place; one never seen is as good as none."""
+    """A post's position, or None if the viewer could never see it. One deleted since still marks its place."""
     seen = visible_posts(viewer, scene) | Post.objects.filter(scene=scene, deleted=True, public=True)
     return seen.filter(id=post_id).values_list("position", flat=True).first()
 
 
 def read_up_to(viewer: Viewer, scene: Scene) -> int | None:
-    """None if they have never opened the scene."""
+    """The position of the viewer's read mark, or None if they have never opened the scene."""
     return next(iter(_read_mark(scene.id, viewer.user.id)), None)
 
 

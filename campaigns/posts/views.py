@@ -1,3 +1,5 @@
+"""The pages about a single post, the roll log, and pictures."""
+
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,11 +12,10 @@ from campaigns.core.access.rolls import visible_rolls
 from campaigns.core.access.scenes import visible_scenes
 from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewer_for
 from campaigns.markup.segments import Document
-from campaigns.models import Picture, Post
+from campaigns.models import Picture, Post, Scene
 from campaigns.posts.access import sees_picture
 from campaigns.posts.actions import writing
 from campaigns.posts.actions.pictures import upload_picture
-from campaigns.posts.actions.writing import reveal_roll
 from campaigns.posts.display.posts import audience_in_words, plain_text, present
 from campaigns.posts.display.roll_log import log_page
 from campaigns.posts.forms import RollFilters
@@ -23,7 +24,7 @@ from web.refusals import Refusal
 
 
 def permalink(request: HttpRequest, post_id: str) -> HttpResponse:
-    post = open_post(request, post_id)[1]
+    _viewer, post = open_post(request, post_id)
     return redirect(f"{reverse('scene', args=[post.scene_id])}?from={post.id}#post-{post.id}")
 
 
@@ -35,10 +36,11 @@ def open_editable_post(request: HttpRequest, post_id: str) -> tuple[Viewer, Post
 
 
 def details(request: HttpRequest, post_id: str) -> HttpResponse:
+    """A post with its earlier revisions, and for the GM the secrets that can be revealed."""
     viewer, post = open_post(request, post_id)
     revisions = post.revisions.select_related("editor") if reads_whole(viewer, post) else ()
     secrets = [
-        (s.number, audience_in_words(viewer, s.readers.values()), plain_text(Document(s.children), ()))
+        (s.number, audience_in_words(viewer, s.readers.values()), plain_text(Document(s.children), secrets=()))
         for s in post.document.walk()
         if s.kind == "secret" and viewer.is_gm
     ]
@@ -49,7 +51,7 @@ def details(request: HttpRequest, post_id: str) -> HttpResponse:
 def delete(request: HttpRequest, post_id: str) -> HttpResponse:
     viewer, post = open_editable_post(request, post_id)
 
-    def act() -> object:
+    def act() -> Scene:
         writing.delete_post(viewer, post)
         return post.scene
 
@@ -60,7 +62,8 @@ def delete(request: HttpRequest, post_id: str) -> HttpResponse:
 def move(request: HttpRequest, post_id: str) -> HttpResponse:
     viewer, post = open_editable_post(request, post_id)
     viewer.require_gm()
-    form, scenes = forms.Form(posted(request)), {s.id: s for s in visible_scenes(viewer).exclude(id=post.scene_id)}
+    scenes = {scene.id: scene for scene in visible_scenes(viewer).exclude(id=post.scene_id)}
+    form = forms.Form(posted(request))
     form.fields["scene"] = forms.ChoiceField(label=_("To scene"), choices=[(s.id, s.title) for s in scenes.values()])
     return form_page(
         request,
@@ -76,6 +79,7 @@ def move(request: HttpRequest, post_id: str) -> HttpResponse:
 
 @require_POST
 def reveal(request: HttpRequest, post_id: str) -> HttpResponse:
+    """Reveal the secret with the posted number, or with "post" address the whole post to everyone."""
     viewer, post = open_editable_post(request, post_id)
     secret = request.POST.get("secret", "")
     if secret != "post" and not (secret.isdecimal() and len(secret) < 9):
@@ -89,13 +93,13 @@ def roll_log(request: HttpRequest, campaign_id: str) -> HttpResponse:
     form = RollFilters(viewer, request.GET)
     entries, older = log_page(viewer, form.rolls(), request.GET.get("before", "")) if form.is_valid() else ([], "")
     context = {"viewer": viewer, "form": form, "entries": entries, "older": older, "partials": "log"}
-    return page(request, "posts/roll_log.html", context, 400 if form.errors else 200)
+    return page(request, "posts/roll_log.html", context, status=400 if form.errors else 200)
 
 
 @require_POST
 def reveal_logged_roll(request: HttpRequest, campaign_id: str, roll_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
-    reveal_roll(viewer, get_object_or_404(visible_rolls(viewer), id=roll_id))
+    writing.reveal_roll(viewer, get_object_or_404(visible_rolls(viewer), id=roll_id))
     return go_back(request)
 
 
@@ -107,6 +111,7 @@ def picture(request: HttpRequest, picture_id: str) -> HttpResponse:
 
 
 def picture_response(request: HttpRequest, found: Picture) -> HttpResponse:
+    """Send a picture's file. The caller must have checked that the reader may see it."""
     # Access is checked on every request; the tag only saves sending the file again.
     headers = {"ETag": f'W/"{found.id}"'}
     if found.id in request.headers.get("If-None-Match", ""):
@@ -120,6 +125,7 @@ def picture_response(request: HttpRequest, found: Picture) -> HttpResponse:
 
 @require_POST
 def upload(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Store a picture for the editor's script, and answer with its address."""
     viewer = campaign_viewer(request, campaign_id)
     try:
         if not (file := request.FILES.get("picture")):

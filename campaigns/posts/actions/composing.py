@@ -23,7 +23,10 @@ _WAITING = re.compile(r"@([0-9]{1,3})")
 
 @dataclass(frozen=True)
 class Draft:
-    """`speaker` is a persona's id, "narrator" or "self". `recipients` are persona ids, or None for everyone."""
+    """A post as its author typed it, not yet checked.
+
+    `speaker` is a persona's id, "narrator" or "self". `recipients` are persona ids, or None for everyone.
+    """
 
     body: str = ""
     notes: str = ""
@@ -33,6 +36,8 @@ class Draft:
 
 @dataclass(frozen=True)
 class Composition:
+    """A draft that has passed every check, ready to be previewed or stored."""
+
     body: str
     notes: str
     recipients: list[str] | None
@@ -50,25 +55,36 @@ def compose(
     waiting: Sequence[LoggedRoll] = (),
     previous: Post | None = None,
 ) -> Composition:
-    """With `previous`, an edit: tags that read as before keep their rolls, and names keep their personas."""
+    """Check a draft and split it into segments, or refuse it. Nothing is written or rolled.
+
+    With `previous` it is an edit: tags that read as before keep their rolls, and names keep their personas.
+    """
     splitter = splitter_for(viewer, previous.document if previous else Document())
-    recipients = _recipients(viewer, draft.recipients, (previous and previous.recipients) or ())
+    recipients = _recipients(viewer, draft.recipients, already=(previous.recipients or ()) if previous else ())
     roller = Roller(viewer, persona)
-    sources, parts = {"body": tidy(draft.body), "notes": tidy(draft.notes)}, {}
+    sources = {"body": tidy(draft.body), "notes": tidy(draft.notes)}
+    parts = {}
     for field, source in sources.items():
-        with _blaming(field):
+        with _errors_on(field):
             parts[field] = splitter.split(source)
-    tags = [(field, *tag) for field, part in parts.items() for tag in _roll_segments(part, recipients)]
-    kept, rolls = _kept_rolls(previous, [tag[1:] for tag in tags]), []
-    for field, segment, readers in tags:
-        with _blaming(field):
-            rolls.append((kept.get(segment.number) or _new_roll(roller, segment, waiting), readers))
-    made = previous.rolls.count() if previous else len(waiting)
-    if made + sum(isinstance(roll, ReadRoll) for roll, _ in rolls) > MAX_ROLLS:
+    document = Document(parts["body"], parts["notes"])
+    kept = _kept_rolls(previous, list(_roll_segments((*document.story, *document.notes), recipients)))
+    rolls = []
+    for field, part in parts.items():
+        for segment, readers in _roll_segments(part, recipients):
+            with _errors_on(field):
+                rolls.append((kept.get(segment.number) or _new_roll(roller, segment, waiting), readers))
+    already_made = previous.rolls.count() if previous else len(waiting)
+    if already_made + sum(isinstance(roll, ReadRoll) for roll, _readers in rolls) > MAX_ROLLS:
         raise Refusal(_("A post can have 100 rolls at most."), "body")
-    pictures = _pictures(viewer, "\n".join(sources.values()))
     return Composition(
-        sources["body"], sources["notes"], recipients, Document(parts["body"], parts["notes"]), rolls, pictures, roller
+        body=sources["body"],
+        notes=sources["notes"],
+        recipients=recipients,
+        document=document,
+        rolls=rolls,
+        pictures=_pictures(viewer, "\n".join(sources.values())),
+        roller=roller,
     )
 
 
@@ -78,19 +94,23 @@ def secret_readers(document: Document) -> dict[str, str]:
 
 
 def splitter_for(viewer: Viewer, old: Document) -> Splitter:
-    """A name in the old text keeps its persona, who may have been renamed since."""
+    """A splitter in which each name of the `old` text keeps its persona, who may have been renamed since."""
     named = secret_readers(old)
     return Splitter(lambda name: named.get(name) or find_by_name(viewer, name))
 
 
 def _recipients(viewer: Viewer, wanted: Sequence[str] | None, already: Collection[str]) -> list[str] | None:
-    if wanted is not None and set(wanted) - {persona.id for persona in visible_personas(viewer)} - set(already):
+    if wanted is None:
+        return None
+    allowed = {persona.id for persona in visible_personas(viewer)} | set(already)
+    if not allowed.issuperset(wanted):
         raise Refusal(_("One of those characters is not in this campaign."), "recipients")
-    return None if wanted is None else list(dict.fromkeys(wanted))
+    return list(dict.fromkeys(wanted))
 
 
 @contextmanager
-def _blaming(field: str) -> Iterator[None]:
+def _errors_on(field: str) -> Iterator[None]:
+    """Turn an error in the block into a refusal on this form field."""
     try:
         yield
     except (MarkupError, Refusal) as error:
@@ -98,18 +118,22 @@ def _blaming(field: str) -> Iterator[None]:
 
 
 def _kept_rolls(post: Post | None, tags: list[tuple[Segment, Readers]]) -> dict[int, LoggedRoll]:
-    """By tag number. Tags with their old readers choose first, or a new open tag could claim a secret roll."""
+    """The rolls that an edited post keeps, by the number of the tag that takes each.
+
+    Tags with their old readers choose first, or a new open tag could claim a secret roll.
+    """
     if post is None:
         return {}
     document, logged = post.document, post.rolls.in_bulk()
     unclaimed = list(_roll_segments((*document.story, *document.notes), post.recipients))
     kept: dict[int, LoggedRoll] = {}
-    for same_readers in (True, False):
-        for segment, readers in (tag for tag in tags if tag[0].number not in kept):
+    for readers_must_match in (True, False):
+        for segment, readers in tags:
+            if segment.number in kept:
+                continue
             for old, old_readers in unclaimed:
-                if (old.text, old.label) == (segment.text, segment.label) and (
-                    readers == old_readers or not same_readers
-                ):
+                same_tag = (old.text, old.label) == (segment.text, segment.label)
+                if same_tag and (readers == old_readers or not readers_must_match):
                     kept[segment.number] = logged[document.roll_ids[old.number]]
                     unclaimed.remove((old, old_readers))
                     break
@@ -117,6 +141,7 @@ def _kept_rolls(post: Post | None, tags: list[tuple[Segment, Readers]]) -> dict[
 
 
 def _roll_segments(segments: tuple[Segment, ...], readers: Readers) -> Iterator[tuple[Segment, Readers]]:
+    """Each roll tag with its readers, whom every secret around it narrows."""
     for segment in segments:
         if segment.kind == "roll":
             yield segment, readers
@@ -134,6 +159,6 @@ def _new_roll(roller: Roller, segment: Segment, waiting: Sequence[LoggedRoll]) -
 
 
 def _pictures(viewer: Viewer, text: str) -> list[Picture]:
-    """Only those that the author can see: knowing an address must not be a way to get at a picture."""
+    """The pictures in a text that its author can see: knowing an address must not be a way to get at one."""
     named = Picture.objects.filter(campaign=viewer.campaign, id__in=PICTURE.findall(text)[:200])
     return [picture for picture in named if sees_picture(viewer, picture)]

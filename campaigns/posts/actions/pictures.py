@@ -1,3 +1,5 @@
+"""Checking and storing uploaded pictures."""
+
 import io
 import warnings
 
@@ -17,7 +19,7 @@ PORTRAIT_SIDE = 320
 
 
 def upload_picture(viewer: Viewer, upload: "File[bytes]", field: str = "picture", *, portrait: bool = False) -> Picture:
-    """Only the pixels are kept: the file is drawn afresh, without its metadata."""
+    """Store an upload as WebP. Only the pixels are kept: the file is drawn afresh, without its metadata."""
     viewer.require_play()
     image = decoded(upload, field)
     if portrait:
@@ -32,6 +34,7 @@ def upload_picture(viewer: Viewer, upload: "File[bytes]", field: str = "picture"
 
 
 def decoded(upload: "File[bytes]", field: str) -> Image.Image:
+    """The upload as an upright image. One that is too large or is no picture is refused, on the form's `field`."""
     if upload.size > MAX_BYTES:
         raise Refusal(_("A picture can weigh 10 MB at most."), field)
     too_large = Refusal(_("A picture can have 40 million pixels at most."), field)

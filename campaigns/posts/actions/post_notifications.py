@@ -13,7 +13,7 @@ from campaigns.posts.access import mentions
 
 
 def notify_of_post(author: Viewer, post: Post, readers: Iterable[Viewer]) -> None:
-    """`readers` are the members who see it. Each is told in one way at most."""
+    """Notify the members who see a new post, each in one way at most: as a mention, a whisper or by mail."""
     others = {reader.user.id: reader for reader in readers if reader.user.id != author.user.id}
     untold = others.keys() - notify_of_mentions(author, post, others.values())
     if post.recipients is not None and not post.kind:
@@ -32,6 +32,8 @@ def notify_of_post(author: Viewer, post: Post, readers: Iterable[Viewer]) -> Non
 
 
 def notify_of_mentions(writer: Viewer, post: Post, readers: Iterable[Viewer]) -> set[str]:
-    mentioned = {r.user.id for r in readers if r.user.id not in (writer.user.id, post.author_id) and mentions(r, post)}
+    """Notify the readers whom a post mentions, and return their user ids."""
+    writers = (writer.user.id, post.author_id)
+    mentioned = {reader.user.id for reader in readers if reader.user.id not in writers and mentions(reader, post)}
     notify(mentioned, "mention", post.id)
     return mentioned

@@ -1,4 +1,4 @@
-"""Reading a roll, which may be refused, is kept apart from making it, which never is."""
+"""Making and logging rolls. Reading a roll, which may be refused, is kept apart from making it, which never is."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -58,10 +58,13 @@ class Roller:
     """Rolls for one speaker, whose sheet it keeps up to date from one roll to the next."""
 
     def __init__(self, viewer: Viewer, persona: Persona | None) -> None:
-        self.viewer, self.persona, self.checks = viewer, persona, viewer.campaign.rules.checks
+        self.viewer = viewer
+        self.persona = persona
+        self.checks = viewer.campaign.rules.checks
         self.sheet = next((found.values_of(persona) for found in extensions.sheets), None) if persona else None
 
     def read(self, order: RollOrder) -> ReadRoll:
+        """Work out what an order asks for, or refuse it. No die is rolled."""
         modifier, check, difficulty, label = order.modifier, order.check, order.difficulty, order.reason
         if order.expression or not check:
             expression = self._parse(order.expression)
@@ -74,15 +77,18 @@ class Roller:
                 if self.sheet and expression.uses_sheet:
                     expression = self.checks.hindered(self.sheet, expression)
                     penalties = self.checks.penalties(self.sheet)
-                return ReadRoll(replace(expression, target=difficulty, label=None), label, penalties + _flat(modifier))
+                return ReadRoll(
+                    replace(expression, target=difficulty, label=None), label, penalties + _typed_modifier(modifier)
+                )
             check, modifier = expression.check, modifier + (constant(expression.tree) or 0)
         if self.sheet is None:
             raise Refusal(_("Checks need a speaker with an approved sheet."), "check")
-        attempt = Attempt(check, difficulty, _flat(modifier), order.parameters, order.opposed)
+        attempt = Attempt(check, difficulty, _typed_modifier(modifier), order.parameters, order.opposed)
         Refusal.check(self.checks.problems(self.sheet, attempt))
         return ReadRoll(attempt, label)
 
     def make(self, read: ReadRoll, scene: Scene, readers: Readers, **marks: bool) -> LoggedRoll:
+        """Roll the dice, apply any change to the sheet, and log the roll. `marks` are as for `log_roll`."""
         if isinstance(read.what, Attempt):
             checked = self.checks.roll(self.sheet or {}, read.what, dice.SecureDice())
             roll = checked.roll
@@ -105,7 +111,7 @@ class Roller:
 
 
 def labelled(roll: dice.Roll, label: str) -> dice.Roll:
-    """The check's own name stays, so that one skill cannot be passed off as another."""
+    """Add a label to a roll. A check's own name stays, so that one skill cannot be passed off as another."""
     if not label:
         return roll
     own = roll.label
@@ -115,6 +121,7 @@ def labelled(roll: dice.Roll, label: str) -> dice.Roll:
 def log_roll(
     viewer: Viewer, scene: Scene | None, persona: Persona | None, roll: dice.Roll, readers: Readers, **marks: bool
 ) -> LoggedRoll:
+    """Add a roll to the campaign's log. `marks` set the flags of `LoggedRoll`, such as `blind`."""
     count_write(viewer.user.id)
     logged = LoggedRoll.objects.create(
         campaign=viewer.campaign,
@@ -132,6 +139,7 @@ def log_roll(
 
 
 def widen(logged: LoggedRoll, readers: Readers) -> None:
+    """Show a roll to more readers. A blind roll stays blind."""
     if logged.public or logged.blind:
         return
     if readers is None:
@@ -142,6 +150,7 @@ def widen(logged: LoggedRoll, readers: Readers) -> None:
 
 
 def speaker_persona(viewer: Viewer, persona_id: str) -> Persona:
+    """The persona with this id. It is refused unless the viewer can speak as it."""
     if persona := next((persona for persona in speaking_personas(viewer) if persona.id == persona_id), None):
         return persona
     raise Refusal(_("You cannot speak as that character."), "persona")
@@ -149,7 +158,7 @@ def speaker_persona(viewer: Viewer, persona_id: str) -> Persona:
 
 @transaction.atomic
 def roll_first(viewer: Viewer, scene: Scene, persona_id: str, order: RollOrder, seen: Seen = "everyone") -> LoggedRoll:
-    """The roll is logged at once, and will show on the viewer's next post in the scene."""
+    """Roll before writing. The roll is logged at once, and will show on the viewer's next post in the scene."""
     require_open(viewer, scene)
     lock(viewer.campaign)
     if len(waiting_rolls(viewer, scene)) >= MAX_ROLLS:
@@ -157,10 +166,11 @@ def roll_first(viewer: Viewer, scene: Scene, persona_id: str, order: RollOrder, 
     roller = Roller(viewer, speaker_persona(viewer, persona_id) if persona_id else None)
     if seen == "everyone" and roller.persona and roller.persona.hidden:
         raise Refusal(_("A roll for everyone would give this hidden character away. Make it private."), "seen")
-    logged = roller.make(roller.read(order), scene, None if seen == "everyone" else (), blind=seen == "blind")
+    readers = None if seen == "everyone" else ()
+    logged = roller.make(roller.read(order), scene, readers, blind=seen == "blind")
     live.announce(viewer.campaign, lambda other: visible_rolls(other).filter(id=logged.id).exists())
     return logged
 
 
-def _flat(modifier: int) -> tuple[dice.Modifier, ...]:
+def _typed_modifier(modifier: int) -> tuple[dice.Modifier, ...]:
     return (dice.Modifier(text("dice.modifier"), modifier),) if modifier else ()

@@ -1,3 +1,5 @@
+"""Writing, editing, moving and deleting posts, and revealing their secrets and rolls."""
+
 from collections.abc import Collection, Sequence
 
 from django.db import transaction
@@ -24,8 +26,12 @@ from web.limits import count_write
 from web.refusals import Refusal
 from web.stored import dump
 
+# Among persona ids, stands for any reader whom no secret names.
+UNNAMED_READER = "*"
+
 
 def speaker_of(viewer: Viewer, speaker: str) -> tuple[str, Persona | None]:
+    """The voice and the persona, if any, for a draft's `speaker`. One that the viewer cannot use is refused."""
     if speaker == Voice.SELF or (speaker == Voice.NARRATOR and viewer.is_gm):
         return speaker, None
     return Voice.PERSONA, speaker_persona(viewer, speaker)
@@ -33,7 +39,7 @@ def speaker_of(viewer: Viewer, speaker: str) -> tuple[str, Persona | None]:
 
 @transaction.atomic
 def write_post(viewer: Viewer, scene: Scene, draft: Draft, kind: str = "") -> Post:
-    """The viewer's waiting rolls in the scene go with it, whether or not the text uses them."""
+    """Post in an open scene. The viewer's waiting rolls there go with it, whether or not the text uses them."""
     require_open(viewer, scene)
     lock(viewer.campaign)
     return publish(viewer, scene, draft, speaker_of(viewer, draft.speaker), waiting_rolls(viewer, scene), kind)
@@ -48,10 +54,10 @@ def publish(
     rolls: Sequence[LoggedRoll] = (),
     kind: str = "",
 ) -> Post:
-    """For actions that have made their own checks of who may speak, and where."""
+    """Store a post and tell its readers. The caller must have checked who may speak, and where."""
     voice, persona = speaker
     composition = compose(viewer, draft, persona, rolls)
-    _require_content(composition, bool(rolls))
+    _require_content(composition, has_rolls=bool(rolls))
     count_write(viewer.user.id)
     post = Post(scene=scene, author=viewer.user, voice=voice, persona=persona, kind=kind)
     post.position = next_position(viewer.campaign)
@@ -64,20 +70,25 @@ def publish(
 
 @transaction.atomic
 def edit_post(viewer: Viewer, post: Post, draft: Draft) -> Post:
-    """The speaker stays. So do the rolls: one taken out of the text shows under it, and a new one is marked."""
+    """Change a post's text and recipients, and keep the old text as a revision.
+
+    The speaker stays. So do the rolls: one taken out of the text shows under it, and a new one is marked.
+    """
     _require_editor(viewer, post)
     composition = compose(viewer, draft, post.persona, previous=post)
     if composition.recipients is not None:
-        _keep_on_record(post)
+        _refuse_to_hide_result(post)
     if (composition.body, composition.notes, composition.recipients) == (post.body, post.notes, post.recipients):
         return post
-    _require_content(composition, post.rolls.exists())
+    _require_content(composition, has_rolls=post.rolls.exists())
     with live.announcing(viewer.campaign, lambda other: _as_seen(other, post)):
         Revision.objects.create(post=post, editor=viewer.user, body=post.body, notes=post.notes)
-        old, post.edited_at = post.document, timezone.now()
+        old = post.document
+        post.edited_at = timezone.now()
         _store(post, composition, added_later=True)
+        new = post.document
         changed = {
-            r for r in _readers_named(old, post.document) if _text_for(old, [r]) != _text_for(post.document, [r])
+            reader for reader in _readers_named(old, new) if _text_for(old, [reader]) != _text_for(new, [reader])
         }
         post.edited_for = sorted({*post.edited_for, *changed})
         post.save(update_fields=["edited_for"])
@@ -88,9 +99,9 @@ def edit_post(viewer: Viewer, post: Post, draft: Draft) -> Post:
 
 @transaction.atomic
 def delete_post(viewer: Viewer, post: Post) -> None:
-    """Its rolls stay in the log."""
+    """Mark a post as deleted. Its rolls stay in the log."""
     _require_editor(viewer, post)
-    _keep_on_record(post)
+    _refuse_to_hide_result(post)
     with live.announcing(viewer.campaign, lambda other: sees_post(other, post)):
         post.deleted = True
         post.save(update_fields=["deleted"])
@@ -99,13 +110,13 @@ def delete_post(viewer: Viewer, post: Post) -> None:
 
 @transaction.atomic
 def move_post(viewer: Viewer, post: Post, scene: Scene) -> Post:
-    """It takes its place there by when it was written."""
+    """Move a post to another scene, where it is ordered by when it was written."""
     viewer.require_gm()
     _require_editor(viewer, post)
     if scene.campaign_id != viewer.campaign.id:
         raise Http404
-    _keep_on_record(post)
-    with live.announcing(viewer.campaign, lambda other: sees_post(other, post) and post.scene_id):
+    _refuse_to_hide_result(post)
+    with live.announcing(viewer.campaign, lambda other: post.scene_id if sees_post(other, post) else None):
         post.scene = scene
         post.save(update_fields=["scene"])
     return post
@@ -116,16 +127,23 @@ def reveal_secret(viewer: Viewer, post: Post, number: int | None) -> None:
     """Take the tags off one secret; or with None, address the post to everyone, its secrets staying as they are."""
     viewer.require_gm()
     _require_editor(viewer, post)
-    document, sources = post.document, [post.body, post.notes]
-    for index, part in enumerate((document.story, document.notes)):
-        for secret in (s for s in Document(part).walk() if s.kind == "secret" and s.number == number):
-            start, inner_start, inner_end, end = secret.tags
-            sources[index] = sources[index][:start] + sources[index][inner_start:inner_end] + sources[index][end:]
-    edit_post(viewer, post, Draft(sources[0], sources[1], recipients=None if number is None else post.recipients))
+    document = post.document
+    body = _without_secret_tags(post.body, document.story, number)
+    notes = _without_secret_tags(post.notes, document.notes, number)
+    edit_post(viewer, post, Draft(body, notes, recipients=None if number is None else post.recipients))
+
+
+def _without_secret_tags(source: str, segments: tuple[Segment, ...], number: int | None) -> str:
+    for segment in Document(segments).walk():
+        if segment.kind == "secret" and segment.number == number:
+            start, inner_start, inner_end, end = segment.tags
+            return source[:start] + source[inner_start:inner_end] + source[end:]
+    return source
 
 
 @transaction.atomic
 def reveal_roll(viewer: Viewer, logged: LoggedRoll) -> None:
+    """Make a secret or blind roll public, with its difficulty."""
     viewer.require_gm()
     lock(viewer.campaign)
     logged.public, logged.blind, logged.target_hidden = True, False, False
@@ -136,6 +154,7 @@ def reveal_roll(viewer: Viewer, logged: LoggedRoll) -> None:
 
 
 def _require_editor(viewer: Viewer, post: Post) -> None:
+    """Lock the campaign, read the post afresh, and answer 404 unless the viewer may edit it."""
     viewer.require_play()
     lock(viewer.campaign)
     post.refresh_from_db()
@@ -143,18 +162,21 @@ def _require_editor(viewer: Viewer, post: Post) -> None:
         raise Http404
 
 
-def _keep_on_record(post: Post) -> None:
-    """A post with arithmetic under it is where players learn that the GM changed something."""
+def _refuse_to_hide_result(post: Post) -> None:
+    """Keep a result in view: the arithmetic under it is where players learn that the GM changed something."""
     if post.kind in extensions.post_footers and post.recipients is None:
         raise Refusal(_("A result stays in its scene for everyone, though you can edit its text."))
 
 
-def _require_content(composition: Composition, has_rolls: bool) -> None:
+def _require_content(composition: Composition, *, has_rolls: bool) -> None:
     if not (composition.body or composition.notes or has_rolls):
         raise Refusal(_("Write something first."), "body")
 
 
-def _store(post: Post, composition: Composition, riding: Sequence[LoggedRoll] = (), added_later: bool = False) -> None:
+def _store(
+    post: Post, composition: Composition, waiting: Sequence[LoggedRoll] = (), *, added_later: bool = False
+) -> None:
+    """Make a composition's new rolls, and save the post with everything that is derived from its text."""
     placed = []
     for roll, readers in composition.rolls:
         if isinstance(roll, ReadRoll):
@@ -163,18 +185,14 @@ def _store(post: Post, composition: Composition, riding: Sequence[LoggedRoll] = 
             widen(roll, readers)
         placed.append(roll.id)
     document = replace(composition.document, roll_ids=tuple(placed))
-    secrets = [segment.number for segment in document.walk() if segment.kind == "secret"]
     post.body, post.notes, post.recipients = composition.body, composition.notes, composition.recipients
     post.segments = dump(document)
-    post.rendered = {
-        name: [html.render(document.story, shown), html.render(document.notes, shown)]
-        for name, shown in ({"none": [], "all": secrets} if secrets else {"none": []}).items()
-    }
+    post.rendered = html.stored_versions(document)
     is_new = post._state.adding
     post.save()
     index_post(post, new=is_new)
-    if placed or riding:
-        LoggedRoll.objects.filter(id__in=[*placed, *(roll.id for roll in riding)]).update(post=post)
+    if placed or waiting:
+        LoggedRoll.objects.filter(id__in=[*placed, *(roll.id for roll in waiting)]).update(post=post)
     if composition.pictures or added_later:
         post.pictures.set(composition.pictures)
     index_readers(post)
@@ -186,27 +204,32 @@ def _in_plain_tags(document: Document) -> set[str]:
 
 
 def index_readers(post: Post) -> None:
-    """Someone for whom the post would be empty must not get it at all."""
+    """Store who gets a post. Someone for whom it would be empty must not get it at all."""
     document, rolls = post.document, list(post.rolls.prefetch_related("readers"))
 
     def shows_something(reader: str) -> bool:
-        seen = {roll.id for roll in rolls if roll.public or any(each.id == reader for each in roll.readers.all())}
+        if any(roll.public or any(each.id == reader for each in roll.readers.all()) for roll in rolls):
+            return True
         secrets = secrets_for(document, [reader])
-        return bool(seen) or any(
-            s.kind == "text" and s.text.strip() for s in document.walk(lambda s: s.number in secrets)
-        )
+        readable = document.walk(lambda secret: secret.number in secrets)
+        return any(segment.kind == "text" and segment.text.strip() for segment in readable)
 
     named = _readers_named(document) | {reader.id for roll in rolls for reader in roll.readers.all()}
-    post.public = post.recipients is None and shows_something("*")
-    candidates = () if post.public else named if post.recipients is None else post.recipients
-    readers = [reader for reader in candidates if reader != "*" and shows_something(reader)]
+    post.public = post.recipients is None and shows_something(UNNAMED_READER)
+    candidates: Collection[str] = ()
+    if not post.public:
+        candidates = named if post.recipients is None else post.recipients
+    readers = [reader for reader in candidates if reader != UNNAMED_READER and shows_something(reader)]
     post.readers.set(Persona.objects.filter(id__in=readers))
     post.save(update_fields=["public"])
 
 
 def _readers_named(*documents: Document) -> set[str]:
-    """Every persona that a secret names, and "*" for a reader that none does."""
-    return {"*", *(reader for document in documents for s in document.walk() for reader in s.readers.values())}
+    """Every persona that a secret names, and `UNNAMED_READER`."""
+    return {
+        UNNAMED_READER,
+        *(reader for document in documents for s in document.walk() for reader in s.readers.values()),
+    }
 
 
 def _text_for(document: Document, persona_ids: Collection[str]) -> tuple[str, ...]:
@@ -222,6 +245,9 @@ def _visible_text(document: Document, secrets: Collection[int]) -> tuple[str, ..
     return tuple(html.visible_source(part, secrets, stand_in) for part in (document.story, document.notes))
 
 
-def _as_seen(viewer: Viewer, post: Post) -> object:
+def _as_seen(viewer: Viewer, post: Post) -> tuple[tuple[str, ...], list[str] | None] | None:
+    """The text and recipients as this viewer gets them, to tell whether an edit changed anything for them."""
+    if not sees_post(viewer, post):
+        return None
     document = post.document
-    return sees_post(viewer, post) and (_visible_text(document, open_secrets(viewer, post, document)), post.recipients)
+    return _visible_text(document, open_secrets(viewer, post, document)), post.recipients

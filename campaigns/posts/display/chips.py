@@ -34,21 +34,33 @@ class RollView:
     def of(cls, viewer: Viewer, logged: LoggedRoll) -> "RollView":
         roll = result_for(viewer, logged)
         label = (roll or logged.roll).label
-        said = label.say(get_language()) if label else ""
-        marks = (not logged.public, logged.blind, logged.added_later, logged.target_hidden, logged.imported)
-        return cls(logged.id, roll, said, *marks)
+        return cls(
+            id=logged.id,
+            roll=roll,
+            label=label.say(get_language()) if label else "",
+            secret=not logged.public,
+            blind=logged.blind,
+            added_later=logged.added_later,
+            target_hidden=logged.target_hidden,
+            imported=logged.imported,
+        )
 
     @property
     def chip(self) -> SafeString:
-        marks = [_("blind") if self.blind else _("secret")] if self.secret else []
-        marks += [_("added later")] if self.added_later else []
-        marks += [_("imported")] if self.imported else []
+        marks = []
+        if self.secret:
+            marks.append(_("blind") if self.blind else _("secret"))
+        if self.added_later:
+            marks.append(_("added later"))
+        if self.imported:
+            marks.append(_("imported"))
         if self.roll:
             return chip(f"roll-{self.id}", self.roll, marks)
         return mark_safe(f'<span class="roll"><b>?</b> {escape(self.label)}{_marks(marks)}</span>')
 
 
 def chip(element_id: str, roll: Roll, marks: Iterable[str] = ()) -> SafeString:
+    """A button with a roll's total and outcome, and the popover that it opens."""
     language, outcome = get_language(), roll.outcome
     label = escape(roll.label.say(language) if roll.label else roll.notation)
     verdict = f" <i>{_SIGNS[outcome]}{text(f'outcome.{outcome}').say(language)}</i>" if outcome else ""
@@ -63,12 +75,13 @@ def chip(element_id: str, roll: Roll, marks: Iterable[str] = ()) -> SafeString:
 
 
 def breakdown(roll: Roll) -> SafeString:
+    """A roll's dice, modifiers, notes, total and difficulty, as HTML."""
     language = get_language()
     faces = "".join(map(_die, roll.dice))
     parts = [f'<span class="notation">{escape(roll.notation)}</span><span class="dice">{faces}</span>']
     parts += (_part(m.label.say(language), f"{m.value:+}") for m in roll.modifiers)
     parts += (_part(note.say(language), "") for note in roll.notes)
-    parts.append(_part(_("Total"), roll.total, "total"))
+    parts.append(_part(_("Total"), roll.total, style="total"))
     if roll.target is not None:
         parts.append(_part(_("Difficulty"), roll.target))
     return mark_safe(" ".join(parts))
@@ -79,7 +92,9 @@ def _part(name: str, value: int | str, style: str = "") -> str:
 
 
 def face_of(die: Die) -> str:
-    return f"{'−' * die.subtracted}{die.face}{'!' * die.exploded}"
+    sign = "−" if die.subtracted else ""
+    explosion = "!" if die.exploded else ""
+    return f"{sign}{die.face}{explosion}"
 
 
 def _die(die: Die) -> str:

@@ -30,6 +30,8 @@ from engine.contract.checks import Attempt
 
 @dataclass(frozen=True)
 class Speaker:
+    """Who a post is shown as coming from."""
+
     name: str
     # Blank for the narrator, someone out of character, or a persona that the reader has no page for.
     persona_id: str = ""
@@ -43,6 +45,8 @@ class Speaker:
 
 @dataclass
 class PostView:
+    """A post as one reader gets it, with its rolls and the labels of its secrets filled in."""
+
     id: str
     scene_id: str
     voice: str
@@ -65,26 +69,28 @@ class PostView:
 
 
 def present(viewer: Viewer, posts: Sequence[Post]) -> list[PostView]:
-    """The posts must have come from `visible_posts`."""
+    """Build each post's view for this reader. The posts must have come from `visible_posts`."""
     rolls: defaultdict[str | None, list[RollView]] = defaultdict(list)
     for logged in rolls_on(viewer, posts):
         rolls[logged.post_id].append(RollView.of(viewer, logged))
     authors = author_names(posts)
     views = [_present(viewer, post, authors[post.id], rolls[post.id]) for post in posts]
     for kind, footers_of in extensions.post_footers.items():
-        footers = footers_of(viewer, alike) if (alike := [post for post in posts if post.kind == kind]) else {}
+        of_kind = [post for post in posts if post.kind == kind]
+        footers = footers_of(viewer, of_kind) if of_kind else {}
         for view in views:
             view.footer = footers.get(view.id, view.footer)
     return views
 
 
 def initials(name: str) -> str:
-    """On portraits and tokens. The last word tells copies apart, as in "Guard K"."""
+    """Two letters for a portrait or a token. The last word tells copies apart, as in "Guard K"."""
     words = name.split()
     return (words[0][0] + words[-1][0]).upper() if len(words) > 1 else name.strip()[:2]
 
 
 def speaker_name(viewer: Viewer, post: Post, author: str = "") -> Speaker:
+    """A post's speaker. Pass the `author`'s name where it is known already, to save looking it up."""
     if post.persona_id:
         return Speaker.of(viewer, viewer.all_personas[post.persona_id])
     return Speaker(_("Narrator") if post.voice == Voice.NARRATOR else author or author_name(post))
@@ -95,9 +101,9 @@ def author_name(made: Post | LoggedRoll) -> str:
 
 
 def author_names(made: Sequence[Post | LoggedRoll]) -> dict[str, str]:
-    """By id, for posts or for rolls. It makes no query while each has an account.
+    """The authors' names of some posts, or of some rolls, by the id of each.
 
-    An imported name is marked, since a file can say anything.
+    It makes no query while each has an account. An imported name is marked, since a file can say anything.
     """
     names = {each.id: each.author.username if each.author else _("A former member") for each in made}
     imported = imported_names(type(made[0]), "author", made) if made else {}
@@ -112,7 +118,7 @@ def audience_in_words(viewer: Viewer, persona_ids: Iterable[str]) -> str:
 
 def rendered_with(post: Post, document: Document, secrets: Collection[int]) -> list[str]:
     """The story and the notes as HTML, with these secrets and no others."""
-    if secrets and len(secrets) < sum(segment.kind == "secret" for segment in document.walk()):
+    if secrets and len(secrets) < len(document.secret_numbers()):
         return [html.render(part, secrets) for part in (document.story, document.notes)]
     return list(post.rendered["all" if secrets else "none"])
 
@@ -126,7 +132,7 @@ def _present(viewer: Viewer, post: Post, author: str, rolls: list[RollView]) -> 
         roll = loose.pop(document.roll_ids[number], None)
         return roll.chip if roll else ""
 
-    story, notes = (_filled(viewer, part, document, chip) for part in parts)
+    story, notes = (_fill_marks(viewer, part, document, chip) for part in parts)
     return PostView(
         id=post.id,
         scene_id=post.scene_id,
@@ -147,7 +153,9 @@ def _present(viewer: Viewer, post: Post, author: str, rolls: list[RollView]) -> 
     )
 
 
-def _filled(viewer: Viewer, marked: str, document: Document, chip: Callable[[int], str]) -> SafeString:
+def _fill_marks(viewer: Viewer, marked: str, document: Document, chip: Callable[[int], str]) -> SafeString:
+    """Fill the marks that `html.render` left: each roll's chip, and the label of each secret."""
+
     def fill(mark: re.Match[str]) -> str:
         if mark[1] == "roll":
             return chip(int(mark[2]))
@@ -165,23 +173,23 @@ class Preview:
 
 
 def preview(viewer: Viewer, composition: Composition) -> Preview:
-    """Says how each roll is read, and rolls nothing."""
+    """Show a post as its author would see it. It says how each roll is understood, and rolls nothing."""
 
-    def reading(number: int) -> str:
-        roll = composition.rolls[number][0]
+    def unrolled_chip(number: int) -> str:
+        roll, _readers = composition.rolls[number]
         if isinstance(roll, LoggedRoll):
             return RollView.of(viewer, roll).chip.replace(f"roll-{roll.id}", f"preview-{number}")
-        return format_html('<span class="roll unrolled">{}</span>', _reading(viewer, roll))
+        return format_html('<span class="roll unrolled">{}</span>', _describe_unrolled(viewer, roll))
 
     document, recipients = composition.document, composition.recipients
-    secrets = [segment.number for segment in document.walk() if segment.kind == "secret"]
+    secrets = document.secret_numbers()
     story, notes = (
-        _filled(viewer, html.render(p, secrets), document, reading) for p in (document.story, document.notes)
+        _fill_marks(viewer, html.render(p, secrets), document, unrolled_chip) for p in (document.story, document.notes)
     )
     return Preview(story, notes, "" if recipients is None else audience_in_words(viewer, recipients))
 
 
-def _reading(viewer: Viewer, read: ReadRoll) -> str:
+def _describe_unrolled(viewer: Viewer, read: ReadRoll) -> str:
     language, what = get_language(), read.what
     if isinstance(what, Attempt):
         check = viewer.campaign.rules.checks.find(what.check)
@@ -198,7 +206,7 @@ def _reading(viewer: Viewer, read: ReadRoll) -> str:
 
 
 def quotation(viewer: Viewer, post: Post) -> str:
-    """Secrets stay out of a quote even for one who reads them, and rolls become plain words."""
+    """The markup that quotes a post. Secrets stay out even for one who reads them, and rolls become plain words."""
     document = post.document
     rolls = {logged.id: RollView.of(viewer, logged) for logged in rolls_on(viewer, [post])}
 
@@ -209,7 +217,7 @@ def quotation(viewer: Viewer, post: Post) -> str:
         return literal(f"({view.label or view.roll.notation}: {view.roll.total})")
 
     name = re.sub(r"[\[\]]", "", speaker_name(viewer, post).name)
-    return f"[quote={name}]\n{html.visible_source(document.story, (), in_words)}\n[/quote]\n\n"
+    return f"[quote={name}]\n{html.visible_source(document.story, secrets=(), stand_in=in_words)}\n[/quote]\n\n"
 
 
 def plain_text(document: Document, secrets: Collection[int]) -> str:

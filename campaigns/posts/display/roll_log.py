@@ -35,12 +35,12 @@ def log_page(viewer: Viewer, rolls: QuerySet[LoggedRoll], before: str = "") -> t
     authors = author_names(found)
     entries = [
         LogEntry(
-            RollView.of(viewer, logged),
-            authors[logged.id],
-            viewer.all_personas[logged.persona_id].name if logged.persona_id else "",
-            logged.created_at,
-            logged.scene if logged.scene and can_read(viewer, logged.scene) else None,
-            logged.post_id if logged.post_id in posts else None,
+            view=RollView.of(viewer, logged),
+            author=authors[logged.id],
+            persona=viewer.all_personas[logged.persona_id].name if logged.persona_id else "",
+            created_at=logged.created_at,
+            scene=logged.scene if logged.scene and can_read(viewer, logged.scene) else None,
+            post_id=logged.post_id if logged.post_id in posts else None,
         )
         for logged in found[:LOG_PAGE]
     ]
