@@ -1,3 +1,5 @@
+"""A writer's own drafts, and the posts that arrive while they write."""
+
 from campaigns.core.access.posts import visible_posts
 from campaigns.core.access.scenes import visible_scenes
 from campaigns.core.viewers import Viewer
@@ -17,20 +19,25 @@ def saved_drafts_of(viewer: Viewer, scene: Scene) -> SavedDrafts:
 
 
 def unsent_drafts(viewer: Viewer) -> list[tuple[Scene, SavedDrafts]]:
+    """The viewer's drafts that have text, in the scenes that they read. A GM viewing as a player gets none."""
     if viewer.borrowed:
         return []
     saved = SavedDraft.objects.filter(user=viewer.user, scene__in=visible_scenes(viewer)).select_related("scene")
-    desks = ((each.scene, load(each.desk, SavedDrafts)) for each in saved.order_by("id"))
-    return [(scene, desk) for scene, desk in desks if desk.current and desk.current.has_text]
+    by_scene = [(row.scene, load(row.desk, SavedDrafts)) for row in saved.order_by("id")]
+    return [(scene, drafts) for scene, drafts in by_scene if drafts.current and drafts.current.has_text]
 
 
 def last_seen(viewer: Viewer, scene: Scene, *, resuming: bool) -> str:
-    """The post after which others count as arriving while the viewer writes. An id, as positions count secrets."""
+    """The id of the last post that a writer has seen: their read mark if `resuming` a draft, or else the latest.
+
+    It is an id because a position would give away how many hidden posts there are.
+    """
     before = (read_up_to(viewer, scene) or 0) + 1 if resuming else END
-    return next((post.id for post in posts_between(viewer, scene, 0, before, 1, backwards=True)), NOTHING)
+    latest = posts_between(viewer, scene, after=0, before=before, limit=1, backwards=True)
+    return latest[0].id if latest else NOTHING
 
 
-def arrivals(viewer: Viewer, scene: Scene, seen: str) -> list[Post]:
+def posts_since(viewer: Viewer, scene: Scene, seen: str) -> list[Post]:
     """Others' posts that the viewer can read, after the one `seen`, which may since have been moved or deleted."""
     if not seen:
         return []

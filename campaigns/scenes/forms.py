@@ -1,4 +1,4 @@
-"""The composer's hidden fields, and a saved draft put back into its forms."""
+"""The scene form, the composer's hidden fields, and a saved draft put back into the composer."""
 
 import re
 from collections.abc import Sequence
@@ -26,8 +26,8 @@ _OLDEST = timedelta(days=3650)
 
 
 @dataclass(frozen=True)
-class Hidden:
-    """What a composer carries so that the server knows it again."""
+class HiddenFields:
+    """What a composer carries so that the server knows it again. It comes back as a `Submission`."""
 
     seen: str
     base: str
@@ -37,12 +37,16 @@ class Hidden:
 
 
 def as_typed(sent: str | None) -> str:
+    """Text from a form, with plain line ends and without null characters."""
     return (sent or "").replace("\r\n", "\n").replace("\x00", "")
 
 
 def read_submission(data: QueryDict) -> Submission:
+    """Read the composer's fields without validating them, as a draft may be unfinished. A bad token reads as blank."""
+
     def token(name: str) -> str:
-        return found[0] if (found := _TOKEN.fullmatch(data.get(name, ""))) else ""
+        value = data.get(name, "")
+        return value if _TOKEN.fullmatch(value) else ""
 
     entries = {
         name: [as_typed(value) for value in values]
@@ -52,9 +56,11 @@ def read_submission(data: QueryDict) -> Submission:
     stamp = _STAMP.fullmatch(data.get("draft-stamp", ""))
     writer, count = (stamp[1], int(stamp[2])) if stamp else (new_token(), 0)
     # How long ago rather than when, because a device's clock can be wrong.
-    age = min(timedelta(seconds=whole_number(data.get("draft-age"), 0)), _OLDEST)
-    version = Version(entries, timezone.now() - age, writer, count, token("draft-token"))
-    return Submission(version, data.get("draft-base", ""), token("draft-seen"), token("draft-roll"))
+    age = min(timedelta(seconds=whole_number(data.get("draft-age"), default=0)), _OLDEST)
+    version = Version(entries, edited_at=timezone.now() - age, writer=writer, count=count, token=token("draft-token"))
+    return Submission(
+        version, base=data.get("draft-base", ""), seen=token("draft-seen"), roll_token=token("draft-roll")
+    )
 
 
 def resume(form: PostForm, saved: Version) -> None:
@@ -71,7 +77,7 @@ def resume(form: PostForm, saved: Version) -> None:
 
 
 def _narrowed(audience: str, recipients: list[str], quoted_for: Sequence[str]) -> list[str]:
-    """Neither the draft nor a quoted whisper may reach anyone it was not meant for."""
+    """The recipients that a draft and a quoted whisper share, as neither may reach anyone it was not meant for."""
     return [each for each in quoted_for if audience == "everyone" or (audience == "some" and each in recipients)]
 
 
@@ -95,5 +101,6 @@ class SceneForm(forms.ModelForm[Scene]):
         for name in ("cast", "from_now_on"):
             self.fields[name].widget.attrs["data-shown-when"] = "private"
         self.order_fields(["title", "description", "private", "cast", "from_now_on"])
-        for name in () if scene else ("from_now_on", "closed"):
-            del self.fields[name]
+        if scene is None:
+            del self.fields["from_now_on"]
+            del self.fields["closed"]

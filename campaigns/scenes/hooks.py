@@ -1,3 +1,5 @@
+"""Flags the scenes in which someone has a draft, and schedules the clearing of old receipts."""
+
 from datetime import timedelta
 
 from campaigns.extensions import scene_flags

@@ -24,6 +24,8 @@ def _digest(content: object) -> str:
 
 
 class Version(Struct, frozen=True):
+    """The composer's contents at one moment."""
+
     entries: Entries
     edited_at: datetime
     # Each loading of a page is a writer, and counts its own edits.
@@ -53,7 +55,7 @@ class Version(Struct, frozen=True):
 
     @property
     def digest(self) -> str:
-        """Of what would be posted."""
+        """A hash of what would be posted, which leaves out the roll form."""
         return _digest([self.entries.get(name, []) for name in POST_FIELDS])
 
     @property
@@ -65,10 +67,13 @@ class Version(Struct, frozen=True):
         return _digest(self.roll_entries)
 
     def includes(self, other: "Version") -> bool:
+        """Whether all of the other's text is in this one, so that dropping the other loses nothing."""
         return other.body.strip() in self.body and other.notes.strip() in self.notes
 
 
 class SavedDrafts(Struct, frozen=True):
+    """One person's draft in one scene, and its rival versions. Each change returns a new value."""
+
     current: Version | None = None
     # Versions that lost to a newer one, latest first.
     set_aside: tuple[Version, ...] = ()
@@ -77,7 +82,10 @@ class SavedDrafts(Struct, frozen=True):
     format: int = 1
 
     def receiving(self, sent: Version, base: str) -> "SavedDrafts":
-        """`base` is the stamp of the version that the sender's page started from."""
+        """Take in a saved version. If another page has saved meanwhile, the later edit becomes the current one.
+
+        `base` is the stamp of the version that the sender's page started from.
+        """
         current = self.current
         if current is None or current.stamp == base:
             return replace(self, current=sent)
@@ -87,21 +95,24 @@ class SavedDrafts(Struct, frozen=True):
         return self._preferring(newer, older)
 
     def after_posting(self, sent: Version, base: str) -> "SavedDrafts":
+        """Clear the draft that was posted. One that another page saved meanwhile is set aside."""
         current = self.current
-        own = current is None or current.stamp == base or current.writer == sent.writer
-        return replace(self if own else self._preferring(sent, current), current=None, posted=sent.token)
+        if current is None or current.stamp == base or current.writer == sent.writer:
+            return replace(self, current=None, posted=sent.token)
+        return replace(self._preferring(sent, current), current=None, posted=sent.token)
 
     def restoring(self, stamp: str, now: datetime) -> "SavedDrafts":
         chosen = next((version for version in self.set_aside if version.stamp == stamp), None)
         if chosen is None:
             return self
-        restored = Version(chosen.entries, now, new_token(), 0, new_token())
+        restored = Version(chosen.entries, edited_at=now, writer=new_token(), count=0, token=new_token())
         return self.discarding(stamp)._preferring(restored, self.current)
 
     def discarding(self, stamp: str) -> "SavedDrafts":
         return replace(self, set_aside=tuple(version for version in self.set_aside if version.stamp != stamp))
 
     def _preferring(self, winner: Version, loser: Version | None) -> "SavedDrafts":
+        """Make `winner` current, and set `loser` aside unless the winner has all its text."""
         aside = self.set_aside
         if loser and not winner.includes(loser):
             aside = (loser, *(v for v in aside if not loser.includes(v) and v.stamp != loser.stamp))

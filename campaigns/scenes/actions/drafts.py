@@ -1,4 +1,4 @@
-"""Keeping a draft, and sending it: once, and only when its writer is up to date."""
+"""Keeping a draft, and submission it: once, and only when its writer is up to date."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from campaigns.models.drafts import Receipt, SavedDraft
 from campaigns.posts.actions.composing import Draft
 from campaigns.posts.actions.rolling import RollOrder, Seen, roll_first
 from campaigns.posts.actions.writing import speaker_of, write_post
-from campaigns.scenes.access import arrivals, saved_drafts_of
+from campaigns.scenes.access import posts_since, saved_drafts_of
 from campaigns.scenes.saved_drafts import SavedDrafts, Version
 from web.refusals import Refusal
 from web.stored import dump
@@ -51,75 +51,84 @@ class Overtaken(Exception):
 
 
 @transaction.atomic
-def save_draft(viewer: Viewer, scene: Scene, sending: Submission) -> Outcome:
+def save_draft(viewer: Viewer, scene: Scene, submission: Submission) -> Outcome:
+    """Save a version of the viewer's draft, unless its token has been spent on a post."""
     viewer.require_play()
-    version = sending.version
-    if sum(len(name) + len(v) for name, values in version.entries.items() for v in values) > MAX_DRAFT_CHARACTERS:
+    version = submission.version
+    size = sum(len(name) + len(value) for name, values in version.entries.items() for value in values)
+    if size > MAX_DRAFT_CHARACTERS:
         raise Refusal(_("A draft can have 400,000 characters at most."))
     lock(viewer.campaign)
     # A save still on its way when the post went in must not bring the draft back.
     if digests := set(Receipt.objects.filter(user=viewer.user, token=version.token).values_list("digest", flat=True)):
         return "posted" if version.digest in digests else "spent"
-    desk = _change(viewer, scene, lambda desk: desk.receiving(version, sending.base))
-    return "saved" if desk.current == version else "older"
+    saved = _change(viewer, scene, lambda saved: saved.receiving(version, submission.base))
+    return "saved" if saved.current == version else "older"
 
 
 def restore_version(viewer: Viewer, scene: Scene, stamp: str) -> None:
-    _change(viewer, scene, lambda desk: desk.restoring(stamp, timezone.now()))
+    """Make a version that was set aside the current draft."""
+    _change(viewer, scene, lambda saved: saved.restoring(stamp, timezone.now()))
 
 
 def discard_version(viewer: Viewer, scene: Scene, stamp: str) -> None:
-    _change(viewer, scene, lambda desk: desk.discarding(stamp))
+    """Delete a version that was set aside."""
+    _change(viewer, scene, lambda saved: saved.discarding(stamp))
 
 
 @transaction.atomic
-def send_post(viewer: Viewer, scene: Scene, draft: Draft, sending: Submission) -> Post:
-    """The same form sent again gets the same post. With other text, as after the Back button, it is a new one."""
+def send_post(viewer: Viewer, scene: Scene, draft: Draft, submission: Submission) -> Post:
+    """Post a draft, or raise `Overtaken`.
+
+    The same form sent again gets the same post. With other text, as after the Back button, it makes a new one.
+    """
     viewer.require_play()
     lock(viewer.campaign)
-    key = {"user": viewer.user, "token": sending.version.token, "digest": sending.version.digest}
+    key = {"user": viewer.user, "token": submission.version.token, "digest": submission.version.digest}
     if post := Post.objects.filter(id__in=Receipt.objects.filter(**key).values("post")).first():
         return post
-    _require_up_to_date(viewer, scene, sending)
+    _require_up_to_date(viewer, scene, submission)
     post = write_post(viewer, scene, draft)
-    if sending.version.token:
+    if submission.version.token:
         Receipt.objects.create(post=post, **key)
-    _change(viewer, scene, lambda desk: desk.after_posting(sending.version, sending.base))
+    _change(viewer, scene, lambda saved: saved.after_posting(submission.version, submission.base))
     return post
 
 
 @transaction.atomic
-def send_roll(viewer: Viewer, scene: Scene, order: RollOrder, seen: Seen, sending: Submission) -> None:
+def send_roll(viewer: Viewer, scene: Scene, order: RollOrder, seen: Seen, submission: Submission) -> None:
+    """Roll ahead of a post, or raise `Overtaken`. The same form sent again rolls nothing."""
     viewer.require_play()
     lock(viewer.campaign)
-    key = {"user": viewer.user, "token": sending.roll_token, "digest": sending.version.roll_digest}
+    key = {"user": viewer.user, "token": submission.roll_token, "digest": submission.version.roll_digest}
     if Receipt.objects.filter(**key).exists():
         return
-    _require_up_to_date(viewer, scene, sending)
-    persona = speaker_of(viewer, sending.version.entry("speaker"))[1]
+    _require_up_to_date(viewer, scene, submission)
+    _voice, persona = speaker_of(viewer, submission.version.entry("speaker"))
     roll_first(viewer, scene, persona.id if persona else "", order, seen)
-    if sending.roll_token:
+    if submission.roll_token:
         Receipt.objects.create(**key)
 
 
-def _require_up_to_date(viewer: Viewer, scene: Scene, sending: Submission) -> None:
+def _require_up_to_date(viewer: Viewer, scene: Scene, submission: Submission) -> None:
     require_open(viewer, scene)
-    if posts := arrivals(viewer, scene, sending.seen):
+    if posts := posts_since(viewer, scene, submission.seen):
         raise Overtaken(posts)
 
 
 @transaction.atomic
 def _change(viewer: Viewer, scene: Scene, change: Callable[[SavedDrafts], SavedDrafts]) -> SavedDrafts:
+    """Apply `change` to the viewer's drafts in a scene, and store the result."""
     viewer.require_play()
     lock(viewer.campaign)
-    desk = change(saved_drafts_of(viewer, scene))
+    saved = change(saved_drafts_of(viewer, scene))
     SavedDraft.objects.bulk_create(
-        [SavedDraft(scene=scene, user=viewer.user, desk=dump(desk))],
+        [SavedDraft(scene=scene, user=viewer.user, desk=dump(saved))],
         update_conflicts=True,
         update_fields=["desk"],
         unique_fields=["user", "scene"],
     )
-    return desk
+    return saved
 
 
 def forget_old_receipts() -> None:

@@ -1,3 +1,5 @@
+"""Creating, editing, casting and ordering scenes, and marking how far each member has read."""
+
 from collections.abc import Collection
 from typing import TypedDict, Unpack
 
@@ -24,7 +26,7 @@ class SceneDetails(TypedDict, total=False):
 
 @transaction.atomic
 def create_scene(viewer: Viewer, cast: Collection[str] | None = None, **details: Unpack[SceneDetails]) -> Scene:
-    """Open to all members, unless a cast of persona ids is given."""
+    """Add a scene after the others. It is open to all members, unless a cast of persona ids is given."""
     viewer.require_gm()
     last = viewer.campaign.scenes.aggregate(last=Max("order"))["last"] or 0
     scene = Scene.objects.create(campaign=viewer.campaign, order=last + 1, **details)
@@ -37,10 +39,10 @@ def create_scene(viewer: Viewer, cast: Collection[str] | None = None, **details:
 def update_scene(viewer: Viewer, scene: Scene, **details: Unpack[SceneDetails]) -> Scene:
     viewer.require_gm()
 
-    def view(other: Viewer) -> object:
-        return can_read(other, scene) and (scene.title, scene.description, scene.pinned, scene.closed)
+    def as_seen(other: Viewer) -> tuple[str, str, bool, bool] | None:
+        return (scene.title, scene.description, scene.pinned, scene.closed) if can_read(other, scene) else None
 
-    with live.announcing(viewer.campaign, view):
+    with live.announcing(viewer.campaign, as_seen):
         for name, value in details.items():
             setattr(scene, name, value)
         scene.save(update_fields=list(details))
@@ -49,14 +51,17 @@ def update_scene(viewer: Viewer, scene: Scene, **details: Unpack[SceneDetails]) 
 
 @transaction.atomic
 def set_cast(viewer: Viewer, scene: Scene, cast: Collection[str] | None, *, from_now_on: bool = False) -> None:
-    """Newcomers read the scene's open past, unless they join `from_now_on`. None opens the scene to all."""
+    """Set the personas who can read a scene, or with None open it to all members.
+
+    Newcomers read the scene's open past, unless they join `from_now_on`.
+    """
     viewer.require_gm()
     with live.announcing(viewer.campaign, lambda other: reads_after(other, scene)):
         _write_cast(viewer, scene, cast, from_now_on=from_now_on)
 
 
 def add_to_cast(viewer: Viewer, scene: Scene, persona_id: str) -> None:
-    """For someone drawn into a private scene by a fight or a check, which is no reason to show them its past."""
+    """Let a persona into a private scene from now on: being drawn into a fight or a check does not show its past."""
     if scene.private:
         set_cast(viewer, scene, {persona_id, *scene.cast.values_list("persona_id", flat=True)}, from_now_on=True)
 
@@ -88,12 +93,18 @@ def shift_scene(viewer: Viewer, scene: Scene, step: int) -> None:
 
 
 def mark_read(viewer: Viewer, scene: Scene, position: int) -> int:
-    """Returns where the mark was. It only moves forward, and never for a GM who is viewing as a player."""
+    """Move the viewer's read mark to `position`, and return where it was.
+
+    It only moves forward, and never for a GM who is viewing as a player.
+    """
     if not viewer.is_member:
         return 0
-    was, mark = read_up_to(viewer, scene), {"scene": scene, "user": viewer.user}
-    if not viewer.borrowed and was is None:
-        ReadMark.objects.bulk_create([ReadMark(**mark, position=position)], ignore_conflicts=True)
-    elif not viewer.borrowed and was is not None and was < position:
-        ReadMark.objects.filter(**mark, position__lt=position).update(position=position)
-    return was or 0
+    previous = read_up_to(viewer, scene)
+    if viewer.borrowed:
+        return previous or 0
+    if previous is None:
+        mark = ReadMark(scene=scene, user=viewer.user, position=position)
+        ReadMark.objects.bulk_create([mark], ignore_conflicts=True)
+    elif previous < position:
+        ReadMark.objects.filter(scene=scene, user=viewer.user, position__lt=position).update(position=position)
+    return previous or 0

@@ -1,6 +1,10 @@
-"""One form posts, previews, rolls and uploads. Without JavaScript each comes back as a page with the text kept."""
+"""The composer: one form that posts, previews, rolls, uploads and keeps drafts.
 
-from dataclasses import replace
+Without JavaScript each of these comes back as a page with the text kept.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
@@ -23,35 +27,35 @@ from campaigns.posts.forms import PostForm, RollForm
 from campaigns.posts.views import open_editable_post
 from campaigns.scenes.access import last_seen, saved_drafts_of
 from campaigns.scenes.actions import drafts
-from campaigns.scenes.forms import Hidden, as_typed, read_submission, resume
-from campaigns.scenes.saved_drafts import POST_FIELDS, SavedDrafts, new_token
+from campaigns.scenes.forms import HiddenFields, as_typed, read_submission, resume
+from campaigns.scenes.saved_drafts import POST_FIELDS, Entries, SavedDrafts, new_token
 from campaigns.scenes.views.drafts import sent_by_another
 from web.pages import page
 from web.refusals import Refusal, shown_on
-
-_VERSION_ACTIONS = {"restore": drafts.restore_version, "discard": drafts.discard_version}
 
 
 def composer_context(
     viewer: Viewer, scene: Scene, form: PostForm, roll_form: RollForm | None = None
 ) -> dict[str, object]:
-    """An unbound form is filled from the viewer's draft."""
-    desk = saved_drafts_of(viewer, scene) if may_have(viewer, scene, "draft") else SavedDrafts()
-    context: dict[str, object] = {"viewer": viewer, "scene": scene, "form": form, "desk": desk}
+    """What the composer's template needs. An unbound form is filled from the viewer's draft."""
+    saved_drafts = saved_drafts_of(viewer, scene) if may_have(viewer, scene, "draft") else SavedDrafts()
+    context: dict[str, object] = {"viewer": viewer, "scene": scene, "form": form, "desk": saved_drafts}
     if not form.is_bound:
         context |= {"quote": form.initial["body"], "quote_restricted": form.initial["recipients"] is not None}
-        if saved := desk.current:
+        if saved := saved_drafts.current:
             resume(form, saved)
             roll_form = roll_form or RollForm(viewer, kept=saved.roll_entries)
-        seen = last_seen(viewer, scene, resuming=bool(saved and saved.has_text))
-        context["hidden"] = Hidden(seen, saved.stamp if saved else "", (saved and saved.token) or new_token())
-    riding = waiting_rolls(viewer, scene) if may_have(viewer, scene, "waiting_roll") else []
-    waiting = [RollView.of(viewer, logged) for logged in riding]
+            seen = last_seen(viewer, scene, resuming=saved.has_text)
+            context["hidden"] = HiddenFields(seen, base=saved.stamp, token=saved.token or new_token())
+        else:
+            context["hidden"] = HiddenFields(last_seen(viewer, scene, resuming=False), base="", token=new_token())
+    rolls = waiting_rolls(viewer, scene) if may_have(viewer, scene, "waiting_roll") else []
+    waiting = [RollView.of(viewer, logged) for logged in rolls]
     return context | {"roll_form": roll_form or RollForm(viewer), "waiting": waiting}
 
 
 def bound_form(request: HttpRequest, viewer: Viewer, post: Post | None = None) -> PostForm:
-    """A picture that came with the form is uploaded, and added to the end of the text."""
+    """The post form as it was sent. A picture that came with it is uploaded, and added to the end of the text."""
     data: QueryDict = request.POST.copy()
     try:
         if file := request.FILES.get("picture"):
@@ -63,71 +67,139 @@ def bound_form(request: HttpRequest, viewer: Viewer, post: Post | None = None) -
     return PostForm(viewer, data, post=post)
 
 
+@dataclass
+class _Composer:
+    """The composer as one request sent it. An intent may change it before it is shown again."""
+
+    request: HttpRequest
+    viewer: Viewer
+    scene: Scene
+    submission: drafts.Submission
+    form: PostForm
+    # The version of the draft that a Restore or Discard button names.
+    stamp: str
+    # With None, the roll form is shown again as it was sent, unchecked.
+    roll_form: RollForm | None = None
+    context: dict[str, object] = field(default_factory=dict)
+
+
 def write(request: HttpRequest, scene_id: str) -> HttpResponse:
+    """Do what the pressed button asks for. With no `intent`, that is to post."""
     viewer, scene = open_scene(request, scene_id)
     viewer.require_play()
-    composer = f"{scene.get_absolute_url()}#composer"
     if request.method != "POST":
-        return redirect(composer)
+        return _back_to_composer(scene)
     if sent_by_another(request):
         raise Refusal(_("Someone else has signed in on this browser since that page was opened, so nothing was sent."))
-    sending, form = read_submission(request.POST), bound_form(request, viewer)
     intent, _colon, stamp = request.POST.get("intent", "").partition(":")
-    if intent in ("save", *_VERSION_ACTIONS):
-        _keep(viewer, scene, form, sending)
-        if intent in _VERSION_ACTIONS:
-            _VERSION_ACTIONS[intent](viewer, scene, stamp)
-        if not form.errors:
-            return redirect(composer)
-    roll_form = RollForm(viewer, kept=sending.version.roll_entries)
-    context: dict[str, object] = {"partials": "preview rolling"}
+    composer = _Composer(request, viewer, scene, read_submission(request.POST), bound_form(request, viewer), stamp)
     try:
-        if intent == "roll":
-            roll_form = RollForm(viewer, request.POST)
-            if _rolled(viewer, scene, roll_form, sending):
-                roll_form, sending = RollForm(viewer), _without_roll(sending)
-        elif form.is_valid():
-            with shown_on(form):
-                if intent != "preview":
-                    post = drafts.send_post(viewer, scene, form.draft(), sending)
-                    return redirect(f"{scene.get_absolute_url()}#post-{post.id}")
-                persona = speaker_of(viewer, form.draft().speaker)[1]
-                composition = compose(viewer, form.draft(), persona, waiting_rolls(viewer, scene))
-                context["preview"] = preview(viewer, composition)
-    except drafts.Overtaken as overtaken:
-        context["arrived"] = present(viewer, overtaken.posts)
-        sending = replace(sending, seen=overtaken.posts[-1].id)
-    # With htmx the page stays, and its script does the saving.
-    spent = not request.headers.get("HX-Request") and _keep(viewer, scene, form, sending) in ("posted", "spent")
-    version = sending.version
-    context["hidden"] = Hidden(sending.seen, version.stamp, new_token() if spent else version.token or new_token())
-    context |= composer_context(viewer, scene, form, roll_form)
-    status = 409 if "arrived" in context else 400 if form.errors else 200
-    return page(request, "scenes/write.html", context, status)
+        return _INTENTS.get(intent, _post)(composer)
+    except drafts.Overtaken as unread:
+        composer.context["arrived"] = present(viewer, unread.posts)
+        composer.submission = replace(composer.submission, seen=unread.posts[-1].id)
+        return _show_again(composer)
 
 
-def _rolled(viewer: Viewer, scene: Scene, form: RollForm, sending: drafts.Submission) -> bool:
+def _post(composer: _Composer) -> HttpResponse:
+    if composer.form.is_valid():
+        with shown_on(composer.form):
+            post = drafts.send_post(composer.viewer, composer.scene, composer.form.draft(), composer.submission)
+            return redirect(f"{composer.scene.get_absolute_url()}#post-{post.id}")
+    return _show_again(composer)
+
+
+def _preview(composer: _Composer) -> HttpResponse:
+    viewer, form = composer.viewer, composer.form
     if form.is_valid():
         with shown_on(form):
-            drafts.send_roll(viewer, scene, form.order(), form.cleaned_data["seen"], sending)
-    return not form.errors
+            draft = form.draft()
+            _voice, persona = speaker_of(viewer, draft.speaker)
+            composition = compose(viewer, draft, persona, waiting_rolls(viewer, composer.scene))
+            composer.context["preview"] = preview(viewer, composition)
+    return _show_again(composer)
 
 
-def _without_roll(sending: drafts.Submission) -> drafts.Submission:
-    entries = {name: values for name, values in sending.version.entries.items() if name in POST_FIELDS}
-    return replace(sending, version=structs.replace(sending.version, entries=entries))
+def _roll(composer: _Composer) -> HttpResponse:
+    """Roll ahead of the post. Once the roll is made, its fields are emptied, on the page and in the draft."""
+    viewer = composer.viewer
+    form = composer.roll_form = RollForm(viewer, composer.request.POST)
+    if form.is_valid():
+        with shown_on(form) as data:
+            drafts.send_roll(viewer, composer.scene, form.order(), data["seen"], composer.submission)
+            composer.roll_form = RollForm(viewer)
+            entries = composer.submission.version.entries
+            post_entries = {name: values for name, values in entries.items() if name in POST_FIELDS}
+            composer.submission = _with_entries(composer.submission, post_entries)
+    return _show_again(composer)
 
 
-def _keep(viewer: Viewer, scene: Scene, form: PostForm, sending: drafts.Submission) -> drafts.Outcome | None:
-    """The text is taken from the form, which has added any picture to it."""
-    version = structs.replace(
-        sending.version, entries=sending.version.entries | {"body": [as_typed(form["body"].data)]}
-    )
+def _save(composer: _Composer) -> HttpResponse:
+    _save_draft(composer)
+    return _after_saving(composer)
+
+
+def _restore(composer: _Composer) -> HttpResponse:
+    _save_draft(composer)
+    drafts.restore_version(composer.viewer, composer.scene, composer.stamp)
+    return _after_saving(composer)
+
+
+def _discard(composer: _Composer) -> HttpResponse:
+    _save_draft(composer)
+    drafts.discard_version(composer.viewer, composer.scene, composer.stamp)
+    return _after_saving(composer)
+
+
+_INTENTS: dict[str, Callable[[_Composer], HttpResponse]] = {
+    "post": _post,
+    "preview": _preview,
+    "roll": _roll,
+    "save": _save,
+    "restore": _restore,
+    "discard": _discard,
+}
+
+
+def _after_saving(composer: _Composer) -> HttpResponse:
+    return _show_again(composer) if composer.form.errors else _back_to_composer(composer.scene)
+
+
+def _back_to_composer(scene: Scene) -> HttpResponse:
+    return redirect(f"{scene.get_absolute_url()}#composer")
+
+
+def _show_again(composer: _Composer) -> HttpResponse:
+    """Answer with the composer, its text kept, and whatever the intent added: errors, a preview or unread posts."""
+    request, viewer, version = composer.request, composer.viewer, composer.submission.version
+    token = version.token or new_token()
+    # With htmx the page stays, and its script does the saving.
+    if not request.headers.get("HX-Request") and _save_draft(composer) in ("posted", "spent"):
+        token = new_token()
+    roll_form = composer.roll_form or RollForm(viewer, kept=version.roll_entries)
+    context = {
+        "partials": "preview rolling",
+        "hidden": HiddenFields(composer.submission.seen, base=version.stamp, token=token),
+        **composer.context,
+        **composer_context(viewer, composer.scene, composer.form, roll_form),
+    }
+    if "arrived" in context:
+        return page(request, "scenes/write.html", context, status=409)
+    return page(request, "scenes/write.html", context, status=400 if composer.form.errors else 200)
+
+
+def _save_draft(composer: _Composer) -> drafts.Outcome | None:
+    """Save the draft, or put the refusal on the form. The text is the form's, which has any picture added to it."""
+    entries = composer.submission.version.entries | {"body": [as_typed(composer.form["body"].data)]}
     try:
-        return drafts.save_draft(viewer, scene, replace(sending, version=version))
+        return drafts.save_draft(composer.viewer, composer.scene, _with_entries(composer.submission, entries))
     except Refusal as refusal:
-        form.add_error(None, str(refusal))
+        composer.form.add_error(None, str(refusal))
         return None
+
+
+def _with_entries(submission: drafts.Submission, entries: Entries) -> drafts.Submission:
+    return replace(submission, version=structs.replace(submission.version, entries=entries))
 
 
 def edit_post_page(request: HttpRequest, post_id: str) -> HttpResponse:
@@ -139,7 +211,7 @@ def edit_post_page(request: HttpRequest, post_id: str) -> HttpResponse:
             if request.POST.get("intent") != "preview":
                 return redirect(writing.edit_post(viewer, post, form.draft()))
             context["preview"] = preview(viewer, compose(viewer, form.draft(), post.persona, previous=post))
-    return page(request, "scenes/write.html", context, 400 if form.errors else 200)
+    return page(request, "scenes/write.html", context, status=400 if form.errors else 200)
 
 
 urlpatterns = [

@@ -14,12 +14,13 @@ from web.refusals import Refusal
 
 
 def sent_by_another(request: HttpRequest) -> bool:
-    """The page was loaded by someone who has since given up this browser."""
+    """Whether the form was loaded by someone other than the user who is now signed in on this browser."""
     return request.POST.get("draft-user", request.user.pk) != request.user.pk
 
 
 @require_POST
 def save(request: HttpRequest, scene_id: str) -> HttpResponse:
+    """Save a draft. The answer has any newer version, for the script to show instead."""
     if sent_by_another(request):
         return HttpResponse(status=401)
     viewer, scene = open_scene(request, scene_id)
@@ -27,14 +28,14 @@ def save(request: HttpRequest, scene_id: str) -> HttpResponse:
         outcome = save_draft(viewer, scene, read_submission(request.POST))
     except Refusal as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
-    desk = saved_drafts_of(viewer, scene)
-    newer = desk.current if outcome in ("older", "posted") else None
+    saved = saved_drafts_of(viewer, scene)
+    newer = saved.current if outcome in ("older", "posted") else None
     return JsonResponse(
         {
             "outcome": outcome,
-            "newer": newer and {"entries": newer.entries, "stamp": newer.stamp, "token": newer.token},
+            "newer": {"entries": newer.entries, "stamp": newer.stamp, "token": newer.token} if newer else None,
             "token": new_token(),
-            "versions": render_to_string("scenes/set_aside.html", {"desk": desk}),
+            "versions": render_to_string("scenes/set_aside.html", {"desk": saved}),
         }
     )
 

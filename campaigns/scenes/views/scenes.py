@@ -1,3 +1,5 @@
+"""A scene's page, and the GM's pages for creating, editing and ordering scenes."""
+
 from typing import Any
 
 from django.db import transaction
@@ -9,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.core.access.posts import visible_posts
 from campaigns.core.access.scenes import cast_of, open_scene
-from campaigns.core.viewers import gm_viewer
+from campaigns.core.viewers import Viewer, gm_viewer
 from campaigns.models import Scene
 from campaigns.posts.actions.composing import Draft
 from campaigns.posts.display.posts import present, quotation
@@ -25,30 +27,42 @@ LIVE_SIZE = 8 * PAGE_SIZE
 
 
 def scene(request: HttpRequest, scene_id: str) -> HttpResponse:
+    """A scene's page, or for htmx only its posts or its panels."""
     viewer, scene = open_scene(request, scene_id)
     fragment = request.headers.get("HX-Target")
     context: dict[str, object] = {"viewer": viewer, "scene": scene, "partials": "posts panels"}
     if fragment != "panels":
-        size = LIVE_SIZE if "live" in request.GET else PAGE_SIZE
-        stretch = post_page(
-            viewer, scene, start=request.GET.get("from", ""), before=request.GET.get("before", ""), size=size
-        )
-        read = scenes.mark_read(viewer, scene, stretch.posts[-1].position) if stretch.posts else 0
-        unread = (post.id for post in stretch.posts if post.position > read and post.author_id != viewer.user.id)
-        context |= {"stretch": stretch, "posts": present(viewer, stretch.posts)}
-        context["first_unread"] = next(unread, "") if read and not fragment else ""
+        context |= _read_posts(request, viewer, scene, show_first_unread=not fragment)
     if not fragment:
         context["cast"] = cast_of(viewer, scene) if scene.private else ()
         if viewer.can_play and not scene.closed:
-            quoted = (
-                visible_posts(viewer, scene).filter(id=request.GET["quote"]).first() if "quote" in request.GET else None
-            )
-            draft = Draft(quotation(viewer, quoted), speaker="", recipients=quoted.recipients) if quoted else None
-            context |= composer_context(viewer, scene, PostForm(viewer, draft=draft))
+            context |= composer_context(viewer, scene, PostForm(viewer, draft=_quoting_draft(request, viewer, scene)))
     return page(request, "scenes/scene.html", context)
 
 
+def _read_posts(request: HttpRequest, viewer: Viewer, scene: Scene, *, show_first_unread: bool) -> dict[str, object]:
+    """Mark the requested page of posts as read, and return its context."""
+    size = LIVE_SIZE if "live" in request.GET else PAGE_SIZE
+    shown = post_page(viewer, scene, start=request.GET.get("from", ""), before=request.GET.get("before", ""), size=size)
+    old_mark = scenes.mark_read(viewer, scene, shown.posts[-1].position) if shown.posts else 0
+    unread_ids = (post.id for post in shown.posts if post.position > old_mark and post.author_id != viewer.user.id)
+    return {
+        "stretch": shown,
+        "posts": present(viewer, shown.posts),
+        "first_unread": next(unread_ids, "") if old_mark and show_first_unread else "",
+    }
+
+
+def _quoting_draft(request: HttpRequest, viewer: Viewer, scene: Scene) -> Draft | None:
+    """A draft that quotes the post named by `?quote=`, addressed to the same recipients."""
+    if "quote" not in request.GET:
+        return None
+    quoted = visible_posts(viewer, scene).filter(id=request.GET["quote"]).first()
+    return Draft(quotation(viewer, quoted), speaker="", recipients=quoted.recipients) if quoted else None
+
+
 def unread(request: HttpRequest, scene_id: str) -> HttpResponse:
+    """Go to the first post that the viewer has not read, or else to the scene."""
     viewer, scene = open_scene(request, scene_id)
     return redirect(first_unread(viewer, scene) or scene)
 
@@ -56,7 +70,7 @@ def unread(request: HttpRequest, scene_id: str) -> HttpResponse:
 def new_scene(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
 
-    def create(data: Any) -> Scene:
+    def create(data: dict[str, Any]) -> Scene:
         return scenes.create_scene(viewer, _take_cast(data), **data)
 
     form = SceneForm(viewer, posted(request))
@@ -68,7 +82,7 @@ def edit_scene(request: HttpRequest, scene_id: str) -> HttpResponse:
     viewer.require_gm()
 
     @transaction.atomic
-    def save(data: Any) -> Scene:
+    def save(data: dict[str, Any]) -> Scene:
         scenes.set_cast(viewer, scene, _take_cast(data), from_now_on=data.pop("from_now_on"))
         return scenes.update_scene(viewer, scene, **data)
 
@@ -76,15 +90,16 @@ def edit_scene(request: HttpRequest, scene_id: str) -> HttpResponse:
     return form_page(request, form, save, viewer=viewer, title=scene.title, back=scene.get_absolute_url())
 
 
-def _take_cast(data: Any) -> list[str] | None:
-    cast, private = data.pop("cast"), data.pop("private")
-    return cast if private else None
+def _take_cast(data: dict[str, Any]) -> list[str] | None:
+    """Remove the cast's fields from a form's data, and return the cast: None for a scene that is open to all."""
+    cast: list[str] = data.pop("cast")
+    return cast if data.pop("private") else None
 
 
 @require_POST
 def shift_scene(request: HttpRequest, scene_id: str) -> HttpResponse:
     viewer, scene = open_scene(request, scene_id)
-    scenes.shift_scene(viewer, scene, -1 if request.POST.get("way") == "up" else 1)
+    scenes.shift_scene(viewer, scene, step=-1 if request.POST.get("way") == "up" else 1)
     return redirect(viewer.campaign)
 
 
