@@ -28,12 +28,15 @@ def open_handout(request: HttpRequest, handout_id: str) -> tuple[Viewer, Handout
 
 
 def handout_secrets(viewer: Viewer, handout: Handout) -> frozenset[int]:
+    """The numbers of the secrets in a handout that the viewer reads."""
     if viewer.is_gm:
-        return frozenset(segment.number for segment in handout.document.walk() if segment.kind == "secret")
+        return frozenset(handout.document.secret_numbers())
     return secrets_for(handout.document, viewer.persona_ids)
 
 
 def shown_in_a_handout(viewer: Viewer, picture: Picture) -> bool:
+    """Whether a picture is in a part of some handout that the viewer reads."""
+
     def shows(handout: Handout) -> bool:
         secrets = handout_secrets(viewer, handout)
         return any(picture.id in segment.text for segment in handout.document.walk(lambda s: s.number in secrets))
@@ -42,7 +45,7 @@ def shown_in_a_handout(viewer: Viewer, picture: Picture) -> bool:
 
 
 def has_notebook(viewer: Viewer) -> bool:
-    """Members do; someone reading from outside does not, nor a GM who is viewing as a player."""
+    """Whether the viewer has notes and bookmarks. Members do, but not a GM who is viewing as a player."""
     return viewer.role in Role.values and not viewer.borrowed
 
 
@@ -57,7 +60,7 @@ def own_notes(viewer: Viewer) -> QuerySet[PrivateNote]:
 
 
 def own_bookmarks(viewer: Viewer) -> QuerySet[Bookmark]:
-    """A bookmark is no key: it is gone for as long as its post cannot be read."""
+    """The viewer's bookmarks, latest post first. One is left out for as long as they cannot read its post."""
     require_notebook(viewer)
     marks = Bookmark.objects.filter(user=viewer.user)
     readable = visible_posts(viewer).filter(id__in=marks.values("post"))

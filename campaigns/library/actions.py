@@ -1,3 +1,5 @@
+"""Saving and deleting handouts, private notes and bookmarks."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,7 +27,7 @@ from web.stored import dump
 
 @dataclass(frozen=True)
 class Contents:
-    """`readers` are persona ids: None for everyone, and none for the GM alone."""
+    """A handout as the GM wrote it. `readers` are persona ids: None for everyone, and empty for the GM alone."""
 
     title: str
     body: str = ""
@@ -36,6 +38,7 @@ class Contents:
 
 @transaction.atomic
 def save_handout(viewer: Viewer, contents: Contents, handout: Handout | None = None) -> Handout:
+    """Create a handout, or change the one given, and notify the players who can read it."""
     viewer.require_gm()
     lock(viewer.campaign)
     if set(contents.readers or ()) - set(viewer.all_personas):
@@ -44,8 +47,12 @@ def save_handout(viewer: Viewer, contents: Contents, handout: Handout | None = N
     document = _split(viewer, body, handout.document if handout else Document())
     handout = handout or Handout(campaign=viewer.campaign)
     with live.announcing(viewer.campaign, _listed):
-        handout.title, handout.kind, handout.gm_notes = contents.title, contents.kind, contents.gm_notes
-        handout.body, handout.segments, handout.public = body, dump(document), contents.readers is None
+        handout.title = contents.title
+        handout.kind = contents.kind
+        handout.gm_notes = contents.gm_notes
+        handout.body = body
+        handout.segments = dump(document)
+        handout.public = contents.readers is None
         handout.save()
         handout.readers.set(viewer.all_personas[reader] for reader in contents.readers or ())
         handout.pictures.set(Picture.objects.filter(campaign=viewer.campaign, id__in=PICTURE.findall(body)[:200]))
@@ -63,7 +70,8 @@ def delete_handout(viewer: Viewer, handout: Handout) -> None:
         handout.delete()
 
 
-def _listed(viewer: Viewer) -> object:
+def _listed(viewer: Viewer) -> set[tuple[str, str, str, bool]]:
+    """What the library's page lists for a viewer, to tell whether a change shows to them."""
     return set(visible_handouts(viewer).values_list("id", "title", "kind", "public"))
 
 
@@ -78,7 +86,7 @@ def _split(viewer: Viewer, body: str, old: Document) -> Document:
 
 
 def save_note(viewer: Viewer, title: str, body: str, note: PrivateNote | None = None) -> PrivateNote:
-    """`note` comes from `own_notes`."""
+    """Create a private note, or change the one given, which must have come from `own_notes`."""
     require_notebook(viewer)
     note = note or PrivateNote(campaign=viewer.campaign, user=viewer.user)
     note.title, note.body, note.updated_at = title, tidy(body), timezone.now()

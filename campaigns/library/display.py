@@ -1,3 +1,6 @@
+"""Handouts as one reader gets them."""
+
+import re
 from dataclasses import dataclass
 
 from django.utils.html import format_html
@@ -14,34 +17,39 @@ from engine.words import fold
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedHandout:
     id: str
     title: str
     audience: str
 
 
-def shelves(viewer: Viewer) -> tuple[list[Listed], list[Listed]]:
+def handouts_and_lore(viewer: Viewer) -> tuple[list[ListedHandout], list[ListedHandout]]:
     """Handouts, newest first, and lore pages, by title."""
     found = visible_handouts(viewer).only("title", "kind", "public").prefetch_related("readers").order_by("-created_at")
-    listed = [(each.kind == HandoutKind.LORE, Listed(each.id, each.title, audience_of(viewer, each))) for each in found]
-    lore = sorted((each for is_lore, each in listed if is_lore), key=lambda each: fold(each.title))
-    return [each for is_lore, each in listed if not is_lore], lore
+    handouts, lore = [], []
+    for handout in found:
+        listed = ListedHandout(handout.id, handout.title, audience_of(viewer, handout))
+        if handout.kind == HandoutKind.LORE:
+            lore.append(listed)
+        else:
+            handouts.append(listed)
+    return handouts, sorted(lore, key=lambda page: fold(page.title))
 
 
 def audience_of(viewer: Viewer, handout: Handout) -> str:
-    """Blank if everyone reads it."""
+    """Who reads a handout, in words. Blank if everyone does."""
     return "" if handout.public else _in_words(viewer, [reader.id for reader in handout.readers.all()])
 
 
 def text_for(viewer: Viewer, handout: Handout) -> SafeString:
+    """A handout as HTML, with only the secrets that the viewer reads."""
     document = handout.document
     readers = {s.number: list(s.readers.values()) for s in document.walk() if s.kind == "secret"}
-    return mark_safe(
-        html.MARK.sub(
-            lambda mark: format_html('<span class="secret-label">{}</span> ', _in_words(viewer, readers[int(mark[2])])),
-            html.render(document.story, handout_secrets(viewer, handout)),
-        )
-    )
+
+    def label(mark: re.Match[str]) -> str:
+        return format_html('<span class="secret-label">{}</span> ', _in_words(viewer, readers[int(mark[2])]))
+
+    return mark_safe(html.MARK.sub(label, html.render(document.story, handout_secrets(viewer, handout))))
 
 
 def _in_words(viewer: Viewer, persona_ids: list[str]) -> str:

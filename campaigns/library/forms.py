@@ -1,3 +1,5 @@
+"""The forms for a handout, a private note and a bookmark."""
+
 from typing import Any
 
 from django import forms
@@ -7,6 +9,7 @@ from campaigns.core.forms import personas_field, prose_field
 from campaigns.core.viewers import Viewer
 from campaigns.library.actions import Contents
 from campaigns.models.handouts import Handout, HandoutKind
+from campaigns.posts.forms import audience_choice
 
 
 class HandoutForm(forms.Form):
@@ -32,12 +35,17 @@ class HandoutForm(forms.Form):
         super().__init__(data)
         readers = [reader.id for reader in handout.readers.all()] if handout else []
         if handout:
-            audience = "everyone" if handout.public else "some" if readers else "gm"
-            self.initial = vars(handout) | {"audience": audience, "recipients": readers}
+            self.initial = {
+                "title": handout.title,
+                "kind": handout.kind,
+                "audience": audience_choice(None if handout.public else readers),
+                "recipients": readers,
+                "body": handout.body,
+                "gm_notes": handout.gm_notes,
+            }
         offered = [p for p in viewer.all_personas.values() if (p.player_id and not p.retired) or p.id in readers]
-        if offered:
-            self.fields["recipients"] = personas_field(_("Recipients"), offered)
-            self.fields["recipients"].widget.attrs["data-shown-when"] = "audience=some"
+        self.fields["recipients"] = personas_field(_("Recipients"), offered)
+        self.fields["recipients"].widget.attrs["data-shown-when"] = "audience=some"
 
     def clean(self) -> None:
         if self.cleaned_data.get("audience") == "some" and not self.cleaned_data.get("recipients"):
@@ -46,7 +54,7 @@ class HandoutForm(forms.Form):
     def contents(self) -> Contents:
         data = self.cleaned_data
         readers = {"everyone": None, "some": data.get("recipients"), "gm": ()}[data["audience"]]
-        return Contents(data["title"], data["body"], readers, data["kind"], data["gm_notes"])
+        return Contents(data["title"], data["body"], readers=readers, kind=data["kind"], gm_notes=data["gm_notes"])
 
 
 class NoteForm(forms.Form):

@@ -15,9 +15,9 @@ extensions.picture_grounds.append(shown_in_a_handout)
 
 
 @describes("handout")
-def handout_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
+def handout_notice(reader: NoticeReader, notification: Notification) -> Notice | None:
     handout = Handout.objects.filter(id=notification.subject).only("campaign", "title", "public").first()
-    viewer = member(reading, handout.campaign_id) if handout else None
+    viewer = member(reader, handout.campaign_id) if handout else None
     if handout is None or viewer is None or not visible_handouts(viewer).filter(id=handout.id).exists():
         return None
     # Mail gets forwarded, so the title of one that is not for everyone stays out of it.

@@ -1,3 +1,5 @@
+"""The library's page, and the pages for reading, writing and deleting a handout."""
+
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +10,7 @@ from django.utils.translation import gettext as _
 from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer
 from campaigns.library.access import has_notebook, open_handout
 from campaigns.library.actions import delete_handout, save_handout
-from campaigns.library.display import audience_of, shelves, text_for
+from campaigns.library.display import audience_of, handouts_and_lore, text_for
 from campaigns.library.forms import HandoutForm
 from campaigns.models.handouts import Handout
 from campaigns.posts.actions.pictures import upload_picture
@@ -17,7 +19,7 @@ from web.pages import confirm_page, form_page, page, posted
 
 def library(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = campaign_viewer(request, campaign_id)
-    handouts, lore = shelves(viewer)
+    handouts, lore = handouts_and_lore(viewer)
     context = {"viewer": viewer, "handouts": handouts, "lore": lore, "personal": has_notebook(viewer)}
     return page(request, "library/handouts.html", context | {"partials": "handouts"})
 
@@ -29,7 +31,7 @@ def read(request: HttpRequest, handout_id: str) -> HttpResponse:
 
 
 def new(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    return _editor(request, gm_viewer(request, campaign_id), None)
+    return _editor(request, gm_viewer(request, campaign_id), handout=None)
 
 
 def edit(request: HttpRequest, handout_id: str) -> HttpResponse:
@@ -41,7 +43,7 @@ def edit(request: HttpRequest, handout_id: str) -> HttpResponse:
 def _editor(request: HttpRequest, viewer: Viewer, handout: Handout | None) -> HttpResponse:
     form = HandoutForm(viewer, posted(request), handout)
 
-    def save(data: Any) -> Handout:
+    def save(data: dict[str, Any]) -> Handout:
         contents = form.contents()
         if file := request.FILES.get("picture"):
             address = upload_picture(viewer, file).get_absolute_url()

@@ -1,3 +1,5 @@
+"""The pages of a member's own notes and bookmarks."""
+
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -34,7 +36,7 @@ def edit_note(request: HttpRequest, campaign_id: str, note_id: str) -> HttpRespo
     note = get_object_or_404(own_notes(viewer), id=note_id)
     return form_page(
         request,
-        NoteForm(posted(request), initial=vars(note)),
+        NoteForm(posted(request), initial={"title": note.title, "body": note.body}),
         lambda data: actions.save_note(viewer, note=note, **data),
         viewer=viewer,
         title=_("Edit the note"),
@@ -67,7 +69,7 @@ def bookmark(request: HttpRequest, post_id: str) -> HttpResponse:
     # One that is there already is edited from the list.
     back = post.get_absolute_url() if label is None else reverse("bookmarks", args=[viewer.campaign.id])
 
-    def save(data: Any) -> str:
+    def save(data: dict[str, Any]) -> str:
         actions.set_bookmark(viewer, post, data["label"])
         return back
 
