@@ -1,4 +1,4 @@
-"""Reading a long campaign a little at a time, as it stood at one moment."""
+"""Reading and writing a long campaign a little at a time, and reading it as it stood at one moment."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -27,13 +27,14 @@ def snapshot() -> Iterator[None]:
     elif connection.vendor == "sqlite":
         connection.ensure_connection()
         # The site's usual mode takes the write lock at once.
-        settings = vars(connections["default"])
-        usual, settings["transaction_mode"] = settings["transaction_mode"], "DEFERRED"
+        sqlite: Any = connections["default"]  # django-stubs does not know `transaction_mode`.
+        usual_mode = sqlite.transaction_mode
+        sqlite.transaction_mode = "DEFERRED"
         try:
             with transaction.atomic():
                 yield
         finally:
-            settings["transaction_mode"] = usual
+            sqlite.transaction_mode = usual_mode
     else:
         with transaction.atomic():
             with connection.cursor() as cursor:
@@ -43,6 +44,8 @@ def snapshot() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Insert:
+    """An INSERT statement with its rows, prepared ahead so that running it holds the write lock only briefly."""
+
     sql: str
     rows: list[list[Any]]
 
@@ -52,8 +55,9 @@ class Insert:
 
 
 def inserts_of(rows: Iterable[Model]) -> Iterator[Insert]:
-    """One for each model. As with `bulk_create`, no signal is sent."""
-    connection, by_model = connections["default"], dict[type[Model], list[Model]]()
+    """The statements that insert these rows, one for each model. As with `bulk_create`, no signal is sent."""
+    connection = connections["default"]
+    by_model: dict[type[Model], list[Model]] = {}
     for row in rows:
         by_model.setdefault(type(row), []).append(row)
     for model, alike in by_model.items():
@@ -62,5 +66,5 @@ def inserts_of(rows: Iterable[Model]) -> Iterator[Insert]:
         columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
         yield Insert(
             f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})",
-            [[field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields] for row in alike],
+            [[field.get_db_prep_save(field.pre_save(row, add=True), connection) for field in fields] for row in alike],
         )

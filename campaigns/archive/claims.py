@@ -17,7 +17,7 @@ from campaigns.pace.actions.reminders import set_alarm
 
 
 def open_claims() -> QuerySet[Claim]:
-    """Giving the character to someone by other means puts its link out of use."""
+    """The claims that can still be used. Giving the character to someone by other means ends its claim."""
     return Claim.objects.filter(persona__player=None).select_related("persona__campaign")
 
 
@@ -27,13 +27,14 @@ def claims_in(viewer: Viewer) -> QuerySet[Claim]:
 
 
 def offer_claims(gm: Viewer) -> None:
+    """Create a claim for each imported character that had a player."""
     for personas in batches(gm.all_personas.values()):
         players = imported_names(Persona, "player", personas)
         Claim.objects.bulk_create(Claim(persona_id=pk, former_player=name) for pk, name in players.items())
 
 
 def renew_claim(viewer: Viewer, persona_id: str) -> Claim:
-    """The old link stops working."""
+    """Give a claim a new link. The old one stops working."""
     claim = get_object_or_404(claims_in(viewer), persona=persona_id)
     claim.token = invite_token()
     claim.save(update_fields=["token"])
@@ -42,7 +43,10 @@ def renew_claim(viewer: Viewer, persona_id: str) -> Claim:
 
 @transaction.atomic
 def accept_claim(user: User, token: str, *, with_posts: bool) -> Persona:
-    """Only the person themselves can put their account to imported words, since a file can say anything."""
+    """Make the user a character's player, and `with_posts` the author of its former player's posts and rolls.
+
+    Only the person themselves can put their account to imported words, since a file can say anything.
+    """
     lock(get_object_or_404(open_claims(), token=token).persona.campaign)
     claim = get_object_or_404(open_claims(), token=token)
     persona = claim.persona
@@ -62,6 +66,7 @@ def accept_claim(user: User, token: str, *, with_posts: bool) -> Persona:
 
 
 def _adopt(model: type[Model], claim: Claim, user: User) -> None:
+    """Make the user the author of the posts, or the rolls, that the former player made as this character."""
     rows = model._default_manager
     for batch in batches(list(rows.filter(persona=claim.persona, author=None).only("author"))):
         theirs = [pk for pk, name in imported_names(model, "author", batch).items() if name == claim.former_player]

@@ -21,6 +21,8 @@ LONGEST_TEXT = 200_000
 
 @dataclass(frozen=True)
 class Column:
+    """One column of a file: the model field behind it, and the type that an imported value must have."""
+
     # As the file has it.
     name: str
     kind: Literal["value", "json", "person", "reference", "references", "extra"]
@@ -49,14 +51,18 @@ def _column(name: str, field: Any, shape: Any) -> Column:
 
 
 def _type_of(field: Any) -> Any:
+    """The type, with its limits, that msgspec checks a plain field's value against."""
     if field.choices:
-        return Literal[(*(value for value, _ in field.flatchoices), *[""] * (field.blank and not field.null))]
+        values = [value for value, _label in field.flatchoices]
+        if field.blank and not field.null:
+            values.append("")
+        return Literal[tuple(values)]
     if isinstance(field, models.IntegerField):
         kind = field.get_internal_type()
         most = 32_000 if "Small" in kind else LARGEST
         return Annotated[int, Meta(ge=0 if "Positive" in kind else -most, le=most)]
     if isinstance(field, models.CharField | models.TextField):
-        least = int(field.name in ("name", "title") and not field.blank)
+        least = 1 if field.name in ("name", "title") and not field.blank else 0
         return Annotated[str, Meta(min_length=least, max_length=field.max_length or LONGEST_TEXT)]
     others = {"BooleanField": bool, "DateTimeField": Annotated[datetime, Meta(tz=True)], "DateField": date}
     return others[field.get_internal_type()]
@@ -64,11 +70,13 @@ def _type_of(field: Any) -> Any:
 
 @cache
 def decoder_of(section: Section[Any]) -> msgspec.json.Decoder[Any]:
+    """A decoder for a section's lines, which refuses a missing, unknown or ill-typed column."""
     fields = [(column.name, column.type) for column in columns_of(section)]
     return msgspec.json.Decoder(msgspec.defstruct(section.name, fields, forbid_unknown_fields=True))
 
 
-def written(section: Section[Any], batch: Sequence[models.Model]) -> Iterator[Row]:
+def exported_rows(section: Section[Any], batch: Sequence[models.Model]) -> Iterator[Row]:
+    """A batch of model instances as the rows of their file."""
     columns = columns_of(section)
     people = {c.name: names_of(section.model, c.name, batch) for c in columns if c.kind == "person"}
     linked = {c.name: _links(c.field, batch) for c in columns if c.kind == "references"}
@@ -92,8 +100,7 @@ def link_columns(field: Any) -> tuple[Any, str, str]:
 def _links(field: Any, batch: Sequence[models.Model]) -> dict[object, list[str]]:
     table, own, other = link_columns(field)
     links: dict[object, list[str]] = {}
-    for pk, linked in (
-        table.objects.filter(**{f"{own}__in": [r.pk for r in batch]}).order_by("pk").values_list(own, other)
-    ):
+    rows = table.objects.filter(**{f"{own}__in": [row.pk for row in batch]}).order_by("pk")
+    for pk, linked in rows.values_list(own, other):
         links.setdefault(pk, []).append(linked)
     return links

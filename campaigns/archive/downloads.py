@@ -36,6 +36,7 @@ def file_name(title: str, extension: str) -> str:
 
 
 def download(request: HttpRequest, write: Callable[[IO[bytes]], None], name: str, content_type: str) -> FileResponse:
+    """Answer with an attachment, whose contents `write` puts in the file that it is given."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     write(file)
     file.seek(0)

@@ -12,7 +12,7 @@ from django.utils.functional import Promise
 from PIL import Image
 
 from campaigns.archive.batches import BATCH, batches, snapshot
-from campaigns.archive.columns import written
+from campaigns.archive.columns import exported_rows
 from campaigns.archive.format import FORMAT, ID, MANIFEST, VERSION, Manifest, picture_entry
 from campaigns.archive.sections import Row, Section, gets_whole_edition
 from campaigns.core.viewers import Viewer
@@ -25,7 +25,8 @@ def write_export(viewer: Viewer, file: IO[bytes]) -> None:
     with snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         # Read afresh, so that nothing known from before the snapshot is mixed with it.
         viewer = Viewer(viewer.user, Campaign.objects.get(id=viewer.campaign.id), viewer.role, viewer.borrowed)
-        writer, whole = _Writer(archive, viewer.campaign), gets_whole_edition(viewer)
+        writer = _Writer(archive, viewer.campaign)
+        whole = gets_whole_edition(viewer)
         if whole:
             for section in (section for section in export_sections.values() if section.model is not Picture):
                 writer.lines(section.name, _rows(section, section.rows_of(viewer.campaign).iterator(BATCH)))
@@ -44,16 +45,19 @@ def write_export(viewer: Viewer, file: IO[bytes]) -> None:
 
 def _rows(section: Section[Any], rows: Iterable[Any]) -> Iterator[Row]:
     for batch in batches(rows):
-        yield from written(section, batch)
+        yield from exported_rows(section, batch)
 
 
 def _plain_text(value: object) -> str:
+    """Turn a safe or lazily translated string into an exact `str`, the only kind that msgspec encodes."""
     if isinstance(value, str | Promise):
         return str.__str__(str(value))
     raise TypeError(type(value))
 
 
 class _Writer:
+    """Writes the zip's entries, counting their lines and noting which pictures they mention."""
+
     def __init__(self, archive: zipfile.ZipFile, campaign: Campaign) -> None:
         self.archive, self.campaign = archive, campaign
         self.encoder = msgspec.json.Encoder(enc_hook=_plain_text)
@@ -80,5 +84,6 @@ class _Writer:
                     shutil.copyfileobj(file, entry)
             except FileNotFoundError:
                 # One picture lost from the disk must not make the whole export unusable.
-                Image.new("RGB", (picture.width, picture.height), "grey").save(blank := io.BytesIO(), "WEBP")
+                blank = io.BytesIO()
+                Image.new("RGB", (picture.width, picture.height), "grey").save(blank, "WEBP")
                 entry.write(blank.getvalue())

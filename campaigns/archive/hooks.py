@@ -14,8 +14,7 @@ from accounts.models.notifications import MailPreference, Notification
 from accounts.models.sign_up import SignUpLink, SignUpPolicy
 from accounts.models.tokens import ApiToken
 from campaigns import models
-from campaigns.archive import readings as read
-from campaigns.archive import texts
+from campaigns.archive import readings, texts
 from campaigns.archive.claims import offer_claims, open_claims
 from campaigns.archive.sections import DamagedRow, ImportedIds, Row, Section
 from campaigns.extensions import add_sections, import_finishers, leave_out, reader_files
@@ -37,20 +36,20 @@ from engine.values import Values
 from web.middleware import time_zones
 
 
-def _campaign_arrives(campaign: models.Campaign, columns: Any, arrivals: ImportedIds) -> None:
+def _check_campaign(campaign: models.Campaign, columns: Any, imported: ImportedIds) -> None:
     if campaign.system not in systems.discover():
         raise DamagedRow(_("This site does not have the rule system “%(name)s”.") % {"name": campaign.system})
     for problem in systems.load(campaign.system).house_rule_problems(columns.house_rules):
         raise DamagedRow(problem.message.say(get_language()))
 
 
-def _persona_departs(persona: models.Persona) -> Row:
-    """A stand-in only has it on loan."""
+def _export_persona(persona: models.Persona) -> Row:
+    """Name a lent character's own player, and not the stand-in."""
     absence = Absence.objects.filter(lent=persona).first() if persona.player_id else None
     return {"player": absence.user.username} if absence else {}
 
 
-def _pace_arrives(pace: Pace, columns: Any, arrivals: ImportedIds) -> None:
+def _check_pace(pace: Pace, columns: Any, imported: ImportedIds) -> None:
     moments = [moment for span in columns.past_pauses for moment in span]
     believable = all(moment.tzinfo and 1900 < moment.year < 2200 for moment in moments)
     if pace.time_zone not in time_zones() or len(set(pace.days_off)) == 7 or not believable:
@@ -64,9 +63,9 @@ add_sections(
         "id",
         "id name description gm_notes system language house_rules open_sheets open_declarations show_amendments "
         "ended clock created_at",
-        {"house_rules": Values},
+        shapes={"house_rules": Values},
         omitted="public",
-        arrive=_campaign_arrives,
+        arrive=_check_campaign,
     ),
     Section("pictures", models.Picture, "campaign", "id owner created_at", omitted="file width height"),
     Section(
@@ -75,7 +74,7 @@ add_sections(
         "campaign",
         "id player name portrait description gm_notes colour hidden retired created_at",
         order="created_at",
-        depart=_persona_departs,
+        depart=_export_persona,
     ),
     Section(
         "scenes",
@@ -92,9 +91,9 @@ add_sections(
         "campaign",
         "id scene post position author persona result format public readers blind target_hidden added_later "
         "imported created_at",
-        {"result": Roll},
+        shapes={"result": Roll},
         order="position",
-        arrive=texts.roll_arrives,
+        arrive=texts.import_roll,
     ),
     Section(
         "posts",
@@ -102,7 +101,7 @@ add_sections(
         "scene__campaign",
         "id scene position author voice persona kind body notes secret_readers placed_rolls pictures recipients "
         "created_at edited_at edited_for deleted retracted",
-        {
+        shapes={
             "secret_readers": dict[str, str],
             "placed_rolls": tuple[str, ...],
             "recipients": list[str],
@@ -110,9 +109,9 @@ add_sections(
         },
         omitted="segments rendered public readers",
         order="position",
-        depart=texts.post_departs,
-        arrive=texts.post_arrives,
-        brings=texts.post_brings,
+        depart=texts.export_post,
+        arrive=texts.import_post,
+        brings=texts.post_reader_rows,
     ),
     Section(
         "revisions",
@@ -126,30 +125,35 @@ add_sections(
         Handout,
         "campaign",
         "id kind title body secret_readers gm_notes pictures public readers created_at",
-        {"secret_readers": dict[str, str]},
+        shapes={"secret_readers": dict[str, str]},
         omitted="segments",
         order="created_at",
         depart=lambda handout: {"secret_readers": secret_readers(handout.document)},
-        arrive=texts.handout_arrives,
+        arrive=texts.import_handout,
     ),
     Section(
         "pace",
         Pace,
         "campaign",
         "hours days_off time_zone reminder_hours counts_from paused_at resumes_at past_pauses format",
-        {"days_off": list[Annotated[int, Meta(ge=0, le=6)]], "past_pauses": list[Span]},
+        shapes={"days_off": list[Annotated[int, Meta(ge=0, le=6)]], "past_pauses": list[Span]},
         # Rounds must not play themselves while the players are still on their way.
         omitted="self_commit",
-        arrive=_pace_arrives,
+        arrive=_check_pace,
     ),
     Section("awaited_posts", AwaitedPost, "scene__campaign", "id scene persona position created_at"),
 )
 # The last is there because an imported campaign brings its deadlines, and no alarm.
 import_finishers += [texts.settle_posts, offer_claims, lambda gm: set_alarm(gm.campaign)]
 reader_files.update(
-    campaign=read.campaign, personas=read.personas, scenes=read.scenes, posts=read.posts, rolls=read.rolls
+    campaign=readings.campaign,
+    personas=readings.personas,
+    scenes=readings.scenes,
+    posts=readings.posts,
+    rolls=readings.rolls,
+    handouts=readings.handouts,
+    notes=readings.own_notes,
 )
-reader_files.update(handouts=read.handouts, notes=read.own_notes)
 
 leave_out("Accounts belong to the site. People travel as names.", User, models.Membership, ImportedName)
 leave_out("A token would let its holder into this site.", models.Invite, Claim, SignUpLink, ApiToken)
@@ -160,6 +164,7 @@ leave_out("Worked out again from the rest.", Passage, Alarm)
 
 
 def holds_claim(request: HttpRequest) -> bool:
+    """Whether a visitor came by a claim's link, which lets them sign up."""
     return open_claims().filter(token=request.session.get(INVITED_BY, "")).exists()
 
 

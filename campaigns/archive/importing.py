@@ -41,7 +41,7 @@ class _Identity(msgspec.Struct):
 
 
 @dataclass
-class _Ready:
+class _CheckedRow:
     """A checked row, with the people that it names and the rows that hang from it."""
 
     row: models.Model
@@ -50,30 +50,32 @@ class _Ready:
 
 
 class Import:
+    """The import of one file, as a new campaign with `user` as its GM. A fault in the file raises `Refusal`."""
+
     def __init__(self, user: User, file: IO[bytes]) -> None:
         self.user, self.source = user, Unpacked(file)
         self.sections = [section for name, section in export_sections.items() if name in self.source.manifest.rows]
         self.new_ids: dict[bytes, bytes] = {}
-        self.arrivals = ImportedIds(defaultdict(set))
+        self.imported = ImportedIds(defaultdict(set))
         self.pictures: list[Picture] = []
         self.clock = 0
 
     def run(self) -> Campaign:
         with one_import_at_a_time(self.user.id):
-            campaign = self._bring_in()
+            campaign = self._create_campaign()
         # After the commit and a little at a time, so that it holds up nobody else's writes.
         for ids in batches(list(Post.objects.filter(scene__campaign=campaign).values_list("id", flat=True))):
             reindex(Post.objects.filter(id__in=ids))
         return campaign
 
-    def _bring_in(self) -> Campaign:
+    def _create_campaign(self) -> Campaign:
         for section in self.sections:
-            self._identify(section)
-        (self.campaign_id,) = self.arrivals.ids[Campaign]
+            self._assign_ids(section)
+        (self.campaign_id,) = self.imported.ids[Campaign]
         try:
             with tempfile.TemporaryFile() as spool:
                 for section in self.sections:
-                    for batch in self._checked(section):
+                    for batch in self._checked_batches(section):
                         pickle.dump((section.name, *self._prepared(batch)), spool)
                 end = spool.tell()
                 spool.seek(0)
@@ -83,7 +85,8 @@ class Import:
                 picture.file.delete(save=False)
             raise
 
-    def _identify(self, section: Section[Any]) -> None:
+    def _assign_ids(self, section: Section[Any]) -> None:
+        """Give each row of a section a new id, so that a file can be imported twice and cannot name existing rows."""
         if not issubclass(section.model, Identified):
             return
         decoder = msgspec.json.Decoder(_Identity)
@@ -96,14 +99,14 @@ class Import:
                 raise damaged(place, _("Its id is malformed, or is used twice."))
             new = random_id()
             self.new_ids[old] = new.encode()
-            self.arrivals.ids[section.model].add(new)
+            self.imported.ids[section.model].add(new)
 
-    def _checked(self, section: Section[Any]) -> Iterator[list[_Ready]]:
-        batch: list[_Ready] = []
+    def _checked_batches(self, section: Section[Any]) -> Iterator[list[_CheckedRow]]:
+        batch: list[_CheckedRow] = []
         size = 0
         for place, line in self.source.lines(section.name):
             try:
-                batch.append(self._ready(section, line))
+                batch.append(self._check_row(section, line))
             except DamagedRow as error:
                 raise damaged(place, str(error)[:300]) from error
             except _MALFORMED as error:
@@ -114,53 +117,55 @@ class Import:
                 batch, size = [], 0
         yield batch
 
-    def _ready(self, section: Section[Any], line: bytes) -> _Ready:
+    def _check_row(self, section: Section[Any], line: bytes) -> _CheckedRow:
+        """Decode a line, with its ids replaced, into an unsaved row."""
         if b"\\u0000" in line and _NUL.search(line):
             raise DamagedRow(_("It holds a null character."))
         columns = decoder_of(section).decode(ID.sub(lambda found: self.new_ids.get(found[0], found[0]), line))
-        ready = _Ready(section.model(), {}, [])
-        row = ready.row
+        checked = _CheckedRow(section.model(), names={}, attached=[])
+        row = checked.row
         if section.campaign == "campaign":
             row.campaign_id = self.campaign_id  # type: ignore[attr-defined]
         for column in columns_of(section):
-            self._fill(ready, column, getattr(columns, column.name))
+            self._fill(checked, column, getattr(columns, column.name))
         if isinstance(row, Identified):
             # An id spelt with escapes would have slipped past the replacement.
-            self.arrivals.require(section.model, id=[row.id])
+            self.imported.require(section.model, id=[row.id])
         elif row._meta.pk.is_relation:
-            self.arrivals.ids[section.model].add(row.pk)
-        section.arrive(row, columns, self.arrivals)
-        ready.attached += section.brings(row, columns)
+            self.imported.ids[section.model].add(row.pk)
+        section.arrive(row, columns, self.imported)
+        checked.attached += section.brings(row, columns)
         if isinstance(row, Picture):
             self.pictures.append(row)
             redraw(row, self.source, msgspec.json.decode(line, type=_Identity).id)
-        return ready
+        return checked
 
-    def _fill(self, ready: _Ready, column: Column, value: Any) -> None:
+    def _fill(self, checked: _CheckedRow, column: Column, value: Any) -> None:
+        """Check one column's value, and put it on the row or among what goes with it."""
         if column.kind == "extra":
             return
         if value is None:
-            setattr(ready.row, column.field.attname, None)
+            setattr(checked.row, column.field.attname, None)
         elif column.kind == "person":
-            ready.names[column.name] = value
+            checked.names[column.name] = value
         elif column.kind == "references":
-            self.arrivals.require(column.field.related_model, **{column.name: value})
+            self.imported.require(column.field.related_model, **{column.name: value})
             table, own, other = link_columns(column.field)
-            ready.attached += (table(**{own: ready.row.pk, other: linked}) for linked in dict.fromkeys(value))
+            checked.attached += (table(**{own: checked.row.pk, other: linked}) for linked in dict.fromkeys(value))
         else:
             if column.kind == "reference":
-                self.arrivals.require(column.field.related_model, **{column.name: [value]})
+                self.imported.require(column.field.related_model, **{column.name: [value]})
             elif isinstance(value, date) and not 1900 < value.year < 9000:
                 raise DamagedRow(_("“%(column)s” is not a believable date.") % {"column": column.name})
             elif column.name in ("position", "reads_after", "clock"):
                 self.clock = max(self.clock, value)
             elif column.name == "format" and value > column.field.default:
                 raise newer_format()
-            setattr(ready.row, column.field.attname, dump(value) if column.kind == "json" else value)
+            setattr(checked.row, column.field.attname, dump(value) if column.kind == "json" else value)
 
     @transaction.atomic
     def _write(self, spool: IO[bytes], end: int) -> Campaign:
-        """Foreign keys are checked at commit, so the order of the sections does not matter."""
+        """Run the spooled inserts. Foreign keys are checked at commit, so the order of the sections does not matter."""
         while spool.tell() < end:
             name, inserts, numbered = pickle.load(spool)  # Written above by this process, and never by the uploader.
             try:
@@ -179,19 +184,24 @@ class Import:
                 raise damaged(campaign.name, str(error)) from error
         return campaign
 
-    def _prepared(self, batch: Sequence[_Ready]) -> tuple[list[Insert], list[_Ready]]:
-        """A row that the database numbers must go in before anything can point to it, so it is left as it is."""
-        if any(ready.row.pk is None and (ready.names or ready.attached) for ready in batch):
-            return [], list(batch)
-        return list(inserts_of(row for ready in batch for row in (ready.row, *self._names(ready), *ready.attached))), []
+    def _prepared(self, batch: Sequence[_CheckedRow]) -> tuple[list[Insert], list[_CheckedRow]]:
+        """A batch as SQL inserts, or else as rows for `_insert_numbered`.
 
-    def _insert_numbered(self, model: type[models.Model], batch: Sequence[_Ready]) -> None:
-        model._default_manager.bulk_create(ready.row for ready in batch)
-        ImportedName.objects.bulk_create(name for ready in batch for name in self._names(ready))
-        for row in (row for ready in batch for row in ready.attached):
+        A row that the database numbers must go in before anything can point to it, so it cannot be prepared.
+        """
+        if any(checked.row.pk is None and (checked.names or checked.attached) for checked in batch):
+            return [], list(batch)
+        return list(
+            inserts_of(row for checked in batch for row in (checked.row, *self._names(checked), *checked.attached))
+        ), []
+
+    def _insert_numbered(self, model: type[models.Model], batch: Sequence[_CheckedRow]) -> None:
+        model._default_manager.bulk_create(checked.row for checked in batch)
+        ImportedName.objects.bulk_create(name for checked in batch for name in self._names(checked))
+        for row in (row for checked in batch for row in checked.attached):
             row.save()
 
-    def _names(self, ready: _Ready) -> Iterator[ImportedName]:
-        for column, name in ready.names.items():
-            key = name_key(type(ready.row), column, ready.row.pk)
+    def _names(self, checked: _CheckedRow) -> Iterator[ImportedName]:
+        for column, name in checked.names.items():
+            key = name_key(type(checked.row), column, checked.row.pk)
             yield ImportedName(key=key, campaign_id=self.campaign_id, name=name)

@@ -78,11 +78,12 @@ def rolls(viewer: Viewer) -> Iterator[Row]:
 
 
 def scenes_in_order(viewer: Viewer) -> list[Scene]:
-    """The GM's order, whatever is pinned or closed today."""
+    """The viewer's scenes in the GM's order, whatever is pinned or closed today."""
     return list(visible_scenes(viewer).order_by("order", "created_at"))
 
 
 def posts_as_read(viewer: Viewer, scene: Scene) -> Iterator[PostView]:
+    """Every post of a scene as the viewer gets it, loaded a batch at a time."""
     posts = visible_posts(viewer, scene).select_related("author").defer("body", "notes").order_by("position")
     for batch in batches(posts.iterator(BATCH)):
         for post in batch:

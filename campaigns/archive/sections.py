@@ -52,8 +52,8 @@ class Section(Generic[M]):
     only: Q = field(default_factory=Q)
     # Values that a row's columns take instead of the model's own.
     depart: Callable[[M], Row] = lambda row: {}
-    # Checks and completes an unsaved row, given its columns as typed values. Raises `Damage`.
-    arrive: Callable[[M, Any, ImportedIds], None] = lambda row, columns, arrivals: None
+    # Checks and completes an unsaved row, given its columns as typed values. Raises `DamagedRow`.
+    arrive: Callable[[M, Any, ImportedIds], None] = lambda row, columns, imported: None
     # Unsaved rows of another model that travel in one of this row's columns.
     brings: Callable[[M, Any], Iterable[Model]] = lambda row, columns: ()
 
@@ -63,4 +63,5 @@ class Section(Generic[M]):
 
 
 def gets_whole_edition(viewer: Viewer) -> bool:
-    return viewer.is_gm and not any(blind(viewer) for blind in gm_export_restrictions)
+    """Whether the viewer's export has everything: a GM's does, unless an app is keeping something from them."""
+    return viewer.is_gm and not any(restricts(viewer) for restricts in gm_export_restrictions)

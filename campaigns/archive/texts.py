@@ -1,4 +1,4 @@
-"""Posts and handouts travel as their source. Everything derived from it is worked out again on arrival."""
+"""Posts and handouts are exported as their source. Everything derived from it is worked out again on import."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,17 +15,19 @@ from campaigns.markup.tags import MarkupError
 from campaigns.models import LoggedRoll, Persona, Post, Voice
 from campaigns.models.handouts import Handout
 from campaigns.posts.actions.composing import secret_readers
-from campaigns.posts.actions.writing import index_readers
+from campaigns.posts.actions.writing import UNNAMED_READER, index_readers
 from web.stored import dump
 
 
-def split_again(readers: Mapping[str, str], arrivals: ImportedIds, *sources: str) -> list[tuple[Segment, ...]]:
+def split_again(readers: Mapping[str, str], imported: ImportedIds, *sources: str) -> list[tuple[Segment, ...]]:
+    """Split imported texts into segments. `readers` has the persona id of each name in their secrets."""
+
     def find(name: str) -> str:
         if name not in readers:
             raise MarkupError(_("Nobody here is called “%(name)s”, so the secret has no reader.") % {"name": name})
         return readers[name]
 
-    arrivals.require(Persona, secret_readers=readers.values())
+    imported.require(Persona, secret_readers=readers.values())
     splitter = Splitter(find)
     try:
         return [splitter.split(source) for source in sources]
@@ -33,7 +35,8 @@ def split_again(readers: Mapping[str, str], arrivals: ImportedIds, *sources: str
         raise DamagedRow(str(error)) from error
 
 
-def post_departs(post: Post) -> Row:
+def export_post(post: Post) -> Row:
+    """A post's columns that are no fields of its model. A deleted post's text is left out."""
     if post.deleted:
         # Not even the GM reads a deleted post, but its rolls still point to it.
         return {"body": "", "notes": "", "pictures": [], "secret_readers": {}, "placed_rolls": []}
@@ -41,28 +44,29 @@ def post_departs(post: Post) -> Row:
     return {"secret_readers": secret_readers(document), "placed_rolls": document.roll_ids}
 
 
-def post_arrives(post: Post, columns: Any, arrivals: ImportedIds) -> None:
-    arrivals.require(Persona, recipients=post.recipients or (), edited_for=set(post.edited_for) - {"*"})
-    arrivals.require(LoggedRoll, placed_rolls=columns.placed_rolls)
+def import_post(post: Post, columns: Any, imported: ImportedIds) -> None:
+    """Check an imported post against its rolls and personas, and work out its segments and HTML."""
+    imported.require(Persona, recipients=post.recipients or (), edited_for=set(post.edited_for) - {UNNAMED_READER})
+    imported.require(LoggedRoll, placed_rolls=columns.placed_rolls)
     if (post.voice == Voice.PERSONA) != bool(post.persona_id):
         raise DamagedRow(_("Its voice and its speaker do not agree."))
     post.body, post.notes = tidy(post.body), tidy(post.notes)
-    story, notes = split_again(columns.secret_readers, arrivals, post.body, post.notes)
+    story, notes = split_again(columns.secret_readers, imported, post.body, post.notes)
     document = Document(story, notes, columns.placed_rolls)
-    rolls, tags = arrivals.rolls.pop(post.id, {}), sum(segment.kind == "roll" for segment in document.walk())
-    if tags != len(document.roll_ids) or not rolls.keys() >= set(document.roll_ids):
+    rolls = imported.rolls.pop(post.id, {})
+    tag_count = sum(segment.kind == "roll" for segment in document.walk())
+    if tag_count != len(document.roll_ids) or not rolls.keys() >= set(document.roll_ids):
         raise DamagedRow(_("The rolls of a post are not those that its text asks for."))
-    secrets = [segment.number for segment in document.walk() if segment.kind == "secret"]
     post.segments = dump(document)
-    post.rendered = {
-        name: [html.render(part, shown) if part else "" for part in (story, notes)]
-        for name, shown in ({"none": [], "all": secrets} if secrets else {"none": []}).items()
-    }
+    post.rendered = html.stored_versions(document)
     post.public = post.recipients is None and (_has_open_text(document) or any(rolls.values()))
 
 
-def post_brings(post: Post, columns: Any) -> list[Model]:
-    """A private post with text outside its secrets is read by all its recipients. `settle_posts` does the rest."""
+def post_reader_rows(post: Post, columns: Any) -> list[Model]:
+    """The rows that let all the recipients read a private post that has text outside its secrets.
+
+    `settle_posts` finds the readers of the other private posts.
+    """
     readers = post.recipients if post.recipients and not post.deleted and _has_open_text(post.document) else ()
     return [Post.readers.through(post_id=post.id, persona_id=reader) for reader in set(readers)]
 
@@ -71,22 +75,23 @@ def _has_open_text(document: Document) -> bool:
     return any(segment.kind == "text" and segment.text.strip() for segment in (*document.story, *document.notes))
 
 
-def roll_arrives(logged: LoggedRoll, columns: Any, arrivals: ImportedIds) -> None:
+def import_roll(logged: LoggedRoll, columns: Any, imported: ImportedIds) -> None:
+    """Mark a roll as imported, and note it for the check of its post."""
     logged.imported = True
     if logged.post_id:
-        arrivals.rolls.setdefault(logged.post_id, {})[logged.id] = logged.public
+        imported.rolls.setdefault(logged.post_id, {})[logged.id] = logged.public
 
 
-def handout_arrives(handout: Handout, columns: Any, arrivals: ImportedIds) -> None:
+def import_handout(handout: Handout, columns: Any, imported: ImportedIds) -> None:
     handout.body = tidy(handout.body)
-    document = Document(split_again(columns.secret_readers, arrivals, handout.body)[0])
+    document = Document(split_again(columns.secret_readers, imported, handout.body)[0])
     if any(segment.kind == "roll" for segment in document.walk()):
         raise DamagedRow(_("A handout cannot roll dice."))
     handout.segments = dump(document)
 
 
 def settle_posts(gm: Viewer) -> None:
-    """Who reads a post that is all secrets depends on who reads its rolls."""
+    """Store the readers of the posts that are all secrets, which depend on who reads their rolls."""
     unsettled = Post.objects.filter(scene__campaign=gm.campaign, deleted=False, public=False, readers=None)
     for ids in batches(list(unsettled.values_list("id", flat=True))):
         for post in Post.objects.filter(id__in=ids).only("segments", "recipients", "public"):

@@ -63,7 +63,10 @@ def newer_format() -> Refusal:
 
 
 class _ShortReads:
-    """`zipfile` reads a zip's whole directory at once, and builds an object for each of what may be millions."""
+    """A file that refuses a long read.
+
+    `zipfile` reads a zip's whole directory at once, and builds an object for each of what may be millions.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self.file, self.seek, self.tell, self.seekable = file, file.seek, file.tell, file.seekable
@@ -75,6 +78,8 @@ class _ShortReads:
 
 
 class Unpacked:
+    """An export's zip, whose size and manifest have been checked. Its entries are read within limits."""
+
     def __init__(self, file: IO[bytes]) -> None:
         size = file.seek(0, io.SEEK_END)
         if size > MAX_BYTES:
@@ -118,6 +123,7 @@ class Unpacked:
         return self.folder + name in self.archive.NameToInfo
 
     def whole(self, name: str, limit: int) -> bytes:
+        """An entry's contents. More than `limit` bytes is refused."""
         with self._open(name) as entry:
             content = b""
             while len(content) <= limit and (more := entry.read(MEGABYTE)):
@@ -127,7 +133,7 @@ class Unpacked:
         return content
 
     def lines(self, section: str) -> Iterator[tuple[str, bytes]]:
-        """Each line, after its place in words."""
+        """Each line of a section, paired with its place in words for an error message."""
         name, stated, count = f"{section}.jsonl", self.manifest.rows[section], 0
         place = _("%(file)s, line %(line)d")
         with self._open(name) as entry:
@@ -154,12 +160,14 @@ class Unpacked:
 
 
 def redraw(picture: Picture, source: Unpacked, old_id: str) -> None:
-    """Only the pixels are kept, as with any upload. It stores the file, and leaves the row unsaved."""
+    """Store an imported picture's file, and leave its row unsaved. Only the pixels are kept, as with any upload."""
     name = picture_entry(old_id)
     try:
         image = pictures.decoded(ContentFile(source.whole(name, pictures.MAX_BYTES)), "picture")
-    except Refusal as refusal:
-        raise damaged(name, str(refusal)) if "picture" in refusal.reasons else refusal from None
+    except Refusal as error:
+        if "picture" in error.reasons:
+            raise damaged(name, str(error)) from None
+        raise
     image.thumbnail((pictures.LONGEST_SIDE, pictures.LONGEST_SIDE))
     image.info.clear()
     content = io.BytesIO()

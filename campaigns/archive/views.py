@@ -53,7 +53,7 @@ def book(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
 
 
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    def act(data: Any) -> str:
+    def act(data: dict[str, Any]) -> str:
         campaign = Import(signed_in(request), data["file"]).run()
         said = _("The campaign has been imported, and you are its GM. Each player's link is below.")
         messages.success(request, said)
@@ -75,6 +75,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def claim(request: HttpRequest, token: str) -> HttpResponse:
+    """Show a claim, or accept it. A visitor's session remembers the link, which lets them sign up."""
     if isinstance(request.user, User) and request.method == "POST":
         return redirect(claims.accept_claim(request.user, token, with_posts="with_posts" in request.POST).campaign)
     found = get_object_or_404(open_claims(), token=token)

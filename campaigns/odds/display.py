@@ -18,15 +18,22 @@ from web.refusals import Refusal
 
 MAX_STEPS = 30
 # Totals that are all but sure, or all but out of reach, are not listed.
-_TELLING = 0.015
+_NEGLIGIBLE = 0.015
 
 
 def percent(chance: float, decimals: int = 0) -> str:
-    """Never 0% for what can happen, nor 100% for what can fail."""
+    """A chance as a percentage: never 0% for what can happen, nor 100% for what can fail."""
+    exact = chance * 100
+    if not 0 < chance < 1:
+        return _("%(number)s%%") % {"number": decimal(exact, decimals=0)}
     least = 10.0**-decimals
-    shown = min(max(chance * 100, least), 100 - least) if 0 < chance < 1 else chance * 100
-    sign = "" if shown == chance * 100 else "<" if chance < 0.5 else ">"
-    return _("%(number)s%%") % {"number": sign + decimal(shown, decimals if 0 < chance < 1 else 0)}
+    if exact < least:
+        number = "<" + decimal(least, decimals)
+    elif exact > 100 - least:
+        number = ">" + decimal(100 - least, decimals)
+    else:
+        number = decimal(exact, decimals)
+    return _("%(number)s%%") % {"number": number}
 
 
 def decimal(value: float, decimals: int = 1) -> str:
@@ -35,6 +42,8 @@ def decimal(value: float, decimals: int = 1) -> str:
 
 @dataclass(frozen=True)
 class OddsView:
+    """A roll's odds as they are shown beside its form."""
+
     odds: Odds
 
     @property
@@ -43,11 +52,11 @@ class OddsView:
 
     @property
     def critical(self) -> str:
-        return percent(self.odds.critical, 1) if self.odds.critical else ""
+        return percent(self.odds.critical, decimals=1) if self.odds.critical else ""
 
     @property
     def fumble(self) -> str:
-        return percent(self.odds.fumble, 1) if self.odds.fumble else ""
+        return percent(self.odds.fumble, decimals=1) if self.odds.fumble else ""
 
     @property
     def even(self) -> tuple[int, str] | None:
@@ -60,16 +69,21 @@ class OddsView:
 
     @property
     def steps(self) -> list[tuple[int, str]]:
-        """Evenly spaced totals. One that cannot be rolled takes the next that can to reach it."""
+        """Evenly spaced totals, each with the chance of reaching it. One that cannot be rolled takes the next one's."""
         reaching, totals = self.odds.reaching, list(self.odds.reaching)
-        if not (telling := [total for total in totals if _TELLING < reaching[total] < 1 - _TELLING] or totals[:1]):
+        if not totals:
             return []
-        listed = range(telling[0], telling[-1] + 1, 1 + (telling[-1] - telling[0]) // MAX_STEPS)
+        uncertain = [total for total in totals if _NEGLIGIBLE < reaching[total] < 1 - _NEGLIGIBLE] or totals[:1]
+        low, high = uncertain[0], uncertain[-1]
+        listed = range(low, high + 1, 1 + (high - low) // MAX_STEPS)
         return [(total, percent(reaching[totals[bisect_left(totals, total)]])) for total in listed]
 
 
 def roll_odds(viewer: Viewer, persona: Persona | None, order: RollOrder) -> Odds | None:
-    """For a persona whose sheet the viewer may read. It refuses what the roll itself would, and what is too large."""
+    """The odds of a roll, for a persona whose sheet the viewer may read.
+
+    It refuses what the roll itself would, and what is too large to work out.
+    """
     roller = Roller(viewer, persona)
     read = roller.read(order)
     try:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 from django.utils.translation import get_language
 
@@ -26,6 +25,8 @@ _TAIL = 0.0005
 
 @dataclass(frozen=True)
 class Column:
+    """One bar of the chart. Its place and size are percentages, ready for SVG."""
+
     label: str
     chance: float
     reaches: bool
@@ -45,7 +46,7 @@ class Histogram:
 
     @classmethod
     def of(cls, chances: Mapping[int, float], target: int | None = None) -> "Histogram":
-        """Columns are cut at `target`, so that each is wholly on one side of it."""
+        """Lay out the chance of each total. Columns are cut at `target`, so that each is wholly on one side of it."""
         low, high, cut = min(chances), max(chances), target or 0
         span = _round_step(high - low + 1, MAX_COLUMNS)
         heights: dict[int, float] = defaultdict(float)
@@ -55,13 +56,13 @@ class Histogram:
         share = 100 / (max(heights) + span - first)
         columns = [
             Column(
-                str(start) if span == 1 else f"{start}–{start + span - 1}",
-                chance,
-                target is None or start >= target,
-                place((start - first + 0.06 * span) * share),
-                place(_TALLEST * (1 - chance / tallest)),
-                place(0.88 * span * share),
-                place(_TALLEST * chance / tallest),
+                label=str(start) if span == 1 else f"{start}–{start + span - 1}",
+                chance=chance,
+                reaches=target is None or start >= target,
+                x=place((start - first + 0.06 * span) * share),
+                y=place(_TALLEST * (1 - chance / tallest)),
+                width=place(0.88 * span * share),
+                height=place(_TALLEST * chance / tallest),
             )
             for start, chance in sorted(heights.items())
         ]
@@ -71,12 +72,18 @@ class Histogram:
 
 
 def place(percentage: float) -> str:
+    """A position or a size in a chart, as an SVG percentage."""
     return f"{percentage:.2f}%"
 
 
 def _round_step(length: int, most: int) -> int:
     """The smallest of 1, 2, 5, 10, 20… that cuts a length into no more than `most` parts."""
-    return next(step for power in count() for unit in (1, 2, 5) if (step := unit * 10**power) * most >= length)  # type: ignore[no-any-return]
+    scale = 1
+    while True:
+        for step in (scale, 2 * scale, 5 * scale):
+            if step * most >= length:
+                return step
+        scale *= 10
 
 
 @dataclass(frozen=True)
@@ -94,6 +101,7 @@ class DistributionView:
 
     @cached_property
     def shown(self) -> dict[int, float]:
+        """The chance of each total that is charted: all of them, less the tails of a long distribution."""
         spread = self.spread
         if len(spread.chances) <= 40 and not spread.open_ended:
             return dict(spread.chances)
@@ -110,14 +118,14 @@ class DistributionView:
 
     @property
     def success(self) -> str:
-        return "" if self.odds.success is None else percent(self.odds.success, 2)
+        return "" if self.odds.success is None else percent(self.odds.success, decimals=2)
 
     @property
-    def figures(self) -> dict[str, object]:
+    def figures(self) -> dict[str, str | int]:
         spread = self.spread
         return {
-            "mean": decimal(spread.mean, 2),
-            "deviation": decimal(spread.deviation, 2),
+            "mean": decimal(spread.mean, decimals=2),
+            "deviation": decimal(spread.deviation, decimals=2),
             "median": spread.percentile(0.5),
             "low": spread.percentile(0.05),
             "high": spread.percentile(0.95),
@@ -125,5 +133,9 @@ class DistributionView:
 
     @property
     def rows(self) -> list[tuple[int, str, str]]:
+        """The table: each total, its chance, and the chance of reaching it. A long one is sampled evenly."""
         listed = list(self.shown.items())[:: 1 + (len(self.shown) - 1) // MAX_ROWS]
-        return [(total, percent(chance, 2), percent(self.odds.reaching.get(total, 0), 2)) for total, chance in listed]
+        return [
+            (total, percent(chance, decimals=2), percent(self.odds.reaching.get(total, 0), decimals=2))
+            for total, chance in listed
+        ]

@@ -1,3 +1,5 @@
+"""The dice page, and the odds shown beside a roll form."""
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -24,18 +26,20 @@ class DiceForm(forms.Form):
 
 
 def dice_page(request: HttpRequest) -> HttpResponse:
-    form, view = DiceForm({"expression": request.GET.get("expression", EXAMPLES[0])}), None
+    form = DiceForm({"expression": request.GET.get("expression", EXAMPLES[0])})
+    view = None
     if form.is_valid():
         with shown_on(form) as data:
             view = DistributionView.of(data["expression"])
     context = {"title": _("Dice odds"), "form": form, "view": view, "examples": EXAMPLES}
-    return page(request, "odds/dice.html", context, 400 if form.errors else 200)
+    return page(request, "odds/dice.html", context, status=400 if form.errors else 200)
 
 
-def beside_a_roll(request: HttpRequest, campaign_id: str) -> HttpResponse:
+def roll_form_odds(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """The odds of what a roll form now holds."""
     viewer = campaign_viewer(request, campaign_id)
-    form, context = RollForm(viewer, request.GET), dict[str, object]()
+    form = RollForm(viewer, request.GET)
+    context: dict[str, object] = {}
     persona = viewer.all_personas.get(request.GET.get("speaker", ""))
     if form.is_valid() and (form.cleaned_data["check"] or form.cleaned_data["expression"]):
         try:
@@ -48,5 +52,5 @@ def beside_a_roll(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 urlpatterns = [
     path("dice/", dice_page, name="dice-odds"),
-    path("campaigns/<campaign_id>/odds/", beside_a_roll, name="roll-odds"),
+    path("campaigns/<campaign_id>/odds/", roll_form_odds, name="roll-odds"),
 ]

@@ -22,21 +22,24 @@ class StaleHouseRules(Refusal):
 
 
 def fingerprint(value: Value) -> str:
+    """A short hash of a rule's value, by which a form remembers what it showed."""
     return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()[:16]
 
 
 def edited(sent: Values, drawn_from: Mapping[str, str]) -> Values:
-    """`drawn_from` has the fingerprint of each rule as the form first showed it."""
+    """The rules that the GM changed. `drawn_from` has the fingerprint of each as the form first showed it."""
     return {key: value for key, value in sent.items() if fingerprint(value) != drawn_from[key]}
 
 
 @transaction.atomic
 def save_house_rules(viewer: Viewer, changes: Values, drawn_from: Mapping[str, str]) -> None:
+    """Apply a form's changes, or raise `StaleHouseRules` if someone has changed the same rules meanwhile."""
     viewer.require_gm()
     lock(viewer.campaign)
     viewer.campaign.refresh_from_db()
     now = viewer.campaign.rules.house_rules_in(get_language())
-    if clashes := [key for key in changes if now[key] != changes[key] and fingerprint(now[key]) != drawn_from[key]]:
+    clashes = [key for key in changes if now[key] != changes[key] and fingerprint(now[key]) != drawn_from[key]]
+    if clashes:
         refusal = StaleHouseRules(
             _("This has been changed since you opened the page. Save again to replace that change with yours.")
         )
@@ -47,7 +50,10 @@ def save_house_rules(viewer: Viewer, changes: Values, drawn_from: Mapping[str, s
 
 @transaction.atomic
 def set_house_rules(viewer: Viewer, changes: Values) -> None:
-    """Sheets are left as they are: one that the change makes illegal shows its problems when read."""
+    """Change some house rules, and store only what differs from the standard.
+
+    Sheets are left as they are: one that the change makes illegal shows its problems when read.
+    """
     viewer.require_gm()
     campaign = viewer.campaign
     lock(campaign)

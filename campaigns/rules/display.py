@@ -20,6 +20,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Catalogue:
+    """A table of the house rules, such as weapons, and how it differs from the standard one."""
+
     label: Text
     entries: list[Entry]
     added: list[Entry]
@@ -32,11 +34,13 @@ class Catalogue:
 
 
 def standard_and_own(campaign: Campaign) -> tuple[Values, Values]:
+    """The system's standard house rules and the campaign's own, in the reader's language."""
     language = get_language()
     return systems.load(campaign.system).house_rules_in(language), campaign.rules.house_rules_in(language)
 
 
 def changed_options(campaign: Campaign) -> list[Line]:
+    """A line for each house rule that differs from the standard, tables apart."""
     standard, own = standard_and_own(campaign)
     options = [field for field in fields_of(campaign.rules.house_rule_groups()) if field.kind != "table"]
     return lines(options, {key: (standard.get(key), own[key]) for key in changed_keys(standard, own)})
@@ -49,7 +53,7 @@ def catalogues(campaign: Campaign) -> list[Catalogue]:
 
 
 def design_prompt(campaign: Campaign) -> Text | None:
-    """A system whose house rules are the sheet's design says so with the phrase `<system>.design-prompt`."""
+    """The phrase `<system>.design-prompt`, which only a system whose house rules design the sheet has."""
     return phrasebook().get(f"{campaign.system}.design-prompt")
 
 
@@ -67,10 +71,11 @@ def _catalogue(table: Field, old: dict[str, Row], new: dict[str, Row]) -> Catalo
         differing = (column for column in table.columns if before.get(column.key) != after.get(column.key))
         return [change_line(c.label.say(language), c, before.get(c.key), after.get(c.key)) for c in differing]
 
+    changed_cells = {key: cells(old[key], row) for key, row in new.items() if key in old}
     return Catalogue(
         table.label,
-        [entry(row) for row in new.values()],
+        entries=[entry(row) for row in new.values()],
         added=[entry(row) for key, row in new.items() if key not in old],
         removed=[entry(row) for key, row in old.items() if key not in new],
-        changed=[(entry(row).name, said) for key, row in new.items() if key in old and (said := cells(old[key], row))],
+        changed=[(entry(new[key]).name, changes) for key, changes in changed_cells.items() if changes],
     )

@@ -19,8 +19,9 @@ from engine.fields import Group, fields_of
 from web.refusals import Refusal
 
 
-def _reference(key: str) -> dict[str, object]:
-    system, names = systems.discover()[key], [(other, each.name) for other, each in systems.discover().items()]
+def _reference_context(key: str) -> dict[str, object]:
+    system = systems.discover()[key]
+    names = [(other, each.name) for other, each in systems.discover().items()]
     about = {"system_name": system.name, "summary": system.summary, "credit": system.credit}
     return {**about, "chapters": rulebook.chapters(key), "systems": names}
 
@@ -29,7 +30,7 @@ def _reference(key: str) -> dict[str, object]:
 def reference(request: HttpRequest, system: str = "") -> HttpResponse:
     if system and system not in systems.discover():
         raise Http404
-    return render(request, "rules/rules.html", _reference(system or next(iter(systems.discover()))))
+    return render(request, "rules/rules.html", _reference_context(system or next(iter(systems.discover()))))
 
 
 def campaign_rules(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -40,7 +41,7 @@ def campaign_rules(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "catalogues": catalogues(viewer.campaign),
         "designed": design_prompt(viewer.campaign) is not None,
     }
-    return render(request, "rules/rules.html", _reference(viewer.campaign.system) | context)
+    return render(request, "rules/rules.html", _reference_context(viewer.campaign.system) | context)
 
 
 @login_not_required
@@ -50,6 +51,8 @@ def writing_help(request: HttpRequest) -> HttpResponse:
 
 @dataclass(frozen=True)
 class Section:
+    """One group of house rules, as a folding part of the form."""
+
     group: Group
     controls: list[forms.Control]
     differs: bool
@@ -67,14 +70,17 @@ class Section:
 
 
 def house_rules(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """The GM's form. A group's Reset button fills in its standard values, and saves nothing."""
     viewer = gm_viewer(request, campaign_id)
-    groups, reset = viewer.campaign.rules.house_rule_groups(), request.POST.get("reset")
+    groups = viewer.campaign.rules.house_rule_groups()
+    reset = request.POST.get("reset")
     standard, now = standard_and_own(viewer.campaign)
     # Rows are read by their keys alone: their places may have moved since the form was drawn.
     sent = forms.read_values(fields_of(groups), request.POST)
     sent |= {field.key: standard[field.key] for group in groups if group.key == reset for field in group.fields}
     drawn_from = {key: request.POST.get(f"{key}:was") or fingerprint(now[key]) for key in sent}
-    changes, stale = edited(sent, drawn_from), False
+    changes = edited(sent, drawn_from)
+    stale = False
     errors: dict[str, list[str]] = {}
     if request.method == "POST" and not reset:
         try:
@@ -85,13 +91,15 @@ def house_rules(request: HttpRequest, campaign_id: str) -> HttpResponse:
             errors, stale = refusal.reasons, isinstance(refusal, StaleHouseRules)
             now = standard_and_own(viewer.campaign)[1]
     # The form that comes back stands on the rules as they are now, with this GM's changes on top.
-    values, unsettled = now | changes, changes.keys() - (errors.keys() if stale else ())
+    values = now | changes
+    # A clash that has been shown gets a new fingerprint, so that saving again overrules it.
+    unsettled = changes.keys() - (errors.keys() if stale else ())
 
     def section(group: Group) -> Section:
         keys = [field.key for field in group.fields]
         shown = any(key in errors or key in changes for key in keys) or group.key == reset
         drawn = forms.controls(group.fields, values, errors, originals=values if group.key == reset else now)
-        return Section(group, drawn, any(values[key] != standard[key] for key in keys), shown)
+        return Section(group, drawn, differs=any(values[key] != standard[key] for key in keys), open=shown)
 
     context = {
         "viewer": viewer,

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from campaigns.core.viewers import Viewer
 from campaigns.models import Post
 from campaigns.models.passages import Passage
-from campaigns.search.databases import lookups, planned_simply
+from campaigns.search.databases import lookups, without_jit
 from campaigns.search.index import admits
 from campaigns.search.words import Term
 
@@ -17,22 +17,24 @@ def matching_posts(viewer: Viewer, posts: QuerySet[Post], terms: Sequence[Term],
 
     They come newest first: a ranking by relevance would be swayed by how often secrets use a word.
     """
-    opened = Passage.objects.filter(_opened(viewer))
-    passages, wanted = opened.filter(Exists(posts.filter(id=OuterRef("post")))), lookups(terms)
+    readable = Passage.objects.filter(_readable_passages(viewer))
+    passages = readable.filter(Exists(posts.filter(id=OuterRef("post"))))
+    conditions = lookups(terms)
     # `posts` are of one campaign already. Naming it makes the database walk that campaign's passages.
-    if not (wanted and wanted[0].leads):
+    if not (conditions and conditions[0].leads):
         passages = passages.filter(campaign=viewer.campaign)
     # Each term after the first may be in another passage of the same post.
-    passages = passages.filter(*wanted[:1], *(Exists(opened.filter(h, post=OuterRef("post"))) for h in wanted[1:]))
+    in_same_post = [Exists(readable.filter(condition, post=OuterRef("post"))) for condition in conditions[1:]]
+    passages = passages.filter(*conditions[:1], *in_same_post)
     if before and (position := posts.filter(id=before).values_list("position", flat=True).first()):
         passages = passages.filter(position__lt=position)
     newest = passages.order_by("-position").values_list("position", "post").distinct()[:limit]
-    with planned_simply():
+    with without_jit():
         found = Post.objects.filter(id__in=[post_id for _position, post_id in newest])
     return list(found.select_related("author", "scene").defer("body", "notes").order_by("-position"))
 
 
-def _opened(viewer: Viewer) -> Q:
+def _readable_passages(viewer: Viewer) -> Q:
     if viewer.is_gm:
         return Q()
     secrets = Passage.objects.filter(~Q(audience=""), campaign=viewer.campaign)

@@ -8,6 +8,7 @@ from django.db import connection as database
 from django.db import transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import BooleanField, Func
+from django.db.models.sql.compiler import SQLCompiler
 
 from campaigns.search.words import Term
 
@@ -23,7 +24,10 @@ _TRIGGERS = {"insert": _ADD, "delete": _REMOVE, "update": _REMOVE + _ADD}
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
-    """Run after every migration, because SQLite alters a table by rebuilding it, which drops its triggers."""
+    """Create the index if it is missing.
+
+    It runs after every migration, because SQLite alters a table by rebuilding it, which drops its triggers.
+    """
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute(f"CREATE INDEX IF NOT EXISTS {_FTS} ON {TABLE} USING gin ({_VECTOR.format('words')})")
@@ -40,28 +44,35 @@ def install(connection: BaseDatabaseWrapper) -> None:
         cursor.execute(f"INSERT INTO {_FTS}({_FTS}) VALUES ('rebuild')")
 
 
-def lookups(terms: Sequence[Term]) -> list["Holds"]:
-    """The rarest first. It changes only the speed: PostgreSQL has statistics to plan by, and SQLite has none."""
+def lookups(terms: Sequence[Term]) -> list["HoldsTerm"]:
+    """A condition for each term. On SQLite, which has no statistics to plan by, the rarest comes first, for speed."""
     if database.vendor != "sqlite":
-        return [Holds(term) for term in terms]
+        return [HoldsTerm(term) for term in terms]
     counts = {term: _count(term) for term in terms}
     ordered = sorted(terms, key=counts.__getitem__)
-    return [Holds(term, leads=term is ordered[0] and counts[term] < COMMON) for term in ordered]
+    return [HoldsTerm(term, leads=term is ordered[0] and counts[term] < COMMON) for term in ordered]
 
 
 def _count(term: Term) -> int:
-    """Up to `COMMON`. FTS5 reads every match of a prefix before it gives one, so the whole word is tried first."""
+    """How many passages hold a term, up to `COMMON`.
+
+    FTS5 reads every match of a prefix before it gives one, so the whole word is tried first.
+    """
     with database.cursor() as cursor:
         for each in dict.fromkeys((Term(term.words), term)):
             matches = f"SELECT 1 FROM {_FTS} WHERE {_FTS} MATCH %s LIMIT {COMMON}"
-            if (count := cursor.execute(f"SELECT count(*) FROM ({matches})", [_phrase(each)]).fetchone()[0]) == COMMON:
+            count = cursor.execute(f"SELECT count(*) FROM ({matches})", [_phrase(each)]).fetchone()[0]
+            if count == COMMON:
                 break
     return int(count)
 
 
 @contextmanager
-def planned_simply() -> Iterator[None]:
-    """PostgreSQL overrates the cost of access rules, and would take longer compiling a search than running it."""
+def without_jit() -> Iterator[None]:
+    """Turn off PostgreSQL's query compiler for the block.
+
+    It overrates the cost of access rules, and would take longer compiling a search than running it.
+    """
     if database.vendor != "postgresql":
         yield
         return
@@ -71,10 +82,12 @@ def planned_simply() -> Iterator[None]:
 
 
 def _phrase(term: Term) -> str:
-    return f'"{" ".join(term.words)}"{"*" * term.prefix}'
+    """A term in the syntax of FTS5."""
+    phrase = f'"{" ".join(term.words)}"'
+    return f"{phrase}*" if term.prefix else phrase
 
 
-class Holds(Func):
+class HoldsTerm(Func):
     """Whether a passage holds a term.
 
     On SQLite a rare term `leads`: the index lists its passages. A common one is looked for in each passage's text,
@@ -83,21 +96,26 @@ class Holds(Func):
 
     output_field = BooleanField()
 
-    def __init__(self, term: Term, leads: bool = False) -> None:
+    def __init__(self, term: Term, *, leads: bool = False) -> None:
         super().__init__("id", "words")
         self.term, self.leads = term, leads
 
-    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+    def as_sqlite(
+        self, compiler: SQLCompiler, connection: BaseDatabaseWrapper, **extra: Any
+    ) -> tuple[str, tuple[str, ...]]:
         key, words = (compiler.compile(column)[0] for column in self.source_expressions)
         if self.leads:
-            return f"{key} IN (SELECT rowid FROM {_FTS} WHERE {_FTS} MATCH %s)", [_phrase(self.term)]
-        return f"(instr({words}, %s) > 0)", [f" {' '.join(self.term.words)}{'' if self.term.prefix else ' '}"]
+            return f"{key} IN (SELECT rowid FROM {_FTS} WHERE {_FTS} MATCH %s)", (_phrase(self.term),)
+        return f"(instr({words}, %s) > 0)", (f" {' '.join(self.term.words)}{'' if self.term.prefix else ' '}",)
 
-    def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+    def as_postgresql(
+        self, compiler: SQLCompiler, connection: BaseDatabaseWrapper, **extra: Any
+    ) -> tuple[str, tuple[str, ...]]:
         column, words = compiler.compile(self.source_expressions[1])[0], self.term.words
         sql = f"{_VECTOR.format(column)} @@ %s::tsquery"
-        query = " & ".join(f"'{word}'{':*' * self.term.prefix}" for word in words)
+        wildcard = ":*" if self.term.prefix else ""
+        query = " & ".join(f"'{word}'{wildcard}" for word in words)
         if len(words) == 1:
-            return f"({sql})", [query]
+            return f"({sql})", (query,)
         # A tsvector's positions stop at 16,383, short of the longest post, so order is checked on the text.
-        return f"({sql} AND strpos({column}, %s) > 0)", [query, f" {' '.join(words)} "]
+        return f"({sql} AND strpos({column}, %s) > 0)", (query, f" {' '.join(words)} ")

@@ -16,7 +16,9 @@ from campaigns.search.access import matching_posts
 from campaigns.search.words import Term, located_words, text_of
 
 RESULTS_PAGE = 20
-WORDS_BEFORE, SNIPPET_WORDS, SNIPPET_CHARACTERS = 10, 36, 500
+WORDS_BEFORE = 10
+SNIPPET_WORDS = 36
+SNIPPET_CHARACTERS = 500
 
 
 @dataclass(frozen=True)
@@ -48,20 +50,26 @@ def excerpt_of(viewer: Viewer, post: Post, terms: Sequence[Term] = ()) -> Excerp
 
 
 def snippet(text: str, terms: Sequence[Term]) -> SafeString:
-    """The stretch around the first match, with each match marked."""
+    """The text around the first match, with each match marked."""
     located = list(located_words(text))
     words = [word for word, _start, _end in located]
     first = next((i for i in range(len(words)) if any(term.starts_at(words, i) for term in terms)), 0)
     low = max(0, min(first - WORDS_BEFORE, len(words) - SNIPPET_WORDS))
     high = min(len(words), low + SNIPPET_WORDS)
-    start, end = located[low][1] if low else 0, located[high - 1][2] if high < len(words) else len(text)
+    start = located[low][1] if low else 0
+    end = located[high - 1][2] if high < len(words) else len(text)
     start = max(start, located[first][1] - SNIPPET_CHARACTERS // 2) if located else 0
     end = min(end, start + SNIPPET_CHARACTERS)
-    pieces, at = ["… " * (start > 0)], start
+    pieces = ["… "] if start > 0 else []
+    at = start
     for index in range(low, high):
         length = max((len(term.words) for term in terms if term.starts_at(words, index)), default=0)
-        if length and at <= (opens := located[index][1]) < end:
+        opens = located[index][1]
+        if length and at <= opens < end:
             closes = min(end, located[index + length - 1][2])
             pieces += (escape(text[at:opens]), format_html("<mark>{}</mark>", text[opens:closes]))
             at = closes
-    return mark_safe("".join((*pieces, escape(text[at:end]), " …" * (end < len(text)))))
+    pieces.append(escape(text[at:end]))
+    if end < len(text):
+        pieces.append(" …")
+    return mark_safe("".join(pieces))

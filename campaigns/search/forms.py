@@ -1,3 +1,5 @@
+"""The search form."""
+
 from typing import Any
 
 from django import forms
@@ -31,10 +33,12 @@ class SearchForm(Filters):
 
     @property
     def asks_something(self) -> bool:
+        """Whether there is anything to search for: words or, if none were typed, a speaker or a scene."""
         data = self.cleaned_data
         return bool(self.terms if data["q"] else data["speaker"] or data["scene"])
 
     def posts(self) -> QuerySet[Post]:
+        """The visible posts of the chosen scene and speaker, among which to look for the words."""
         posts = visible_posts(self.viewer)
         if scene := self.cleaned_data["scene"]:
             posts = posts.filter(scene=scene)

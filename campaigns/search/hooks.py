@@ -1,3 +1,5 @@
+"""Installs the full-text index after migrations, and opens search to visitors of public campaigns."""
+
 from typing import Any
 
 from django.apps import AppConfig
@@ -13,6 +15,7 @@ from web.extensions import public_routes
 
 @receiver(post_migrate)
 def install_index(sender: AppConfig, using: str, **rest: Any) -> None:
+    """Create the database's index, and index every post if none is indexed yet."""
     if sender.label == "campaigns" and databases.TABLE in connections[using].introspection.table_names():
         databases.install(connections[using])
         if not Passage.objects.exists():

@@ -18,6 +18,7 @@ _SOURCES = frozenset({"segments", "rendered", "position", "deleted"})
 
 
 def index_post(post: Post, *, new: bool = False) -> None:
+    """Replace a post's passages. A `new` post has none to delete, which saves a query."""
     if not new:
         Passage.objects.filter(post=post).delete()
     Passage.objects.bulk_create(_passages(post, post.scene.campaign_id))
@@ -37,7 +38,7 @@ def reindex(posts: QuerySet[Post]) -> None:
 
 
 def admits(audience: str, persona_ids: Collection[str]) -> bool:
-    """A secret inside another is read only by someone who reads both."""
+    """Whether these personas read a passage. A secret inside another is read only by someone who reads both."""
     return all(any(reader in persona_ids for reader in level.split(",")) for level in audience.split("/")[:-1])
 
 
@@ -48,15 +49,23 @@ def _passages(post: Post, campaign_id: str) -> list[Passage]:
     texts = defaultdict(list, {"": list(post.rendered.get("none", ()))})
     document = post.document
     for audience, secret in _secrets((*document.story, *document.notes)):
-        texts[audience].append(html.render(secret.children, ()))
+        texts[audience].append(html.render(secret.children, secrets=()))
+    words_by_audience = {audience: words_of(text_of(" ".join(parts))) for audience, parts in texts.items()}
     return [
-        Passage(campaign_id=campaign_id, post_id=post.id, position=post.position, audience=audience, words=f" {words} ")
-        for audience, parts in texts.items()
-        if (words := " ".join(words_of(text_of(" ".join(parts)))))
+        Passage(
+            campaign_id=campaign_id,
+            post_id=post.id,
+            position=post.position,
+            audience=audience,
+            words=f" {' '.join(words)} ",
+        )
+        for audience, words in words_by_audience.items()
+        if words
     ]
 
 
 def _secrets(segments: tuple[Segment, ...], around: str = "") -> Iterator[tuple[str, Segment]]:
+    """Each secret with its audience: for each level of nesting, its readers' ids joined by commas, and a slash."""
     for secret in (segment for segment in segments if segment.kind == "secret"):
         audience = f"{around}{','.join(sorted(set(secret.readers.values())))}/"
         yield audience, secret

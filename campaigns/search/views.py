@@ -1,3 +1,5 @@
+"""A campaign's search page."""
+
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
@@ -13,7 +15,7 @@ def search(request: HttpRequest, campaign_id: str) -> HttpResponse:
     context: dict[str, object] = {"viewer": viewer, "form": form}
     if form.is_valid() and form.asks_something:
         context["results"], context["older"] = results_page(viewer, form.posts(), form.terms, before)
-    return page(request, "search/search.html", context, 400 if form.errors else 200)
+    return page(request, "search/search.html", context, status=400 if form.errors else 200)
 
 
 urlpatterns = [path("campaigns/<campaign_id>/search/", search, name="search")]

@@ -22,7 +22,7 @@ _QUOTE = re.compile('["“”«»]')
 
 
 def text_of(rendered: str) -> str:
-    """What a reader sees of the HTML that `markup.html` set."""
+    """What a reader sees of the HTML that `markup.html` rendered."""
     return " ".join(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", rendered))).split())
 
 
@@ -56,7 +56,7 @@ class Term:
 
 
 def terms_of(query: str) -> list[Term]:
-    """Quotation marks make an exact phrase. Every other sign only separates words."""
+    """Split a query into terms. Quotation marks make an exact phrase, and every other sign only separates words."""
     terms = []
     for index, piece in enumerate(_QUOTE.split(query)):
         words = words_of(piece)

@@ -1,3 +1,5 @@
+"""The links by which players claim imported characters, as the GM sees them."""
+
 from collections.abc import Mapping
 
 from django import template

@@ -20,19 +20,20 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def article(context: template.Context, post: PostView) -> SafeString:
+    """Render a post. All the posts of a page share one renderer."""
     if __name__ not in context.render_context:
         context.render_context[__name__] = PostRenderer(context["viewer"].can_play)
-    setter: PostRenderer = context.render_context[__name__]
-    return mark_safe(setter.article(post))
+    renderer: PostRenderer = context.render_context[__name__]
+    return mark_safe(renderer.article(post))
 
 
 def translator() -> Callable[[str], str]:
-    """Translates and escapes each phrase once. It lasts for one page, as it keeps that page's language."""
+    """A `gettext` that escapes, and remembers each phrase. Use it for one page only, as it keeps that language."""
     return cache(lambda phrase: escape(gettext(phrase)))
 
 
 class PostRenderer:
-    """Lasts for one page, and works out once what its posts have in common."""
+    """Renders the posts of one page, and works out once what they have in common."""
 
     def __init__(self, can_play: bool) -> None:
         self.can_play = can_play
@@ -42,7 +43,10 @@ class PostRenderer:
     def article(self, post: PostView) -> str:
         _ = self.gettext
         style = f"post {post.voice} colour-{post.speaker.colour}"
-        style += " restricted" * bool(post.audience) + " retracted" * post.retracted
+        if post.audience:
+            style += " restricted"
+        if post.retracted:
+            style += " retracted"
         parts = [f'<article class="{escape(style)}" id="post-{escape(post.id)}">', self.header(post)]
         if post.audience:
             parts.append(f'<p class="secret-label">{escape(post.audience)}</p>')
@@ -59,7 +63,8 @@ class PostRenderer:
         )
 
     def header(self, post: PostView) -> str:
-        _, speaker = self.gettext, post.speaker
+        _ = self.gettext
+        speaker = post.speaker
         face = self.portrait(speaker) if post.voice == Voice.PERSONA else ""
         if speaker.persona_id:
             name = f'<a class="speaker" href="{url_for("persona", speaker.persona_id)}">{escape(speaker.name)}</a>'
@@ -74,7 +79,8 @@ class PostRenderer:
         return f'<header>{face}\n<div>{name}\n<span class="byline">{" · ".join(byline)}</span></div>\n</header>'
 
     def footer(self, post: PostView) -> str:
-        _, links = self.gettext, []
+        _ = self.gettext
+        links = []
         if self.can_play:
             links.append((f"{url_for('scene', post.scene_id)}?quote={quote(post.id)}#composer", _("Quote")))
         if post.may_edit:

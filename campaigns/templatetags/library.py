@@ -1,3 +1,5 @@
+"""A post's bookmark button."""
+
 from collections.abc import Mapping
 
 from django import template

@@ -1,3 +1,5 @@
+"""Filters that write chances and decimals in the reader's language."""
+
 from django import template
 
 from campaigns.odds import display

@@ -1,3 +1,5 @@
+"""Tags and filters for any page of a campaign: prose, the engine's words, times, portraits and tabs."""
+
 from collections.abc import Collection
 from datetime import datetime
 
@@ -17,7 +19,7 @@ from engine.words import Message, Text
 from web.pages import url_for
 
 # The pages on which a tab stays lit, besides its own.
-_UNDER = {
+_PAGES_UNDER_TAB = {
     "campaign": ("scene", "write", "new-scene", "edit-scene", "post-details", "edit-post", "encounter", "declare"),
     "cast": ("persona", "new-persona", "edit-persona", "edit-sheet", "sheet-history", "downtime"),
     "handouts": ("handout", "new-handout", "edit-handout", "notes", "edit-note", "bookmarks"),
@@ -33,11 +35,14 @@ register.filter("breakdown", chips.breakdown)
 @register.filter
 def say(words: Text | Message | str | int | None) -> str | int:
     """The engine's words in the reader's language."""
-    return words.say(get_language()) if isinstance(words, Text | Message) else "" if words is None else words
+    if isinstance(words, Text | Message):
+        return words.say(get_language())
+    return "" if words is None else words
 
 
 @register.filter
 def when(moment: datetime) -> SafeString:
+    """A `<time>` element in the reader's time zone. The year is left out if it is this one."""
     local = timezone.localtime(moment)
     # By hand, as Django's date formatter took a tenth of the time of a scene's page.
     year = "" if local.year == timezone.now().year else f" {local.year}"
@@ -48,6 +53,7 @@ def when(moment: datetime) -> SafeString:
 
 @register.simple_tag
 def portrait(who: Speaker | Persona) -> SafeString:
+    """A speaker's picture, or their initials if they have none."""
     style = f"portrait colour-{who.colour}"
     if who.portrait_id:
         source = url_for("picture", who.portrait_id)
@@ -58,14 +64,15 @@ def portrait(who: Speaker | Persona) -> SafeString:
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, route: str, label: str, *arguments: str) -> SafeString:
     request = context["request"]
-    return tab_link(request, url_for(route, *arguments), label, inside=is_on(request, _UNDER.get(route, ())))
+    return tab_link(request, url_for(route, *arguments), label, inside=is_on(request, _PAGES_UNDER_TAB.get(route, ())))
 
 
 def is_on(request: HttpRequest, routes: Collection[str]) -> bool:
+    """Whether the request is for one of these routes."""
     return request.resolver_match is not None and request.resolver_match.url_name in routes
 
 
 def tab_link(request: HttpRequest, url: str, label: str, *, inside: bool = False) -> SafeString:
-    """It is lit on its own page, and on any that is `inside` it."""
+    """A tab's link, marked as current on its own page and on any that is `inside` it."""
     current = "page" if inside or request.path == url else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)

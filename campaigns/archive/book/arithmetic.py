@@ -30,7 +30,7 @@ class Arithmetic:
 
 
 def set_out(arithmetic: Arithmetic) -> SafeString:
-    """Blank where it has no figures, and would only repeat the story."""
+    """A result's arithmetic as HTML. Blank where it has no figures, and would only repeat the story."""
     if not (arithmetic.amended or any(step.rolls or step.changes for step in arithmetic.steps)):
         return SafeString()
     note = " · " + _("The GM changed something after the preview") if arithmetic.amended else ""
@@ -43,17 +43,22 @@ def set_out(arithmetic: Arithmetic) -> SafeString:
 
 
 def _figures(step: Step) -> SafeString:
-    figures = [*(_worked(roller, roll) for roller, roll in step.rolls), *step.changes]
+    figures = [*(_roll_in_words(roller, roll) for roller, roll in step.rolls), *step.changes]
     return format_html_join("", ' <span class="figures">{}</span>', ((each,) for each in figures))
 
 
-def _worked(roller: str, roll: Roll) -> str:
-    """Such as "Ana, Brawl: 1o3d10 [(2) 5 (9)], Physique +6 = 11 against 10, success", where 2 and 9 were dropped."""
+def _roll_in_words(roller: str, roll: Roll) -> str:
+    """A roll on one line, with dropped dice in brackets.
+
+    For example: "Ana, Brawl: 1o3d10 [(2) 5 (9)], Physique +6 = 11 against 10, success".
+    """
     language = get_language()
     dice = " ".join(face_of(die) if die.kept else f"({face_of(die)})" for die in roll.dice)
     parts = [f"{roll.notation} [{dice}]", *(f"{each.label.say(language)} {each.value:+}" for each in roll.modifiers)]
     who = ", ".join(filter(None, (roller, roll.label.say(language) if roll.label else "")))
-    said = f"{who}: " * bool(who) + f"{', '.join(parts)} = {roll.total}"
+    said = f"{', '.join(parts)} = {roll.total}"
+    if who:
+        said = f"{who}: {said}"
     if roll.target is not None:
         said += " " + _("against %(target)d") % {"target": roll.target}
     return f"{said}, {text(f'outcome.{roll.outcome}').say(language)}" if roll.outcome else said

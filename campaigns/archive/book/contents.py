@@ -25,7 +25,7 @@ LONGEST_SIDE = 1_400
 
 
 @dataclass(frozen=True)
-class Plate:
+class BookPicture:
     """A picture in a format that every e-reader shows, which WebP is not."""
 
     content: bytes
@@ -43,10 +43,10 @@ class CastEntry:
     description: SafeString
 
 
-class Contents:
-    """`bind` puts a picture in the book, given its id, and returns its address there."""
+class BookContents:
+    """The parts of one reader's book. `bind` puts a picture in the book, given its id, and returns its address."""
 
-    def __init__(self, viewer: Viewer, options: Options, bind: Callable[[str, Plate], str]) -> None:
+    def __init__(self, viewer: Viewer, options: Options, bind: Callable[[str, BookPicture], str]) -> None:
         self.viewer, self.options, self.bind = viewer, options, bind
         self.scenes = scenes_in_order(viewer)
 
@@ -55,16 +55,18 @@ class Contents:
         return as_xml(render_to_string(f"archive/book/{template}", common | context)).strip().encode()
 
     def described(self, text: str) -> SafeString:
-        return self._set(prose(text))
+        """A description as XHTML."""
+        return self._as_xhtml(prose(text))
 
     def cast(self) -> list[CastEntry]:
         players_first = sorted(visible_personas(self.viewer), key=lambda persona: persona.player_id is None)
         return [
-            CastEntry(persona.name, self._picture(persona.portrait_id), self.described(persona.description))
+            CastEntry(persona.name, self._picture_address(persona.portrait_id), self.described(persona.description))
             for persona in players_first
         ]
 
     def passages(self, scene: Scene) -> Iterator[SafeString]:
+        """A scene's posts as XHTML, less those that are retracted or that the options leave out."""
         for post in posts_as_read(self.viewer, scene):
             told = not post.retracted and (self.options.notes or post.voice != Voice.SELF)
             if told and (passage := self._passage(post)):
@@ -72,14 +74,12 @@ class Contents:
 
     def _passage(self, post: PostView) -> SafeString | None:
         loose = format_html_join(" ", "{}", ((roll.chip,) for roll in post.loose_rolls))
-        text: str = self._set(f"{post.story}<p>{loose}</p>")
-        if (
-            self.options.dice
-            and post.kind in arithmetic_of
-            and (found := arithmetic_of[post.kind](self.viewer, post.id))
-        ):
-            text += set_out(found)
-        if self.options.notes and (notes := self._set(post.notes)):
+        text: str = self._as_xhtml(f"{post.story}<p>{loose}</p>")
+        if self.options.dice and post.kind in arithmetic_of:
+            arithmetic = arithmetic_of[post.kind](self.viewer, post.id)
+            if arithmetic:
+                text += set_out(arithmetic)
+        if self.options.notes and (notes := self._as_xhtml(post.notes)):
             text += format_html('<div class="notes">{}</div>', notes)
         if not text:
             return None
@@ -87,24 +87,25 @@ class Contents:
         audience = format_html('<p class="secret-label">{}</p>', post.audience) if post.audience else ""
         return format_html('<div class="post {}">{}{}{}</div>\n', post.voice, speaker, audience, mark_safe(text))
 
-    def _set(self, html: str) -> SafeString:
-        return standalone(html, self.options, self._picture)
+    def _as_xhtml(self, html: str) -> SafeString:
+        return standalone(html, self.options, self._picture_address)
 
-    def _picture(self, picture_id: str | None) -> str:
+    def _picture_address(self, picture_id: str | None) -> str:
+        """Put a picture in the book, and return its address. Blank if it is lost, or the reader may not see it."""
         picture = Picture.objects.filter(id=picture_id).first() if picture_id else None
         if picture is None or not sees_picture(self.viewer, picture):
             return ""
         try:
-            plate = _plate(picture)
+            converted = _converted(picture)
         except OSError:  # A file lost from the disk should not cost the reader their book.
             return ""
-        return self.bind(picture.id, plate)
+        return self.bind(picture.id, converted)
 
 
-def _plate(picture: Picture) -> Plate:
+def _converted(picture: Picture) -> BookPicture:
     content = io.BytesIO()
     with picture.file.open("rb") as file, Image.open(file) as image:
         image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         kind = "png" if image.has_transparency_data else "jpeg"
         image.save(content, kind, quality=85)
-    return Plate(content.getvalue(), kind)
+    return BookPicture(content.getvalue(), kind)

@@ -8,7 +8,7 @@ from typing import IO
 
 from django.utils.safestring import SafeString
 
-from campaigns.archive.book.contents import Contents, Plate
+from campaigns.archive.book.contents import BookContents, BookPicture
 from campaigns.archive.book.xhtml import Options
 from campaigns.core.viewers import Viewer
 
@@ -23,10 +23,10 @@ def write_epub(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
         plates: dict[str, str] = {}
         pages: list[str] = []
 
-        def bind(picture_id: str, plate: Plate) -> str:
-            if (name := f"{picture_id}.{plate.format}") not in plates:
-                epub.writestr(f"book/{name}", plate.content, zipfile.ZIP_STORED)
-                plates[name] = plate.media_type
+        def bind(picture_id: str, picture: BookPicture) -> str:
+            if (name := f"{picture_id}.{picture.format}") not in plates:
+                epub.writestr(f"book/{name}", picture.content, zipfile.ZIP_STORED)
+                plates[name] = picture.media_type
             return name
 
         def page(name: str, part: str, **context: object) -> None:
@@ -35,7 +35,7 @@ def write_epub(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
             )
             pages.append(name)
 
-        book = Contents(viewer, options, bind)
+        book = BookContents(viewer, options, bind)
         cast = book.cast()
         chapters = [(f"chapter-{number}-1.xhtml", scene.title) for number, scene in enumerate(book.scenes, 1)]
         page("title", "title", description=book.described(viewer.campaign.description))
@@ -43,7 +43,7 @@ def write_epub(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
         if cast:
             page("cast", "cast", cast=cast)
         for number, scene in enumerate(book.scenes, 1):
-            for part, passages in enumerate(_filefuls(book.passages(scene)), 1):
+            for part, passages in enumerate(_split_into_files(book.passages(scene)), 1):
                 opening = {"number": number, "description": book.described(scene.description)} if part == 1 else {}
                 page(f"chapter-{number}-{part}", "chapter", title=scene.title, passages=passages, **opening)
 
@@ -56,8 +56,8 @@ def write_epub(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
         epub.writestr("META-INF/container.xml", book.render("container.xml"))
 
 
-def _filefuls(passages: Iterable[SafeString]) -> Iterator[list[SafeString]]:
-    """At least one, even if it is empty."""
+def _split_into_files(passages: Iterable[SafeString]) -> Iterator[list[SafeString]]:
+    """Group a chapter's passages into files. There is at least one, even if it is empty."""
     gathered: list[SafeString] = []
     size = 0
     for passage in passages:

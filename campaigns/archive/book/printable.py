@@ -3,13 +3,13 @@
 from base64 import b64encode
 from typing import IO
 
-from campaigns.archive.book.contents import Contents, Plate
+from campaigns.archive.book.contents import BookContents, BookPicture
 from campaigns.archive.book.xhtml import Options, as_xml
 from campaigns.core.viewers import Viewer
 
 
 def write_printable(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
-    book = Contents(viewer, options, _inline)
+    book = BookContents(viewer, options, _inline)
     cast = book.cast()
     opening = book.render(
         "printable.html",
@@ -28,5 +28,5 @@ def write_printable(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
     file.write(b"</main></body></html>")
 
 
-def _inline(picture_id: str, plate: Plate) -> str:
-    return f"data:{plate.media_type};base64,{b64encode(plate.content).decode()}"
+def _inline(picture_id: str, picture: BookPicture) -> str:
+    return f"data:{picture.media_type};base64,{b64encode(picture.content).decode()}"

@@ -23,27 +23,34 @@ _RENAMED = {"details": ("div", "folded"), "summary": ("p", "fold-title"), "butto
 
 @dataclass(frozen=True)
 class Options:
+    """Whether a book includes out-of-character notes, and dice."""
+
     notes: bool = False
     dice: bool = True
 
 
 def as_xml(text: str) -> str:
+    """Text without the characters that XML forbids."""
     return _NOT_XML.sub("", text)
 
 
 def standalone(html: str, options: Options, picture_address: Callable[[str], str]) -> SafeString:
-    """Blank if nothing is left to read. `picture_address` is blank for a picture that must be left out."""
-    setter = _XhtmlWriter(options, picture_address)
-    setter.feed(html)
-    setter.close()
-    return mark_safe(as_xml("".join(setter.written)) if setter.has_content else "")
+    """Turn a page's HTML into XHTML for a book. Blank if nothing is left to read.
+
+    `picture_address` gives a picture's address in the book, or blank for one that must be left out.
+    """
+    writer = _XhtmlWriter(options, picture_address)
+    writer.feed(html)
+    writer.close()
+    return mark_safe(as_xml("".join(writer.written)) if writer.has_content else "")
 
 
 @dataclass
-class _Open:
+class _OpenElement:
     source: str
     # The element written for it, if any.
     name: str
+    # It is left out, with all that it holds.
     muted: bool
     starts_at: int
     is_label: bool
@@ -55,7 +62,7 @@ class _XhtmlWriter(HTMLParser):
         super().__init__()
         self.options, self.picture_address = options, picture_address
         self.written: list[str] = []
-        self.open: list[_Open] = []
+        self.open: list[_OpenElement] = []
         self.has_content = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -69,14 +76,16 @@ class _XhtmlWriter(HTMLParser):
         )
         name, kept = ("", {}) if muted else self.element(tag, given)
         if tag not in _VOID:
-            self.open.append(_Open(tag, name, muted, len(self.written), "secret-label" in styles))
+            is_label = "secret-label" in styles
+            self.open.append(_OpenElement(tag, name, muted, starts_at=len(self.written), is_label=is_label))
         elif name in ("img", "hr"):
             self.note_content()
         if name:
             attributes = "".join(f' {key}="{escape(value)}"' for key, value in kept.items() if value or key == "alt")
-            self.written.append(f"<{name}{attributes}{'/' * (tag in _VOID)}>")
+            self.written.append(f"<{name}{attributes}/>" if tag in _VOID else f"<{name}{attributes}>")
 
     def element(self, tag: str, given: dict[str, str]) -> tuple[str, dict[str, str]]:
+        """The name and attributes to write for a tag. With a blank name, only its contents are written."""
         name, style = _RENAMED.get(tag, (tag, ""))
         around = [each.name for each in self.open if each.name] or ["div"]
         if name == "img":
