@@ -1,4 +1,7 @@
-"""Static files, compressed once for each state of the sources, and served ahead of Django for browsers to keep."""
+"""Static files, compressed once for each state of the sources, and served ahead of Django for browsers to keep.
+
+Every page links one stylesheet, `styles.css`, which is joined here from the files of static/css/.
+"""
 
 import hashlib
 import shutil
@@ -14,8 +17,12 @@ from django.contrib.staticfiles.storage import StaticFilesStorage
 from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
+from tirada.features import APPS, feature_names
+
 # No page links these.
 _UNUSED = ["rest_framework"]
+# The stylesheets that every feature builds on.
+_SHARED_STYLES = ("theme", "page", "forms")
 _YEAR = 60 * 60 * 24 * 365
 
 
@@ -36,6 +43,13 @@ class VersionedStorage(StaticFilesStorage):
         return f"{settings.STATIC_URL}{name}?v={_version()}"
 
 
+def _styles() -> bytes:
+    """Join the shared stylesheets and then each feature's, so that a feature may override those below it."""
+    features = (name for app in APPS for name in feature_names(app))
+    names = (f"css/{name}.css" for name in (*_SHARED_STYLES, *features))
+    return b"\n".join(_sources()[name].read_bytes() for name in names if name in _sources())
+
+
 def _gathered() -> Path:
     folder: Path = settings.DATA_DIR / "cache" / f"static-{_version()}"
     if not folder.exists():
@@ -46,6 +60,8 @@ def _gathered() -> Path:
                 shutil.copyfile(source, draft / name)
                 if compressor.should_compress(name):
                     compressor.compress(str(draft / name))
+            (draft / "styles.css").write_bytes(_styles())
+            compressor.compress(str(draft / "styles.css"))
             # Another process that started at the same time may have got there first.
             with suppress(OSError):
                 draft.rename(folder)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, mofile, pofile
 
+from tirada.features import APPS, feature_names
 from tirada.folders import ASSETS
 
-APPS = ("web", "accounts", "campaigns", "characters", "combat", "warfare", "tirada")
 # Template folders whose names django-allauth chose, and the feature that each belongs to.
 _BORROWED_FOLDERS = {"account": "sign_up", "allauth": "sign_up"}
 _KEYWORDS = extract.DEFAULT_KEYWORDS | {
@@ -76,18 +76,14 @@ def _letters(text: str) -> str:
 
 def _code_by_feature() -> dict[str, list[str]]:
     """Read each feature's modules and templates as Python, lowest feature first."""
-    from django.apps import apps
     from django.utils.translation.template import templatize
 
-    from web.features import FeaturesConfig
-
     code: dict[str, list[str]] = {}
-    for app in map(apps.get_app_config, APPS):
-        assert isinstance(app, FeaturesConfig)
-        names = [feature.rpartition(".")[2] for feature in app.features]
+    for app in APPS:
+        names, root = feature_names(app), Path(__file__).parents[1] / app
         code |= {name: [] for name in names}
-        for path in sorted(Path(app.path).rglob("*.py")):
-            folder = path.relative_to(app.path).parts[0]
+        for path in sorted(root.rglob("*.py")):
+            folder = path.relative_to(root).parts[0]
             # What an app's features share, such as its models, goes with the first of them.
             code[folder if folder in names else names[0]].append(path.read_text("utf-8"))
     for path in sorted(path for path in (ASSETS / "templates").rglob("*") if path.is_file()):

@@ -39,7 +39,7 @@ def test_the_wheel_serves_the_demo(tmp_path):
                 assert server.poll() is None
                 time.sleep(0.3)
         assert "Entrar como máster" in get("/")
-        assert "--paper" in get("/static/css/tokens.css")
+        assert "--paper" in get("/static/styles.css")
         assert "El dado objetivo" in get("/rules/ryf/")
     finally:
         server.terminate()

@@ -32,12 +32,6 @@ from warfare.waiting import AFTERMATHS, waiting_aftermaths
 from web.extensions import fills
 
 
-@fills("head", 30)
-def stylesheet(request: HttpRequest) -> str:
-    """On every page, since a battle can begin in a scene that is already open."""
-    return render_to_string("warfare/head.html") if request.user.is_authenticated else ""
-
-
 @fills("scene-tools", 15)
 def battle_button(request: HttpRequest, viewer: Viewer, scene: Scene) -> str:
     offered = viewer.is_gm and not scene.closed and has_battles(viewer.campaign)
