@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.library.actions import Contents, save_handout
-from campaigns.models import Campaign, Picture
+from campaigns.models import Campaign, Persona, Picture
 from campaigns.models.handouts import Handout
 from campaigns.models.notebooks import PrivateNote
 from campaigns.posts.actions.rolling import RollOrder, roll_first
@@ -115,3 +115,10 @@ def test_sharing_a_handout_with_some_characters_needs_one_to_be_chosen(cast):
     form = {"title": "Map", "kind": "handout", "audience": "some"}
     reply = cast.client("gm").post(reverse("new-handout", args=[cast.campaign.id]), form)
     assert (reply.status_code, "at least one character" in reply.text) == (400, True)
+
+
+def test_the_handout_form_asks_for_recipients_only_while_there_are_characters_to_choose(cast):
+    gm, url = cast.client("gm"), reverse("new-handout", args=[cast.campaign.id])
+    assert "<legend>Recipients</legend>" in gm.get(url).text
+    Persona.objects.update(retired=True)
+    assert "Recipients" not in gm.get(url).text
