@@ -1,3 +1,5 @@
+"""`./run bench`: measure a scratch site against the speed targets. It fails if one is missed."""
+
 import argparse
 import os
 import platform
@@ -26,7 +28,7 @@ def _options() -> argparse.Namespace:
 
 
 def _start_scratch_site(folder: str) -> None:
-    """Whatever the shell says of a real site, nothing here may reach its database, Redis or mail."""
+    """Start an empty site in a folder, cut off from any real database, Redis or mail that the shell names."""
     for name in list(os.environ):
         if name.startswith("TIRADA_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_SETTINGS_MODULE"):
             del os.environ[name]
@@ -60,7 +62,8 @@ def main() -> int:
         print_json({"format": 1, "machine": machine, "findings": [asdict(finding) for finding in findings]})
     else:
         print(table(findings), machine, sep="\n\n")
-    return int(any(finding.target and not finding.holds for finding in findings))
+    missed = any(finding.target and not finding.holds for finding in findings)
+    return 1 if missed else 0
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from benchmarks.findings import Finding, require, within
-from benchmarks.rounds import Sitting
+from benchmarks.rounds import RepeatedRound
 from benchmarks.run import Run
 from benchmarks.stories import new_table
 from benchmarks.timing import medians, timed
@@ -39,8 +39,9 @@ def _roster(side: str, units: int) -> tuple[war.RosterUnit, ...]:
 
 
 def _drawn_up(state: State) -> State:
-    """Skips deployment, parley and the volley. The front ranks start in contact."""
-    for side, foe, rows in ((*SIDES, (MIDDLE + 1, MIDDLE + 2)), (*reversed(SIDES), (MIDDLE, MIDDLE - 1))):
+    """Put the armies face to face with their front ranks in contact, skipping deployment, parley and the volley."""
+    lines = (("attacker", "defender", (MIDDLE + 1, MIDDLE + 2)), ("defender", "attacker", (MIDDLE, MIDDLE - 1)))
+    for side, foe, rows in lines:
         units = [piece for piece in state.pieces if piece.side == side and piece.commander]
         for number, unit in enumerate(units):
             file, rank = divmod(number, 2)
@@ -51,7 +52,7 @@ def _drawn_up(state: State) -> State:
 
 
 def _on_the_march(state: State) -> State:
-    """Each unit runs for the far side, past rivers with two fords each and over a third of rough ground."""
+    """Send each unit running for the far side, past rivers with two fords each and over a third of rough ground."""
     terrain, rough = {}, ("hills", "marsh", "sparse_woods", "mountains")
     for square in war.Area(Square(1, 3), Square(MAX_SIDE, MAX_SIDE - 3)).squares():
         if square.y % 20 == 0 and (square.x + square.y) % 50:
@@ -63,7 +64,9 @@ def _on_the_march(state: State) -> State:
         order = {"action": "run", "square": str(Square(MAX_SIDE - 2 * number, goal))}
         marks: Values = {"square": str(Square(2 * number, start)), "order": (order,)}
         state = state.with_piece(replace(unit, marks=unit.marks | marks))
-    return replace(state, marks=state.marks | {"phase": war.ORDERS}, board=Board(MAX_SIDE, MAX_SIDE, 10, terrain))
+    return replace(
+        state, marks=state.marks | {"phase": war.ORDERS}, board=Board(MAX_SIDE, MAX_SIDE, metres=10, terrain=terrain)
+    )
 
 
 def _in_the_engine(units: int) -> partial:
@@ -78,8 +81,8 @@ def _in_the_engine(units: int) -> partial:
     return play
 
 
-def on_the_site(name: str, arrange: Callable[[State], State]) -> Sitting:
-    """Between two players, so that the GM's preview shows everything."""
+def on_the_site(name: str, arrange: Callable[[State], State]) -> RepeatedRound:
+    """Start a battle between two players, so that the GM's preview shows everything."""
     game = new_table(name).campaign("The Toll", "d6", "en", "")
     rivals = []
     for side, player in zip(SIDES, (game.table.one, game.table.two), strict=True):
@@ -89,21 +92,24 @@ def on_the_site(name: str, arrange: Callable[[State], State]) -> Sitting:
         rivals.append(House.objects.get(id=house.id))
     scene = create_scene(game.gm, title="The meadow")
     battle = planning.plan_battle(game.gm, scene, "The meadow", *rivals, planning.Ground("open_ground", DEPTH, DEPTH))
-    fight = reloaded(encounter := planning.start_battle(game.gm, battle))
+    encounter = planning.start_battle(game.gm, battle)
+    fight = reloaded(encounter)
     store_state(fight, arrange(fight.state))
-    return Sitting(game, encounter)
+    return RepeatedRound(game, encounter)
 
 
 def measure(run: Run) -> Iterator[Finding]:
-    sitting, march = on_the_site("battle", _drawn_up), on_the_site("march", _on_the_march)
-    require(sitting.rolls() >= FEW // 2, "the units stand idle")
+    repeated, march = on_the_site("battle", _drawn_up), on_the_site("march", _on_the_march)
+    require(repeated.rolls() >= FEW // 2, "the units stand idle")
     march.rolls()
     moves = [event for event in reloaded(march.encounter).resolution.events if event.arrow]
     require(len(moves) == FEW, "some units do not march")
     jobs = {"march": march.preview, "few": timed(_in_the_engine(FEW)), "many": timed(_in_the_engine(MANY))}
-    seconds = medians({"scene": run.scene_page, "preview": sitting.preview, **jobs}, run.repeats)
-    yield within(f"A battle round of {FEW} units: preview", seconds["preview"], seconds["scene"], 10)
+    seconds = medians({"scene": run.scene_page, "preview": repeated.preview, **jobs}, run.repeats)
+    yield within(f"A battle round of {FEW} units: preview", seconds["preview"], seconds["scene"], limit=10)
     yield within(
-        f"{FEW} units crossing {MAX_SIDE} × {MAX_SIDE} squares: preview", seconds["march"], seconds["scene"], 10
+        f"{FEW} units crossing {MAX_SIDE} × {MAX_SIDE} squares: preview", seconds["march"], seconds["scene"], limit=10
     )
-    yield within(f"A battle round of {MANY} units, in the engine", seconds["many"], seconds["few"], 15, f"{FEW} units")
+    yield within(
+        f"A battle round of {MANY} units, in the engine", seconds["many"], seconds["few"], limit=15, of=f"{FEW} units"
+    )

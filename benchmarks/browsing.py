@@ -10,6 +10,8 @@ from benchmarks.timing import Job, timed
 
 
 class Reader:
+    """A signed-in user's browser."""
+
     def __init__(self, user: User) -> None:
         self.client = Client(SERVER_NAME="localhost")
         self.client.force_login(user)
@@ -20,7 +22,7 @@ class Reader:
         return response.text
 
     def post(self, url: str, **data: str) -> str:
-        """The page that the form leads to."""
+        """Send a form, and return the page that it leads to."""
         response = self.client.post(url, data)
         require(response.status_code == 302, f"{url} answered {response.status_code}")
         return self.get(response.url.partition("#")[0])
@@ -29,7 +31,7 @@ class Reader:
         return timed(lambda: self.get(url))
 
     def queries(self, url: str) -> int:
-        """On a second visit, since the first also marks the posts as read."""
+        """Count a page's queries on a second visit, since the first also marks the posts as read."""
         self.get(url)
         with CaptureQueriesContext(connection) as captured:
             self.get(url)

@@ -7,14 +7,14 @@ from tirada.commands import start_django
 
 
 def seats(campaigns: int) -> list[tuple[str, str, str]]:
-    """Each is a cookie, a campaign and a scene."""
+    """Make the campaigns, and return a cookie, a campaign id and a scene id for each user."""
     from django.core.management import call_command
 
     from benchmarks.server import cookie_of
     from benchmarks.stories import new_story, new_table
 
     call_command("migrate", verbosity=0)
-    stories = [new_story(new_table(f"crowd{number}"), 250) for number in range(campaigns)]
+    stories = [new_story(new_table(f"crowd{number}"), posts=250) for number in range(campaigns)]
     return [
         (cookie_of(user), story.game.campaign.id, story.scene.id)
         for story in stories

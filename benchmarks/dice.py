@@ -23,4 +23,4 @@ def measure(run: Run) -> Iterator[Finding]:
         for notation in NOTATIONS:
             jobs = {"ours": partial(_one_roll, notation), "d20": partial(ask, [notation, BATCH])}
             seconds = medians(jobs, run.repeats)
-            yield faster(f"Rolling `{notation}`", seconds["ours"], seconds["d20"], 1, "d20")
+            yield faster(f"Rolling `{notation}`", seconds["ours"], seconds["d20"], factor=1, rival="d20")

@@ -21,4 +21,6 @@ def measure(run: Run) -> Iterator[Finding]:
         shutil.copyfileobj(response, file)
         peak, unpacked = server.peak_megabytes(), sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
     require(unpacked > HUGE * len(PROSE), "the export is too small to hold every post")
-    yield under(f"Exporting {HUGE:,} posts ({unpacked / 1e6:.0f} MB unpacked): the server's peak", peak, 300, "MB")
+    yield under(
+        f"Exporting {HUGE:,} posts ({unpacked / 1e6:.0f} MB unpacked): the server's peak", peak, limit=300, unit="MB"
+    )

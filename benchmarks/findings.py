@@ -17,7 +17,9 @@ class Finding:
 
     @property
     def verdict(self) -> str:
-        return {True: "holds", False: "does not hold", None: "not measured" if self.target else ""}[self.holds]
+        if self.holds is None:
+            return "not measured" if self.target else ""
+        return "holds" if self.holds else "does not hold"
 
 
 def duration(seconds: float) -> str:
@@ -25,21 +27,24 @@ def duration(seconds: float) -> str:
 
 
 def within(work: str, seconds: float, base: float, limit: float, of: str = "the scene page") -> Finding:
+    """Report whether the work took at most `limit` times as long as `base`."""
     ratio = seconds / base
     return Finding(work, f"{duration(seconds)}, {ratio:.2f}×", f"within {limit:g}× of {of}", ratio <= limit)
 
 
 def faster(work: str, seconds: float, theirs: float, factor: float, rival: str) -> Finding:
+    """Report whether the work was at least `factor` times as fast as a rival's."""
     measured = f"{duration(seconds)} against {duration(theirs)}, {theirs / seconds:.1f}× as fast"
     return Finding(work, measured, f"at least {factor:g}× as fast as {rival}", theirs / seconds >= factor)
 
 
 def under(work: str, amount: float, limit: float, unit: str) -> Finding:
+    """Report whether an amount is below its limit."""
     return Finding(work, f"{amount:.0f} {unit}", f"under {limit:g} {unit}", amount < limit)
 
 
 def require(condition: object, otherwise: str) -> None:
-    """An empty page or an idle round would be fast, so each benchmark checks the work that it times."""
+    """Stop the benchmark unless it did the work that it times: an empty page or an idle round would be fast."""
     if not condition:
         raise NotMeasured(otherwise)
 

@@ -18,14 +18,14 @@ def measure(run: Run) -> Iterator[Finding]:
     table, url, queries = new_table("home"), reverse("home"), []
     reader = Reader(table.one)
     for count in range(1, MANY + 1):
-        story = new_story(table, 3)
+        story = new_story(table, posts=3)
         if count % 3 == 0:
             thug = story.game.character(None, "Thug", "", FIGHTER)
-            start_fight(story.game.gm, story.scene, "Brawl", [Entry(story.ana, "party"), Entry(thug, "foes", 2)])
+            start_fight(story.game.gm, story.scene, "Brawl", [Entry(story.ana, "party"), Entry(thug, "foes", copies=2)])
         if count in (FEW, MANY):
             queries.append(reader.queries(url))
     require(reader.get(url).count("The Mill") >= MANY, "the home page lacks some campaigns")
     seconds = medians({"scene": run.scene_page, "home": reader.job(url)}, run.repeats)
-    yield within(f"Home with {MANY} campaigns", seconds["home"], seconds["scene"], 2)
+    yield within(f"Home with {MANY} campaigns", seconds["home"], seconds["scene"], limit=2)
     few, many = queries
     yield Finding("Its queries", f"{many}, and {few} with {FEW} campaigns", "no growth", many <= few)

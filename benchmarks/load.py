@@ -28,7 +28,7 @@ from benchmarks.server import HOST, Server, serving
 CAMPAIGNS, CLIENTS, SOCKETS = 5, 200, 1_000
 # One client in this many posts before it reads.
 WRITERS = 5
-HANDSHAKES_AT_ONCE, SOCKET_PATIENCE = 25, 60
+HANDSHAKES_AT_ONCE, SOCKET_TIMEOUT_SECONDS = 25, 60
 
 
 class Seat(NamedTuple):
@@ -50,9 +50,11 @@ def measure(run: Run) -> Iterator[Finding]:
             failed = _rush(server, seats).count(False)
             measured = f"{failed} failed; {time.monotonic() - started:.0f} s on the clock for all"
             yield Finding(f"{CLIENTS} clients at once on PostgreSQL", measured, "no error", not failed)
-            told = asyncio.run(_sockets_told(server, seats))
-            yield Finding(f"{SOCKETS:,} open sockets", f"{told:,} notified", "every one notified", told == SOCKETS)
-            yield under("The server's peak through both", server.peak_megabytes(), 250, "MB")
+            notified = asyncio.run(_count_notified_sockets(server, seats))
+            yield Finding(
+                f"{SOCKETS:,} open sockets", f"{notified:,} notified", "every one notified", notified == SOCKETS
+            )
+            yield under("The server's peak through both", server.peak_megabytes(), limit=250, unit="MB")
 
 
 @contextmanager
@@ -77,6 +79,7 @@ def _post(server: Server, seat: Seat) -> bool:
 
 
 def _rush(server: Server, seats: list[Seat]) -> list[bool]:
+    """Have every client visit at once, and return whether each succeeded."""
     together = threading.Barrier(CLIENTS)
 
     def visit(number: int) -> bool:
@@ -94,7 +97,8 @@ def _rush(server: Server, seats: list[Seat]) -> list[bool]:
         return list(clients.map(visit, range(CLIENTS)))
 
 
-async def _sockets_told(server: Server, seats: list[Seat]) -> int:
+async def _count_notified_sockets(server: Server, seats: list[Seat]) -> int:
+    """Open the sockets, post once in each campaign, and count the sockets that hear of it."""
     site, turn = f"{HOST}:{server.port}", asyncio.Semaphore(HANDSHAKES_AT_ONCE)
 
     async def opened(seat: Seat) -> ClientConnection:
@@ -104,7 +108,7 @@ async def _sockets_told(server: Server, seats: list[Seat]) -> int:
                 origin=f"http://{site}",
                 additional_headers={"Cookie": seat.cookie},
                 proxy=None,
-                open_timeout=SOCKET_PATIENCE,
+                open_timeout=SOCKET_TIMEOUT_SECONDS,
                 ping_interval=None,
             )
 
@@ -112,7 +116,7 @@ async def _sockets_told(server: Server, seats: list[Seat]) -> int:
     sockets = [each for each in tried if isinstance(each, ClientConnection)]
     for seat in {seat.campaign: seat for seat in seats}.values():
         require(await asyncio.to_thread(_post, server, seat), "a post was refused")
-    notices = (asyncio.wait_for(each.recv(), SOCKET_PATIENCE) for each in sockets)
+    notices = (asyncio.wait_for(each.recv(), SOCKET_TIMEOUT_SECONDS) for each in sockets)
     heard = await asyncio.gather(*notices, return_exceptions=True)
     await asyncio.gather(*(each.close() for each in sockets))
     return heard.count("changed")

@@ -20,40 +20,42 @@ from tirada.demo.table import Game
 FIGHTERS = 20
 
 
-class Sitting:
+class RepeatedRound:
     """Plays the same round again and again, putting it back each time."""
 
     def __init__(self, game: Game, encounter: Encounter) -> None:
         self.game, self.encounter, self.gm = game, encounter, Reader(game.table.gm)
 
     def rolls(self) -> int:
+        """Lock the round, and count its rolls."""
         lock_round(self.game.gm, self.encounter)
         return sum(len(event.rolls) for event in reloaded(self.encounter).resolution.events)
 
     def preview(self) -> float:
-        """With new dice each time, or the site would remember the round and not play it."""
+        """Time a preview, with new dice each time, or the site would remember the round and not play it."""
         self.encounter.rounds.update(secret=round_secret())
         reopen_round(self.game.gm, self.encounter)
         return cpu_seconds(lambda: self.gm.post(reverse("round-step", args=[self.encounter.id]), intent="preview"))
 
     def commit(self) -> float:
+        """Time a commit, and then undo it."""
         digest = reloaded(self.encounter).digest
         seconds = cpu_seconds(lambda: self.gm.post(reverse("commit", args=[self.encounter.id]), digest=digest))
         undo_round(self.game.gm, self.encounter, latest_result(reloaded(self.encounter)).id)
         return seconds
 
 
-def brawl() -> Sitting:
-    story = new_story(new_table("brawl"), 3)
+def brawl() -> RepeatedRound:
+    story = new_story(new_table("brawl"), posts=3)
     game = story.game
     ally, thug = (game.character(None, name, "", FIGHTER) for name in ("Miller", "Thug"))
     entries = [Entry(story.ana, "party"), Entry(ally, "party", FIGHTERS // 2 - 1), Entry(thug, "foes", FIGHTERS // 2)]
-    return Sitting(game, start_fight(game.gm, story.scene, "Brawl", entries))
+    return RepeatedRound(game, start_fight(game.gm, story.scene, "Brawl", entries))
 
 
 def measure(run: Run) -> Iterator[Finding]:
-    sitting = brawl()
-    require(sitting.rolls() >= FIGHTERS, "the fighters stand idle")
-    seconds = medians({"scene": run.scene_page, "preview": sitting.preview, "commit": sitting.commit}, run.repeats)
-    yield within(f"A round of {FIGHTERS} fighters: preview", seconds["preview"], seconds["scene"], 4)
-    yield within(f"A round of {FIGHTERS} fighters: commit", seconds["commit"], seconds["scene"], 8)
+    repeated = brawl()
+    require(repeated.rolls() >= FIGHTERS, "the fighters stand idle")
+    seconds = medians({"scene": run.scene_page, "preview": repeated.preview, "commit": repeated.commit}, run.repeats)
+    yield within(f"A round of {FIGHTERS} fighters: preview", seconds["preview"], seconds["scene"], limit=4)
+    yield within(f"A round of {FIGHTERS} fighters: commit", seconds["commit"], seconds["scene"], limit=8)

@@ -27,8 +27,10 @@ def measure(run: Run) -> Iterator[Finding]:
             "huge": huge.job(run.huge.last_page),
         }
         seconds, theirs = medians(jobs, run.repeats), ask("queries")
-    yield faster(f"Scene page: 25 of {LONG:,} posts", seconds["first"], seconds["forum"], 4, "django-machina")
+    yield faster(
+        f"Scene page: 25 of {LONG:,} posts", seconds["first"], seconds["forum"], factor=4, rival="django-machina"
+    )
     ours = max(long.queries(run.long.first_page), long.queries(run.long.last_page))
     yield Finding("Its queries", f"{ours} against {theirs:.0f}", f"at most {MOST_QUERIES}", ours <= MOST_QUERIES)
-    yield within("The last page", seconds["last"], seconds["first"], 1.2)
-    yield within(f"The last page of {HUGE:,} posts", seconds["huge"], seconds["first"], 1.5)
+    yield within("The last page", seconds["last"], seconds["first"], limit=1.2)
+    yield within(f"The last page of {HUGE:,} posts", seconds["huge"], seconds["first"], limit=1.5)

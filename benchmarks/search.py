@@ -24,6 +24,6 @@ def measure(run: Run) -> Iterator[Finding]:
     jobs = {kind: reader.job(_url(run.huge, word)) for kind, word in WORDS.items()}
     seconds = medians({"scene": run.scene_page, **jobs}, run.repeats)
     for kind in WORDS:
-        yield within(f"Search in {HUGE:,} posts: {kind}", seconds[kind], seconds["scene"], 3)
+        yield within(f"Search in {HUGE:,} posts: {kind}", seconds[kind], seconds["scene"], limit=3)
     few, many = (Reader(story.player).queries(_url(story, COMMON_WORD)) for story in (run.long, run.huge))
     yield Finding("Its queries", f"{many}, and {few} in {LONG:,} posts", "no growth", many <= few)

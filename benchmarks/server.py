@@ -19,7 +19,7 @@ from benchmarks.browsing import Reader
 from benchmarks.findings import require
 
 HOST = "127.0.0.1"
-PATIENCE = 600
+TIMEOUT_SECONDS = 600
 
 
 def cookie_of(user: User) -> str:
@@ -34,12 +34,12 @@ class Server:
 
     @contextmanager
     def request(self, url: str, cookie: str, form: str | None = None) -> Iterator[HTTPResponse]:
-        """A GET, or with `form` a POST."""
+        """Send a GET, or with `form` a POST, and yield the response."""
         token = "b" * 32
         headers = {"Cookie": f"{cookie}; {settings.CSRF_COOKIE_NAME}={token}", "Accept-Encoding": "gzip"}
         if form:
             headers |= {"X-CSRFToken": token, "Content-Type": "application/x-www-form-urlencoded"}
-        link = HTTPConnection(HOST, self.port, timeout=PATIENCE)
+        link = HTTPConnection(HOST, self.port, timeout=TIMEOUT_SECONDS)
         try:
             link.request("POST" if form else "GET", url, form, headers)
             yield link.getresponse()
@@ -58,12 +58,13 @@ class Server:
 
 @contextmanager
 def serving(**environment: str) -> Iterator[Server]:
+    """Start a server with these variables added to its environment, and kill it afterwards."""
     with socket.create_server((HOST, 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "tirada", "serve", "--host", HOST, "--port", str(port)]
     with subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL) as process:
         try:
-            server, deadline = Server(process, port), time.monotonic() + PATIENCE
+            server, deadline = Server(process, port), time.monotonic() + TIMEOUT_SECONDS
             while not server.listening():
                 require(process.poll() is None and time.monotonic() < deadline, "the server did not start")
                 time.sleep(0.2)

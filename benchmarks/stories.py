@@ -59,7 +59,10 @@ def new_table(name: str) -> Table:
 
 @transaction.atomic
 def new_story(table: Table, posts: int) -> Story:
-    """Fewer posts than a page, or a whole number of pages. Another scene has the only post with the rare word."""
+    """Make a campaign with a scene of so many posts: fewer than a page, or a whole number of pages.
+
+    Another scene has the only post with the rare word.
+    """
     game = table.campaign("The Mill", "ryf", "en", "")
     ana, luis = game.character(table.one, "Ana", "", FIGHTER), game.character(table.two, "Luis", "", FIGHTER)
     game.say(create_scene(game.gm, title="The road"), None, f"A {RARE_WORD} stands in the ford.")
@@ -90,7 +93,7 @@ def _repeat(scene: Scene, times: int) -> None:
 
 
 def _copy(rows: QuerySet, new_ids: list[dict[str, str]], stride: int) -> None:
-    """As the database holds them, since making a model of each would take longer than all the benchmarks."""
+    """Copy rows in SQL, with new ids and later positions. Making a model of each would outlast all the benchmarks."""
     meta, quote = rows.model._meta, connection.ops.quote_name
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
     any_id = re.compile("|".join(new_ids[0]))

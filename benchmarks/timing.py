@@ -20,5 +20,6 @@ def timed(work: Callable[[], object]) -> Job:
 
 
 def medians(jobs: Mapping[str, Job], repeats: int) -> dict[str, float]:
+    """Run the jobs in turns, and return each one's median time, leaving out the warm-up."""
     turns = [{name: job() for name, job in jobs.items()} for _ in range(WARM_UP + repeats)]
     return {name: median(turn[name] for turn in turns[WARM_UP:]) for name in jobs}

@@ -24,5 +24,8 @@ def measure(run: Run) -> Iterator[Finding]:
         files = [sent(url) for url in set(LINKED.findall(gzip.decompress(page).decode()))]
     require(files, "the page links no files")
     yield under(
-        f"First load of a scene page, with its {len(files)} files", sum(map(len, [page, *files])) / 1e3, 150, "KB"
+        f"First load of a scene page, with its {len(files)} files",
+        sum(map(len, [page, *files])) / 1e3,
+        limit=150,
+        unit="KB",
     )

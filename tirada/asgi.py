@@ -1,3 +1,5 @@
+"""The ASGI applications: pages, static files and sockets, with or without the worker."""
+
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, Mapping
@@ -21,6 +23,7 @@ application = ProtocolTypeRouter(
 async def _work_while_serving(
     scope: object, receive: Callable[[], Awaitable[object]], send: Callable[[Mapping[str, str]], Awaitable[None]]
 ) -> None:
+    """Run the worker from the server's start to its shutdown, by ASGI's lifespan protocol."""
     await receive()
     stop = asyncio.Event()
     working = asyncio.create_task(Worker().work_until(stop))

@@ -8,16 +8,18 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
 
-RETRY_AFTER = 5
+RETRY_AFTER_SECONDS = 5
 
 
 def _falling_back(name: str) -> Callable[..., Any]:
+    """Make a cache method that tries Redis, and uses local memory for a while after Redis fails."""
+
     def call(self: "FallbackCache", *args: Any, **kwargs: Any) -> Any:
         if time.monotonic() >= FallbackCache.down_until:
             try:
                 return getattr(RedisCache, name)(self, *args, **kwargs)
             except RedisError:
-                FallbackCache.down_until = time.monotonic() + RETRY_AFTER
+                FallbackCache.down_until = time.monotonic() + RETRY_AFTER_SECONDS
         return getattr(FallbackCache.local, name)(*args, **kwargs)
 
     return call
@@ -28,6 +30,14 @@ class FallbackCache(RedisCache):
     down_until = 0.0
     local = LocMemCache("fallback", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
 
-    add, get, set, touch, delete = map(_falling_back, ("add", "get", "set", "touch", "delete"))
-    incr, has_key, clear = map(_falling_back, ("incr", "has_key", "clear"))
-    get_many, set_many, delete_many = map(_falling_back, ("get_many", "set_many", "delete_many"))
+    add = _falling_back("add")
+    get = _falling_back("get")
+    set = _falling_back("set")
+    touch = _falling_back("touch")
+    delete = _falling_back("delete")
+    incr = _falling_back("incr")
+    has_key = _falling_back("has_key")
+    clear = _falling_back("clear")
+    get_many = _falling_back("get_many")
+    set_many = _falling_back("set_many")
+    delete_many = _falling_back("delete_many")

@@ -13,6 +13,7 @@ from tirada.commands import BadInput
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a subcommand, and return the exit status."""
     # Names and dice signs reach past ASCII, and JSON is UTF-8 whatever the locale says.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

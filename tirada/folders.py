@@ -13,13 +13,14 @@ ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 
 def data_folder() -> Path:
+    """Return the folder of the database and the uploads, making it if need be."""
     folder = Path(os.environ.get("TIRADA_DATA_DIR") or platformdirs.user_data_dir("tirada")).expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 
 def secret_key(folder: Path) -> str:
-    """Made on first use. Linking it into place lets processes that start together agree on one."""
+    """Return the site's secret key, made on first use. Linking it into place lets racing processes agree on one."""
     path = folder / "secret-key"
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft:

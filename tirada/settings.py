@@ -14,9 +14,9 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 DATA_DIR = data_folder()
-DEBUG = env.bool("TIRADA_DEBUG", False)
-DEMO = env.bool("TIRADA_DEMO", False)
-INVITE_ONLY = env.bool("TIRADA_INVITE_ONLY", False)
+DEBUG = env.bool("TIRADA_DEBUG", default=False)
+DEMO = env.bool("TIRADA_DEMO", default=False)
+INVITE_ONLY = env.bool("TIRADA_INVITE_ONLY", default=False)
 SECRET_KEY = env.str("TIRADA_SECRET_KEY", "") or secret_key(DATA_DIR)
 
 BASE_URL = env.str("TIRADA_BASE_URL", "").rstrip("/")
@@ -31,7 +31,7 @@ if BASE_URL.startswith("https://"):
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365
     # These two bind every other site under the same name, which only the host can know to be safe.
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("TIRADA_HSTS_SUBDOMAINS", False)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("TIRADA_HSTS_SUBDOMAINS", default=False)
     SILENCED_SYSTEM_CHECKS = [] if SECURE_HSTS_PRELOAD else ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
@@ -129,8 +129,8 @@ CHANNEL_LAYERS = {
 }
 if REDIS_URL:
     # Rate limits count here, so that every process shares them.
-    _patience = {"socket_connect_timeout": 1, "socket_timeout": 1}
-    CACHES = {"default": {"BACKEND": "tirada.cache.FallbackCache", "LOCATION": REDIS_URL, "OPTIONS": _patience}}
+    _timeouts = {"socket_connect_timeout": 1, "socket_timeout": 1}
+    CACHES = {"default": {"BACKEND": "tirada.cache.FallbackCache", "LOCATION": REDIS_URL, "OPTIONS": _timeouts}}
 else:
     CACHES = {
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
@@ -138,10 +138,11 @@ else:
 # For `{% cache %}`. Fetching a part of a page from Redis would take longer than making it.
 _fragments = "dummy.DummyCache" if DEBUG else "locmem.LocMemCache"
 CACHES["template_fragments"] = {"BACKEND": f"django.core.cache.backends.{_fragments}", "LOCATION": "fragments"}
-WRITES_PER_MINUTE = env.int("TIRADA_WRITES_PER_MINUTE", 60)
+WRITES_PER_MINUTE = env.int("TIRADA_WRITES_PER_MINUTE", default=60)
 
 MAIL_WORKS = bool(env.str("EMAIL_URL", ""))
-vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
+# Sets EMAIL_BACKEND, EMAIL_HOST and the rest, which differ with the address's scheme.
+globals().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
 DEFAULT_FROM_EMAIL = env.str("TIRADA_FROM_EMAIL", f"tirada@{urlsplit(BASE_URL).hostname or 'localhost'}")
 EMAIL_TIMEOUT = 20
 

@@ -36,7 +36,7 @@ def accounts(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def account(request: HttpRequest, user_id: str) -> HttpResponse:
-    """Posting to it asks for a link that resets the password."""
+    """Show one account. Posting to it asks for a link that resets the password."""
     administrator(request)
     user = get_object_or_404(User, id=user_id)
     link = request.build_absolute_uri(actions.password_reset_path(user)) if request.method == "POST" else ""
@@ -46,7 +46,7 @@ def account(request: HttpRequest, user_id: str) -> HttpResponse:
 @require_POST
 def set_administrator(request: HttpRequest, user_id: str) -> HttpResponse:
     by, user = administrator(request), get_object_or_404(User, id=user_id)
-    actions.set_administrator(by, user, bool(request.POST.get("administrator")))
+    actions.set_administrator(by, user, administers=bool(request.POST.get("administrator")))
     return redirect("site-account", user_id)
 
 
@@ -55,7 +55,7 @@ def suspend(request: HttpRequest, user_id: str) -> HttpResponse:
     back = reverse("site-account", args=[user_id])
 
     def act() -> str:
-        actions.set_suspended(by, user, True)
+        actions.set_suspended(by, user, suspended=True)
         return back
 
     title = _("Suspend %(name)s?") % {"name": user.username}
@@ -65,7 +65,7 @@ def suspend(request: HttpRequest, user_id: str) -> HttpResponse:
 
 @require_POST
 def reinstate(request: HttpRequest, user_id: str) -> HttpResponse:
-    actions.set_suspended(administrator(request), get_object_or_404(User, id=user_id), False)
+    actions.set_suspended(administrator(request), get_object_or_404(User, id=user_id), suspended=False)
     return redirect("site-account", user_id)
 
 
@@ -93,7 +93,8 @@ def revoke_link(request: HttpRequest, link_id: str) -> HttpResponse:
 
 @login_not_required
 def follow_link(request: HttpRequest, token: str) -> HttpResponse:
-    request.session[sign_up.LINK] = get_object_or_404(SignUpLink, token=token).token
+    """Keep a sign-up link in the session, and go on to the sign-up form."""
+    request.session[sign_up.LINK_SESSION_KEY] = get_object_or_404(SignUpLink, token=token).token
     return redirect("account_signup")
 
 

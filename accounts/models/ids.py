@@ -1,3 +1,5 @@
+"""Random primary keys."""
+
 import secrets
 
 from django.db import models
@@ -10,7 +12,7 @@ def random_id() -> str:
 
 
 class Identified(models.Model):
-    """Ids that are shown outside are random, since a sequence would count the secrets."""
+    """A model with a random id, for ids that are shown outside: a sequence would count the secrets."""
 
     id = models.CharField(primary_key=True, max_length=14, default=random_id, editable=False)
 

@@ -1,3 +1,5 @@
+"""Notifications, and how each user wants them by email."""
+
 import secrets
 
 from django.db import models
@@ -9,7 +11,10 @@ from accounts.models.users import User
 
 
 class Notification(Identified):
-    """Holds references and no text, so that what it says is decided, with access, when it is read or sent."""
+    """Something to tell one user.
+
+    It holds references and no text, so that what it says is decided, with access, when it is read or sent.
+    """
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notifications", db_index=False)
     kind = models.CharField(max_length=30)

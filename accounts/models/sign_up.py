@@ -1,3 +1,5 @@
+"""Whether the site is invite-only, and the links that let people in."""
+
 import secrets
 
 from django.db import models
@@ -8,7 +10,7 @@ from accounts.models.ids import Identified
 
 
 class SignUpPolicy(models.Model):
-    """One row at most. Without it, sign-up is as the settings say."""
+    """An administrator's choice of who may sign up. There is one row at most, and without it the settings decide."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
     invite_only = models.BooleanField()

@@ -1,3 +1,5 @@
+"""API tokens."""
+
 import hashlib
 import secrets
 
@@ -10,7 +12,10 @@ from accounts.models.users import User
 
 
 class ApiToken(Identified):
-    """Only a hash is kept. A fast one is enough, since the token is random and long."""
+    """A token with which a program acts as a user.
+
+    Only a hash is kept, and a fast one is enough for a long random token.
+    """
 
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     name = models.CharField(_("What it is for"), max_length=80)
@@ -25,6 +30,7 @@ class ApiToken(Identified):
 
     @classmethod
     def issue(cls, user: User, name: str, read_only: bool = False) -> str:
+        """Make a token and return its text, which cannot be recovered later."""
         token = f"tirada_{secrets.token_urlsafe(32)}"
         cls.objects.create(user=user, name=name, read_only=read_only, digest=cls.digest_of(token))
         return token

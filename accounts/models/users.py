@@ -1,3 +1,5 @@
+"""The user model."""
+
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -7,7 +9,7 @@ from accounts.models.ids import Identified
 
 
 class User(Identified, AbstractUser):
-    """A blank preference follows the browser. `is_superuser` marks those who administer the site."""
+    """An account. A blank preference follows the browser, and `is_superuser` marks the site's administrators."""
 
     language = models.CharField(_("Language"), max_length=2, blank=True, choices=settings.LANGUAGES)
     time_zone = models.CharField(_("Time zone"), max_length=64, blank=True)

@@ -1,15 +1,18 @@
-"""Telling people things. A feature calls `notify` inside the transaction of the cause, and `describes` its kind:
+"""Making and reading notifications.
 
-@describes("application")
-def application(reading: Reading, notification: Notification) -> Notice | None: ...
+A feature calls `notify` inside the transaction of the cause, and registers the function that words its kind:
 
-notify([gm.id], "application", application.id)
+    notify([gm.id], "application", application.id)
+
+    @describes("application")
+    def application_notice(reading: NoticeReader, notification: Notification) -> Notice | None: ...
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import TypeVar, cast
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from django.conf import settings
 from django.db.models import Count, QuerySet
@@ -20,6 +23,7 @@ from accounts.models import User
 from accounts.models.notifications import Notification
 from web.prepared import prepared
 
+P = ParamSpec("P")
 T = TypeVar("T")
 LIST_SIZE = 50
 KEPT_FOR = timedelta(days=90)
@@ -41,25 +45,35 @@ class NoticeReader:
     """One person going through their notifications, with the answers that several of them need."""
 
     user: User
-    _memo: dict[str, object] = field(default_factory=dict)
-
-    def once(self, name: str, find: Callable[[], T]) -> T:
-        if name not in self._memo:
-            self._memo[name] = find()
-        return cast(T, self._memo[name])
+    # See `once_per_reader`.
+    _answers: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False)
 
     def describe(self, notification: Notification) -> Notice | None:
+        """Put a notification into words. Return None if its subject is gone, or the reader may no longer see it."""
         describer = describers.get(notification.kind)
         return describer(self, notification) if describer else None
 
 
+def once_per_reader(find: Callable[Concatenate[NoticeReader, P], T]) -> Callable[Concatenate[NoticeReader, P], T]:
+    """Keep a function's answer for as long as the reader lasts, for what several notifications need."""
+
+    @wraps(find)
+    def remembered(reading: NoticeReader, /, *arguments: P.args, **options: P.kwargs) -> T:
+        key = (find, arguments, tuple(options.items()))
+        if key not in reading._answers:
+            reading._answers[key] = find(reading, *arguments, **options)
+        return cast(T, reading._answers[key])
+
+    return remembered
+
+
 def notify(user_ids: Iterable[str], kind: str, subject: str, occasion: str = "") -> None:
-    """Nobody is told twice of one kind, subject and occasion."""
+    """Notify these users. Nobody is told twice of one kind, subject and occasion."""
     deliver(Notification(user_id=user_id, kind=kind, subject=subject, occasion=occasion) for user_id in user_ids)
 
 
 def deliver(notifications: Iterable[Notification]) -> None:
-    """For several at once, or for those that are not `listed` or are `read` from the start."""
+    """Save notifications and queue their mail. Unlike `notify`, it takes those that are unlisted or already read."""
     wanted = [each for each in notifications if each.listed or settings.MAIL_WORKS]
     for each in wanted:
         each.mail_due = each.created_at if settings.MAIL_WORKS and not each.read else None
@@ -80,12 +94,12 @@ def _unread_counts(user_id: str) -> QuerySet[Notification, int]:
 
 
 def latest(user: User) -> list[tuple[Notification, Notice]]:
-    """The unread first."""
+    """Return the user's latest notifications with their words, the unread first."""
     return _described(user, _latest_rows(user))
 
 
 def read_latest(user: User) -> list[tuple[Notification, Notice]]:
-    """Each keeps, in memory, whether it had been read before now."""
+    """Return what `latest` does, and mark it read. The objects returned still say whether they were read before."""
     rows = _latest_rows(user)
     unread(user).filter(id__in=[each.id for each in rows]).update(read=True, mail_due=None)
     return _described(user, rows)

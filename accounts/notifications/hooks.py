@@ -21,8 +21,12 @@ jobs += [Job(send_due_mail, order=90), Job(forget_old, every=timedelta(hours=6))
 
 @receiver(user_logged_in)
 def remember_browser(request: HttpRequest, user: User, **signal: object) -> None:
-    seen = {"browser_language": get_language_from_request(request)} if "HTTP_ACCEPT_LANGUAGE" in request.META else {}
-    if (zone := unquote(request.COOKIES.get("time_zone", ""))) and zone in time_zones():
+    """Note the language and time zone of the browser that signs in, for mail to follow."""
+    seen = {}
+    if "HTTP_ACCEPT_LANGUAGE" in request.META:
+        seen["browser_language"] = get_language_from_request(request)
+    zone = unquote(request.COOKIES.get("time_zone", ""))
+    if zone and zone in time_zones():
         seen["browser_zone"] = zone
     if seen:
         MailPreference.objects.update_or_create(user=user, defaults=seen)

@@ -23,24 +23,15 @@ local_addresses = ["http://127.0.0.1:8000"]
 
 
 def is_unconfirmed(user: User) -> bool:
-    """An address typed by its owner and never confirmed may be a stranger's."""
+    """Whether the user's address is still unconfirmed, and so may be a stranger's."""
     return bool(EmailAddress.objects.filter(user=user, email__iexact=user.email, verified=False).exists())
 
 
-def letter(preference: MailPreference, notices: Sequence[Notice]) -> EmailMultiAlternatives:
-    """In the active language and time zone."""
-    site, discreet = settings.BASE_URL or local_addresses[-1], is_unconfirmed(preference.user)
-    count = ngettext("%(count)d notification", "%(count)d notifications", len(notices)) % {"count": len(notices)}
-    if preference.mode == MailPreference.Mode.DIGEST:
-        subject = _("Your daily digest: %(count)s") % {"count": count}
-    elif discreet:
-        subject = count
-    elif len(notices) > 1:
-        # What has a deadline is what must not be missed.
-        first = next((notice for notice in notices if notice.deadline), notices[0])
-        subject = _("%(notice)s, and %(count)d more") % {"notice": first.text, "count": len(notices) - 1}
-    else:
-        subject = " · ".join(filter(None, (notices[0].text, notices[0].place)))
+def compose_email(preference: MailPreference, notices: Sequence[Notice]) -> EmailMultiAlternatives:
+    """Write notices as one email, in the active language and time zone. An unconfirmed address gets only a count."""
+    site = settings.BASE_URL or local_addresses[-1]
+    discreet = is_unconfirmed(preference.user)
+    subject = _subject(preference, notices, discreet=discreet)
     unsubscribe = site + reverse("unsubscribe", args=[preference.token])
     context = {"notices": () if discreet else notices, "site": site, "unsubscribe": unsubscribe}
     message = EmailMultiAlternatives(
@@ -58,7 +49,20 @@ def letter(preference: MailPreference, notices: Sequence[Notice]) -> EmailMultiA
     return message
 
 
+def _subject(preference: MailPreference, notices: Sequence[Notice], *, discreet: bool) -> str:
+    count = ngettext("%(count)d notification", "%(count)d notifications", len(notices)) % {"count": len(notices)}
+    if preference.mode == MailPreference.Mode.DIGEST:
+        return _("Your daily digest: %(count)s") % {"count": count}
+    if discreet:
+        return count
+    if len(notices) > 1:
+        # What has a deadline is what must not be missed.
+        first = next((notice for notice in notices if notice.deadline), notices[0])
+        return _("%(notice)s, and %(count)d more") % {"notice": first.text, "count": len(notices) - 1}
+    return " · ".join(filter(None, (notices[0].text, notices[0].place)))
+
+
 def _one_line(text: str) -> str:
-    """With no control character, and nothing that a mail program would decode as an encoded word."""
+    """Make text safe for a header: no control character, and nothing that would be decoded as an encoded word."""
     printable = "".join(" " if unicodedata.category(character) in ("Cc", "Cs") else character for character in text)
     return Truncator(" ".join(printable.replace("=?", "= ?").split())).chars(150)

@@ -15,16 +15,19 @@ from accounts.models import User
 from accounts.models.ids import random_id
 from accounts.models.notifications import MailPreference, Notification
 from accounts.notifications.actions import NoticeReader
-from accounts.notifications.letters import letter
+from accounts.notifications.letters import compose_email
 
 logger = logging.getLogger(__name__)
 # If a worker dies while sending, another takes over after this long.
 LEASE = timedelta(minutes=10)
-FIRST_RETRY, LONGEST_RETRY, MAX_TRIES = timedelta(minutes=1), timedelta(hours=6), 20
-PEOPLE_A_PASS = 100
+FIRST_RETRY = timedelta(minutes=1)
+LONGEST_RETRY = timedelta(hours=6)
+MAX_TRIES = 20
+USERS_PER_PASS = 100
 
 
 def preference_of(user: User) -> MailPreference:
+    """Return the user's mail preference, making the default one if they have none."""
     preference = MailPreference.objects.get_or_create(user=user)[0]
     preference.user = user
     return preference
@@ -43,10 +46,11 @@ def unsubscribe(preference: MailPreference) -> None:
 
 
 def send_due_mail() -> None:
+    """Send each user the mail that is due. A failure is tried again later, and an outage ends the pass."""
     if not settings.MAIL_WORKS:
         return
     waiting = Notification.objects.filter(mail_due__lte=timezone.now()).values("user")
-    for user in User.objects.filter(id__in=waiting)[:PEOPLE_A_PASS]:
+    for user in User.objects.filter(id__in=waiting)[:USERS_PER_PASS]:
         if not (claimed := _claim(user)):
             continue
         try:
@@ -59,7 +63,10 @@ def send_due_mail() -> None:
 
 
 def _claim(user: User) -> list[Notification]:
-    """One conditional write, which only one worker can win, and no transaction left open while the mail goes."""
+    """Take the user's due notifications for this worker.
+
+    It is one conditional write, which only one worker can win, so no transaction stays open while the mail goes.
+    """
     claim, now = random_id(), timezone.now()
     user.notifications.filter(mail_due__lte=now).update(mail_claim=claim, mail_due=now + LEASE)
     return list(user.notifications.filter(mail_claim=claim).order_by("created_at"))
@@ -72,22 +79,23 @@ def _send(preference: MailPreference, claimed: list[Notification]) -> None:
     if wanted and preference.mode == MailPreference.Mode.DIGEST:
         due = next_digest(preference, wanted[0].created_at)
         if due > timezone.now():
-            _rows(claimed).update(mail_due=due, mail_claim="")
+            _claimed_rows(claimed).update(mail_due=due, mail_claim="")
             return
     with translation.override(preference.language), timezone.override(preference.time_zone):
         reading = NoticeReader(user)
         notices = {each.id: notice for each in wanted if (notice := reading.describe(each))}
         if notices:
-            letter(preference, list(dict.fromkeys(notices.values()))).send()
+            compose_email(preference, list(dict.fromkeys(notices.values()))).send()
     # One that only goes by email, and did not, must not stand in the way of the next like it.
-    _rows(claimed).filter(listed=False).exclude(id__in=notices).delete()
-    _rows(claimed).update(mail_due=None, mail_claim="")
+    _claimed_rows(claimed).filter(listed=False).exclude(id__in=notices).delete()
+    _claimed_rows(claimed).update(mail_due=None, mail_claim="")
 
 
 def next_digest(preference: MailPreference, after: datetime) -> datetime:
+    """Return the first time after `after` at which the user's daily digest goes out."""
     zone = ZoneInfo(preference.time_zone)
     today = after.astimezone(zone).date()
-    moments = (datetime.combine(today + timedelta(days), time(preference.digest_hour), zone) for days in (0, 1))
+    moments = (datetime.combine(today + timedelta(days=days), time(preference.digest_hour), zone) for days in (0, 1))
     return next(moment for moment in moments if moment.timestamp() > after.timestamp())
 
 
@@ -97,11 +105,11 @@ def _retry_later(claimed: Sequence[Notification], error: Exception) -> None:
     outcome = "giving up" if given_up else "will try again"
     logger.warning("Mail was not sent (%s): %r", outcome, error, exc_info=not isinstance(error, OSError))
     due = None if given_up else timezone.now() + min(FIRST_RETRY * 2 ** (tries - 1), LONGEST_RETRY)
-    _rows(claimed).update(mail_due=due, mail_tries=tries, mail_claim="")
+    _claimed_rows(claimed).update(mail_due=due, mail_tries=tries, mail_claim="")
 
 
 def _is_final(error: Exception) -> bool:
-    """The server says that there is no such mailbox."""
+    """Whether the server refused the recipient for good, as when there is no such mailbox."""
     refused = error.recipients.values() if isinstance(error, smtplib.SMTPRecipientsRefused) else ()
     return any(code >= 500 for code, _ in refused)
 
@@ -110,5 +118,5 @@ def _is_outage(error: Exception) -> bool:
     return isinstance(error, OSError) and not isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
 
 
-def _rows(notifications: Sequence[Notification]) -> QuerySet[Notification]:
+def _claimed_rows(notifications: Sequence[Notification]) -> QuerySet[Notification]:
     return Notification.objects.filter(user=notifications[0].user_id, mail_claim=notifications[0].mail_claim)

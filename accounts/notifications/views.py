@@ -1,3 +1,5 @@
+"""The list of notifications, the mail settings, and unsubscribing."""
+
 from typing import Any
 
 from django import forms
@@ -53,7 +55,10 @@ def mail_settings(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @csrf_exempt
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """A mail program posts here with no cookie (RFC 8058). A GET changes nothing, since scanners follow links."""
+    """Turn mail off, on a POST, which a mail program sends with no cookie (RFC 8058).
+
+    A GET changes nothing, since scanners follow links.
+    """
     preference = get_object_or_404(MailPreference, token=token)
     if request.method == "POST":
         mail.unsubscribe(preference)

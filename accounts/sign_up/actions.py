@@ -10,10 +10,11 @@ from accounts.models.sign_up import SignUpLink, SignUpPolicy
 from web.refusals import Refusal
 
 # In the session of someone who has followed an administrator's link.
-LINK = "sign_up_link"
+LINK_SESSION_KEY = "sign_up_link"
 
 
 def is_invite_only() -> bool:
+    """Whether signing up takes an invitation. An administrator's choice overrides the setting."""
     policy = SignUpPolicy.objects.first()
     return policy.invite_only if policy else bool(settings.INVITE_ONLY)
 
@@ -23,12 +24,14 @@ def set_invite_only(invite_only: bool) -> None:
 
 
 def may_sign_up(request: HttpRequest) -> bool:
-    return _needs_no_link(request) or SignUpLink.objects.filter(token=request.session.get(LINK, "")).exists()
+    return (
+        _needs_no_link(request) or SignUpLink.objects.filter(token=request.session.get(LINK_SESSION_KEY, "")).exists()
+    )
 
 
 def admit(request: HttpRequest) -> None:
     """Spend the link, in the transaction that makes the account: of two who share one, only one gets in."""
-    spent = SignUpLink.objects.filter(token=request.session.get(LINK, "")).delete()[0]
+    spent = SignUpLink.objects.filter(token=request.session.get(LINK_SESSION_KEY, "")).delete()[0]
     if not (spent or _needs_no_link(request)):
         raise Refusal(_("That invitation has been used or revoked."))
 

@@ -1,3 +1,5 @@
+"""Fits django-allauth to the site: who may sign up, and what its messages say."""
+
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -38,6 +40,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     @transaction.atomic
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        """Make the account, spending its invitation. The site's first account administers it."""
         actions.admit(request)
         user.is_superuser = not User.objects.exists()
         super().save_user(request, user, form, commit)

@@ -1,3 +1,5 @@
+"""Template tags for the sign-up link and the notification bell."""
+
 from django import template
 
 from accounts.models import User

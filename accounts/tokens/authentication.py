@@ -1,3 +1,5 @@
+"""How the API recognises a token, and how its schema says so."""
+
 from datetime import timedelta
 
 from django.utils import timezone, translation
@@ -11,6 +13,8 @@ from accounts.models.tokens import ApiToken
 
 
 class TokenAuthentication(authentication.BaseAuthentication):
+    """Accepts `Authorization: Bearer <token>`, and switches to the language of the token's owner."""
+
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
         scheme, _space, sent = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() not in ("bearer", "token"):
@@ -20,9 +24,7 @@ class TokenAuthentication(authentication.BaseAuthentication):
             raise exceptions.AuthenticationFailed(_("That token does not exist, or has been revoked."))
         if token.user.language:
             translation.activate(token.user.language)
-        operation = getattr((request.parser_context or {}).get("view"), str(request.method).lower(), None)
-        writes = request.method not in permissions.SAFE_METHODS and not getattr(operation, "writes_nothing", False)
-        if token.read_only and writes:
+        if token.read_only and _writes(request):
             raise exceptions.PermissionDenied(_("That token is read-only."))
         if token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=10):
             tokens.update(used_at=timezone.now())
@@ -30,6 +32,13 @@ class TokenAuthentication(authentication.BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+def _writes(request: Request) -> bool:
+    """Whether the request may change anything. An operation such as a preview says that it `writes_nothing`."""
+    view = (request.parser_context or {}).get("view")
+    operation = getattr(view, str(request.method).lower(), None)
+    return request.method not in permissions.SAFE_METHODS and not getattr(operation, "writes_nothing", False)
 
 
 class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -1,3 +1,5 @@
+"""The page on which a user makes and revokes API tokens."""
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -20,6 +22,7 @@ class TokenForm(forms.ModelForm[ApiToken]):
 
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
+    """List the user's tokens, and issue a new one, which is shown only this once."""
     user, form = signed_in(request), TokenForm(posted(request))
     issued = ApiToken.issue(user, **form.cleaned_data) if form.is_valid() else ""
     context = {

@@ -1,3 +1,5 @@
+"""The form for a user's language, time zone and theme."""
+
 from typing import Any
 
 from django import forms

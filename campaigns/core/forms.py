@@ -9,6 +9,7 @@ from django.core.cache.utils import make_template_fragment_key
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from campaigns.core.access.personas import visible_personas
 from campaigns.core.access.scenes import visible_scenes
@@ -18,7 +19,7 @@ from web.refusals import Refusal
 
 
 class KeptField(forms.BoundField):
-    """Keeps its HTML while nothing is typed in it. For forms whose fields vary only in their choices and value."""
+    """A field whose HTML is cached while nothing is typed in it, for forms that vary only in choices and values."""
 
     def as_field_group(self) -> SafeString:
         choices = getattr(self.field, "choices", None)
@@ -28,11 +29,13 @@ class KeptField(forms.BoundField):
         return cast(SafeString, caches["template_fragments"].get_or_set(key, super().as_field_group, None))
 
 
-def prose_field(label: Any, rows: int = 4, **options: Any) -> forms.CharField:
+def prose_field(label: StrOrPromise, rows: int = 4, **options: Any) -> forms.CharField:
+    """Make an optional text area."""
     return forms.CharField(label=label, required=False, widget=forms.Textarea({"rows": rows}), **options)
 
 
-def personas_field(label: Any, personas: Iterable[Persona], **options: Any) -> forms.MultipleChoiceField:
+def personas_field(label: StrOrPromise, personas: Iterable[Persona], **options: Any) -> forms.MultipleChoiceField:
+    """Make a list of tick boxes, one for each persona."""
     choices = [(persona.id, persona.name) for persona in personas]
     return forms.MultipleChoiceField(
         label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple, **options
@@ -40,12 +43,17 @@ def personas_field(label: Any, personas: Iterable[Persona], **options: Any) -> f
 
 
 class Filters(forms.Form):
+    """The base of forms that narrow a list. Their choices are only what the viewer may see."""
+
     def __init__(self, viewer: Viewer, data: Any) -> None:
         super().__init__(data)
         self.viewer = viewer
         self.personas = [(persona.id, persona.name) for persona in visible_personas(viewer)]
 
-    def offer(self, name: str, label: Any, anything: Any, choices: Any) -> None:
+    def offer(
+        self, name: str, label: StrOrPromise, anything: StrOrPromise, choices: Iterable[tuple[str, object]]
+    ) -> None:
+        """Add an optional list of choices, headed by `anything`, which filters nothing out."""
         self.fields[name] = forms.ChoiceField(label=label, required=False, choices=[("", anything), *choices])
         self.fields[name].error_messages["invalid_choice"] = _("That is not one of the choices.")
 
@@ -53,5 +61,6 @@ class Filters(forms.Form):
         self.offer("scene", _("Scene"), _("Any scene"), visible_scenes(self.viewer).values_list("id", "title"))
 
     def require_valid(self) -> None:
+        """Raise the form's first error as a refusal."""
         for field, reasons in self.errors.items():
             raise Refusal(str(reasons[0]), field)

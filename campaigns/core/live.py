@@ -1,4 +1,7 @@
-"""After commit, a bare notice goes to those who may see a change; their pages then fetch it like any other read."""
+"""Live updates.
+
+After commit, a bare notice goes to those who may see a change. Their pages then fetch it like any other read.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -12,7 +15,7 @@ from django.db import transaction
 from campaigns.core.viewers import Viewer, everyone_in
 from campaigns.models import Campaign
 
-PATIENCE = 3
+SEND_TIMEOUT_SECONDS = 3
 
 
 def group_name(campaign_id: str, user_id: str) -> str:
@@ -24,6 +27,7 @@ def user_group_name(user_id: str) -> str:
 
 
 def announce(campaign: Campaign, to: Callable[[Viewer], object] = lambda viewer: True) -> None:
+    """After commit, tell the open pages of the members that `to` accepts that the campaign has changed."""
     _after_commit([group_name(campaign.id, other.user.id) for other in everyone_in(campaign) if to(other)], "changed")
 
 
@@ -36,10 +40,12 @@ def announcing(campaign: Campaign, view: Callable[[Viewer], object]) -> Iterator
 
 
 def disconnect(campaign: Campaign, user_id: str) -> None:
+    """After commit, close the user's sockets to this campaign."""
     _after_commit([group_name(campaign.id, user_id)], "removed")
 
 
 def disconnect_everywhere(user_id: str) -> None:
+    """After commit, close all of the user's sockets."""
     _after_commit([user_group_name(user_id)], "removed")
 
 
@@ -51,6 +57,6 @@ def _after_commit(groups: list[str], notice: str) -> None:
 async def _send(groups: list[str], notice: str) -> None:
     if layer := get_channel_layer():
         # A Redis that hangs must not hang the writer with it.
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(SEND_TIMEOUT_SECONDS):
             for group in groups:
                 await layer.group_send(group, {"type": notice})

@@ -1,3 +1,5 @@
+"""The lock that puts a campaign's writers in turn, and the counter that orders its posts and rolls."""
+
 from django.db.models import F
 
 from campaigns.models import Campaign
@@ -12,7 +14,10 @@ def lock(campaign: Campaign) -> None:
 
 
 def next_position(campaign: Campaign) -> int:
-    """Holding the lock until commit makes positions appear in order, which read marks rely on."""
+    """Take the campaign's lock, and return the next position for a post or a roll.
+
+    Holding the lock until commit makes positions appear in order, which read marks rely on.
+    """
     row = Campaign.objects.filter(id=campaign.id)
     row.update(clock=F("clock") + 1)
     return row.values_list("clock", flat=True).get()

@@ -1,18 +1,21 @@
-"""What describing a notification about a campaign takes."""
+"""Helpers for wording a notification about a campaign."""
 
-from accounts.notifications.actions import NoticeReader
+from accounts.notifications.actions import NoticeReader, once_per_reader
 from campaigns.core.viewers import Viewer, viewers_of
 from campaigns.models import Scene
 
 
+@once_per_reader
 def members(reading: NoticeReader) -> dict[str, Viewer]:
-    return reading.once("viewers", lambda: {viewer.campaign.id: viewer for viewer in viewers_of(reading.user)})
+    """Return the reader as a viewer of each of their campaigns, by campaign id."""
+    return {viewer.campaign.id: viewer for viewer in viewers_of(reading.user)}
 
 
 def member(reading: NoticeReader, campaign_id: str) -> Viewer | None:
-    """The reader in a campaign, if they are still in it."""
+    """Return the reader as a viewer of one campaign, if they are still in it."""
     return members(reading).get(campaign_id)
 
 
 def place_of(viewer: Viewer, scene: Scene | None = None) -> str:
+    """Name where something happened: the campaign, and the scene if there is one."""
     return f"{viewer.campaign.name} · {scene.title}" if scene else viewer.campaign.name

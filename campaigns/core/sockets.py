@@ -20,15 +20,16 @@ from campaigns.core.live import group_name, user_group_name
 from campaigns.models import Membership
 
 logger = logging.getLogger(__name__)
-WAIT = 20
+WATCH_SECONDS = 20
 _watches: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Task[None]] = WeakKeyDictionary()
 
+# The codes with which a socket closes.
 NOT_ALLOWED = 4403
-COME_BACK = 1012
+SERVICE_RESTART = 1012
 
 
 def next_outage() -> asyncio.Task[None]:
-    """Finishes when Redis is lost, or at once if it is down. A process's sockets share it."""
+    """Return a task that finishes when Redis is lost, or at once if it is down. A process's sockets share it."""
     loop = asyncio.get_running_loop()
     if loop not in _watches or _watches[loop].done():
         _watches[loop] = loop.create_task(_watch())
@@ -36,23 +37,26 @@ def next_outage() -> asyncio.Task[None]:
 
 
 async def _watch() -> None:
-    never = Retry(NoBackoff(), 0)
+    no_retries = Retry(NoBackoff(), retries=0)
     try:
         async with Redis.from_url(
-            settings.REDIS_URL, socket_connect_timeout=3, socket_timeout=WAIT + 10, retry=never
+            settings.REDIS_URL, socket_connect_timeout=3, socket_timeout=WATCH_SECONDS + 10, retry=no_retries
         ) as redis:
             while True:
                 # Nothing is ever put on this list. Waiting on it fails as soon as the connection does.
-                await redis.blpop(["tirada:watch"], WAIT)
+                await redis.blpop(["tirada:watch"], WATCH_SECONDS)
     except (RedisError, OSError) as error:
         logger.warning("Live updates are off until Redis answers: %s", error)
 
 
 class CampaignSocket(AsyncWebsocketConsumer):
-    """Carries the word "changed" and nothing else."""
+    """A member's socket to one campaign. It carries the word "changed" and nothing else."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Notices are lost while Redis is away, so the socket goes too. Its page catches up on reconnecting."""
+        """Serve the socket, and close it if Redis is lost, since notices are too.
+
+        Its page catches up on reconnecting.
+        """
         if not settings.REDIS_URL:
             return await super().__call__(scope, receive, send)
         outage = next_outage()
@@ -64,7 +68,7 @@ class CampaignSocket(AsyncWebsocketConsumer):
                     return serving.result()
             # The browser may have gone first.
             with suppress(OSError, RuntimeError):
-                await send({"type": "websocket.close", "code": COME_BACK})
+                await send({"type": "websocket.close", "code": SERVICE_RESTART})
             await asyncio.wait([serving], timeout=5)
         finally:
             serving.cancel()

@@ -54,11 +54,12 @@ class Viewer:
 
     @cached_property
     def all_personas(self) -> dict[str, Persona]:
-        """Unfiltered, for access rules and for naming the speaker of something already found to be visible."""
+        """Every persona by id, hidden ones too: for access rules, and to name the speaker of something visible."""
         return {persona.id: persona for persona in _personas_of(self.campaign.id)}
 
     @cached_property
     def persona_ids(self) -> frozenset[str]:
+        """The ids of the personas that this user plays."""
         return self._own_persona_ids()
 
     def remember_persona(self, persona: Persona) -> None:
@@ -74,6 +75,7 @@ class Viewer:
             raise Http404
 
     def require_play(self) -> None:
+        """Require that the viewer can play. Someone who usually could is told why not, and the rest get a 404."""
         if self.borrowed:
             raise Refusal(_("You are viewing as a player, which is read-only."))
         if self.role == Role.PLAYER and self.campaign.ended:
@@ -106,20 +108,22 @@ def _role_of(user_id: str, campaign_id: str) -> QuerySet[Membership, str]:
 
 
 def viewer_of(user: User, campaign: Campaign) -> Viewer:
-    for role in _role_of(user.id, campaign.id):
-        return Viewer(user, campaign, role)
-    raise Http404
+    """Return the user as a member of the campaign, or answer 404."""
+    roles = _role_of(user.id, campaign.id)
+    if not roles:
+        raise Http404
+    return Viewer(user, campaign, roles[0])
 
 
 def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
-    """The signed-in member, or the player that a GM has chosen to view as. On a public page, also a visitor."""
+    """Return the signed-in member, or the player that a GM is viewing as. On a public page it may be a visitor."""
     if is_public_read(request):
         return reader_for(request, campaign)
     return with_view_as(request, viewer_of(signed_in(request), campaign))
 
 
 def reader_for(request: HttpRequest, campaign: Campaign) -> Viewer:
-    """The member, or else a visitor."""
+    """Return the signed-in member, or else a visitor if the campaign is public."""
     user = request.user
     if isinstance(user, User) and (roles := _role_of(user.id, campaign.id)):
         return with_view_as(request, Viewer(user, campaign, roles[0]))
@@ -127,9 +131,10 @@ def reader_for(request: HttpRequest, campaign: Campaign) -> Viewer:
 
 
 def visitor_to(campaign: Campaign) -> Viewer:
-    """Every visitor is the same nobody, signed in or not, so a former member keeps no secret that they once read.
+    """Return the viewer for someone outside a public campaign, or answer 404.
 
-    Its user has an id that no account can have: with none, it would match every row whose author has gone.
+    Every visitor is the same nobody, signed in or not, so a former member keeps no secret that they once read. Its user
+    has an id that no account can have: with none, it would match every row whose author has gone.
     """
     if not campaign.public:
         raise Http404
@@ -137,6 +142,7 @@ def visitor_to(campaign: Campaign) -> Viewer:
 
 
 def with_view_as(request: HttpRequest, viewer: Viewer) -> Viewer:
+    """Return the player or spectator that a GM has chosen to view as, or else the viewer unchanged."""
     if viewer.is_gm and (borrowed := request.session.get(VIEW_AS, {}).get(viewer.campaign.id)):
         lenders = viewer.campaign.memberships.filter(id=borrowed, role__in=(Role.PLAYER, Role.SPECTATOR))
         if lender := lenders.select_related("user").first():
@@ -155,17 +161,17 @@ def gm_viewer(request: HttpRequest, campaign_id: str) -> Viewer:
 
 
 def everyone_in(campaign: Campaign) -> list[Viewer]:
-    viewers = [
-        Viewer(m.user, campaign, m.role) for m in campaign.memberships.select_related("user").order_by("joined_at")
-    ]
+    """Return a viewer for each member, in the order in which they joined. They share one look-up of personas."""
+    members = campaign.memberships.select_related("user").order_by("joined_at")
+    viewers = [Viewer(member.user, campaign, member.role) for member in members]
     for viewer in viewers[1:]:
         viewer.all_personas = viewers[0].all_personas
     return viewers
 
 
 def viewers_of(user: User) -> list[Viewer]:
-    """The user in each of their campaigns, in two queries however many there are."""
-    viewers = {m.campaign_id: Viewer(user, m.campaign, m.role) for m in _memberships_of(user.id)}
+    """Return the user as a viewer of each of their campaigns, in two queries however many there are."""
+    viewers = {member.campaign_id: Viewer(user, member.campaign, member.role) for member in _memberships_of(user.id)}
     for viewer in viewers.values():
         viewer.all_personas = {}
     for persona in _personas_in(list(viewers)):

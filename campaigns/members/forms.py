@@ -1,4 +1,4 @@
-"""The forms that set up a campaign, its scenes and its personas."""
+"""The forms for campaigns, personas, roles and deleting an account."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from engine import systems
 _PROSE = {"description": forms.Textarea({"rows": 4}), "gm_notes": forms.Textarea({"rows": 4})}
 _HELP = {"gm_notes": _("No player ever sees these.")}
 
-_MEANINGS = {
+_ROLE_DESCRIPTIONS = {
     Role.PLAYER: _("Posts and rolls with their own characters."),
     Role.SPECTATOR: _("Only reads. Their characters pass to the GM."),
     Role.CO_GM: _("Runs the game with you, and reads every secret."),
@@ -57,6 +57,8 @@ class DeleteCampaignForm(forms.Form):
 
 
 class PersonaForm(forms.ModelForm[Persona]):
+    """Makes or edits a persona. A player gets none of the fields that only the GM sets."""
+
     portrait = forms.FileField(label=_("Portrait"), required=False, widget=forms.FileInput({"accept": "image/*"}))
 
     class Meta:
@@ -87,15 +89,19 @@ class PersonaForm(forms.ModelForm[Persona]):
 class RoleForm(forms.Form):
     def __init__(self, viewer: Viewer, member: Membership, data: Any) -> None:
         super().__init__(data, initial={"role": member.role})
-        offered = _MEANINGS if viewer.role == Role.GM else (Role.PLAYER, Role.SPECTATOR)
+        offered = _ROLE_DESCRIPTIONS if viewer.role == Role.GM else (Role.PLAYER, Role.SPECTATOR)
         choices = [
-            (role.value, format_html("<span><b>{}.</b> {}</span>", role.label, _MEANINGS[role])) for role in offered
+            (role.value, format_html("<span><b>{}.</b> {}</span>", role.label, _ROLE_DESCRIPTIONS[role]))
+            for role in offered
         ]
         self.fields["role"] = forms.ChoiceField(label=_("Role"), choices=choices, widget=forms.RadioSelect)
 
 
-class DepartureForm(forms.Form):
-    """A field named by its campaign's id for each campaign that the user runs with others in it."""
+class DeleteAccountForm(forms.Form):
+    """Asks for the password, and who takes over each campaign that the user runs with others in it.
+
+    Each campaign's field is named by its id.
+    """
 
     password = forms.CharField(
         label=_("Your password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
@@ -104,19 +110,20 @@ class DepartureForm(forms.Form):
     def __init__(self, user: User, data: Any) -> None:
         super().__init__(data)
         self.user = user
-        for run in user.memberships.filter(role=Role.GM).select_related("campaign").order_by("joined_at"):
-            if run.campaign.memberships.count() == 1:
+        for own in user.memberships.filter(role=Role.GM).select_related("campaign").order_by("joined_at"):
+            if own.campaign.memberships.count() == 1:
                 continue
-            heirs = heirs_of(run.campaign)
+            heirs = heirs_of(own.campaign)
             choices: list[tuple[str, Any]] = [(heir.id, heir.user.username) for heir in heirs]
             if not any(heir.role == Role.CO_GM for heir in heirs):
                 choices.insert(0, ("", _("Nobody: end it, and let its members go on reading it")))
-            self.fields[run.campaign_id] = forms.ChoiceField(
-                label=_("Who runs “%(name)s” after you?") % {"name": run.campaign.name},
+            self.fields[own.campaign_id] = forms.ChoiceField(
+                label=_("Who runs “%(name)s” after you?") % {"name": own.campaign.name},
                 choices=choices,
                 required=False,
                 help_text=_("A new GM reads every secret and all your GM notes."),
             )
+        # The password goes last.
         self.fields["password"] = self.fields.pop("password")
 
     def clean_password(self) -> str:
@@ -125,4 +132,5 @@ class DepartureForm(forms.Form):
         return ""
 
     def heirs(self) -> dict[str, str]:
+        """Return the chosen memberships' ids, by campaign id."""
         return {name: value for name, value in self.cleaned_data.items() if name != "password" and value}

@@ -1,3 +1,5 @@
+"""Lets someone with a campaign's invitation sign up at an invite-only site."""
+
 from django.http import HttpRequest
 
 from accounts.extensions import sign_up_grounds

@@ -1,3 +1,5 @@
+"""The models of every feature of campaigns. Those that most code needs can be imported from here."""
+
 from campaigns.models.campaigns import Campaign, Invite, Membership, Role
 from campaigns.models.personas import Persona
 from campaigns.models.pictures import Picture

@@ -8,20 +8,20 @@ Span = tuple[datetime, datetime]
 
 
 def start_of(day: date, zone: tzinfo) -> datetime:
-    """In UTC, where subtraction gives the time that really passed, whatever daylight saving did."""
+    """Return when a day begins in a zone, in UTC, where subtraction is not upset by daylight saving."""
     return datetime.combine(day, time.min, zone).astimezone(UTC)
 
 
 @dataclass(frozen=True)
 class Calendar:
-    """`days_off` count from 0 for Monday, and leave at least one day. `pauses` are in order."""
+    """When a campaign's clock runs. `days_off` count from 0 for Monday and leave a day, and `pauses` are in order."""
 
     zone: tzinfo = UTC
     days_off: Collection[int] = ()
     pauses: Sequence[Span] = ()
 
     def after(self, start: datetime, length: timedelta) -> datetime:
-        """When the clock has run for `length`, rounded up to a minute."""
+        """Return when the clock will have run for `length`, rounded up to a minute."""
         for opens, closes in self._running_from(start):
             if length <= closes - opens:
                 break
@@ -30,7 +30,7 @@ class Calendar:
         return end + timedelta(seconds=-end.second, microseconds=-end.microsecond) % timedelta(minutes=1)
 
     def between(self, start: datetime, end: datetime) -> timedelta:
-        """How long the clock runs between two moments."""
+        """Return how long the clock runs between two moments."""
         total = timedelta()
         for opens, closes in self._running_from(start):
             if opens >= end:
@@ -39,6 +39,7 @@ class Calendar:
         return total
 
     def _running_from(self, start: datetime) -> Iterator[Span]:
+        """Yield, without end, the spans in which the clock runs."""
         at, day = start.astimezone(UTC), start.astimezone(self.zone).date()
         while True:
             midnight = start_of(day + timedelta(days=1), self.zone)

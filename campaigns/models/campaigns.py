@@ -1,3 +1,5 @@
+"""Campaigns, their members and their invitations."""
+
 import json
 import secrets
 from functools import lru_cache
@@ -42,10 +44,12 @@ class Campaign(Identified):
 
     @property
     def rules(self) -> System:
+        """The campaign's rule system, with its house rules applied."""
         return rules_for(self.system, self.house_rules)
 
 
 def rules_for(system: str, house_rules: object) -> System:
+    """Load a rule system with stored house rules. The result is cached."""
     return _rules_for(system, json.dumps(house_rules, sort_keys=True))
 
 

@@ -1,3 +1,5 @@
+"""Unsent drafts, and the receipts that keep a form from acting twice."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -11,7 +13,7 @@ class SavedDraft(models.Model):
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    # A `campaigns.drafts.Desk`.
+    # A `campaigns.scenes.saved_drafts.SavedDrafts`.
     desk = models.JSONField()
 
     class Meta:

@@ -1,3 +1,5 @@
+"""Handouts and lore pages."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone

@@ -1,3 +1,5 @@
+"""What an imported campaign keeps of people who have no account here."""
+
 from django.db import models
 from django.urls import reverse
 

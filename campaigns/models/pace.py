@@ -1,3 +1,5 @@
+"""A campaign's pace, its alarm, awaited posts and absences."""
+
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -16,7 +18,7 @@ _FARTHEST_COUNTED = timedelta(days=400)
 
 
 class Pace(models.Model):
-    """A campaign with no row has the defaults: no deadlines."""
+    """How fast a campaign goes. One with no row has the defaults: no deadlines."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="pace")
     hours = models.PositiveSmallIntegerField(null=True)
@@ -42,12 +44,13 @@ class Pace(models.Model):
         return Calendar(ZoneInfo(self.time_zone), self.days_off, load(self.past_pauses, list[Span]))
 
     def deadline_from(self, since: datetime) -> datetime | None:
+        """Return the deadline of something that has waited since then, or None without deadlines or while paused."""
         if self.hours is None or self.paused:
             return None
         return self.calendar.after(max(since, self.counts_from or since), timedelta(hours=self.hours))
 
     def reminder_for(self, since: datetime, deadline: datetime) -> datetime:
-        """Never in the first half of the time allowed."""
+        """Return when to remind someone of a deadline, which is never in the first half of the time allowed."""
         lead = timedelta(hours=self.reminder_hours)
         if deadline - since > _FARTHEST_COUNTED:
             return deadline - lead
@@ -57,7 +60,7 @@ class Pace(models.Model):
         return self.calendar.after(since, max(allowed - lead, allowed / 2))
 
     def postponed(self, deadline: datetime, paused_at: datetime, now: datetime) -> datetime:
-        """A deadline with the time that it had left when the campaign was paused."""
+        """Move a deadline so that it has the time that it had left when the campaign was paused."""
         if deadline - paused_at > _FARTHEST_COUNTED:
             return deadline
         return max(deadline, self.calendar.after(now, self.calendar.between(paused_at, deadline)))
@@ -83,7 +86,7 @@ class AwaitedPost(Identified):
 
 
 class Absence(Identified):
-    """Deleted when it ends. With no stand-in, the player's characters follow their standing orders."""
+    """A time when a member is away, deleted when it ends. With no stand-in, their characters follow standing orders."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="absences")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")

@@ -1,3 +1,5 @@
+"""The search index's rows."""
+
 from django.db import models
 
 from campaigns.models.campaigns import Campaign

@@ -1,3 +1,5 @@
+"""Personas: the characters of players, and NPCs."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone

@@ -1,3 +1,5 @@
+"""Uploaded pictures."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone

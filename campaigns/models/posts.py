@@ -1,3 +1,5 @@
+"""Posts, and their earlier versions."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -11,6 +13,8 @@ from web.stored import load
 
 
 class Voice(models.TextChoices):
+    """Who speaks in a post: a persona, the narrator, or its author out of character."""
+
     PERSONA = "persona"
     NARRATOR = "narrator"
     SELF = "self"

@@ -1,3 +1,5 @@
+"""Calls for players, and applications to them."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -20,7 +22,7 @@ class Listing(models.Model):
 
 
 class Application(Identified):
-    """Read by its applicant and the campaign's GMs."""
+    """A request for a seat, read by its applicant and the campaign's GMs."""
 
     class Status(models.TextChoices):
         WAITING = "waiting", _("Waiting for an answer")

@@ -1,3 +1,5 @@
+"""Reports of posts to the site's administrators."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _

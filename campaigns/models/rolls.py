@@ -1,3 +1,5 @@
+"""The roll log."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -11,7 +13,10 @@ from web.stored import load
 
 
 class LoggedRoll(Identified):
-    """Made once and never changed or deleted. Only its audience may widen. With no post, it waits for the next."""
+    """A roll in the log. It is never changed or deleted, and only its audience may widen.
+
+    One in a scene with no post waits for its author's next.
+    """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rolls", db_index=False)
     # None for a roll made outside the story, such as starting money.

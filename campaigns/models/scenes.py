@@ -1,3 +1,5 @@
+"""Scenes, their casts, and how far each user has read."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -28,6 +30,8 @@ class Scene(Identified):
 
 
 class CastMember(models.Model):
+    """A persona's place in the cast of a scene."""
+
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="cast")
     persona = models.ForeignKey(Persona, models.CASCADE, related_name="parts")
     # Whatever is at or before this position of the campaign's clock stays unread.
@@ -38,6 +42,8 @@ class CastMember(models.Model):
 
 
 class ReadMark(models.Model):
+    """The position up to which a user has read a scene."""
+
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="read_marks")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     position = models.BigIntegerField()

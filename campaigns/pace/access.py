@@ -26,6 +26,8 @@ from web.prepared import prepared
 
 @dataclass(frozen=True)
 class Wait:
+    """One thing that play is waiting for someone to do."""
+
     # The id of what is waiting, such as a round, and which part of it this is.
     subject: str
     part: str
@@ -55,12 +57,15 @@ class Seat:
     away: frozenset[str]
 
     def owes(self, wait: Wait) -> bool:
+        """Whether the wait is for this viewer."""
         return self.viewer.is_gm if wait.user_id is None else wait.user_id == self.viewer.user.id
 
     def holds_up(self, wait: Wait) -> bool:
+        """Whether play cannot go on without it."""
         return wait.user_id not in self.away and not (wait.has_fallback and wait.late)
 
     def adjusted(self, wait: Wait) -> Wait:
+        """Return the wait as absences and a pause leave it: passed to the GM, or without its deadline."""
         if wait.gm_can_do and wait.user_id in self.away:
             return replace(wait, user_id=None, deadline=None)
         return replace(wait, deadline=None) if self.pace.paused and not wait.late else wait
@@ -71,17 +76,18 @@ Seats = Mapping[str, Sequence[Seat]]
 
 
 def pace_of(campaign: Campaign) -> Pace:
+    """Return the campaign's pace, or unsaved defaults if it has none."""
     return Pace.objects.filter(campaign=campaign).first() or Pace(campaign_id=campaign.id)
 
 
 def seats_of(viewers: Iterable[Viewer]) -> Seats:
-    """Nothing waits in a campaign that has ended, and those outside one are told nothing."""
+    """Make a seat for each viewer, leaving out visitors and campaigns that have ended."""
     members = [viewer for viewer in viewers if viewer.is_member and not viewer.campaign.ended]
     campaigns, now = {viewer.campaign.id for viewer in members}, timezone.now()
     paces = {pace.campaign_id: pace for pace in _paces(campaigns)}
     absences = Absence.objects.filter(campaign__in=campaigns, starts_at__lte=now, ends_at__gt=now)
     absent = list(absences.values_list("campaign", "user"))
-    _recall_casts([viewer for viewer in members if not viewer.is_gm and viewer.cast_positions is None])
+    _load_cast_positions([viewer for viewer in members if not viewer.is_gm and viewer.cast_positions is None])
     seats = defaultdict(list)
     for viewer in members:
         here = viewer.campaign.id
@@ -100,32 +106,41 @@ def _parts_of(persona_ids: list[str]) -> QuerySet[CastMember]:
     return CastMember.objects.filter(persona__in=persona_ids).order_by("-reads_after")
 
 
-def _recall_casts(viewers: Sequence[Viewer]) -> None:
-    """One query for what `reads_after` would otherwise ask once for each viewer."""
+def _load_cast_positions(viewers: Sequence[Viewer]) -> None:
+    """Fetch in one query what `reads_after` would otherwise ask once for each viewer."""
     parts = _parts_of([persona for viewer in viewers for persona in viewer.persona_ids])
     for viewer in viewers:
-        viewer.cast_positions = {p.scene_id: p.reads_after for p in parts if p.persona_id in viewer.persona_ids}
+        viewer.cast_positions = {
+            part.scene_id: part.reads_after for part in parts if part.persona_id in viewer.persona_ids
+        }
 
 
 def waits_in(seats: Seats, *names: str) -> list[tuple[Seat, Wait]]:
-    """From the sources named, or else from all of them."""
+    """List the waits that each seat may know of, from the sources named or else from all of them."""
     return [(seat, seat.adjusted(wait)) for name in names or wait_sources for seat, wait in wait_sources[name](seats)]
 
 
 def waiting_on(viewers: Iterable[Viewer]) -> list[tuple[Seat, Wait]]:
-    """What these viewers owe, the most pressing first."""
-    owed = [(seat, wait) for seat, wait in waits_in(seats_of(viewers)) if seat.owes(wait)]
-    return sorted(owed, key=lambda o: (o[0].pace.paused, o[1].deadline is None, o[1].deadline or o[1].since))
+    """List what these viewers owe, the most pressing first."""
+
+    def urgency(row: tuple[Seat, Wait]) -> tuple[bool, bool, datetime]:
+        seat, wait = row
+        return seat.pace.paused, wait.deadline is None, wait.deadline or wait.since
+
+    return sorted(((seat, wait) for seat, wait in waits_in(seats_of(viewers)) if seat.owes(wait)), key=urgency)
 
 
 def awaited_in(seats: Seats, *names: str) -> list[Wait]:
-    """What is holding play up."""
+    """List the waits that are holding play up."""
     return [wait for seat, wait in waits_in(seats, *names) if seat.holds_up(wait)]
 
 
 @prepared
-def _marks(ids: list[str], *, of: str) -> QuerySet[Any]:
-    """In these scenes or campaigns, those with no answer in the open. One answered in secret is `whispered`."""
+def _unanswered(ids: list[str], *, of: str) -> QuerySet[Any]:
+    """Find the awaited posts in these scenes or campaigns with no open answer.
+
+    One answered in secret is `whispered`.
+    """
     answers = Post.objects.filter(
         scene=OuterRef("scene"), persona=OuterRef("persona"), position__gt=OuterRef("position"), deleted=False
     ).exclude(kind="check")
@@ -141,22 +156,36 @@ def _marks(ids: list[str], *, of: str) -> QuerySet[Any]:
     return marks.annotate(whispered=Exists(answers)).select_related("scene").order_by("persona__created_at")
 
 
-def _stands_for(viewer: Viewer, mark: Any) -> bool:
-    """A secret answer clears the mark only for its player and the GM, or the rest could tell that there was one."""
+def _is_shown_to(viewer: Viewer, mark: Any) -> bool:
+    """Whether the viewer sees a post as still awaited.
+
+    A secret answer clears it only for its player and the GM, or the rest could tell that there was one.
+    """
     persona = viewer.all_personas[mark.persona_id]
     answered = mark.whispered and controls(viewer, persona)
     return can_read(viewer, mark.scene) and knows(viewer, persona) and not answered
 
 
 def marks_in(viewer: Viewer, scene: Scene) -> list[AwaitedPost]:
-    return [mark for mark in _marks([scene.id], of="scene") if _stands_for(viewer, mark)]
+    """List the posts that the scene waits for, as far as the viewer may know."""
+    return [mark for mark in _unanswered([scene.id], of="scene") if _is_shown_to(viewer, mark)]
 
 
 def awaited_posts(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
-    for mark in _marks(list(seats), of="scene__campaign"):
+    """Yield a wait for each awaited post that each seat may know of. This is the source named "posts"."""
+    for mark in _unanswered(list(seats), of="scene__campaign"):
         for seat in seats[mark.scene.campaign_id]:
-            if _stands_for(seat.viewer, mark):
+            if _is_shown_to(seat.viewer, mark):
                 persona = seat.viewer.all_personas[mark.persona_id]
                 task = _("Post as %(name)s") % {"name": persona.name}
-                url, deadline = reverse("scene-unread", args=[mark.scene_id]), seat.pace.deadline_from(mark.created_at)
-                yield seat, Wait(mark.id, "", persona.player_id, task, url, mark.scene, mark.created_at, deadline)
+                wait = Wait(
+                    subject=mark.id,
+                    part="",
+                    user_id=persona.player_id,
+                    task=task,
+                    url=reverse("scene-unread", args=[mark.scene_id]),
+                    scene=mark.scene,
+                    since=mark.created_at,
+                    deadline=seat.pace.deadline_from(mark.created_at),
+                )
+                yield seat, wait

@@ -63,6 +63,7 @@ def waiting_context(viewer: Viewer) -> dict[str, object]:
 
 
 def pace_in_words(pace: Pace) -> str:
+    """Say how long there is to act, and on which days. Blank for a campaign without deadlines."""
     if pace.hours is None:
         return ""
     said = ngettext("%(hours)d hour to act.", "%(hours)d hours to act.", pace.hours) % {"hours": pace.hours}
@@ -73,6 +74,7 @@ def pace_in_words(pace: Pace) -> str:
 
 
 def absences_in(viewer: Viewer) -> QuerySet[Absence]:
+    """Return the present and planned absences of those who are still members."""
     absences = viewer.campaign.absences.filter(user__memberships__campaign=viewer.campaign)
     return absences.select_related("user", "stand_in")
 

@@ -1,3 +1,5 @@
+"""The forms for a campaign's pace, a pause and an absence."""
+
 from datetime import date
 from typing import Any
 
@@ -5,6 +7,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from campaigns.core.viewers import Viewer
 from campaigns.models import Role
@@ -14,7 +17,8 @@ from web.middleware import time_zones
 FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(2999, 12, 31)
 
 
-def day_field(label: Any, **options: Any) -> forms.DateField:
+def day_field(label: StrOrPromise, **options: Any) -> forms.DateField:
+    """Make a date picker, limited to years that can be shown in any time zone."""
     limits = [MinValueValidator(FIRST_DAY), MaxValueValidator(LAST_DAY)]
     return forms.DateField(
         label=label, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), validators=limits, **options
@@ -77,14 +81,12 @@ class AbsenceForm(forms.Form):
         super().__init__(*args, **kwargs)
         players = viewer.campaign.memberships.exclude(role=Role.SPECTATOR).select_related("user").order_by("joined_at")
         others = [each.user for each in players if each.user_id != viewer.user.id]
+        stand_ins = [viewer.user, *others] if viewer.is_gm else others
         choices = {
             "user": [(user.id, user.username) for user in (viewer.user, *others)],
             "stand_in": [
                 ("", _("Follow their standing orders")),
-                *(
-                    (user.id, _("Are played by %(name)s") % {"name": user.username})
-                    for user in ([viewer.user] if viewer.is_gm else []) + others
-                ),
+                *((user.id, _("Are played by %(name)s") % {"name": user.username}) for user in stand_ins),
             ],
         }
         for name, options in choices.items():

@@ -1,3 +1,5 @@
+"""The pages for pace, pauses, absences and awaited posts."""
+
 from datetime import timedelta
 from typing import Any
 
@@ -13,6 +15,7 @@ from django.views.decorators.http import require_POST
 from campaigns.core.access.scenes import open_scene
 from campaigns.core.forms import personas_field
 from campaigns.core.viewers import campaign_viewer, gm_viewer
+from campaigns.models import Campaign
 from campaigns.models.calendar import start_of
 from campaigns.pace.access import marks_in, pace_of
 from campaigns.pace.actions import absences, pacing
@@ -22,7 +25,7 @@ from web.pages import form_page, page, posted
 
 
 def waiting(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """The block on the campaign's page fetches itself from here."""
+    """Render the waiting list, which the campaign's page fetches again when something changes."""
     viewer = campaign_viewer(request, campaign_id)
     if not request.headers.get("HX-Request"):
         return redirect(viewer.campaign)
@@ -37,7 +40,7 @@ def pace(request: HttpRequest, campaign_id: str) -> HttpResponse:
     if current.hours is None and not current.days_off:
         initial["time_zone"] = timezone.get_current_timezone_name()
 
-    def save(data: Any) -> object:
+    def save(data: Any) -> Campaign:
         pacing.set_pace(viewer, pacing.PaceSettings(**data))
         messages.success(request, _("Saved."))
         return viewer.campaign
@@ -56,8 +59,9 @@ def pace(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def pause(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
 
-    def save(data: Any) -> object:
-        pacing.pause(viewer, data["until"] and start_of(data["until"], timezone.get_current_timezone()))
+    def save(data: Any) -> Campaign:
+        until = start_of(data["until"], timezone.get_current_timezone()) if data["until"] else None
+        pacing.pause(viewer, until)
         return viewer.campaign
 
     lead = _("Deadlines stop, and keep the time that they have left. People can still post.")

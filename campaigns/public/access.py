@@ -1,4 +1,7 @@
-"""Listings are for anyone to read. An application is for its applicant and the GMs."""
+"""Who reads listings, applications and reports.
+
+Listings are for anyone, an application is for its applicant and the GMs, and reports are for administrators.
+"""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -21,7 +24,7 @@ def _has_active_gm(campaign: str) -> Exists:
 
 
 def open_listings() -> QuerySet[Listing]:
-    """Suspending a GM takes their call for players down."""
+    """Return the listings that have seats, newest first. Suspending a campaign's GMs takes its listing down."""
     listings = Listing.objects.filter(_has_active_gm("campaign"), seats__gt=0, campaign__ended=False)
     return listings.select_related("campaign").order_by("-opened_at", "campaign")
 
@@ -32,20 +35,20 @@ def public_campaigns() -> QuerySet[Campaign]:
 
 
 def waiting_applications(viewers: Sequence[Viewer]) -> QuerySet[Application]:
-    """In those of the campaigns that the viewer runs."""
+    """Return the unanswered applications to those of the viewers' campaigns that they run."""
     run = [viewer.campaign.id for viewer in viewers if viewer.is_gm]
     waiting = Application.objects.filter(listing__in=run, status=Application.Status.WAITING, user__is_active=True)
     return waiting.select_related("user", "listing__campaign")
 
 
 def own_applications(user: User) -> QuerySet[Application]:
-    """Those still waiting, and those answered lately."""
+    """Return the user's applications that are still waiting, or were answered lately."""
     recent = user.applications.exclude(answered_at__lt=timezone.now() - ANSWERS_SHOWN_FOR)
     return recent.select_related("listing__campaign")
 
 
 def reports_for(user: User, *, settled: bool) -> QuerySet[Report]:
-    """For administrators alone: those that wait, oldest first, or those settled, newest first."""
+    """Return the waiting reports, oldest first, or the settled ones, newest first. Only administrators get any."""
     reports = Report.objects.all() if user.is_superuser else Report.objects.none()
     reports = reports.select_related("reporter", "author").prefetch_related("pictures")
     if settled:

@@ -11,7 +11,7 @@ from campaigns.core.forms import prose_field
 from engine import systems
 
 
-class OpennessForm(forms.Form):
+class RecruitingForm(forms.Form):
     public = forms.BooleanField(
         label=_("Anyone can read this campaign"),
         required=False,
@@ -28,7 +28,7 @@ class OpennessForm(forms.Form):
         help_text=_("While this is above zero, anyone can see the campaign's name and your pitch, and apply."),
     )
     pitch = prose_field(
-        _("Pitch"), 8, max_length=5_000, help_text=_("The premise, the tone, and how often you expect a post.")
+        _("Pitch"), rows=8, max_length=5_000, help_text=_("The premise, the tone, and how often you expect a post.")
     )
 
 
@@ -42,7 +42,7 @@ class ApplicationForm(forms.Form):
 
 
 class AnswerForm(forms.Form):
-    reply = prose_field(_("A word for them, if you like"), 3, max_length=2_000)
+    reply = prose_field(_("A word for them, if you like"), rows=3, max_length=2_000)
 
 
 class GameFilter(forms.Form):
@@ -57,6 +57,7 @@ class GameFilter(forms.Form):
         self.fields["system"].choices = [("", _("Any system")), *named]  # type: ignore[attr-defined]
 
     def chosen(self) -> dict[str, str]:
+        """Return the filters that are set and valid, by the campaign's field."""
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
 

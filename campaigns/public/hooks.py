@@ -5,8 +5,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts import extensions
-from accounts.extensions import describes
+from accounts.extensions import describes, on_suspension
 from accounts.models.notifications import Notification
 from accounts.notifications.actions import Notice, NoticeReader
 from accounts.users.access import signed_in
@@ -19,7 +18,7 @@ from web.extensions import fills, public_routes
 
 public_routes.update({"campaign", "scene", "scene-unread", "post", "post-details"})
 public_routes.update({"cast", "persona", "picture", "roll-log", "campaign-rules"})
-extensions.on_suspension.append(live.disconnect_everywhere)
+on_suspension.append(live.disconnect_everywhere)
 
 
 @describes("application")
@@ -41,7 +40,7 @@ def answer_notice(reading: NoticeReader, notification: Notification) -> Notice |
 
 
 @describes("report")
-def report(reading: NoticeReader, notification: Notification) -> Notice | None:
+def report_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
     if reading.user.is_superuser and Report.objects.filter(id=notification.subject, outcome="").exists():
         return Notice(_("A post has been reported"), reverse("site-reports"))
     return None

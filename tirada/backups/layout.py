@@ -1,3 +1,5 @@
+"""What writing and restoring agree on: a backup's manifest, file names and tables."""
+
 from collections.abc import Collection
 from typing import Any
 
@@ -24,16 +26,24 @@ class Manifest(msgspec.Struct):
 
 
 def member_of(model: type[Model]) -> str:
+    """Return the name of a model's file in the zip."""
     return f"tables/{model._meta.db_table}.jsonl"
 
 
 def models_after(migrations: Collection[Migration]) -> list[type[Model]]:
-    """Sessions are left out, since a stolen backup would sign its thief in. A search index is rebuilt by `migrate`."""
+    """List the models to back up, as these migrations leave them.
+
+    Sessions are left out, since a stolen backup would sign its thief in. A search index is rebuilt by `migrate`.
+    """
     loader = MigrationLoader(None)
     if unknown := sorted(set(migrations) - loader.graph.nodes.keys()):
         raise BackupError(f"The data is from a later version of Tirada ({'.'.join(unknown[0])}). Upgrade first.")
     models = loader.project_state(list(migrations)).apps.get_models(include_auto_created=True)
-    return [m for m in models if m._meta.managed and not m._meta.proxy and m._meta.app_label != "sessions"]
+    return [
+        model
+        for model in models
+        if model._meta.managed and not model._meta.proxy and model._meta.app_label != "sessions"
+    ]
 
 
 def stored_fields(model: type[Model]) -> "list[Field[Any, Any]]":

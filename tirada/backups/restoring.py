@@ -1,3 +1,5 @@
+"""Restoring a site from a backup."""
+
 import shutil
 import zipfile
 import zlib
@@ -24,7 +26,10 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, Valid
 
 
 def restore_backup(source: IO[bytes], *, replace: bool) -> layout.Manifest:
-    """The tables are replaced in one transaction, so a backup that turns out to be bad leaves them as they were."""
+    """Replace the site with a backup, and migrate it to this version.
+
+    The tables are replaced in one transaction, so a backup that turns out to be bad leaves them as they were.
+    """
     try:
         with zipfile.ZipFile(source) as archive:
             manifest = _manifest_of(archive)
@@ -39,10 +44,7 @@ def restore_backup(source: IO[bytes], *, replace: bool) -> layout.Manifest:
                         raise ValueError(f"{layout.member_of(model)} has the wrong number of rows")
                 connection.check_constraints()
                 _execute(*connection.ops.sequence_reset_sql(no_style(), models))
-                for name, path in uploads.items():
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    with archive.open(name) as stored, path.open("wb") as file:
-                        shutil.copyfileobj(stored, file)
+                _extract_uploads(archive, uploads)
     except _DAMAGE as error:
         raise BackupError(f"That is not a Tirada backup, or it is damaged: {error}") from error
     call_command("migrate", interactive=False, verbosity=0)
@@ -59,6 +61,7 @@ def _manifest_of(archive: zipfile.ZipFile) -> layout.Manifest:
 
 
 def _uploads_in(archive: zipfile.ZipFile) -> dict[str, Path]:
+    """Return where each upload goes, by its name in the zip. A path outside the uploads is refused."""
     root = Path(settings.MEDIA_ROOT).resolve()
     names = (name for name in archive.namelist() if name.startswith(layout.UPLOADS) and not name.endswith("/"))
     paths = {name: (root / name.removeprefix(layout.UPLOADS)).resolve() for name in names}
@@ -67,11 +70,19 @@ def _uploads_in(archive: zipfile.ZipFile) -> dict[str, Path]:
     return paths
 
 
+def _extract_uploads(archive: zipfile.ZipFile, uploads: dict[str, Path]) -> None:
+    for name, path in uploads.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(name) as stored, path.open("wb") as file:
+            shutil.copyfileobj(stored, file)
+
+
 def _has_accounts() -> bool:
     return User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
 
 
 def _rebuild_tables(migrations: list[layout.Migration]) -> None:
+    """Drop the site's tables, and make them again as these migrations leave them."""
     # By prefix, to take in search tables and those of other versions. Sorted, FTS5's table goes before its parts.
     ours = ("django_", *(f"{app.label}_" for app in apps.get_app_configs() if app.models_module))
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
@@ -87,12 +98,15 @@ def _rebuild_tables(migrations: list[layout.Migration]) -> None:
 
 
 def _load_table(archive: zipfile.ZipFile, model: type[Model]) -> int:
-    """Straight into the table: saving models would run hooks and stamp fresh times."""
-    quote, count = connection.ops.quote_name, 0
-    by_name, table = {field.attname: field for field in layout.stored_fields(model)}, quote(model._meta.db_table)
+    """Insert a table's rows and count them. It uses SQL, since saving models would run hooks and stamp fresh times."""
+    quote = connection.ops.quote_name
+    table = quote(model._meta.db_table)
+    by_name = {field.attname: field for field in layout.stored_fields(model)}
+    count = 0
     with archive.open(layout.member_of(model)) as member, connection.cursor() as cursor:
         fields = [by_name[name] for name in msgspec.json.decode(member.readline(), type=list[str])]
-        columns, slots = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
+        columns = ", ".join(quote(str(field.column)) for field in fields)
+        slots = ", ".join(["%s"] * len(fields))
         # A migration may have put rows there.
         cursor.execute(f"DELETE FROM {table}")
         while rows := [msgspec.json.decode(line, type=list[Any]) for line in islice(member, BATCH)]:

@@ -1,3 +1,5 @@
+"""Writing a backup while the site runs."""
+
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -32,7 +34,7 @@ def write_backup(target: IO[bytes]) -> layout.Manifest:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Every table as of one moment, while the site goes on writing."""
+    """Read every table as of one moment, while the site goes on writing."""
     connection.ensure_connection()
     database: Any = connection
     if connection.vendor == "sqlite":
@@ -48,7 +50,8 @@ def _snapshot() -> Iterator[None]:
 
 
 def _write_table(archive: zipfile.ZipFile, model: type[Model]) -> int:
-    names, count = [field.attname for field in layout.stored_fields(model)], 0
+    names = [field.attname for field in layout.stored_fields(model)]
+    count = 0
     with archive.open(layout.member_of(model), "w", force_zip64=True) as member:
         member.write(msgspec.json.encode(names) + b"\n")
         for row in model._base_manager.order_by().values_list(*names).iterator(chunk_size=500):

@@ -18,6 +18,7 @@ def print_json(value: object) -> None:
 
 
 def start_django() -> None:
+    """Set Django up, reporting wrong settings as bad input."""
     import django
     from django.core.exceptions import ImproperlyConfigured
 

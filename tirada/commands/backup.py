@@ -1,3 +1,5 @@
+"""`tirada backup` and `tirada restore`."""
+
 import argparse
 import shutil
 import sys
@@ -5,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from tirada.commands import BadInput, Subcommands, start_django
 from tirada.folders import data_folder
@@ -25,7 +28,7 @@ def backup(options: argparse.Namespace) -> None:
     from tirada.backups.writing import write_backup
 
     target = Path(options.file)
-    with _explained():
+    with _errors_as_bad_input():
         if options.file == "-":
             manifest = write_backup(sys.stdout.buffer)
         elif target.exists():
@@ -45,17 +48,25 @@ def restore(options: argparse.Namespace) -> None:
     start_django()
     from tirada.backups.restoring import restore_backup
 
-    piped = options.file == "-"
-    with _explained(), tempfile.TemporaryFile(dir=data_folder()) if piped else Path(options.file).open("rb") as source:
-        if piped:
-            # A zip file is read from its end.
-            shutil.copyfileobj(sys.stdin.buffer, source)
+    with _errors_as_bad_input(), _open_backup(options.file) as source:
         manifest = restore_backup(source, replace=options.replace)
     print(f"Restored {sum(manifest.tables.values())} rows and the uploads.", file=sys.stderr)
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _open_backup(name: str) -> Iterator[IO[bytes]]:
+    """Open a file, or for "-" a copy of standard input, since a zip file is read from its end."""
+    if name != "-":
+        with Path(name).open("rb") as file:
+            yield file
+        return
+    with tempfile.TemporaryFile(dir=data_folder()) as copy:
+        shutil.copyfileobj(sys.stdin.buffer, copy)
+        yield copy
+
+
+@contextmanager
+def _errors_as_bad_input() -> Iterator[None]:
     from django.db import Error
 
     from tirada.backups.layout import BackupError

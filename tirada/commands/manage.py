@@ -1,3 +1,5 @@
+"""`tirada manage`: Django's own management commands."""
+
 import argparse
 
 from tirada.commands import Subcommands, start_django

@@ -1,3 +1,5 @@
+"""`tirada odds`: the exact odds of a dice expression."""
+
 import argparse
 
 from engine.contract.odds import expression_odds
@@ -6,6 +8,9 @@ from engine.dice.odds import distribution
 from engine.dice.odds_cost import NEGLIGIBLE
 from tirada.commands import BadInput, Subcommands, print_json
 from tirada.commands.roll import read_expression
+
+# Any less would be printed as 0.000%.
+SMALLEST_SHOWN = 5e-6
 
 
 def register(subcommands: Subcommands) -> None:
@@ -31,13 +36,21 @@ def run(options: argparse.Namespace) -> None:
                 "label": expression.label,
                 "mean": spread.mean,
                 "open_ended": spread.open_ended,
-                "totals": [{"total": total, "probability": one, "at_least": more} for total, one, more in rows],
+                "totals": [
+                    {"total": total, "probability": exactly, "at_least": at_least} for total, exactly, at_least in rows
+                ],
             }
         )
         return
     if odds.success is None:
         print(f"{'Total':>8} {'Exactly':>9} {'At least':>9}")
-        print("\n".join(f"{total:>8} {one:>9.3%} {more:>9.3%}" for total, one, more in rows if more >= 5e-6))
+        print(
+            "\n".join(
+                f"{total:>8} {exactly:>9.3%} {at_least:>9.3%}"
+                for total, exactly, at_least in rows
+                if at_least >= SMALLEST_SHOWN
+            )
+        )
     else:
         print(f"{expression.notation} vs {expression.target}: {odds.success * 100:.6g}%")
     print(f"Mean {spread.mean:.2f}, standard deviation {spread.deviation:.2f}.")

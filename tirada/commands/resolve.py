@@ -1,3 +1,5 @@
+"""`tirada resolve`: play a scenario file."""
+
 import argparse
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""`tirada roll`: roll a dice expression."""
+
 import argparse
 
 import msgspec
@@ -16,6 +18,7 @@ def register(subcommands: Subcommands) -> None:
 
 
 def read_expression(written: str) -> dice.Expression:
+    """Parse a dice expression, reporting a mistake and its place as bad input."""
     try:
         return dice.parse(written)
     except dice.DiceError as error:

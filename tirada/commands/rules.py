@@ -1,3 +1,5 @@
+"""`tirada rules`: list every rule of every system."""
+
 import argparse
 import textwrap
 
@@ -28,8 +30,11 @@ def run(options: argparse.Namespace) -> None:
             ]
         )
         return
-    mark = "Criterio" if language == "es" else "Ruling"
+    ruling_label = "Criterio" if language == "es" else "Ruling"
     for rule in rules:
         print(f"{rule.name}: {rule.title.say(language)}")
-        for paragraph in (rule.text.say(language), *(f"{mark}: {ruling.say(language)}" for ruling in rule.rulings)):
-            print(textwrap.fill(paragraph, 100, initial_indent="    ", subsequent_indent="    "))
+        for paragraph in (
+            rule.text.say(language),
+            *(f"{ruling_label}: {ruling.say(language)}" for ruling in rule.rulings),
+        ):
+            print(textwrap.fill(paragraph, width=100, initial_indent="    ", subsequent_indent="    "))

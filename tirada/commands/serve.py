@@ -1,3 +1,5 @@
+"""`tirada serve`: migrate the database and serve the site."""
+
 import argparse
 import os
 import socket
@@ -24,7 +26,7 @@ def run(options: argparse.Namespace) -> None:
         os.environ.setdefault("TIRADA_ALLOWED_HOSTS", "*")
     _check_address(options.host, options.port)
     start_django()
-    _prepare_database(options.demo)
+    _prepare_database(demo=options.demo)
 
     import uvicorn
 
@@ -43,6 +45,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _isolate_demo(host: str) -> None:
+    """Give the demo a data folder of its own, and cut it off from a real site's database, Redis and mail."""
     if host not in LOOPBACK:
         raise BadInput("The demo lets anyone in without a password, so it binds only to 127.0.0.1.")
     os.environ.update(TIRADA_DATA_DIR=str(data_folder() / "demo"), TIRADA_DEMO="1")
@@ -57,7 +60,7 @@ def _check_address(host: str, port: int) -> None:
         raise BadInput(f"Cannot listen on {host}, port {port}: {error}") from error
 
 
-def _prepare_database(demo: bool) -> None:
+def _prepare_database(*, demo: bool) -> None:
     from django.core.management import call_command
     from django.db import OperationalError, connections
 

@@ -1,3 +1,5 @@
+"""`tirada worker`: deadlines and mail, in a process of their own."""
+
 import argparse
 import asyncio
 import signal
@@ -39,7 +41,7 @@ def _check_database() -> None:
 
 
 async def _work_until_signalled() -> None:
-    """It outlasts a database that is down or not yet migrated, and finishes its pass before stopping."""
+    """Work until told to stop, finishing the pass. It outlasts a database that is down or not yet migrated."""
     from web.jobs import Worker
 
     stop = asyncio.Event()

@@ -9,6 +9,7 @@ from web.features import modules_of
 
 @transaction.atomic
 def build_demo() -> None:
+    """Build the demo's users and campaigns, unless the site already has accounts."""
     if User.objects.exists():
         return
     gm = User.objects.create_user("gm", is_superuser=True)

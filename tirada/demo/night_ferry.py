@@ -105,7 +105,7 @@ def build(table: Table) -> None:
     entries = [
         Entry(ines, "party"),
         Entry(marlow, "party"),
-        Entry(deckhand, "foes", 2),
+        Entry(deckhand, "foes", copies=2),
         Entry(purser, "foes", hidden=True),
     ]
     fight = start_fight(game.gm, deck, "Between the lorries", entries)

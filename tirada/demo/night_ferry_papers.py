@@ -22,7 +22,7 @@ POSTCARD = """A tinted view of the harbour at Santander, postmarked the morning 
 def build(table: Table) -> None:
     game = Game(table, Campaign.objects.get(name="The Night Ferry"))
     ines = game.campaign.personas.get(player=table.one)
-    save_handout(game.gm, Contents("The Santa Clara", SHIP, None, HandoutKind.LORE))
-    save_handout(game.gm, Contents("Mikel's last postcard", POSTCARD, [ines.id]))
+    save_handout(game.gm, Contents("The Santa Clara", SHIP, readers=None, kind=HandoutKind.LORE))
+    save_handout(game.gm, Contents("Mikel's last postcard", POSTCARD, readers=[ines.id]))
     save_handout(game.gm, Contents("A page from the purser's book", "*Embarked: 311. Landed: 310. Carried over: 1.*"))
     save_note(game.viewer(table.one), "Whom to trust", "Marlow has cabin 14. So did Mikel. Say nothing yet.")

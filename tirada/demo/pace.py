@@ -28,4 +28,4 @@ def build(table: Table) -> None:
     await_posts(game.gm, quay, [ines.id])
 
     leaves = start_of(timezone.localdate() + timedelta(days=10), UTC)
-    plan_absence(game.viewer(table.two), table.two.id, leaves, leaves + timedelta(days=7), table.one.id)
+    plan_absence(game.viewer(table.two), table.two.id, leaves, leaves + timedelta(days=7), stand_in_id=table.one.id)

@@ -18,7 +18,7 @@ from engine.rounds.inputs import Order
 from engine.values import Values
 from tirada.demo.table import Game, Table
 
-BOARD = Board(14, 9, 2)
+BOARD = Board(width=14, height=9, metres=2)
 BRUNA: Values = {
     "concept": "Sargento licenciada sin paga",
     "vigor": 4,
@@ -95,7 +95,7 @@ def build(table: Table) -> None:
         Entry(bruna, "party"),
         Entry(teo, "party"),
         Entry(tollman, "foes"),
-        Entry(guard, "foes", 2),
+        Entry(guard, "foes", copies=2),
         Entry(archer, "foes", hidden=True),
     ]
     fight = start_fight(game.gm, scene, "El peaje", entries)
@@ -158,20 +158,22 @@ def _arrival(game: Game, scene: Scene, bruna: Persona, teo: Persona) -> None:
 
 
 def _map() -> "ContentFile[bytes]":
-    """Salt pans, a tidal creek with reeds, the road, the bridge and the toll house."""
+    """Draw the backdrop: salt pans, a tidal creek with reeds, the road, the bridge and the toll house."""
     side, scatter = 80, random.Random(7)
     image = Image.new("RGB", (BOARD.width * side, BOARD.height * side), "#ddd0ab")
     pen = ImageDraw.Draw(image)
 
     def block(left: float, top: float, right: float, bottom: float, fill: str, edge: str | None = None) -> None:
-        pen.rounded_rectangle([n * side for n in (left, top, right, bottom)], 8, fill, edge, 4)
+        pen.rounded_rectangle(
+            [n * side for n in (left, top, right, bottom)], radius=8, fill=fill, outline=edge, width=4
+        )
 
     for left, top in ((0.3, 0.3), (2.5, 0.3), (0.3, 6.7), (2.5, 6.7)):
         block(left, top, left + 2, top + 2, "#f4ece8", "#b9a888")
     block(-1, 3.2, 15, 5.8, "#c9b488")
     for margin, colour in ((0.35, "#a8a37c"), (0, "#6f98a6"), (-0.8, "#5d8797")):
-        banks = [(5.3 - margin + 0.25 * (y % 3 == 1), y) for y in range(10)]
-        banks += [(8.7 + margin - 0.25 * (y % 4 == 2), y) for y in range(9, -1, -1)]
+        banks = [(5.3 - margin + (0.25 if y % 3 == 1 else 0), y) for y in range(10)]
+        banks += [(8.7 + margin - (0.25 if y % 4 == 2 else 0), y) for y in range(9, -1, -1)]
         pen.polygon([(x * side, y * side) for x, y in banks], colour)
     for plank in range(15):
         block(4.75 + plank * 0.3, 3, 5.05 + plank * 0.3, 6, scatter.choice(("#b08a58", "#a67f4f")), "#75552f")
@@ -181,7 +183,7 @@ def _map() -> "ContentFile[bytes]":
     block(11, 1.6, 13.6, 1.7, "#6e3a28")
     for _reed in range(260):
         x, y = scatter.uniform(9, 12.5) * side, scatter.uniform(6.8, 9.2) * side
-        pen.line([x, y, x + scatter.uniform(-9, 9), y - 28], scatter.choice(("#6d8447", "#87975a")), 3)
+        pen.line([x, y, x + scatter.uniform(-9, 9), y - 28], scatter.choice(("#6d8447", "#87975a")), width=3)
     content = io.BytesIO()
     image.save(content, "PNG")
     return ContentFile(content.getvalue())

@@ -108,7 +108,12 @@ def _at_the_causeway(game: Game, aldara: Persona, wystan: Persona) -> None:
         "and takes a long hook down from the wall. — Knock me over and you cross for nothing.",
     )
     reading = Call(
-        {wystan.id: "knowledge_research"}, "extended", "Find the flaw in the toll charter", 12, needed=3, tries=5
+        {wystan.id: "knowledge_research"},
+        "extended",
+        "Find the flaw in the toll charter",
+        difficulty=12,
+        needed=3,
+        tries=5,
     )
     call = call_for_check(game.gm, causeway, reading)
     game.say(causeway, wystan, "— Might I see your charter while you two are busy? I do love a charter.")

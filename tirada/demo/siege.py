@@ -82,7 +82,7 @@ def build(table: Table) -> None:
         "cooks for the garrison. He has not mentioned this.[/private]",
     )
     battle = planning.plan_battle(
-        game.gm, scene, "The siege of Rookhold", _fresh(averil), _fresh(rook), Ground("castle", 21, 20)
+        game.gm, scene, "The siege of Rookhold", _fresh(averil), _fresh(rook), Ground("castle", width=21, height=20)
     )
     _lay_out(game, battle)
     planning.set_army(game.gm, battle, "attacker", Levy(maud.id, [u.id for u in _fresh(averil).sheet.units], [tam.id]))
@@ -93,15 +93,23 @@ def build(table: Table) -> None:
 
 
 class Siege:
+    """Gives orders and resolves rounds in the demo's battle."""
+
     def __init__(self, game: Game, encounter: Encounter) -> None:
         self.game, self.encounter = game, encounter
 
     def order(self, action: str, unit: str, target: str = "", **parameters: str | bool) -> Order:
-        aim = {"target": target if target == war.GATE else self.game.piece(self.encounter, target)} if target else {}
+        """Make an order for a unit. It and its target are found by how their names start."""
+        aim = {}
+        if target:
+            aim["target"] = target if target == war.GATE else self.game.piece(self.encounter, target)
         return Order(action, {"unit": self.game.piece(self.encounter, unit), **aim, **parameters})
 
     def send(self, leader: Persona, *orders: Order, story: str = "") -> None:
-        """The dice differ in every demo, so an order that they have made impossible is left out."""
+        """Declare a leader's orders.
+
+        The dice differ in every demo, so an order that they have made impossible is left out.
+        """
         fight = reloaded(self.encounter)
         if (piece := fight.declarers.get(self.game.piece(self.encounter, leader.name))) is None:
             return
@@ -109,10 +117,12 @@ class Siege:
         if fight.state.phase == war.ORDERS:
             kept = ()
             for order in orders:
-                kept += () if declaration_problems(fight.rules, fight.state, piece, (*kept, order)) else (order,)
+                if not declaration_problems(fight.rules, fight.state, piece, (*kept, order)):
+                    kept = (*kept, order)
         declare(self.game.viewer(leader.player), self.encounter, piece.id, kept, story)
 
     def resolve(self, opening: str, *, report: bool = True) -> None:
+        """Commit the round, with `opening` before its report."""
         lock_round(self.game.gm, self.encounter)
         fight = reloaded(self.encounter)
         told = narration(fight.resolution.events, "en") if report and fight.resolution else ""
@@ -132,7 +142,7 @@ def _house(game: Game, holder: Persona, name: str, emblem: str, words: str, unit
 
 
 def _lay_out(game: Game, battle: Battle) -> None:
-    """A stream with one bridge, marsh on the west flank, and a wood under the walls."""
+    """Lay out the field: a stream with one bridge, marsh on the west flank, and a wood under the walls."""
     field = battle.field
     terrain = {at: kind for at, kind in field.board.terrain.items() if kind != "ruins"}
     bends = (14, 14, 14, 13, 13, 13, 13, 12, 12, 12, 12, 12, 12, 12, 13, 13, 13, 14, 14, 14, 14)

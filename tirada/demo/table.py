@@ -23,6 +23,8 @@ from engine.values import Values
 
 @dataclass(frozen=True)
 class Table:
+    """A GM and two players."""
+
     gm: User
     one: User
     two: User
@@ -30,6 +32,7 @@ class Table:
     def campaign(
         self, name: str, system: str, language: str, description: str, house_rules: Values | None = None
     ) -> "Game":
+        """Create a campaign that all three are in."""
         game = Game(self, create_campaign(self.gm, system, name=name, language=language, description=description))
         set_house_rules(game.gm, house_rules or {})
         token = create_invite(game.gm).token
@@ -40,11 +43,13 @@ class Table:
 
 @dataclass(frozen=True)
 class Game:
+    """One campaign of a table, with short ways to play in it."""
+
     table: Table
     campaign: Campaign
 
     def viewer(self, user: User | None) -> Viewer:
-        """Fresh each time, as it would be in a request. None is the GM."""
+        """Return a fresh viewer, as a request would have. None is the GM."""
         return viewer_of(user or self.table.gm, Campaign.objects.get(id=self.campaign.id))
 
     @property
@@ -54,13 +59,15 @@ class Game:
     def character(
         self, player: User | None, name: str, description: str, sheet: Values, *, hidden: bool = False
     ) -> Persona:
-        """With its sheet in play. What only the GM may set, the GM sets."""
+        """Create a character with an approved sheet; with no player, an NPC. The GM sets what only the GM may."""
         if player:
             persona = create_persona(self.viewer(player), name=name, description=description)
         else:
             persona = create_persona(self.gm, name=name, description=description, player=None, hidden=hidden)
         fields = self.gm.campaign.rules.sheets.fields()
-        granted = {f.key for f in fields if "gm" in (f.editor, *(column.editor for column in f.columns))}
+        granted = {
+            field.key for field in fields if "gm" in (field.editor, *(column.editor for column in field.columns))
+        }
         save_sheet(self.gm, persona, {key: value for key, value in sheet.items() if key in granted})
         save_sheet(self.viewer(player), persona, {key: value for key, value in sheet.items() if key not in granted})
         if player:
@@ -69,12 +76,12 @@ class Game:
         return persona
 
     def say(self, scene: Scene, persona: Persona | None, body: str, notes: str = "") -> Post:
-        """As the persona, or with None as the narrator."""
+        """Post as the persona, or with None as the narrator."""
         draft = Draft(body, notes, persona.id if persona else "narrator")
         return write_post(self.viewer(persona.player if persona else None), scene, draft)
 
     def piece(self, encounter: Encounter, name: str, index: int = 0) -> str:
-        """The id of a piece whose name starts so."""
+        """Return the id of a piece whose name starts with `name`."""
         return [piece.id for piece in reloaded(encounter).stored.pieces if piece.name.startswith(name)][index]
 
     def resolve(self, encounter: Encounter) -> RoundResult:

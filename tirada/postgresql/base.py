@@ -1,3 +1,5 @@
+"""Django's PostgreSQL backend, with a pool that recovers quickly after the database restarts."""
+
 from typing import Any
 
 from django.db.backends.postgresql import base
@@ -6,7 +8,7 @@ from psycopg import OperationalError
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: Any) -> Any:
-        """One dead connection has the whole pool checked.
+        """Take a connection from the pool. If it is dead, have the whole pool checked and take another.
 
         The pool's own check doubles its wait after each dead one, and so times out before it gets through them all.
         """

@@ -14,7 +14,7 @@ from tirada.api.reference import sections
 
 @cache
 def _operations(language: str) -> str:
-    """It is long, and the same for every reader of a language."""
+    """Render the list of operations, once for each language: it is long, and the same for every reader."""
     return render_to_string("tirada/api_operations.html", {"sections": sections()})
 
 

@@ -1,3 +1,5 @@
+"""Signing in to the demo, without a password."""
+
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required

@@ -26,6 +26,6 @@ def _as_json(request: HttpRequest, error: APIException) -> HttpResponse | None:
 
 
 def _bare_page(request: HttpRequest, status: int) -> HttpResponse:
-    """It makes no query, since the database may be the fault: the user is named only if already fetched."""
-    context = {"LANGUAGE_CODE": get_language(), "user": vars(request).get("_cached_user")}
+    """Render an error page with no query, since the database may be the fault. The user is named only if fetched."""
+    context = {"LANGUAGE_CODE": get_language(), "user": getattr(request, "_cached_user", None)}
     return HttpResponse(render_to_string(f"{status}.html", context), status=status)

@@ -1,3 +1,5 @@
+"""Which personas a viewer knows of, controls and speaks as."""
+
 from collections.abc import Iterable
 
 from django.http import Http404, HttpRequest
@@ -11,6 +13,7 @@ from engine.words import fold
 
 
 def knows(viewer: Viewer, persona: Persona) -> bool:
+    """Whether the viewer may know that the persona exists."""
     return viewer.is_gm or not persona.hidden or persona.id in viewer.persona_ids
 
 
@@ -19,6 +22,7 @@ def visible_personas(viewer: Viewer) -> list[Persona]:
 
 
 def names_known(viewer: Viewer, persona_ids: Iterable[str]) -> list[str]:
+    """Return the names of those of these personas that the viewer knows of, each once."""
     named = (viewer.all_personas.get(persona_id) for persona_id in dict.fromkeys(persona_ids))
     return [persona.name for persona in named if persona and knows(viewer, persona)]
 
@@ -28,7 +32,7 @@ def controls(viewer: Viewer, persona: Persona) -> bool:
 
 
 def speaking_personas(viewer: Viewer) -> list[Persona]:
-    """A player's own; for the GM, also those that nobody plays."""
+    """List the personas that the viewer can post as: their own and, for the GM, those that nobody plays."""
     return [
         persona
         for persona in viewer.all_personas.values()
@@ -37,6 +41,7 @@ def speaking_personas(viewer: Viewer) -> list[Persona]:
 
 
 def open_persona(request: HttpRequest, persona_id: str) -> tuple[Viewer, Persona]:
+    """Return the viewer and a persona that they know of, or answer 404."""
     persona = get_object_or_404(Persona.objects.select_related("campaign", "player"), id=persona_id)
     viewer = viewer_for(request, persona.campaign)
     if not knows(viewer, persona):
@@ -45,11 +50,14 @@ def open_persona(request: HttpRequest, persona_id: str) -> tuple[Viewer, Persona
 
 
 def find_by_name(viewer: Viewer, name: str) -> str:
-    """The id of the one persona, among those the viewer knows, with that whole name or else that word in their name."""
+    """Return the id of the one known persona with that whole name, or else with that word in its name.
+
+    Retired personas count only if no other matches. No match, or several, raises `MarkupError`.
+    """
     wanted, known = fold(name).split(), visible_personas(viewer)
-    matches = [p for p in known if fold(p.name).split() == wanted] or [
-        p for p in known if len(wanted) == 1 and wanted[0] in fold(p.name).split()
-    ]
+    matches = [persona for persona in known if fold(persona.name).split() == wanted]
+    if not matches and len(wanted) == 1:
+        matches = [persona for persona in known if wanted[0] in fold(persona.name).split()]
     matches = [persona for persona in matches if not persona.retired] or matches
     if len(matches) == 1:
         return matches[0].id

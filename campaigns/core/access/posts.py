@@ -16,14 +16,14 @@ Addressed = TypeVar("Addressed", Post, LoggedRoll)
 
 
 def addressed_to(rows: QuerySet[Addressed], user_id: str, persona_ids: Collection[str]) -> QuerySet[Addressed]:
-    """The posts or rolls whose audience takes in someone who is not the GM."""
+    """Keep the posts or rolls whose audience includes this user, who is not the GM."""
     readers = rows.model.readers
     named = readers.through.objects.filter(**{readers.field.m2m_field_name(): OuterRef("id")}, persona__in=persona_ids)
     return rows.filter(Q(public=True) | Q(author=user_id) | Exists(named))
 
 
 def visible_posts(viewer: Viewer, scene: Scene | None = None) -> QuerySet[Post]:
-    """Posts of which the viewer may read something, in one scene or in the whole campaign."""
+    """Return the posts of which the viewer may read something, in one scene or in the whole campaign."""
     if scene is None:
         posts = Post.objects.filter(readable(viewer), deleted=False)
     elif (after := reads_after(viewer, scene)) is None:
@@ -34,7 +34,7 @@ def visible_posts(viewer: Viewer, scene: Scene | None = None) -> QuerySet[Post]:
 
 
 def latest_posts(viewer: Viewer) -> QuerySet[Post]:
-    """The last that the viewer can read in each scene."""
+    """Return the last post that the viewer can read in each scene."""
     last = visible_posts(viewer).filter(scene=OuterRef("id")).order_by("-position").values("id")[:1]
     scenes = Scene.objects.filter(campaign=viewer.campaign).annotate(last=Subquery(last))
     return Post.objects.filter(id__in=scenes.values("last")).select_related("author").defer("body", "notes")
@@ -45,6 +45,7 @@ def sees_post(viewer: Viewer, post: Post) -> bool:
 
 
 def open_post(request: HttpRequest, post_id: str) -> tuple[Viewer, Post]:
+    """Return the viewer and a post that they can see, or answer 404."""
     post = get_object_or_404(Post.objects.select_related("scene__campaign", "author"), id=post_id)
     viewer = viewer_for(request, post.scene.campaign)
     if not sees_post(viewer, post):
@@ -53,7 +54,7 @@ def open_post(request: HttpRequest, post_id: str) -> tuple[Viewer, Post]:
 
 
 def reads_whole(viewer: Viewer, post: Post) -> bool:
-    """The source and the history hold every secret, past and present, so they are for these readers alone."""
+    """Whether the viewer may read the post's source and history, which hold every secret, past and present."""
     return viewer.is_gm or post.author_id == viewer.user.id
 
 
@@ -62,18 +63,20 @@ def may_edit(viewer: Viewer, post: Post) -> bool:
 
 
 def secrets_for(document: Document, persona_ids: Collection[str]) -> frozenset[int]:
-    """The numbers of the secrets that the player of these personas reads."""
+    """Return the numbers of the secrets that the player of these personas reads."""
     opened = document.walk(lambda secret: any(reader in persona_ids for reader in secret.readers.values()))
     return frozenset(segment.number for segment in opened if segment.kind == "secret")
 
 
 def open_secrets(viewer: Viewer, post: Post, document: Document) -> frozenset[int]:
+    """Return the numbers of the post's secrets that the viewer reads."""
     if reads_whole(viewer, post):
         return frozenset(segment.number for segment in document.walk() if segment.kind == "secret")
     return secrets_for(document, viewer.persona_ids)
 
 
 def looks_edited(viewer: Viewer, post: Post) -> bool:
+    """Whether an edit has changed anything in the post that the viewer can read."""
     if reads_whole(viewer, post):
         return post.edited_at is not None
     return any(reader == "*" or reader in viewer.persona_ids for reader in post.edited_for)

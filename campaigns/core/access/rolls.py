@@ -14,13 +14,13 @@ from web.prepared import prepared
 
 
 def addressed_rolls(viewer: Viewer) -> QuerySet[LoggedRoll]:
-    """Rolls whose audience takes in the viewer. The caller has already settled that they read the post or scene."""
+    """Return the rolls whose audience includes the viewer. The caller checks that they read the post or scene."""
     rolls = LoggedRoll.objects.order_by("position")
     return rolls if viewer.is_gm else addressed_to(rolls, viewer.user.id, viewer.persona_ids)
 
 
 def rolls_on(viewer: Viewer, posts: Sequence[Post]) -> list[LoggedRoll]:
-    """Those of `addressed_rolls` that belong to these posts."""
+    """Return those of `addressed_rolls` that belong to these posts."""
     return _rolls_on([post.id for post in posts], viewer.user.id, viewer.persona_ids, is_gm=viewer.is_gm)
 
 
@@ -31,20 +31,23 @@ def _rolls_on(post_ids: list[str], user_id: str, persona_ids: Collection[str], *
 
 
 def visible_rolls(viewer: Viewer) -> QuerySet[LoggedRoll]:
-    """The log. Moving a post can show its rolls to more people, but never takes them from those who saw them."""
+    """Return the viewer's roll log.
+
+    Moving a post can show its rolls to more people, but never takes them from those who saw them.
+    """
     where = Q(scene=None) | readable(viewer) | readable(viewer, "post__scene", "post__position")
     return addressed_rolls(viewer).filter(where, campaign=viewer.campaign)
 
 
 def waiting_rolls(viewer: Viewer, scene: Scene) -> list[LoggedRoll]:
-    """Those made first, which will show on the viewer's next post in the scene."""
+    """Return the rolls that the viewer has made ahead, which will show on their next post in the scene."""
     if not viewer.can_play:
         return []
     return list(LoggedRoll.objects.filter(scene=scene, author=viewer.user, post=None).order_by("position"))
 
 
 def result_for(viewer: Viewer, logged: LoggedRoll) -> Roll | None:
-    """None for a blind roll."""
+    """Return as much of a roll's result as the viewer may see, or None if it is blind to them."""
     if viewer.is_gm:
         return logged.roll
     if logged.blind:

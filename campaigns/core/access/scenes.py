@@ -1,3 +1,5 @@
+"""Which scenes a viewer reads, and from what point."""
+
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -14,7 +16,7 @@ from web.refusals import Refusal
 
 
 def _cast_positions(viewer: Viewer) -> dict[str, int]:
-    """The scenes whose cast the viewer is in, each with the position after which they read it."""
+    """Return the scenes whose cast the viewer is in, each with the position after which they read it."""
     if viewer.cast_positions is None:
         parts = CastMember.objects.filter(persona__in=viewer.persona_ids).order_by("-reads_after")
         viewer.cast_positions = dict(parts.values_list("scene_id", "reads_after"))
@@ -22,7 +24,7 @@ def _cast_positions(viewer: Viewer) -> dict[str, int]:
 
 
 def reads_after(viewer: Viewer, scene: Scene) -> int | None:
-    """None if the viewer cannot read the scene at all."""
+    """Return the position after which the viewer reads the scene, or None if they cannot read it at all."""
     return 0 if viewer.is_gm or not scene.private else _cast_positions(viewer).get(scene.id)
 
 
@@ -31,14 +33,17 @@ def can_read(viewer: Viewer, scene: Scene) -> bool:
 
 
 def readable(viewer: Viewer, scene: str = "scene", position: str = "position") -> Q:
-    """For anything with a scene and a position: it is in a stretch of a scene that the viewer reads."""
+    """Build the filter that keeps rows in the parts of scenes that the viewer reads.
+
+    `scene` and `position` name the rows' fields.
+    """
     rule = Q(**{f"{scene}__campaign": viewer.campaign})
     if viewer.is_gm:
         return rule
-    stretches = Q(**{f"{scene}__private": False})
+    readable_parts = Q(**{f"{scene}__private": False})
     for scene_id, after in _cast_positions(viewer).items():
-        stretches |= Q(**{scene: scene_id, f"{position}__gt": after})
-    return rule & stretches
+        readable_parts |= Q(**{scene: scene_id, f"{position}__gt": after})
+    return rule & readable_parts
 
 
 def visible_scenes(viewer: Viewer) -> QuerySet[Scene]:
@@ -47,10 +52,15 @@ def visible_scenes(viewer: Viewer) -> QuerySet[Scene]:
 
 
 def open_scene(request: HttpRequest, scene_id: str) -> tuple[Viewer, Scene]:
-    for scene in _scene(scene_id):
-        if can_read(viewer := viewer_for(request, scene.campaign), scene):
-            return viewer, scene
-    raise Http404
+    """Return the viewer and a scene that they can read, or answer 404."""
+    found = _scene(scene_id)
+    if not found:
+        raise Http404
+    scene = found[0]
+    viewer = viewer_for(request, scene.campaign)
+    if not can_read(viewer, scene):
+        raise Http404
+    return viewer, scene
 
 
 @prepared
@@ -59,31 +69,37 @@ def _scene(scene_id: str) -> QuerySet[Scene]:
 
 
 def cast_of(viewer: Viewer, scene: Scene) -> list[Persona]:
-    """Those of a private scene's cast that the viewer knows; in an open scene, everyone who has a player."""
+    """List those of a private scene's cast that the viewer knows. In an open scene it is all who have a player."""
     if scene.private:
         members = {member.persona_id for member in scene.cast.all()}
     else:
         members = {persona.id for persona in viewer.all_personas.values() if persona.player_id}
-    return [p for p in viewer.all_personas.values() if p.id in members and not p.retired and knows(viewer, p)]
+    return [
+        persona
+        for persona in viewer.all_personas.values()
+        if persona.id in members and not persona.retired and knows(viewer, persona)
+    ]
 
 
 def scenes_with_unread(viewers: Sequence[Viewer]) -> list[tuple[Scene, int]]:
-    """One user's scenes in several campaigns, each with its count of unread posts, in a fixed number of queries."""
+    """List one user's scenes in several campaigns, each with its unread count, in a fixed number of queries."""
     if not viewers:
         return []
     if not viewers[0].is_member:
         return [(scene, 0) for viewer in viewers for scene in visible_scenes(viewer)]
-    user_id, own = viewers[0].user.id, [persona for viewer in viewers for persona in viewer.persona_ids]
+    user_id = viewers[0].user.id
+    persona_ids = [persona_id for viewer in viewers for persona_id in viewer.persona_ids]
+    as_gm = [viewer.campaign.id for viewer in viewers if viewer.is_gm]
+    as_player = [viewer.campaign.id for viewer in viewers if not viewer.is_gm]
     scenes = [
-        scene
-        for is_gm in (True, False)
-        for scene in _counted([v.campaign.id for v in viewers if v.is_gm == is_gm], user_id, own, is_gm=is_gm)
+        *_scenes_with_counts(as_gm, user_id, persona_ids, is_gm=True),
+        *_scenes_with_counts(as_player, user_id, persona_ids, is_gm=False),
     ]
     return [(scene, scene.unread or 0) for scene in scenes]
 
 
 @prepared
-def _counted(campaign_ids: list[str], user_id: str, persona_ids: list[str], *, is_gm: bool) -> QuerySet[Any]:
+def _scenes_with_counts(campaign_ids: list[str], user_id: str, persona_ids: list[str], *, is_gm: bool) -> QuerySet[Any]:
     scenes: QuerySet[Any] = Scene.objects.filter(campaign__in=campaign_ids).defer("description", "gm_notes")
     mark = ReadMark.objects.filter(scene=OuterRef("id"), user=user_id)
     scenes = scenes.annotate(read=Coalesce(Subquery(mark.values("position")), 0))
@@ -99,6 +115,7 @@ def _counted(campaign_ids: list[str], user_id: str, persona_ids: list[str], *, i
 
 
 def require_open(viewer: Viewer, scene: Scene) -> None:
+    """Require that the viewer can post in the scene."""
     viewer.require_play()
     if not can_read(viewer, scene):
         raise Http404

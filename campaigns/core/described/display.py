@@ -11,6 +11,7 @@ from engine.values import Row, Value, row_name
 
 
 def in_words(described: Field | None, value: Value | None) -> str:
+    """Put a field's value into words, in the active language."""
     language = get_language()
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
@@ -23,7 +24,7 @@ def in_words(described: Field | None, value: Value | None) -> str:
 
 
 def row_in_words(table: Field | None, row: Row) -> str:
-    """Its name, and whatever else in it is not the usual."""
+    """Put a table's row into words: its name, and whatever else in it differs from the default."""
     if "name_en" in row:
         return " · ".join(filter(None, (row_name(row).say(get_language()), row_facts(table, row))))
     columns = _shown_columns(table)
@@ -44,24 +45,28 @@ class RowLine:
 def row_line(table: Field, row: Row) -> RowLine:
     first, *others = _shown_columns(table)
     value = row.get(first.key, first.initial)
-    counted = next((c for c in others if c.kind == "number" and c.editor != "gm"), None)
+    counted = next((column for column in others if column.kind == "number" and column.editor != "gm"), None)
     count = row.get(counted.key, counted.initial) if counted else ""
     return RowLine(
-        in_words(first, value),
+        name=in_words(first, value),
         # Nobody writes “1” beside a single thing.
-        "" if counted and count == counted.initial == 1 else str(count),
-        " · ".join(_unusual((column for column in others if column is not counted), row)),
-        next((choice.check for choice in first.choices if choice.value == value), ""),
+        figure="" if counted and count == counted.initial == 1 else str(count),
+        facts=" · ".join(_unusual((column for column in others if column is not counted), row)),
+        check=next((choice.check for choice in first.choices if choice.value == value), ""),
     )
 
 
 def row_facts(table: Field | None, row: Row) -> str:
-    """All that a catalogue says of a row, less its name."""
+    """Put into words all that a catalogue says of a row, less its name."""
     return " · ".join(_facts(_shown_columns(table), row))
 
 
 def _shown_columns(table: Field | None) -> list[Field]:
-    return [c for c in (table.columns if table else ()) if c.kind != "key" and c.key not in ("name_en", "name_es")]
+    return [
+        column
+        for column in (table.columns if table else ())
+        if column.kind != "key" and column.key not in ("name_en", "name_es")
+    ]
 
 
 def _unusual(columns: Iterable[Field], row: Row) -> Iterator[str]:
@@ -87,10 +92,10 @@ class Line:
 
 
 def change_line(label: str, field: Field | None, before: Value | None, after: Value | None) -> Line:
-    """For a table, only the rows that differ."""
+    """Put one field's change into words. For a table, only the rows that differ are named."""
     if isinstance(before, tuple) and isinstance(after, tuple):
-        sides = ((before, after), (after, before))
-        old, new = ("; ".join(row_in_words(field, row) for row in one if row not in other) for one, other in sides)
+        old = "; ".join(row_in_words(field, row) for row in before if row not in after)
+        new = "; ".join(row_in_words(field, row) for row in after if row not in before)
         if not (old or new):
             old, new = in_words(field, before), in_words(field, after)
         return Line(label, old or "—", new or "—")
@@ -98,11 +103,15 @@ def change_line(label: str, field: Field | None, before: Value | None, after: Va
 
 
 def lines(fields: Iterable[Field], differences: Mapping[str, tuple[Value | None, Value | None]]) -> list[Line]:
-    language, said, owner = get_language(), [], ""
+    """Put each difference into words, in the fields' order. A switch beside a field takes its label as a prefix."""
+    said = []
+    previous_label = ""
     for field in fields:
-        qualifies = field.beside and field.kind == "flag"
-        label = f"{owner}: {field.label.say(language)}" if qualifies else field.label.say(language)
-        owner = owner if qualifies else label
+        label = field.label.say(get_language())
+        if field.beside and field.kind == "flag":
+            label = f"{previous_label}: {label}"
+        else:
+            previous_label = label
         if field.key in differences:
             said.append(change_line(label, field, *differences[field.key]))
     return said

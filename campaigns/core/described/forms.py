@@ -34,8 +34,9 @@ class Control:
 
     @property
     def options(self) -> list[tuple[str, list[tuple[str, str]]]]:
-        """By heading. A value that the catalogue has lost stays on offer, so that saving does not destroy it."""
-        language, listed = get_language(), dict[str, list[tuple[str, str]]]()
+        """The choices, by heading. A value that the catalogue has lost stays on offer, so that saving keeps it."""
+        language = get_language()
+        listed: dict[str, list[tuple[str, str]]] = {}
         if all(choice.value != self.value for choice in self.field.choices):
             listed[""] = [(str(self.value), _("(no longer on the list)"))]
         for choice in self.field.choices:
@@ -45,7 +46,7 @@ class Control:
 
     @property
     def add_label(self) -> str:
-        """For a table: “Add skill”, after its first column. Blank if only someone else can fill that in."""
+        """The words on a table's button, such as “Add skill”. Blank if only someone else can fill its first column."""
         if self.blank_row is None or not self.blank_row.cells[0].editable:
             return ""
         if self.blank_row.title:
@@ -63,6 +64,8 @@ class Control:
 
 @dataclasses.dataclass
 class ControlRow:
+    """One editable row of a table."""
+
     name: str
     # Its index in the table as the form found it; blank for a row that has just been added.
     origin: str
@@ -82,53 +85,65 @@ def controls(
     editable: Editable = lambda described: True,
     originals: Readable | None = None,
 ) -> list[Control]:
-    """`originals` are the values that `read_values` will be given, where the form shows others."""
+    """Make a control for each field.
+
+    Where the form shows other values than those that `read_values` will be given, pass those as `originals`.
+    """
     drawn: list[Control] = []
-    for described in (described for described in fields if described.kind != "key"):
+    for described in fields:
+        if described.kind == "key":
+            continue
         name, may_edit = prefix + described.key, editable(described)
         value = values.get(described.key, described.initial)
-        control = Control(described, name, value, may_edit, (errors or {}).get(described.key, ()))
+        control = Control(described, name, value, editable=may_edit, errors=(errors or {}).get(described.key, ()))
         if isinstance(value, tuple) and may_edit:
             _draw_table(control, value, rows(values if originals is None else originals, described.key), editable)
         # Only a switch shares a line: two steppers on one leave it unclear which label is whose.
-        shares = described.beside and described.kind == "flag" and drawn and drawn[-1].editable == may_edit
-        (drawn[-1].beside if shares else drawn).append(control)
+        if described.beside and described.kind == "flag" and drawn and drawn[-1].editable == may_edit:
+            drawn[-1].beside.append(control)
+        else:
+            drawn.append(control)
     return drawn
 
 
 def check_controls(fields: Iterable[Field], values: Readable, prefix: str, chooser: str) -> list[Control]:
-    """The choices that go with a check, each shown while the list named `chooser` holds one that it applies to."""
+    """Make the controls for a check, each shown while the list named `chooser` holds a check that it applies to."""
     drawn = controls(fields, values, prefix=prefix)
     return [dataclasses.replace(each, shown_when=f"{chooser}^={each.field.applies_to}") for each in drawn]
 
 
 def _draw_table(control: Control, table: tuple[Row, ...], originals: tuple[Row, ...], editable: Editable) -> None:
-    def draw(index: object, origin: object, row: Row) -> ControlRow:
+    key_column = next((column.key for column in control.field.columns if column.kind == "key"), "")
+
+    def draw(index: str, origin: str, row: Row) -> ControlRow:
         name = f"{control.name}.{index}"
-        cells = controls(control.field.columns, row, None, f"{name}.", editable)
-        drawn = ControlRow(name, str(origin), str(row.get(key_column, "")), cells, open=row not in originals)
+        cells = controls(control.field.columns, row, prefix=f"{name}.", editable=editable)
+        drawn = ControlRow(name, origin, str(row.get(key_column, "")), cells, open=row not in originals)
         # What the GM alone sets in a row is not worth its room until they have.
-        drawn.cells = [c for c in cells if c.editable or c is cells[0] or c.value != c.field.initial]
+        drawn.cells = [cell for cell in cells if cell.editable or cell is cells[0] or cell.value != cell.field.initial]
         if any(column.key == "name_en" for column in control.field.columns):
             drawn.cells = _own_language_first(drawn.cells)
             drawn.title = row_name(row).say(get_language()) or _("New row")
             drawn.facts = row_facts(control.field, row)
         return drawn
 
-    key_column = next((column.key for column in control.field.columns if column.kind == "key"), "")
     for index, row in enumerate(table):
-        twins = (
-            i
-            for i, old in enumerate(originals)
-            if old == row or (key_column and old.get(key_column) == row.get(key_column))
-        )
-        origin = index if originals[index : index + 1] == (row,) else next(twins, "")
-        control.rows.append(draw(index, origin, row))
-    control.blank_row = draw("__row__", "", {})
+        control.rows.append(draw(str(index), _origin_of(row, index, originals, key_column), row))
+    control.blank_row = draw("__row__", origin="", row={})
+
+
+def _origin_of(row: Row, index: int, originals: tuple[Row, ...], key_column: str) -> str:
+    """Return the index of the original that a row came from, or a blank for a new row."""
+    if index < len(originals) and originals[index] == row:
+        return str(index)
+    for old_index, old in enumerate(originals):
+        if old == row or (key_column and old.get(key_column) == row.get(key_column)):
+            return str(old_index)
+    return ""
 
 
 def _own_language_first(cells: list[Control]) -> list[Control]:
-    """A catalogue's row needs one name, and the reader's language is the one to ask for."""
+    """Put first the name in the reader's language, and mark the other as optional: a row needs only one."""
     own = Text("name_en", "name_es").say(get_language())
     for cell in cells:
         if cell.field.key in ("name_en", "name_es") and cell.field.key != own:
@@ -143,17 +158,17 @@ def read_values(
     editable: Editable = lambda described: True,
     originals: Readable | None = None,
 ) -> Values:
-    """The values that the form sent. A number that is not one stays text, for the engine to refuse by name."""
+    """Read the values that a form sent. A number that is not one stays text, for the engine to refuse by name."""
     values: Values = {}
     for described in fields:
         name = prefix + described.key
-        if editable(described) and name in data and described.kind != "key":
-            if described.kind == "table":
-                values[described.key] = _read_table(
-                    described, data, name, editable, rows(originals or {}, described.key)
-                )
-            else:
-                values[described.key] = _read_cell(described, str(data[name]))
+        if not editable(described) or name not in data or described.kind == "key":
+            continue
+        if described.kind == "table":
+            original_rows = rows(originals or {}, described.key)
+            values[described.key] = _read_table(described, data, name, editable, original_rows)
+        else:
+            values[described.key] = _read_cell(described, str(data[name]))
     return values
 
 
@@ -171,15 +186,17 @@ def _read_cell(described: Field, typed: str) -> Cell:
 def _read_table(
     table: Field, data: Mapping[str, object], name: str, editable: Editable, originals: tuple[Row, ...]
 ) -> tuple[Row, ...]:
-    """A row starts from its original, so cells that the form does not show, or may not change, carry over."""
+    """Read a table's rows. Each starts from its original, so cells that are not shown or not editable carry over."""
     unclaimed = {str(index): row for index, row in enumerate(originals)}
     blank: Values = {column.key: column.initial for column in table.columns}
+    key_columns = [column.key for column in table.columns if column.kind == "key"]
     read = []
     for index in range(2 * ROW_LIMIT):
-        row_name = f"{name}.{index}"
-        if row_name in data:
-            keys = {c.key: str(data.get(f"{row_name}:key") or random_id()) for c in table.columns if c.kind == "key"}
-            start = unclaimed.pop(str(data[row_name]), None) or blank | keys
-            row = {**start, **read_values(table.columns, data, f"{row_name}.", editable)}
-            read.append({key: cell for key, cell in row.items() if not isinstance(cell, tuple)})
+        prefix = f"{name}.{index}"
+        if prefix not in data:
+            continue
+        keys = {key: str(data.get(f"{prefix}:key") or random_id()) for key in key_columns}
+        start = unclaimed.pop(str(data[prefix]), None) or blank | keys
+        row = {**start, **read_values(table.columns, data, f"{prefix}.", editable)}
+        read.append({key: cell for key, cell in row.items() if not isinstance(cell, tuple)})
     return tuple(read)

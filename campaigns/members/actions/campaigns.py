@@ -1,3 +1,5 @@
+"""Creating, changing and deleting a campaign."""
+
 from typing import TypedDict, Unpack
 
 from django.db import transaction
@@ -27,6 +29,7 @@ class CampaignSettings(TypedDict, total=False):
 
 @transaction.atomic
 def create_campaign(user: User, system: str, **settings: Unpack[CampaignSettings]) -> Campaign:
+    """Create a campaign, with the user as its GM."""
     if system not in systems.discover():
         raise Refusal(_("There is no such rule system."), "system")
     campaign = Campaign.objects.create(system=system, **settings)
@@ -44,7 +47,7 @@ def update_campaign(viewer: Viewer, **settings: Unpack[CampaignSettings]) -> Cam
 
 @transaction.atomic
 def delete_campaign(viewer: Viewer, name: str) -> None:
-    """For the GM alone, who shows that they mean it by giving its name."""
+    """Delete a campaign for good. Only its GM can, who confirms by giving its name."""
     if viewer.role != Role.GM:
         raise Http404
     if fold(name).split() != fold(viewer.campaign.name).split():

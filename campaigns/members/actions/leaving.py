@@ -17,20 +17,23 @@ from web.refusals import Refusal
 
 
 def heirs_of(campaign: Campaign) -> list[Membership]:
-    """Those who could take it over: co-GMs first, and then by how long they have been there."""
+    """List the members who could take the campaign over: co-GMs first, and then the longest standing."""
     others = campaign.memberships.filter(user__is_active=True).exclude(role=Role.GM).select_related("user")
     return sorted(others, key=lambda member: (member.role != Role.CO_GM, member.joined_at))
 
 
 def lone_campaigns(user: User) -> list[Campaign]:
-    """Those with no other member, which go with the account."""
+    """List the user's campaigns that have no other member, which are deleted with the account."""
     others = Membership.objects.exclude(user=user).values("campaign")
     return list(Campaign.objects.filter(memberships__user=user).exclude(id__in=others).order_by("name"))
 
 
 @transaction.atomic
 def delete_account(user: User, heirs: Mapping[str, str]) -> None:
-    """`heirs` gives, by campaign id, the membership that takes over. Posts and rolls stay, without their name."""
+    """Delete an account. Its posts and rolls stay, without its name.
+
+    `heirs` gives, by campaign id, the membership that takes over as GM.
+    """
     if active_administrators() == [user] and User.objects.exclude(id=user.id).exists():
         raise Refusal(_("You are the site's only administrator. Name another one first."))
     for campaign in Campaign.objects.filter(memberships__user=user).order_by("id"):
@@ -45,12 +48,17 @@ def delete_account(user: User, heirs: Mapping[str, str]) -> None:
 
 
 def _step_down(own: Membership, heir_id: str | None) -> None:
-    """No player becomes the GM unless chosen, since a GM reads everyone's secrets."""
+    """Hand a campaign to the chosen heir or a co-GM, or else end it.
+
+    No player becomes the GM unless chosen, since a GM reads everyone's secrets.
+    """
     campaign = own.campaign
     heirs = heirs_of(campaign)
     if heir_id and heir_id not in (heir.id for heir in heirs):
         raise Refusal(_("That person is no longer in the campaign."), campaign.id)
-    if heir_id := heir_id or next((heir.id for heir in heirs if heir.role == Role.CO_GM), None):
+    if not heir_id:
+        heir_id = next((heir.id for heir in heirs if heir.role == Role.CO_GM), None)
+    if heir_id:
         change_role(viewer_of(own.user, campaign), heir_id, Role.GM)
         return
     # With no GM, nobody could close these doors later.

@@ -1,3 +1,5 @@
+"""Inviting people, changing their roles and removing them."""
+
 from django.db import transaction
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -27,6 +29,7 @@ def revoke_invite(viewer: Viewer, invite_id: str) -> None:
 
 
 def usable_invite(user: User | None, token: str) -> Invite:
+    """Return the invitation with this token. Someone removed since it was made gets a 404."""
     invite = get_object_or_404(Invite.objects.select_related("campaign"), token=token)
     if user and invite.barred.filter(id=user.id).exists():
         raise Http404
@@ -35,7 +38,7 @@ def usable_invite(user: User | None, token: str) -> Invite:
 
 @transaction.atomic
 def accept_invite(user: User, token: str) -> Campaign:
-    """A member who follows the link keeps the role that they have."""
+    """Add the user to the invitation's campaign. Someone who is already a member keeps their role."""
     invite = usable_invite(user, token)
     Membership.objects.get_or_create(campaign=invite.campaign, user=user, defaults={"role": invite.role})
     live.announce(invite.campaign)
@@ -44,7 +47,7 @@ def accept_invite(user: User, token: str) -> Campaign:
 
 @transaction.atomic
 def change_role(viewer: Viewer, membership_id: str, role: str) -> None:
-    """Making someone the GM hands the campaign over, and leaves the old GM a co-GM."""
+    """Change a member's role. Making someone the GM hands the campaign over, and leaves the old GM a co-GM."""
     viewer.require_gm()
     lock(viewer.campaign)
     member = get_object_or_404(viewer.campaign.memberships, id=membership_id)
@@ -64,7 +67,7 @@ def change_role(viewer: Viewer, membership_id: str, role: str) -> None:
 
 @transaction.atomic
 def remove_member(viewer: Viewer, membership_id: str) -> None:
-    """Their posts stay, and their personas pass to the GM. Anyone but the GM can remove themselves."""
+    """Remove a member, whose posts stay and whose personas pass to the GM. Anyone but the GM can remove themselves."""
     lock(viewer.campaign)
     member = get_object_or_404(viewer.campaign.memberships, id=membership_id)
     leaving = member.user_id == viewer.user.id and not viewer.borrowed

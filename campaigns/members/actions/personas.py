@@ -1,3 +1,5 @@
+"""Creating and changing personas."""
+
 import secrets
 from typing import TypedDict, Unpack
 
@@ -33,21 +35,17 @@ class PersonaDetails(TypedDict, total=False):
 
 @transaction.atomic
 def create_persona(viewer: Viewer, **details: Unpack[PersonaDetails]) -> Persona:
-    """It is played by the viewer, unless a GM names another player or none."""
+    """Create a persona. It is played by the viewer, unless a GM names another player or none."""
     viewer.require_play()
-    # Chosen at random among the least used by those in plain sight, so that colours do not count hidden NPCs.
-    used = [persona.colour for persona in viewer.all_personas.values() if not persona.hidden]
-    fewest = min(map(used.count, range(COLOURS)))
-    colour = secrets.choice([colour for colour in range(COLOURS) if used.count(colour) == fewest])
-    persona = Persona(campaign=viewer.campaign, player=viewer.user, colour=colour)
-    _fill(viewer, persona, details)
+    persona = Persona(campaign=viewer.campaign, player=viewer.user, colour=_new_colour(viewer))
+    _save_details(viewer, persona, details)
     live.announce(viewer.campaign, lambda other: knows(other, persona))
     return persona
 
 
 @transaction.atomic
 def update_persona(viewer: Viewer, persona: Persona, **details: Unpack[PersonaDetails]) -> Persona:
-    """Whoever takes a persona over reads what was addressed to it. A retired one keeps its posts."""
+    """Change a persona. Whoever takes one over reads what was addressed to it, and a retired one keeps its posts."""
     viewer.require_play()
     lock(viewer.campaign)
     # Saving writes every field, and must not undo what the GM has changed since this one was read.
@@ -55,18 +53,25 @@ def update_persona(viewer: Viewer, persona: Persona, **details: Unpack[PersonaDe
     if not (viewer.is_gm or persona.player_id == viewer.user.id):
         raise Http404
 
-    def view(other: Viewer) -> object:
+    def view(other: Viewer) -> tuple[str, str | None, str | None, bool] | None:
         seen = other.all_personas[persona.id]
-        return knows(other, seen) and (seen.name, seen.portrait_id, seen.player_id, seen.retired)
+        return (seen.name, seen.portrait_id, seen.player_id, seen.retired) if knows(other, seen) else None
 
     with live.announcing(viewer.campaign, view):
-        _fill(viewer, persona, details)
+        _save_details(viewer, persona, details)
     # What waited for this character may now wait for another player.
     set_alarm(viewer.campaign)
     return persona
 
 
-def _fill(viewer: Viewer, persona: Persona, details: PersonaDetails) -> None:
+def _new_colour(viewer: Viewer) -> int:
+    """Pick at random among the colours least used in plain sight, so that colours do not count hidden NPCs."""
+    used = [persona.colour for persona in viewer.all_personas.values() if not persona.hidden]
+    fewest = min(used.count(colour) for colour in range(COLOURS))
+    return secrets.choice([colour for colour in range(COLOURS) if used.count(colour) == fewest])
+
+
+def _save_details(viewer: Viewer, persona: Persona, details: PersonaDetails) -> None:
     if not viewer.is_gm and (forbidden := sorted(GM_ONLY & details.keys())):
         raise Refusal(_("Only the GM can set this."), forbidden[0])
     players = viewer.campaign.memberships.exclude(role=Role.SPECTATOR)

@@ -1,3 +1,5 @@
+"""The home page, and a campaign's own page and settings."""
+
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,13 +23,15 @@ from web.pages import form_page, page, posted
 
 
 @dataclass
-class Shelf:
+class CampaignCard:
+    """One campaign on the home page, with its scenes that have unread posts and how many, in words."""
+
     viewer: Viewer
     unread: list[tuple[Scene, str]] = field(default_factory=list)
 
     @property
-    def role(self) -> object:
-        return Role(self.viewer.role).label
+    def role(self) -> str:
+        return str(Role(self.viewer.role).label)
 
 
 @login_not_required
@@ -35,13 +39,13 @@ def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "members/welcome.html")
     viewers = viewers_of(signed_in(request))
-    shelves = {viewer.campaign.id: Shelf(viewer) for viewer in viewers}
+    cards = {viewer.campaign.id: CampaignCard(viewer) for viewer in viewers}
     for scene, unread in scenes_with_unread(viewers):
         if unread:
             count = ngettext("%(count)s new", "%(count)s new", unread) % {"count": unread}
-            shelves[scene.campaign_id].unread.append((scene, count))
-    ordered = sorted(shelves.values(), key=lambda shelf: not shelf.unread)
-    return render(request, "members/home.html", {"shelves": ordered, "viewers": viewers})
+            cards[scene.campaign_id].unread.append((scene, count))
+    unread_first = sorted(cards.values(), key=lambda card: not card.unread)
+    return render(request, "members/home.html", {"shelves": unread_first, "viewers": viewers})
 
 
 def new_campaign(request: HttpRequest) -> HttpResponse:

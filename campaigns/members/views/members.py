@@ -1,3 +1,5 @@
+"""The pages for members and invitations, viewing as a player, and deleting an account."""
+
 from typing import Any
 
 from allauth.core import ratelimit
@@ -15,7 +17,7 @@ from accounts.users.access import signed_in
 from campaigns.core.access.personas import visible_personas
 from campaigns.core.viewers import VIEW_AS, campaign_viewer, gm_viewer, viewer_of
 from campaigns.members.actions import leaving, members
-from campaigns.members.forms import DepartureForm, RoleForm
+from campaigns.members.forms import DeleteAccountForm, RoleForm
 from campaigns.models import Campaign, Role
 from web.pages import confirm_page, form_page, posted
 
@@ -49,6 +51,7 @@ def revoke_invite(request: HttpRequest, campaign_id: str, invite_id: str) -> Htt
 
 @login_not_required
 def invite(request: HttpRequest, token: str) -> HttpResponse:
+    """Show an invitation, and accept it on a POST. For someone signed out it is kept, to let them sign up."""
     user = request.user if isinstance(request.user, User) else None
     if user and request.method == "POST":
         return redirect(members.accept_invite(user, token))
@@ -84,24 +87,25 @@ def change_role(request: HttpRequest, campaign_id: str, member_id: str) -> HttpR
 def remove_member(request: HttpRequest, campaign_id: str, member_id: str) -> HttpResponse:
     viewer = campaign_viewer(request, campaign_id)
     member = get_object_or_404(viewer.campaign.memberships, id=member_id)
-    leaving, back = member.user_id == viewer.user.id, reverse("people", args=[campaign_id])
-    if not leaving:
+    is_self = member.user_id == viewer.user.id
+    back = reverse("people", args=[campaign_id])
+    if not is_self:
         viewer.require_gm()
 
     def remove() -> str:
         members.remove_member(viewer, member_id)
-        return "home" if leaving else back
+        return "home" if is_self else back
 
-    title = _("Leave this campaign?") if leaving else _("Remove %(name)s?") % {"name": member.user.username}
+    title = _("Leave this campaign?") if is_self else _("Remove %(name)s?") % {"name": member.user.username}
     lead = _("Access ends at once. The posts stay, and the characters pass to the GM.")
     return confirm_page(
-        request, remove, viewer=viewer, title=title, lead=lead, button=_("Leave") if leaving else _("Remove"), back=back
+        request, remove, viewer=viewer, title=title, lead=lead, button=_("Leave") if is_self else _("Remove"), back=back
     )
 
 
 @require_POST
 def view_as(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """With no member, the GM is themselves again."""
+    """Let the GM see the campaign as one member does. With no member, the GM is themselves again."""
     viewer_of(signed_in(request), get_object_or_404(Campaign, id=campaign_id)).require_gm()
     request.session[VIEW_AS] = request.session.get(VIEW_AS, {}) | {campaign_id: request.POST.get("member", "")}
     return redirect("campaign", campaign_id)
@@ -111,7 +115,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if request.method == "POST" and not ratelimit.consume(request, action="reauthenticate"):
         return render(request, "429.html", status=429)
-    form = DepartureForm(user, posted(request))
+    form = DeleteAccountForm(user, posted(request))
 
     def delete(data: object) -> str:
         leaving.delete_account(user, form.heirs())

@@ -1,3 +1,5 @@
+"""The pages that list, show and edit personas."""
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -16,11 +18,11 @@ def cast(request: HttpRequest, campaign_id: str) -> HttpResponse:
     players = dict(viewer.campaign.memberships.values_list("user_id", "user__username"))
     known = [(persona, players.get(persona.player_id or "")) for persona in visible_personas(viewer)]
     groups = [
-        (_("Player characters"), [row for row in known if row[1] and not row[0].retired]),
-        (_("NPCs"), [row for row in known if not row[1] and not row[0].retired]),
-        (_("Retired"), [row for row in known if row[0].retired]),
+        (_("Player characters"), [(persona, player) for persona, player in known if player and not persona.retired]),
+        (_("NPCs"), [(persona, player) for persona, player in known if not player and not persona.retired]),
+        (_("Retired"), [(persona, player) for persona, player in known if persona.retired]),
     ]
-    context = {"viewer": viewer, "groups": [group for group in groups if group[1]], "partials": "cast"}
+    context = {"viewer": viewer, "groups": [(title, rows) for title, rows in groups if rows], "partials": "cast"}
     return page(request, "members/cast.html", context)
 
 

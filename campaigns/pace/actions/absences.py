@@ -18,11 +18,11 @@ from campaigns.models.pace import Absence
 from campaigns.pace.actions.reminders import set_alarm, update_reminders
 from web.refusals import Refusal
 
-LONGEST = timedelta(days=366)
+LONGEST_ABSENCE = timedelta(days=366)
 
 
 def may_arrange(viewer: Viewer, user_id: str) -> bool:
-    """The GM can do it for a player who has vanished."""
+    """Whether the viewer can plan or end this user's absence. The GM can, for a player who has vanished."""
     return viewer.can_play and (viewer.is_gm or user_id == viewer.user.id)
 
 
@@ -30,6 +30,7 @@ def may_arrange(viewer: Viewer, user_id: str) -> bool:
 def plan_absence(
     viewer: Viewer, user_id: str, starts_at: datetime, ends_at: datetime, stand_in_id: str | None = None
 ) -> Absence:
+    """Record that a member will be away, and tell them, the GMs and the stand-in."""
     viewer.require_play()
     campaign = viewer.campaign
     lock(campaign)
@@ -42,7 +43,7 @@ def plan_absence(
         raise Refusal(_("The stand-in has to be someone else who plays in this campaign."), "stand_in")
     if ends_at <= max(starts_at, timezone.now()):
         raise Refusal(_("The last day cannot be in the past, or before the first."), "last_day")
-    if ends_at - starts_at > LONGEST:
+    if ends_at - starts_at > LONGEST_ABSENCE:
         raise Refusal(_("An absence can last a year at most."), "last_day")
     meanwhile = campaign.absences.filter(starts_at__lt=ends_at, ends_at__gt=starts_at)
     if meanwhile.filter(user=user_id).exists():
@@ -54,23 +55,23 @@ def plan_absence(
     )
     gms = campaign.memberships.filter(role__in=(Role.GM, Role.CO_GM)).values_list("user", flat=True)
     notify({*gms, user_id, stand_in_id or user_id} - {viewer.user.id}, "absence", absence.id)
-    _settle(campaign)
+    _after_change(campaign)
     return absence
 
 
 @transaction.atomic
 def end_absence(viewer: Viewer, absence_id: str) -> None:
-    """Come back early, or call it off."""
+    """End an absence early, or call it off."""
     viewer.require_play()
     lock(viewer.campaign)
     absence = get_object_or_404(viewer.campaign.absences, id=absence_id)
     if not may_arrange(viewer, absence.user_id):
         raise Http404
     _give_back(absence)
-    _settle(viewer.campaign)
+    _after_change(viewer.campaign)
 
 
-def _settle(campaign: Campaign) -> None:
+def _after_change(campaign: Campaign) -> None:
     follow_absences(campaign)
     update_reminders(campaign)
     set_alarm(campaign)
@@ -78,7 +79,7 @@ def _settle(campaign: Campaign) -> None:
 
 
 def follow_absences(campaign: Campaign) -> None:
-    """Begin and end those whose time has come. The caller holds the campaign's lock."""
+    """Begin and end the absences whose time has come. The caller holds the campaign's lock."""
     now = timezone.now()
     for absence in campaign.absences.all():
         if absence.ends_at <= now:
@@ -96,6 +97,7 @@ def _players(campaign: Campaign) -> set[str]:
 
 
 def _hand_over(absence: Absence) -> None:
+    """Begin an absence, lending the player's characters to the stand-in if there is one."""
     absence.begun = True
     absence.save(update_fields=["begun"])
     if absence.stand_in_id is None or absence.stand_in_id not in _players(absence.campaign):
@@ -109,7 +111,7 @@ def _hand_over(absence: Absence) -> None:
 
 
 def _give_back(absence: Absence) -> None:
-    """A character that the GM has since given to a third player stays with them."""
+    """End an absence and return what was lent. A character since given to a third player stays with them."""
     if absence.user_id in _players(absence.campaign):
         still_lent = absence.lent.filter(Q(player=absence.stand_in_id) | Q(player=None))
         if Persona.objects.filter(id__in=still_lent).update(player=absence.user_id):

@@ -17,10 +17,13 @@ from campaigns.pace.actions.reminders import set_alarm, update_reminders
 
 logger = logging.getLogger(__name__)
 RETRY_AFTER = timedelta(minutes=5)
+ALARMS_PER_PASS = 200
 
 
 def ring_alarms() -> None:
-    for alarm in Alarm.objects.filter(due_at__lte=timezone.now()).select_related("campaign").order_by("due_at")[:200]:
+    """Do the timed work of the campaigns that are due. One that fails is put off, and holds up no other."""
+    due = Alarm.objects.filter(due_at__lte=timezone.now()).select_related("campaign").order_by("due_at")
+    for alarm in due[:ALARMS_PER_PASS]:
         try:
             _ring(alarm.campaign)
         except Exception:
@@ -30,9 +33,10 @@ def ring_alarms() -> None:
 
 @transaction.atomic
 def _ring(campaign: Campaign) -> None:
-    """Taking the alarm away under the lock is the claim: a second worker waits, and then finds none."""
+    """Do one campaign's timed work. Deleting its alarm under the lock is the claim: a second worker finds none."""
     lock(campaign)
-    if not Alarm.objects.filter(campaign=campaign, due_at__lte=timezone.now()).delete()[0]:
+    claimed, _by_model = Alarm.objects.filter(campaign=campaign, due_at__lte=timezone.now()).delete()
+    if not claimed:
         return
     campaign.refresh_from_db()
     pace = pace_of(campaign)
@@ -42,6 +46,6 @@ def _ring(campaign: Campaign) -> None:
         set_alarm(campaign, pace.resumes_at)
     follow_absences(campaign)
     if not campaign.ended and not pace_of(campaign).paused:
-        for chore in alarm_tasks:
-            chore(campaign)
+        for task in alarm_tasks:
+            task(campaign)
     update_reminders(campaign)

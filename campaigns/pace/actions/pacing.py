@@ -38,6 +38,7 @@ class PaceSettings:
 
 @contextmanager
 def _changing_pace(campaign: Campaign) -> Iterator[Pace]:
+    """Yield the pace under the lock, and then save it and bring deadlines, reminders and pages up to date."""
     with transaction.atomic():
         lock(campaign)
         pace = pace_of(campaign)
@@ -52,12 +53,13 @@ def _changing_pace(campaign: Campaign) -> Iterator[Pace]:
 
 
 def set_pace(viewer: Viewer, wanted: PaceSettings) -> None:
-    """A round that already has a deadline keeps it."""
+    """Change the campaign's pace. A round that already has a deadline keeps it."""
     viewer.require_gm()
     if wanted.hours is not None and not 1 <= wanted.hours <= MAX_HOURS:
         raise Refusal(_("Choose between 1 and 720 hours."), "hours")
     if not 0 <= wanted.reminder_hours <= MAX_HOURS:
         raise Refusal(_("Choose between 0 and 720 hours."), "reminder_hours")
+    # A strict subset, so that one day is left.
     if not set(wanted.days_off) < set(range(7)):
         raise Refusal(_("At least one day of the week has to count."), "days_off")
     if wanted.time_zone not in time_zones():
@@ -65,17 +67,21 @@ def set_pace(viewer: Viewer, wanted: PaceSettings) -> None:
     with _changing_pace(viewer.campaign) as pace:
         if wanted.hours != pace.hours:
             pace.counts_from = timezone.now()
-        pace.hours, pace.reminder_hours, pace.self_commit = wanted.hours, wanted.reminder_hours, wanted.self_commit
-        pace.days_off, pace.time_zone = sorted(set(wanted.days_off)), wanted.time_zone
+        pace.hours = wanted.hours
+        pace.days_off = sorted(set(wanted.days_off))
+        pace.time_zone = wanted.time_zone
+        pace.reminder_hours = wanted.reminder_hours
+        pace.self_commit = wanted.self_commit
 
 
 def pause(viewer: Viewer, until: datetime | None = None) -> None:
-    """Stops the clock. People can still post. Pausing again changes only when it ends."""
+    """Stop the campaign's clock. People can still post, and pausing again changes only when the pause ends."""
     viewer.require_gm()
     if until and until <= timezone.now():
         raise Refusal(_("Choose a day that is still to come."), "until")
     with _changing_pace(viewer.campaign) as pace:
-        pace.paused_at, pace.resumes_at = pace.paused_at or timezone.now(), until
+        pace.paused_at = pace.paused_at or timezone.now()
+        pace.resumes_at = until
         _tell_members(viewer.campaign, "paused", pace.paused_at, viewer)
 
 
@@ -85,6 +91,7 @@ def resume(viewer: Viewer) -> None:
 
 
 def end_pause(campaign: Campaign, actor: Viewer | None = None) -> None:
+    """Start the clock again, and tell every member but the `actor`. The caller checks who may."""
     with _changing_pace(campaign) as pace:
         if pace.paused_at:
             _tell_members(campaign, "resumed", pace.paused_at, actor)
@@ -98,20 +105,21 @@ def _tell_members(campaign: Campaign, kind: str, paused_at: datetime, actor: Vie
 
 
 def awaitable(viewer: Viewer, scene: Scene) -> list[Persona]:
+    """List the characters whose posts the scene can wait for."""
     return [persona for persona in cast_of(viewer, scene) if persona.player_id]
 
 
 @transaction.atomic
 def await_posts(viewer: Viewer, scene: Scene, persona_ids: Collection[str]) -> None:
-    """The scene waits for these characters and no others. One that it was waiting for keeps its deadline."""
+    """Make the scene wait for these characters and no others. One already awaited keeps its deadline."""
     viewer.require_gm()
     require_open(viewer, scene)
     if set(persona_ids) - {persona.id for persona in awaitable(viewer, scene)}:
         raise Refusal(_("Choose among the players' characters in this scene."), "personas")
     position = next_position(viewer.campaign)
 
-    def view(other: Viewer) -> object:
-        return can_read(other, scene) and [mark.id for mark in marks_in(other, scene)]
+    def view(other: Viewer) -> list[str] | None:
+        return [mark.id for mark in marks_in(other, scene)] if can_read(other, scene) else None
 
     with live.announcing(viewer.campaign, view):
         kept = {mark.persona_id for mark in marks_in(viewer, scene)} & set(persona_ids)

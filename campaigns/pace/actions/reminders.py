@@ -17,11 +17,14 @@ WAITING, REMINDER, LATE = "waiting", "reminder", "late"
 
 
 def update_reminders(campaign: Campaign, *names: str, actor: Viewer | None = None) -> None:
-    """Call it under the campaign's lock, after a change to what the sources named wait for; with none, all of them.
+    """Bring notifications into line with what the sources named wait for; with no names, all of them.
 
-    The `actor` knows what they have just done, and is not told of what it leaves for them to do.
+    Call it under the campaign's lock, after a change. The `actor` knows what they have just done, and is not told of
+    what it leaves for them to do.
     """
-    seats, now, names = seats_of(everyone_in(campaign)), timezone.now(), names or tuple(wait_sources)
+    names = names or tuple(wait_sources)
+    seats = seats_of(everyone_in(campaign))
+    now = timezone.now()
     wanted: dict[tuple[str, str, str], Notification] = {}
     ahead = []
     for name in names:
@@ -42,13 +45,16 @@ def update_reminders(campaign: Campaign, *names: str, actor: Viewer | None = Non
 
 
 def occasion_of(source: str, kind: str, wait: Wait) -> str:
-    """A reminder belongs to a deadline, however many characters someone has waiting on it."""
+    """Return the key that keeps a notification about a wait from being sent twice.
+
+    A reminder belongs to a deadline, however many characters someone has waiting on it.
+    """
     detail = wait.part if kind == WAITING or wait.deadline is None else int(wait.deadline.timestamp())
     return f"{source}:{wait.subject}:{detail}"
 
 
 def _reminders(seat: Seat, wait: Wait, now: datetime) -> Iterator[tuple[str, datetime]]:
-    """What this seat is to be told of a wait, and from when."""
+    """Yield each kind of notification that this seat is to get about a wait, and from when."""
     owed = seat.owes(wait)
     if seat.viewer.user.id in seat.away or wait.user_id in seat.away:
         return
@@ -59,18 +65,24 @@ def _reminders(seat: Seat, wait: Wait, now: datetime) -> Iterator[tuple[str, dat
     if owed and not wait.late and seat.pace.reminder_hours:
         yield REMINDER, seat.pace.reminder_for(wait.since, wait.deadline)
     # Where play goes on without it, its player should know; otherwise the GM, who has to step in.
-    if owed if wait.has_fallback else seat.viewer.is_gm and not owed:
+    should_know = owed if wait.has_fallback else (seat.viewer.is_gm and not owed)
+    if should_know:
         yield LATE, wait.deadline
 
 
 def _reconcile(campaign: Campaign, names: tuple[str, ...], wanted: dict[tuple[str, str, str], Notification]) -> None:
+    """Deliver the wanted notifications that are new, and withdraw those of these sources that no longer apply."""
     told = Notification.objects.filter(subject=campaign.id, kind__in=(WAITING, REMINDER, LATE))
     done: list[str] = []
     spent: list[str] = []
     for each in told.filter(listed=True):
-        stands = wanted.pop((each.user_id, each.kind, each.occasion), None)
-        if not stands and each.occasion.split(":")[0] in names:
-            (done if each.kind == WAITING else spent).append(each.id)
+        still_wanted = wanted.pop((each.user_id, each.kind, each.occasion), None)
+        if still_wanted or each.occasion.split(":")[0] not in names:
+            continue
+        if each.kind == WAITING:
+            done.append(each.id)
+        else:
+            spent.append(each.id)
     # A wait that comes back is news again, but a deadline keeps the record of its one reminder.
     told.filter(id__in=done).delete()
     told.filter(id__in=spent).update(listed=False, read=True, mail_due=None)

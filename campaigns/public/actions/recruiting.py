@@ -1,3 +1,5 @@
+"""Opening a campaign to readers, calling for players, and applying to join."""
+
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -13,7 +15,7 @@ from campaigns.models.recruiting import Application, Listing
 from campaigns.public.access import open_listings, waiting_applications
 from web.refusals import Refusal
 
-MAX_WAITING = 10
+MAX_WAITING_APPLICATIONS = 10
 
 
 def set_public(viewer: Viewer, public: bool) -> None:
@@ -24,7 +26,10 @@ def set_public(viewer: Viewer, public: bool) -> None:
 
 @transaction.atomic
 def set_listing(viewer: Viewer, pitch: str, seats: int) -> Listing:
-    """No seats takes it down. Putting it up again lets those who were answered before apply afresh."""
+    """Save the campaign's call for players. With no seats it is taken down.
+
+    Putting it up again lets those who were answered before apply afresh.
+    """
     viewer.require_gm()
     lock(viewer.campaign)
     if seats and not pitch.strip():
@@ -40,6 +45,7 @@ def set_listing(viewer: Viewer, pitch: str, seats: int) -> Listing:
 
 @transaction.atomic
 def apply(user: User, campaign: Campaign, message: str) -> Application:
+    """Apply for a seat in a listed campaign, and tell its GMs."""
     lock(campaign)
     if not (listing := open_listings().filter(campaign=campaign).first()):
         raise Refusal(_("This campaign is no longer looking for players."))
@@ -47,8 +53,10 @@ def apply(user: User, campaign: Campaign, message: str) -> Application:
         raise Refusal(_("You are already in this campaign."))
     if listing.applications.filter(user=user).exists():
         raise Refusal(_("You have already applied to this campaign."))
-    if user.applications.filter(status=Application.Status.WAITING).count() >= MAX_WAITING:
-        raise Refusal(_("You have %(limit)d applications waiting. Withdraw one first.") % {"limit": MAX_WAITING})
+    if user.applications.filter(status=Application.Status.WAITING).count() >= MAX_WAITING_APPLICATIONS:
+        raise Refusal(
+            _("You have %(limit)d applications waiting. Withdraw one first.") % {"limit": MAX_WAITING_APPLICATIONS}
+        )
     application = Application.objects.create(listing=listing, user=user, message=message)
     gms = campaign.memberships.filter(role__in=(Role.GM, Role.CO_GM))
     notify(gms.values_list("user", flat=True), "application", application.id)
@@ -58,6 +66,7 @@ def apply(user: User, campaign: Campaign, message: str) -> Application:
 
 @transaction.atomic
 def withdraw(user: User, application_id: str) -> None:
+    """Withdraw one of the user's applications, if it is still unanswered."""
     application = get_object_or_404(user.applications, id=application_id, status=Application.Status.WAITING)
     lock(application.listing.campaign)
     user.applications.filter(id=application_id, status=Application.Status.WAITING).delete()
@@ -65,7 +74,7 @@ def withdraw(user: User, application_id: str) -> None:
 
 @transaction.atomic
 def answer(viewer: Viewer, application_id: str, *, accept: bool, reply: str = "") -> Application:
-    """Accepting makes them a player and fills a seat. The last seat takes the listing down."""
+    """Accept or decline an application. Accepting fills a seat, and the last seat takes the listing down."""
     viewer.require_gm()
     lock(viewer.campaign)
     if not (application := waiting_applications([viewer]).filter(id=application_id).first()):
@@ -75,12 +84,12 @@ def answer(viewer: Viewer, application_id: str, *, accept: bool, reply: str = ""
     application.save()
     notify([application.user_id], "application-answered", application.id)
     if accept:
-        _seat(application)
+        _admit(application)
     live.announce(viewer.campaign, lambda other: accept or other.is_gm)
     return application
 
 
-def _seat(application: Application) -> None:
+def _admit(application: Application) -> None:
     listing = application.listing
     member = Membership.objects.get_or_create(
         campaign=listing.campaign, user=application.user, defaults={"role": Role.PLAYER}

@@ -1,3 +1,5 @@
+"""Reporting a post, and settling a report."""
+
 from django.db import transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
@@ -19,7 +21,7 @@ MAX_OPEN = 20
 
 
 def text_as_seen(viewer: Viewer, post: Post) -> str:
-    """Its words, and the labels of its rolls, less whatever is kept from the viewer."""
+    """Return a post's words and the labels of its rolls, less whatever is kept from the viewer."""
     document = post.document
     labels = [roll.label for roll in present(viewer, [post])[0].rolls if roll.label]
     return "\n".join([plain_text(document, open_secrets(viewer, post, document)), *labels]).strip()
@@ -27,7 +29,10 @@ def text_as_seen(viewer: Viewer, post: Post) -> str:
 
 @transaction.atomic
 def report_post(reporter: User, viewer: Viewer, post: Post, reason: str) -> Report:
-    """The reporter is named apart from the viewer, who for a visitor is nobody."""
+    """Send the administrators a copy of a post as the viewer sees it.
+
+    The reporter is passed apart from the viewer, who for a visitor is nobody.
+    """
     lock(viewer.campaign)
     if viewer.borrowed or not sees_post(viewer, post):
         raise Http404
@@ -57,7 +62,7 @@ def dismiss(report: Report) -> None:
 
 @transaction.atomic
 def remove_post(report: Report) -> None:
-    """As when its author deletes it, its rolls stay in the log. Every report of it is settled."""
+    """Delete a reported post, and settle every report of it. Its rolls stay in the log."""
     if post := report.post:
         campaign = post.scene.campaign
         lock(campaign)

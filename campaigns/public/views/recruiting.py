@@ -1,3 +1,5 @@
+"""The pages for finding a game, applying to one, and answering applications."""
+
 from typing import Any
 
 from django.contrib import messages
@@ -16,7 +18,7 @@ from campaigns.models import Campaign, Role
 from campaigns.models.recruiting import Listing
 from campaigns.public.access import open_listings, public_campaigns, waiting_applications
 from campaigns.public.actions import recruiting
-from campaigns.public.forms import AnswerForm, ApplicationForm, GameFilter, OpennessForm
+from campaigns.public.forms import AnswerForm, ApplicationForm, GameFilter, RecruitingForm
 from web.pages import form_page, posted
 
 PAGE_SIZE = 20
@@ -24,6 +26,7 @@ PAGE_SIZE = 20
 
 @login_not_required
 def find_a_game(request: HttpRequest) -> HttpResponse:
+    """List the campaigns that want players or, with `?read`, those that anyone can read."""
     wanted, reading = GameFilter(request.GET), "read" in request.GET
     campaigns = Campaign.objects.filter(**wanted.chosen())
     found: Any = (
@@ -36,6 +39,7 @@ def find_a_game(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def listing(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Show a campaign's call for players, with the form to apply or the user's own application."""
     user = request.user if isinstance(request.user, User) else None
     own = user.applications.filter(listing=campaign_id).first() if user else None
     # An applicant still reads the answer once the seats are filled, but not a pitch that has been taken down.
@@ -70,7 +74,7 @@ def withdraw(request: HttpRequest, application_id: str) -> HttpResponse:
     return redirect("find-a-game")
 
 
-def openness(request: HttpRequest, campaign_id: str) -> HttpResponse:
+def recruiting_settings(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
     current = Listing.objects.filter(campaign=viewer.campaign).first() or Listing(seats=0)
     initial = {"public": viewer.campaign.public, "seats": current.seats, "pitch": current.pitch}
@@ -82,7 +86,7 @@ def openness(request: HttpRequest, campaign_id: str) -> HttpResponse:
         messages.success(request, _("Saved."))
         return back
 
-    form = OpennessForm(posted(request), initial=initial)
+    form = RecruitingForm(posted(request), initial=initial)
     return form_page(request, form, save, viewer=viewer, title=_("Readers and recruiting"), back=back)
 
 
@@ -112,6 +116,6 @@ urlpatterns = [
     path("games/", find_a_game, name="find-a-game"),
     path("games/<campaign_id>/", listing, name="listing"),
     path("applications/<application_id>/withdraw/", withdraw, name="withdraw-application"),
-    path("campaigns/<campaign_id>/recruiting/", openness, name="openness"),
+    path("campaigns/<campaign_id>/recruiting/", recruiting_settings, name="openness"),
     path("campaigns/<campaign_id>/applications/<application_id>/", application, name="application"),
 ]

@@ -61,13 +61,17 @@ def site_reports(request: HttpRequest) -> HttpResponse:
 def settle(request: HttpRequest, report_id: str) -> HttpResponse:
     administrator(request)
     report = get_object_or_404(Report, id=report_id)
-    (reports.remove_post if request.POST.get("remove") else reports.dismiss)(report)
+    if request.POST.get("remove"):
+        reports.remove_post(report)
+    else:
+        reports.dismiss(report)
     return redirect("site-reports")
 
 
 def reported_picture(request: HttpRequest, report_id: str, picture_id: str) -> HttpResponse:
     administrator(request)
-    return picture_response(request, get_object_or_404(get_object_or_404(Report, id=report_id).pictures, id=picture_id))
+    report = get_object_or_404(Report, id=report_id)
+    return picture_response(request, get_object_or_404(report.pictures, id=picture_id))
 
 
 urlpatterns = [

@@ -1,4 +1,4 @@
-"""Pace's timed work, and what its notifications say."""
+"""What the notifications about deadlines, pauses and absences say."""
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -6,47 +6,54 @@ from django.utils.translation import gettext as _
 from accounts.extensions import describes
 from accounts.models import User
 from accounts.models.notifications import Notification
-from accounts.notifications.actions import Notice, NoticeReader
+from accounts.notifications.actions import Notice, NoticeReader, once_per_reader
 from campaigns.core.access.personas import names_known
 from campaigns.core.notices import member, members, place_of
 from campaigns.core.viewers import Viewer
-from campaigns.extensions import scene_flags, wait_sources
-from campaigns.models.pace import Absence, AwaitedPost
-from campaigns.pace.access import awaited_posts, pace_of, seats_of, waits_in
-from campaigns.pace.actions.alarms import ring_alarms
+from campaigns.extensions import wait_sources
+from campaigns.models.pace import Absence
+from campaigns.pace.access import Seat, Seats, Wait, pace_of, seats_of, waits_in
 from campaigns.pace.actions.reminders import LATE, REMINDER, WAITING, occasion_of
 from campaigns.pace.display import absence_in_words
-from web.extensions import jobs
-from web.jobs import Job
-
-wait_sources["posts"] = awaited_posts
-jobs.append(Job(ring_alarms, order=10))
-scene_flags["awaited_post"] = lambda user_id: AwaitedPost.objects.all()
 
 
 @describes(WAITING, REMINDER, LATE)
 def wait_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
+    """Word a notification about a wait, if play is still waiting for it."""
     source, kind = notification.occasion.split(":")[0], notification.kind
     if source not in wait_sources:
         return None
-    seats = reading.once("seats", lambda: seats_of(members(reading).values()))
-    for seat, wait in reading.once(f"waits:{source}", lambda: waits_in(seats, source)):
-        owed = seat.owes(wait)
-        if occasion_of(source, kind, wait) != notification.occasion or (kind == REMINDER and wait.late):
+    for seat, wait in _waits_from(reading, source):
+        if occasion_of(source, kind, wait) != notification.occasion:
             continue
-        if kind == WAITING and owed:
-            text = _("Waiting on you: %(task)s")
-        elif kind == REMINDER and owed:
-            text = _("The deadline is near: %(task)s")
-        elif kind == LATE and wait.has_fallback and owed:
-            text = _("The deadline has passed, so standing orders fill in unless you are quick: %(task)s")
-        elif kind == LATE and not wait.has_fallback and wait.user_id and seat.viewer.is_gm:
-            late = User.objects.get(id=wait.user_id).username
-            said = _("%(name)s has missed a deadline: %(task)s") % {"name": late, "task": wait.task}
-            return Notice(said, wait.url, place_of(seat.viewer, wait.scene), deadline=wait.deadline)
-        else:
-            continue
-        return Notice(text % {"task": wait.task}, wait.url, place_of(seat.viewer, wait.scene), deadline=wait.deadline)
+        if text := _wait_in_words(kind, seat, wait):
+            return Notice(text, wait.url, place_of(seat.viewer, wait.scene), deadline=wait.deadline)
+    return None
+
+
+@once_per_reader
+def _seats(reading: NoticeReader) -> Seats:
+    return seats_of(members(reading).values())
+
+
+@once_per_reader
+def _waits_from(reading: NoticeReader, source: str) -> list[tuple[Seat, Wait]]:
+    return waits_in(_seats(reading), source)
+
+
+def _wait_in_words(kind: str, seat: Seat, wait: Wait) -> str | None:
+    """Return what this kind of notification tells the seat about a wait, or None if it no longer applies."""
+    owed = seat.owes(wait)
+    if kind == WAITING and owed:
+        return _("Waiting on you: %(task)s") % {"task": wait.task}
+    if kind == REMINDER and owed and not wait.late:
+        return _("The deadline is near: %(task)s") % {"task": wait.task}
+    if kind == LATE and wait.has_fallback and owed:
+        text = _("The deadline has passed, so standing orders fill in unless you are quick: %(task)s")
+        return text % {"task": wait.task}
+    if kind == LATE and not wait.has_fallback and wait.user_id and seat.viewer.is_gm:
+        name = User.objects.get(id=wait.user_id).username
+        return _("%(name)s has missed a deadline: %(task)s") % {"name": name, "task": wait.task}
     return None
 
 

@@ -1,0 +1,1 @@
+"""What pace registers at start-up."""
