@@ -11,7 +11,7 @@ import pytest
 
 MENTION = """
 from accounts.models import User
-from campaigns.actions.scenes import create_scene
+from campaigns.scenes.actions.scenes import create_scene
 from tirada.demo.table import Table
 ana, luis = (User.objects.get_or_create(username=name, email=f"{name}@example.org")[0] for name in ("ana", "luis"))
 game = Table(ana, luis, luis).campaign("The Mill", "ryf", "en", "")
