@@ -30,7 +30,7 @@ def spanish() -> Catalog:
     for path in _sources():
         for entry in pofile.read_po(io.BytesIO(path.read_bytes()), abort_invalid=True):
             if entry.id and merged.get(entry.id, entry.context) is None:
-                home = [(f"locale/es/{path.name}", None)]
+                home = [(f"locale/es/{path.name}", 0)]
                 merged.add(entry.id, entry.string, context=entry.context, locations=home)
     return merged
 
@@ -57,7 +57,7 @@ def in_use() -> Catalog:
 
     used, descriptions = Catalog(), set(prose())
     for feature, codes in _code_by_feature().items():
-        home = [(f"locale/es/{feature}.po", None)]
+        home = [(f"locale/es/{feature}.po", 0)]
         for code in codes:
             for _, strings, _, context in extract.extract("python", io.BytesIO(code.encode()), _KEYWORDS):
                 if used.get(strings, context) is None:
