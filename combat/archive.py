@@ -22,6 +22,7 @@ from engine.board import MAX_SIDE, Board, Square
 from engine.rounds.audience import GM
 from engine.rounds.declaring import visible_to
 from engine.rounds.state import FORMAT, State
+from engine.words import Text
 from web.api.base import fields_of
 from web.stored import dump, load_values
 
@@ -33,11 +34,13 @@ NONSENSE = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError,
 
 
 def plays_any_side_blind(viewer: Viewer) -> bool:
+    """Say whether the viewer is playing blind in any encounter, whose other side a full export would show them."""
     commanded = access.visible_encounters(viewer).filter(running=True).exclude(gm_side="")
     return any(access.plays_blind(viewer, Fight(encounter)) for encounter in commanded)
 
 
 def fights_as_read(viewer: Viewer) -> Iterator[Row]:
+    """Yield each fight for a reader's export, with only what the viewer may see."""
     for encounter in access.visible_encounters(viewer).order_by("position"):
         fight = Fight(encounter)
         pieces = [
@@ -48,11 +51,12 @@ def fights_as_read(viewer: Viewer) -> Iterator[Row]:
             "scene": encounter.scene_id,
             "pieces": pieces,
             "board": fight.stored.board,
-            "picture": fight.backdrop and fight.backdrop.get_absolute_url(),
+            "picture": fight.backdrop.get_absolute_url() if fight.backdrop else None,
         }
 
 
 def rounds_as_read(viewer: Viewer) -> Iterator[Row]:
+    """Yield each round's result for a reader's export, with only what the viewer may see."""
     for encounter in access.visible_encounters(viewer).order_by("position"):
         fight = Fight(encounter)
         onlooker = access.onlooker_of(viewer, fight)
@@ -78,10 +82,12 @@ def rounds_as_read(viewer: Viewer) -> Iterator[Row]:
 
 
 def encounter_arrives(encounter: Encounter, columns: Any, arrivals: ImportedIds) -> None:
+    """Check an imported encounter."""
     _check_state(columns.state)
 
 
 def result_arrives(result: RoundResult, columns: Any, arrivals: ImportedIds) -> None:
+    """Check an imported result, and mark it as imported."""
     _check_state(columns.state)
     result.digest = IMPORTED
 
@@ -91,7 +97,8 @@ def _check_state(state: State) -> None:
         raise newer_format()
     if state.board:
         check_board(state.board)
-    if not len({piece.id for piece in state.pieces}) == len(state.pieces) <= MAX_PIECES:
+    ids = [piece.id for piece in state.pieces]
+    if len(ids) > MAX_PIECES or len(set(ids)) != len(ids):
         raise DamagedRow(_("It has too many combatants, or the same one twice."))
 
 
@@ -102,30 +109,34 @@ def check_board(board: Board) -> None:
 
 
 def resume_fights(gm: Viewer) -> None:
-    """Every round has a new secret. That goes on the record of each, since an undo can bring any of them back."""
+    """Finish an import: note on every round that it has fresh dice, and check that every fight can be played.
+
+    Past rounds get the note too, since an undo can bring any of them back.
+    """
     notice = dump(fresh_dice_notice())
     rounds = Round.objects.filter(encounter__scene__campaign=gm.campaign).values_list("id", flat=True)
     Amendment.objects.bulk_create(Amendment(round_id=pk, by=gm.user, stored_text=notice) for pk in rounds)
     for encounter in access.visible_encounters(gm):
         try:
-            _rehearse(gm, Fight(encounter))
+            _check_fight(gm, Fight(encounter))
         except NONSENSE as error:
             raise DamagedRow(_("The rules cannot make sense of “%(name)s”.") % {"name": encounter.name}) from error
 
 
-def fresh_dice_notice() -> object:
+def fresh_dice_notice() -> Text:
     return in_both_languages(lambda: _("The campaign was imported, and this round was given fresh dice."))
 
 
-def _rehearse(gm: Viewer, fight: Fight) -> None:
+def _check_fight(gm: Viewer, fight: Fight) -> None:
     """Do what the fight's pages will, so that a fight which would break them is refused now."""
     if frozen := fight.round.frozen:
-        for problem in gm.campaign.rules.house_rule_problems(load_values(frozen["house_rules"])):
+        problems = gm.campaign.rules.house_rule_problems(load_values(frozen["house_rules"]))
+        if problem := next(iter(problems), None):
             raise DamagedRow(problem.message.say(translation.get_language()))
     for piece in fight.state.pieces:
         check_playable(gm.campaign, piece.name, piece.sheet)
     for piece_id in fight.combatants:
-        fight.stored.piece(piece_id)
+        fight.stored.piece(piece_id)  # Raises KeyError for a combatant with no piece.
     keep_question(gm, fight)
     dashboard(gm, fight)
     for result in RoundResult.objects.filter(round__encounter=fight.encounter).defer("stored_state").iterator(20):

@@ -31,7 +31,7 @@ from web.stored import dump, load, load_values
 
 
 class Fight:
-    """A snapshot: make a new one after changing anything."""
+    """A snapshot of an encounter, which reads each part when it is first needed. Make a new one after any change."""
 
     def __init__(self, encounter: Encounter) -> None:
         self.encounter, self.campaign = encounter, encounter.scene.campaign
@@ -40,9 +40,10 @@ class Fight:
 
     @cached_property
     def round(self) -> Round:
-        for found in _round(self.encounter.id, self.stored.round):
-            return found
-        raise Round.DoesNotExist
+        found = next(iter(_round(self.encounter.id, self.stored.round)), None)
+        if found is None:
+            raise Round.DoesNotExist
+        return found
 
     @cached_property
     def combatants(self) -> dict[str, Combatant]:
@@ -50,18 +51,18 @@ class Fight:
 
     @cached_property
     def sheets(self) -> dict[str, Sheet]:
-        """By piece, for those that have a sheet of their own."""
+        """The characters' sheets by piece id. A copy of a template has none."""
         owners = {combatant.sheet_id: piece for piece, combatant in self.combatants.items() if combatant.sheet_id}
         return {owners[s.persona_id]: s for s in sheets_of(owners)}
 
     @cached_property
     def live_state(self) -> State:
-        """With the sheets as they are now."""
+        """The state with the sheets as they are now."""
         return _with_sheets(self.stored, {piece: values_of(self.campaign, s) for piece, s in self.sheets.items()})
 
     @cached_property
     def state(self) -> State:
-        """With the sheets that the round is played on: those frozen when it was locked."""
+        """The state with the sheets that the round is played on: those frozen when it was locked."""
         frozen = self.round.frozen["sheets"] if self.round.frozen else {}
         return _with_sheets(self.live_state, {piece: load_values(values) for piece, values in frozen.items()})
 
@@ -89,7 +90,7 @@ class Fight:
 
     @property
     def decided(self) -> bool:
-        """A fight that had been won is open again once the GM brings in more foes, or heals one."""
+        """Whether it has been won. A fight is open again once the GM brings in more foes, or heals one."""
         return self.stored.decided and (self.encounter.kind != FIGHT or self.sides_standing < 2)
 
     @cached_property
@@ -127,10 +128,10 @@ class Fight:
 
     @cached_property
     def resolution(self) -> Resolution | None:
-        """None until the round is locked: no die exists for anyone before that is on the record."""
+        """The round as played. It is None until the round is locked: no die exists before that is on the record."""
         if not (self.encounter.running and self.round.locked and self.round.frozen):
             return None
-        return _played(_Preview(self.digest, self.rules, self.state, self.inputs, self.round.secret))
+        return _resolve_cached(_Preview(self.digest, self.rules, self.state, self.inputs, self.round.secret))
 
     @property
     def question(self) -> Question | None:
@@ -138,16 +139,21 @@ class Fight:
 
     @cached_property
     def digest(self) -> str:
-        """Names everything that a preview was made from."""
+        """A hash of everything that the preview is made from."""
         parts = (self.round.secret, self.round.commits, self.state, dump(self.inputs), self.round.frozen)
         return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()
 
-    def storable(self, state: State) -> object:
-        return dump(_with_sheets(state, {piece: {} for piece, each in self.combatants.items() if each.sheet_id}))
+    def storable(self, state: State) -> dict[str, object]:
+        """Return a state as JSON, without the sheets that are stored with their characters."""
+        blanks: dict[str, Values] = {piece: {} for piece, each in self.combatants.items() if each.sheet_id}
+        stored: dict[str, object] = dump(_with_sheets(state, blanks))
+        return stored
 
 
 @dataclass(frozen=True)
 class _Preview:
+    """What a round is played from. Only the digest is compared, since it covers the rest."""
+
     digest: str
     rules: ConflictRules = field(compare=False)
     state: State = field(compare=False)
@@ -156,8 +162,8 @@ class _Preview:
 
 
 @lru_cache(maxsize=16)
-def _played(preview: _Preview) -> Resolution:
-    """Locking a round, drawing its dashboard and committing it all need the same result."""
+def _resolve_cached(preview: _Preview) -> Resolution:
+    """Play a round. It is cached because locking, drawing the dashboard and committing all need the same result."""
     return resolve(preview.rules, preview.state, preview.inputs, KeyedDice(bytes.fromhex(preview.secret)))
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from combat.fight import Fight
 from engine.forecast import Run, Tally
+from engine.rounds.state import DECIDED, WINNER
 
 RUNS = 300
 BATCH_SECONDS = 0.25
@@ -20,6 +21,8 @@ _KEPT_SECONDS = 3600
 
 @dataclass(frozen=True)
 class Forecast:
+    """The tally of the finished runs, the run under way, and the time spent so far."""
+
     tally: Tally
     run: Run
     seconds: float = 0
@@ -42,14 +45,16 @@ def advance(fight: Fight) -> Forecast:
     position = (fight.encounter.id, fight.campaign.house_rules, fight.round.frozen, fight.state)
     key = f"forecast-{hashlib.sha256(msgspec.json.encode(position, order='deterministic')).hexdigest()}"
     # The marks of a victory outlast it when reinforcements arrive.
-    opening = replace(fight.state, marks={k: v for k, v in fight.state.marks.items() if k not in ("decided", "winner")})
+    marks = {name: value for name, value in fight.state.marks.items() if name not in (DECIDED.key, WINNER.key)}
+    opening = replace(fight.state, marks=marks)
     forecast: Forecast = cache.get(key) or Forecast(Tally(), Run(0, opening))
     start, earlier = monotonic(), forecast.seconds
     while not forecast.done:
         tally, run = forecast.tally, forecast.run.next_round(fight.rules)
         if run.is_over:
             tally, run = tally + run.tally(fight.rules), Run(run.number + 1, opening)
-        forecast = Forecast(tally, run, earlier + (spent := monotonic() - start))
+        spent = monotonic() - start
+        forecast = Forecast(tally, run, earlier + spent)
         if spent >= BATCH_SECONDS:
             break
     cache.set(key, forecast, _KEPT_SECONDS)

@@ -1,3 +1,5 @@
+"""Forms for declaring, for setting a fight up, and for the GM's overrides and rulings."""
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +13,7 @@ from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
 from campaigns.posts.forms import modifier_field
 from characters.access.sheets import sheets_in_play
-from combat.actions.roster import Entry
+from combat.actions.roster import MAX_COPIES, Entry
 from combat.display.words import side_name, sides
 from combat.fight import Fight
 from combat.models import Combatant
@@ -22,9 +24,13 @@ from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Override,
 from engine.rounds.state import Piece
 from engine.words import text
 
+MAX_DICE_OVERRIDDEN = 60
+
 
 @dataclass(frozen=True)
 class SlotForm:
+    """One slot of a declaration, ready to draw. `folded` holds the controls that are seldom needed."""
+
     name: str
     slot: Slot
     action: Action | None
@@ -34,13 +40,15 @@ class SlotForm:
 
     @property
     def unfolded(self) -> bool:
+        """Whether the folded controls start open, because one has an error or has been changed."""
         return any(control.errors or control.value != control.field.initial for control in self.folded)
 
 
 def read_orders(slots: Sequence[Slot], data: Mapping[str, Any], suggested: Declaration = ()) -> Declaration:
-    """When the action has just been changed, the choices that still make sense carry over to it.
+    """Read a declaration from a form's data.
 
-    A square that came with the `suggested` orders was nobody's choice, so it goes with its action.
+    When the action has just been changed, the choices that still make sense carry over to it. A square that came with
+    the `suggested` orders was nobody's choice, so it is dropped with its action.
     """
     orders = []
     for index, slot in enumerate(slots):
@@ -60,29 +68,33 @@ def read_orders(slots: Sequence[Slot], data: Mapping[str, Any], suggested: Decla
 def draw_orders(
     slots: Sequence[Slot], orders: Declaration, errors: Mapping[str, Sequence[str]], fine_print: Sequence[str] = ()
 ) -> list[SlotForm]:
+    """Build a form for each slot, filled in from `orders`. Fields named in `fine_print` are folded away."""
     drawn = []
     for index, slot in enumerate(slots):
         order, prefix = orders[index] if index < len(orders) else NO_ORDER, f"{index}."
         action = find_action(slot, order) or (None if slot.optional else slot.actions[0])
-        own = {key.removeprefix(prefix): said for key, said in errors.items() if key.startswith(prefix)}
+        own = {key.removeprefix(prefix): reasons for key, reasons in errors.items() if key.startswith(prefix)}
         fields = action.fields if action else ()
-        loose = [reason for key, said in own.items() if all(f.key != key for f in fields) for reason in said]
+        slot_errors = [
+            reason for key, reasons in own.items() if all(f.key != key for f in fields) for reason in reasons
+        ]
         controls = described.controls(fields, order.parameters, own, prefix)
         shown = [control for control in controls if control.field.key not in fine_print]
         folded = [control for key in fine_print for control in controls if control.field.key == key]
-        drawn.append(SlotForm(prefix, slot, action, shown, loose, folded))
+        drawn.append(SlotForm(prefix, slot, action, shown, slot_errors, folded))
     return drawn
 
 
 class EntriesForm(forms.Form):
-    """A line for each character that could join."""
+    """Chooses who joins a fight, with a line for each character that could."""
 
     name = forms.CharField(label=_("Name of the fight"), max_length=120)
 
     def __init__(self, viewer: Viewer, data: Any, *, name: str | None = None) -> None:
         """With a `name` to suggest, it starts a fight, and the players' characters are ticked."""
         super().__init__(data, initial={"name": name})
-        if not (starting := name is not None):
+        starting = name is not None
+        if not starting:
             del self.fields["name"]
         busy = set(
             Combatant.objects.filter(persona__campaign=viewer.campaign, engaged=True).values_list("persona", flat=True)
@@ -104,13 +116,13 @@ class EntriesForm(forms.Form):
                 "side": forms.ChoiceField(
                     label=_("Side"), choices=sides().items(), initial="party" if played else "foes"
                 ),
-                "copies": forms.IntegerField(label=_("Copies"), required=False, min_value=0, max_value=20),
+                "copies": forms.IntegerField(label=_("Copies"), required=False, min_value=0, max_value=MAX_COPIES),
                 "hidden": forms.BooleanField(label=_("Hidden"), required=False),
                 "surprised": forms.BooleanField(label=_("Surprised"), required=False),
             }
-            self.fields |= {
-                f"{persona.id}-{key}": field for key, field in fields.items() if not (played and key == "copies")
-            }
+            if played:
+                del fields["copies"]
+            self.fields |= {f"{persona.id}-{key}": field for key, field in fields.items()}
 
     @property
     def player_lines(self) -> list[tuple[Persona, list[forms.BoundField]]]:
@@ -128,9 +140,15 @@ class EntriesForm(forms.Form):
             return self.cleaned_data.get(f"{persona.id}-{key}")
 
         return [
-            Entry(p, value(p, "side"), value(p, "copies") or 0, value(p, "hidden"), value(p, "surprised"))
-            for p in self.personas
-            if value(p, "joins") or value(p, "copies")
+            Entry(
+                persona,
+                side=value(persona, "side"),
+                copies=value(persona, "copies") or 0,
+                hidden=value(persona, "hidden"),
+                surprised=value(persona, "surprised"),
+            )
+            for persona in self.personas
+            if value(persona, "joins") or value(persona, "copies")
         ]
 
 
@@ -157,7 +175,7 @@ class SettingsForm(forms.Form):
 
     def __init__(self, data: Any, fight: Fight) -> None:
         # The picker has no seconds, and a deadline that moved by a few would bring a second reminder.
-        deadline = fight.round.deadline and fight.round.deadline.replace(second=0, microsecond=0)
+        deadline = fight.round.deadline.replace(second=0, microsecond=0) if fight.round.deadline else None
         super().__init__(data, initial={"name": fight.encounter.name, "deadline": deadline})
 
 
@@ -166,15 +184,19 @@ def _reason_field() -> forms.CharField:
 
 
 class OverrideForm(forms.Form):
+    """Changes one roll's dice, modifier or outcome."""
+
     def __init__(self, data: Any, shown: EventRoll, current: Override) -> None:
         super().__init__(
             data, initial={"modifier": current.modifier or None, "outcome": current.outcome, "reason": current.reason}
         )
         self.shown, self.current = shown, current
-        for index, die in enumerate(shown.roll.dice[:60]):
+        for index, die in enumerate(shown.roll.dice[:MAX_DICE_OVERRIDDEN]):
             label = _("Die %(number)d (d%(sides)s)") % {"number": index + 1, "sides": die.sides or "F"}
-            limits = {"min_value": 1 if die.sides else -1, "max_value": die.sides or 1}
-            self.fields[f"die{index}"] = forms.IntegerField(label=label, initial=die.face, **limits)  # type: ignore[arg-type]
+            lowest, highest = (1, die.sides) if die.sides else (-1, 1)
+            self.fields[f"die{index}"] = forms.IntegerField(
+                label=label, initial=die.face, min_value=lowest, max_value=highest
+            )
         self.fields["modifier"] = modifier_field()
         outcomes = [
             (key, text(f"outcome.{key}").say(get_language())) for key in ("critical", "success", "failure", "fumble")
@@ -192,10 +214,16 @@ class OverrideForm(forms.Form):
         data = self.cleaned_data
         faces = {
             index: data[f"die{index}"]
-            for index, die in enumerate(self.shown.roll.dice[:60])
+            for index, die in enumerate(self.shown.roll.dice[:MAX_DICE_OVERRIDDEN])
             if data[f"die{index}"] != die.face or index in self.current.faces
         }
-        return Override(self.shown.address, faces, data["modifier"] or 0, data["outcome"] or None, data["reason"])
+        return Override(
+            self.shown.address,
+            faces,
+            modifier=data["modifier"] or 0,
+            outcome=data["outcome"] or None,
+            reason=data["reason"],
+        )
 
 
 class RulingForm(forms.Form):

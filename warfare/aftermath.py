@@ -1,4 +1,4 @@
-"""A finished battle's aftermath: the engine's reckoning, with the winner's choices and the GM's amendments."""
+"""A finished battle's aftermath: what the engine works out, with the winner's choices and the GM's amendments."""
 
 from functools import cached_property
 
@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from campaigns.core.viewers import Viewer
 from combat.fight import Fight
 from engine.dice import KeyedDice
+from engine.rounds.state import WINNER
 from engine.systems.d6 import war
-from engine.values import word
 from warfare.access.battles import armies_of, open_battle, rules_of
 from warfare.models import Army, Battle
 from web.refusals import Refusal
@@ -31,6 +31,8 @@ class Amendments(Struct, frozen=True):
 
 
 class Terms(Struct, frozen=True):
+    """What the winner has chosen and the GM has amended."""
+
     # The side that made the two choices, which count only while it is the winner.
     chosen_by: str = ""
     keeps_domain: bool = False
@@ -52,7 +54,7 @@ class Settlement(Struct, frozen=True):
 
 
 class PendingAftermath:
-    """A snapshot that knows every secret."""
+    """A snapshot of a battle's aftermath, before or after it is applied. It knows every secret."""
 
     def __init__(self, battle: Battle, fight: Fight, armies: dict[str, Army] | None = None) -> None:
         self.battle, self.fight, self.armies = battle, fight, armies or armies_of(battle)
@@ -63,15 +65,16 @@ class PendingAftermath:
 
     @property
     def winner(self) -> str:
-        """A side, or blank. Unlike `aftermath`, it takes no dice and no query."""
+        """The winning side, or "". Unlike `aftermath`, it takes no dice and no query."""
         if self.settlement:
             return self.settlement.aftermath.winner
         named = self.terms.amendments.winner
-        winner = word(self.fight.stored.marks, "winner") if named is None else named
+        winner = WINNER.of(self.fight.stored) if named is None else named
         return winner if winner in self.armies else ""
 
     @cached_property
     def as_rolled(self) -> war.Aftermath:
+        """The aftermath by the rules and the dice. Of the GM's amendments, only the winner counts here."""
         # The first round's secret is never shown, and stays the same however later rounds are undone.
         dice = KeyedDice(bytes.fromhex(self.fight.encounter.rounds.get(number=1).secret))
         catalogues, state, terms = rules_of(self.fight).catalogues, self.fight.live_state, self.terms
@@ -84,6 +87,7 @@ class PendingAftermath:
 
     @cached_property
     def aftermath(self) -> war.Aftermath:
+        """The aftermath as it was applied, or as it would be now."""
         if self.settlement:
             return self.settlement.aftermath
         return replace(
@@ -107,10 +111,15 @@ class PendingAftermath:
 
     @cached_property
     def choosing_player(self) -> str | None:
-        """Whose choice is awaited, by id. It is left to the GM if they know the dice or cannot read the scene."""
-        holder = self.armies[self.winner].house.holder if self.awaits_choice and not self.terms.dice_seen else None
-        player, scene = holder.player_id if holder else None, self.fight.encounter.scene
-        return None if player and scene.private and not scene.cast.filter(persona__player=player).exists() else player
+        """The id of the player who is to choose. The GM chooses for one who knows the dice or cannot read the scene."""
+        if not self.awaits_choice or self.terms.dice_seen:
+            return None
+        holder, scene = self.armies[self.winner].house.holder, self.fight.encounter.scene
+        if holder is None or holder.player_id is None:
+            return None
+        if scene.private and not scene.cast.filter(persona__player=holder.player_id).exists():
+            return None
+        return holder.player_id
 
     def _amended(self, side: str, share: war.Share) -> war.Share:
         amendments = self.terms.amendments
@@ -130,6 +139,7 @@ class PendingAftermath:
 
 
 def open_aftermath(request: HttpRequest, encounter_id: str) -> tuple[Viewer, PendingAftermath]:
+    """Return the viewer and the aftermath, refusing a battle that is still running."""
     viewer, fight, battle = open_battle(request, encounter_id)
     if fight.encounter.running:
         raise Refusal(_("The battle is not over yet."))

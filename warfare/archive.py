@@ -25,6 +25,7 @@ from web.api.base import fields_of
 
 
 def houses_as_read(viewer: Viewer) -> Iterator[Row]:
+    """Yield each house for a reader's export. Only one that the viewer keeps has its sheet and ledger."""
     for house in House.objects.filter(campaign=viewer.campaign):
         holder = known_holder(viewer, house)
         row = fields_of(house, "id", "name", "description", "emblem") | {"holder": holder.id if holder else None}
@@ -38,6 +39,7 @@ def houses_as_read(viewer: Viewer) -> Iterator[Row]:
 
 
 def aftermaths_as_read(viewer: Viewer) -> Iterator[Row]:
+    """Yield each aftermath for a reader's export, with only what the viewer may see."""
     for battle in visible_battles(viewer).filter(encounter__running=False).order_by("created_at"):
         if battle.encounter:
             pending = PendingAftermath(battle, Fight(battle.encounter))
@@ -60,26 +62,32 @@ def _share_as_read(share: ShareView) -> Row:
 
 
 def house_arrives(house: House, columns: Any, arrivals: ImportedIds) -> None:
+    """Check an imported house."""
     if columns.sheet.format > war.House().format:
         raise newer_format()
 
 
 def battle_arrives(battle: Battle, columns: Any, arrivals: ImportedIds) -> None:
+    """Check an imported battle."""
     if max(part.format for part in (columns.field, columns.terms, columns.settlement) if part) > Terms().format:
         raise newer_format()
     check_board(columns.field.board)
 
 
 def check_houses_and_battles(gm: Viewer) -> None:
-    """Do what their pages will, so that one which would break them is refused now."""
+    """Finish an import by doing what these pages will, so that a house or battle that would break them is refused."""
     subjects: list[House | Battle] = [*House.objects.filter(campaign=gm.campaign), *visible_battles(gm)]
     for subject in subjects:
         try:
-            sound = bool(sheet_context(gm, subject)) if isinstance(subject, House) else _can_be_fought(gm, subject)
+            sound = _can_be_shown(gm, subject) if isinstance(subject, House) else _can_be_fought(gm, subject)
         except (*NONSENSE, Http404):
             sound = False
         if not sound:
             raise DamagedRow(_("The rules cannot make sense of “%(name)s”.") % {"name": subject.name})
+
+
+def _can_be_shown(gm: Viewer, house: House) -> bool:
+    return bool(sheet_context(gm, house))
 
 
 def _can_be_fought(gm: Viewer, battle: Battle) -> bool:

@@ -16,7 +16,7 @@ from web.refusals import reasons_by_field
 
 
 class Muster:
-    """A snapshot. Each leader gets a fresh id, for the combatant that they will be."""
+    """A snapshot of a plan's armies. Each leader gets a fresh id, for the combatant that they will be."""
 
     def __init__(self, battle: Battle) -> None:
         self.battle, self.campaign = battle, battle.scene.campaign
@@ -38,7 +38,7 @@ class Muster:
         if found:
             return found
         reasons = reasons_by_field(war.opening_problems(self.rules, self.battle.field, *self.forces))
-        return [reason for said in reasons.values() for reason in said]
+        return [reason for listed in reasons.values() for reason in listed]
 
     @property
     def gm_side(self) -> str:

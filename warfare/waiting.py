@@ -17,7 +17,9 @@ AFTERMATHS = "aftermaths"
 
 
 def waiting_aftermaths(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
-    if not (campaigns := [key for key, (seat, *_others) in seats.items() if has_battles(seat.viewer.campaign)]):
+    """Yield what each finished battle waits for, to every seat that can read its scene."""
+    campaigns = [key for key, members in seats.items() if has_battles(members[0].viewer.campaign)]
+    if not campaigns:
         return
     battles = (
         Battle.objects.unsettled()

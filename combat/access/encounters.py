@@ -20,7 +20,9 @@ def visible_encounters(viewer: Viewer) -> QuerySet[Encounter]:
 
 
 def open_fight(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
-    if (encounter := next(iter(encounter_with_id(encounter_id)), None)) is None:
+    """Return the viewer and the fight, or raise a 404 if it is missing or they cannot read its scene."""
+    encounter = next(iter(encounter_with_id(encounter_id)), None)
+    if encounter is None:
         raise Http404
     viewer = viewer_for(request, encounter.scene.campaign)
     if not can_read(viewer, encounter.scene):
@@ -45,12 +47,13 @@ def player_of(viewer: Viewer, fight: Fight, piece: Piece) -> str | None:
 
 
 def _own_player(viewer: Viewer, fight: Fight, piece_id: str) -> str | None:
+    """Return the id of the user whose own character the piece is. A copy of a template has none."""
     combatant = fight.combatants.get(piece_id)
     return viewer.all_personas[combatant.sheet_id].player_id if combatant and combatant.sheet_id else None
 
 
 def _plays(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
-    """Viewing as a player is no way round playing blind."""
+    """Say whether the viewer is the piece's player. Viewing as a player is no way round playing blind."""
     if viewer.borrowed and _sealed_from_gm(fight) and piece.side != fight.encounter.gm_side:
         return False
     return player_of(viewer, fight, piece) == viewer.user.id
@@ -61,11 +64,12 @@ def _sealed_from_gm(fight: Fight) -> bool:
 
 
 def plays_blind(viewer: Viewer, fight: Fight) -> bool:
-    """A GM who commands a side sees only that side's view until their own orders are locked."""
+    """Say whether the viewer is a GM who commands a side, and so sees only that side until the round is locked."""
     return viewer.is_gm and _sealed_from_gm(fight)
 
 
 def onlooker_of(viewer: Viewer, fight: Fight) -> Onlooker:
+    """Describe the viewer to the engine: their pieces, their sides, and whose numbers they may read."""
     pieces = fight.stored.pieces
     if plays_blind(viewer, fight):
         own = [piece for piece in pieces if piece.side == fight.encounter.gm_side]
@@ -94,13 +98,14 @@ def knows_numbers(onlooker: Onlooker, piece: Piece) -> bool:
 
 
 def commands(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
+    """Say whether the viewer may give the piece its orders."""
     if plays_blind(viewer, fight):
         return piece.side == fight.encounter.gm_side
     return viewer.is_gm or _plays(viewer, fight, piece)
 
 
 def reads_orders(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
-    """Declarations are sealed: for their own player and the GM, and for allies if the campaign says so."""
+    """Say whether the viewer may read a piece's orders: its player and the GM, and allies if the campaign allows."""
     if commands(viewer, fight, piece):
         return True
     own_sides = {p.side for p in fight.stored.pieces if _plays(viewer, fight, p)}
@@ -108,11 +113,12 @@ def reads_orders(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
 
 
 def speaks_for(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
-    """It is the viewer's own character, so a post in its voice can go with its declaration."""
+    """Say whether the piece is the viewer's own character, so that a post in its voice can go with its declaration."""
     return _own_player(viewer, fight, piece.id) == viewer.user.id
 
 
 def commanded_piece(viewer: Viewer, fight: Fight, piece_id: str) -> Piece:
+    """Return a piece that the viewer commands, or raise a 404."""
     piece = fight.state.find(piece_id)
     if piece is None or not commands(viewer, fight, piece):
         raise Http404
@@ -120,21 +126,24 @@ def commanded_piece(viewer: Viewer, fight: Fight, piece_id: str) -> Piece:
 
 
 def commanded_declarer(viewer: Viewer, fight: Fight, piece_id: str) -> Piece:
+    """Return a piece that the viewer commands and that declares this round, or raise a 404."""
     if piece_id not in fight.declarers:
         raise Http404
     return commanded_piece(viewer, fight, piece_id)
 
 
 def question_for(viewer: Viewer, fight: Fight) -> Question | None:
+    """Return the question that the round has stopped for, if the viewer may answer it."""
     question = fight.question
     return question if question and commands(viewer, fight, fight.stored.piece(question.piece)) else None
 
 
 def tells_of_amendments(viewer: Viewer) -> bool:
+    """Say whether the viewer is told that the GM changed a round after seeing its dice."""
     return viewer.is_gm or viewer.campaign.show_amendments
 
 
 def visible_results(viewer: Viewer, encounter: Encounter) -> QuerySet[RoundResult]:
-    """A result is as visible as its post, which cannot be deleted or moved."""
+    """Return the results that the viewer may read. Each is as visible as its post, which cannot be deleted or moved."""
     results = RoundResult.objects.filter(round__encounter=encounter).order_by("created_at")
     return results if viewer.is_gm else results.filter(post__in=visible_posts(viewer))

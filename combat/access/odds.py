@@ -16,7 +16,7 @@ def orders_odds(viewer: Viewer, fight: Fight, piece: Piece, orders: Declaration)
 
 
 def why_no_forecast(viewer: Viewer, fight: Fight) -> str:
-    """For the GM; empty when there can be one."""
+    """Tell the GM why the fight cannot be forecast, or return "" if it can."""
     if not fight.rules.can_be_forecast:
         return _("In this system the GM rules on all harm, so a fight cannot be played without one.")
     if not fight.encounter.running or fight.decided:

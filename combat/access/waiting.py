@@ -17,17 +17,19 @@ from web.prepared import prepared
 
 
 def running_fights(campaign_ids: Collection[str]) -> list[Fight]:
-    """With their rounds, combatants, sheets and declarations, in a fixed number of queries."""
-    if not (fights := [Fight(encounter) for encounter in _running_in(campaign_ids)]):
+    """Load the running fights with their rounds, combatants, sheets and declarations, in a fixed number of queries."""
+    fights = [Fight(encounter) for encounter in _running_in(campaign_ids)]
+    if not fights:
         return []
-    rounds = {(r.encounter_id, r.number): r for r in _unfinished_rounds([fight.encounter.id for fight in fights])}
-    combatants = combatants_in([fight.encounter.id for fight in fights])
-    declarations = declarations_in([this.id for this in rounds.values()])
+    encounter_ids = [fight.encounter.id for fight in fights]
+    rounds = {(each.encounter_id, each.number): each for each in _unfinished_rounds(encounter_ids)}
+    combatants = combatants_in(encounter_ids)
+    declarations = declarations_in([each.id for each in rounds.values()])
     sheets = {sheet.persona_id: sheet for sheet in sheets_of({each.sheet_id for each in combatants if each.sheet_id})}
     for fight in fights:
-        if this := rounds.get((fight.encounter.id, fight.stored.round)):
-            fight.round = this
-            fight.declarations = {each.piece: each for each in declarations if each.round_id == this.id}
+        if current := rounds.get((fight.encounter.id, fight.stored.round)):
+            fight.round = current
+            fight.declarations = {each.piece: each for each in declarations if each.round_id == current.id}
         fight.combatants = {each.id: each for each in combatants if each.encounter_id == fight.encounter.id}
         fight.sheets = {piece: sheets[c.sheet_id] for piece, c in fight.combatants.items() if c.sheet_id in sheets}
     return fights
@@ -46,47 +48,61 @@ def _unfinished_rounds(encounter_ids: Collection[str]) -> QuerySet[Round]:
 
 
 def undeclared(seat: Seat, fight: Fight) -> list[Piece]:
-    """Those that a person still has to declare for: the players' own, and a side that the GM commands."""
+    """Return the pieces that a person still has to declare for: the players' own, and a side that the GM commands."""
     missing = (piece for piece in fight.declarers.values() if piece.id not in fight.declarations)
     return [p for p in missing if player_of(seat.viewer, fight, p) or p.side == fight.encounter.gm_side]
 
 
 def waiting_rounds(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
+    """Yield what each seat sees a round waiting for: declarations, an answer, or the GM to resolve it."""
     for fight in running_fights(seats):
         for seat in seats[fight.campaign.id]:
             if can_read(seat.viewer, fight.encounter.scene):
-                waits = _question(seat, fight) if fight.round.locked else _declarations(seat, fight)
+                waits = _question_waits(seat, fight) if fight.round.locked else _declaration_waits(seat, fight)
                 yield from ((seat, wait) for wait in waits)
                 if not any(wait.user_id is None or seat.holds_up(wait) for wait in map(seat.adjusted, waits)):
-                    yield seat, _resolution(seat, fight, waits)
+                    yield seat, _resolution_wait(seat, fight, waits)
 
 
-def _declarations(seat: Seat, fight: Fight) -> list[Wait]:
-    viewer, this, scene = seat.viewer, fight.round, fight.encounter.scene
-    known, waits = {piece.id for piece in visible_state(viewer, fight).pieces}, []
+def _declaration_waits(seat: Seat, fight: Fight) -> list[Wait]:
+    viewer, current, scene = seat.viewer, fight.round, fight.encounter.scene
+    known = {piece.id for piece in visible_state(viewer, fight).pieces}
+    waits = []
     for piece in undeclared(seat, fight):
         player = player_of(viewer, fight, piece)
         if piece.id in known and (player or viewer.is_gm):
             task = _("Declare for %(name)s") % {"name": piece.name}
             url = reverse("declare", args=[fight.encounter.id, piece.id])
-            wait = Wait(this.id, piece.id, player, task, url, scene, this.opened_at, this.deadline, bool(player))
+            wait = Wait(
+                current.id,
+                piece.id,
+                player,
+                task,
+                url,
+                scene,
+                current.opened_at,
+                current.deadline,
+                has_fallback=bool(player),
+            )
             waits.append(wait)
     return waits
 
 
-def _question(seat: Seat, fight: Fight) -> list[Wait]:
+def _question_waits(seat: Seat, fight: Fight) -> list[Wait]:
     if (question := question_for(seat.viewer, fight)) is None:
         return []
-    this, piece = fight.round, fight.stored.piece(question.piece)
+    current, piece = fight.round, fight.stored.piece(question.piece)
     if (player := player_of(seat.viewer, fight, piece)) is None:
         return []
-    since = (hasattr(this, "clock") and this.clock.asked_at) or this.opened_at
+    asked_at = current.clock.asked_at if hasattr(current, "clock") else None
+    since = asked_at or current.opened_at
     task, url = _("Answer a question for %(name)s") % {"name": piece.name}, fight.encounter.get_absolute_url()
-    part, deadline = f"question-{len(this.answers)}", seat.pace.deadline_from(since)
-    return [Wait(this.id, part, player, task, url, fight.encounter.scene, since, deadline, gm_can_do=True)]
+    part, deadline = f"question-{len(current.answers)}", seat.pace.deadline_from(since)
+    return [Wait(current.id, part, player, task, url, fight.encounter.scene, since, deadline, gm_can_do=True)]
 
 
-def _resolution(seat: Seat, fight: Fight, missing: list[Wait]) -> Wait:
+def _resolution_wait(seat: Seat, fight: Fight, missing: list[Wait]) -> Wait:
+    """Return the GM's task of resolving the round. `missing` are the waits that standing orders will fill."""
     names = {"fight": fight.encounter.name, "round": fight.title.say(get_language())}
     if missing and seat.viewer.is_gm:
         names["names"] = ", ".join(fight.stored.piece(wait.part).name for wait in missing)
@@ -94,4 +110,12 @@ def _resolution(seat: Seat, fight: Fight, missing: list[Wait]) -> Wait:
     else:
         task = _("Resolve “%(fight)s”, %(round)s") % names
     url = f"{fight.encounter.get_absolute_url()}#round"
-    return Wait(fight.round.id, "resolve", None, task, url, fight.encounter.scene, fight.round.opened_at)
+    return Wait(
+        fight.round.id,
+        "resolve",
+        user_id=None,
+        task=task,
+        url=url,
+        scene=fight.encounter.scene,
+        since=fight.round.opened_at,
+    )

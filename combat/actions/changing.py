@@ -11,6 +11,7 @@ from campaigns.core import live
 from campaigns.core.access.scenes import can_read
 from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer, everyone_in
+from campaigns.models import Campaign, Scene
 from campaigns.pace.access import pace_of
 from campaigns.pace.actions.reminders import set_alarm, update_reminders
 from combat.access.encounters import player_of, question_for, tells_of_amendments, visible_state
@@ -25,12 +26,17 @@ from web.stored import dump
 
 
 def reloaded(encounter: Encounter) -> Fight:
+    """Read the fight again from the database."""
     return Fight(*encounter_with_id(encounter.id))
 
 
 @contextmanager
 def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, running: bool = True) -> Iterator[Fight]:
-    """Yields the fight as it stands under the lock. Unless the change is `public`, only those who can tell are told."""
+    """Lock the campaign, yield the fight as it then stands, and afterwards tell those who should know of the change.
+
+    Unless the change is `public`, a player is told only if what they can see has changed. With `running`, a fight that
+    is over is refused.
+    """
     viewer.require_play()
     with transaction.atomic():
         lock(viewer.campaign)
@@ -38,15 +44,18 @@ def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, runn
         if running and not fight.encounter.running:
             raise Refusal(_("This fight is over."))
         scene, was_running = fight.encounter.scene, fight.encounter.running
-        watchers = [] if public else [o for o in everyone_in(viewer.campaign) if not o.is_gm and can_read(o, scene)]
-        before = [_view(watcher, fight) for watcher in watchers]
+        watchers = [] if public else _non_gm_readers(viewer.campaign, scene)
+        before = {watcher.user.id: _fingerprint(watcher, fight) for watcher in watchers}
         yield fight
         after = reloaded(encounter)
         keep_question(viewer, after)
-        unaware = {each.user.id for each, view in zip(watchers, before, strict=True) if view == _view(each, after)}
+        unaware = {each.user.id for each in watchers if _fingerprint(each, after) == before[each.user.id]}
         live.announce(viewer.campaign, lambda other: other.user.id not in unaware and can_read(other, scene))
-        # Other things can wait on a fight's end, such as a battle's aftermath.
-        update_reminders(viewer.campaign, *(["rounds"] if after.encounter.running == was_running else []), actor=viewer)
+        if after.encounter.running == was_running:
+            update_reminders(viewer.campaign, "rounds", actor=viewer)
+        else:
+            # Other things can wait on a fight's end, such as a battle's aftermath.
+            update_reminders(viewer.campaign, actor=viewer)
         if pace_of(viewer.campaign).self_commit:
             set_alarm(viewer.campaign)
 
@@ -63,25 +72,32 @@ def store_state(fight: Fight, state: State) -> None:
 
 
 def freeze(fight: Fight) -> None:
+    """Store on the round the sheets and house rules that it is played with, so that later edits do not change it."""
     sheets = {piece: fight.live_state.piece(piece).sheet for piece in fight.sheets}
     fight.round.frozen = dump({"sheets": sheets, "house_rules": fight.campaign.house_rules})
     fight.round.save(update_fields=["frozen"])
 
 
 def keep_question(viewer: Viewer, fight: Fight) -> None:
-    """Stored, so that a player's page can ask it without playing the round."""
+    """Store the question that the round stops for, so that a player's page can ask it without playing the round."""
     question = fight.resolution.question if fight.resolution else None
     if dump(question) != fight.round.question:
         fight.round.question = dump(question)
-        fight.round.dice_seen |= bool(question and player_of(viewer, fight, fight.stored.piece(question.piece)))
+        if question and player_of(viewer, fight, fight.stored.piece(question.piece)):
+            fight.round.dice_seen = True
         fight.round.save(update_fields=["question", "dice_seen"])
         RoundClock.objects.update_or_create(round=fight.round, defaults={"asked_at": timezone.now()})
 
 
-def _view(viewer: Viewer, fight: Fight) -> object:
-    known, this = visible_state(viewer, fight), fight.round
-    amended = tells_of_amendments(viewer) and this.amendments.exists()
+def _non_gm_readers(campaign: Campaign, scene: Scene) -> list[Viewer]:
+    return [member for member in everyone_in(campaign) if not member.is_gm and can_read(member, scene)]
+
+
+def _fingerprint(viewer: Viewer, fight: Fight) -> tuple[object, ...]:
+    """Gather all that the viewer can see of the fight, to compare before and after a change."""
+    known, current = visible_state(viewer, fight), fight.round
+    amended = tells_of_amendments(viewer) and current.amendments.exists()
     setting = [fight.stored.marks.get(field.key) for field in fight.rules.settings()]
-    board = known.board and (known.board, [piece.square for piece in known.pieces])
-    phase = (fight.encounter.name, fight.encounter.running, this.number, this.locked, this.deadline)
+    board = (known.board, [piece.square for piece in known.pieces]) if known.board else None
+    phase = (fight.encounter.name, fight.encounter.running, current.number, current.locked, current.deadline)
     return pieces_for(viewer, fight), board, phase, amended, setting, question_for(viewer, fight)

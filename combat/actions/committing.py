@@ -24,7 +24,7 @@ from combat.models import Encounter, Round, RoundResult
 from combat.models.endings import Ending
 from engine.rounds.events import Change, ChangedSince, apply, net_changes, reversal
 from engine.rounds.loop import conclude
-from engine.rounds.state import State
+from engine.rounds.state import SQUARE, State
 from engine.words import Text
 from web.refusals import Refusal
 from web.stored import dump
@@ -33,7 +33,11 @@ from web.stored import dump
 def commit_round(
     viewer: Viewer, encounter: Encounter, digest: str, story: str | None = None, *, end: bool = False
 ) -> RoundResult:
-    """`digest` names the preview that the GM read. Without a `story`, the draft is posted as it is."""
+    """Apply the previewed round, post its story and open the next round. With `end`, end the fight too.
+
+    `digest` names the preview that the GM read, so a commit that is sent twice acts once. Without a `story`, the draft
+    is posted as it is.
+    """
     viewer.require_gm()
     with changing(viewer, encounter, public=True, running=False) as fight:
         if done := RoundResult.objects.filter(round__encounter=encounter, digest=digest, retracted=False).first():
@@ -44,32 +48,37 @@ def commit_round(
             raise Refusal(_("The round is waiting for an answer."))
         events = fight.resolution.events + (conclude(fight.rules, after).events if end else ())
         fight.encounter.running = not end
-        state = _write(viewer, fight, net_changes(events), after.round, SheetChange.Kind.PLAY, fight.title)
-        this = fight.round
-        this.commits, this.dice_seen = this.commits + 1, True
-        this.save(update_fields=["commits", "dice_seen"])
-        start_clock(viewer.campaign, Round.objects.get_or_create(encounter=encounter, number=after.round)[0])
-        told = narration(events, viewer.campaign.language) if story is None else story
+        state = _apply_changes(viewer, fight, net_changes(events), after.round, SheetChange.Kind.PLAY, fight.title)
+        current = fight.round
+        current.commits += 1
+        current.dice_seen = True
+        current.save(update_fields=["commits", "dice_seen"])
+        next_round, _created = Round.objects.get_or_create(encounter=encounter, number=after.round)
+        start_clock(viewer.campaign, next_round)
+        if story is None:
+            story = narration(events, viewer.campaign.language)
+        body = story.strip() or literal(fight.title.say(viewer.campaign.language))
         return RoundResult.objects.create(
-            round=this,
-            post=_narrate(viewer, fight, told.strip() or literal(fight.title.say(viewer.campaign.language)), "round"),
+            round=current,
+            post=_narrate(viewer, fight, body, kind="round"),
             stored_title=dump(fight.title),
             stored_events=dump(events),
             stored_state=dump(state),
             digest=digest,
-            amended=this.amendments.exists(),
+            amended=current.amendments.exists(),
         )
 
 
 def latest_result(fight: Fight) -> RoundResult | None:
+    """Return the result of the round before the open one, which is the only one that can be undone."""
     results = RoundResult.objects.filter(round__encounter=fight.encounter, retracted=False)
     return results.filter(round__number=fight.stored.round - 1).select_related("round").first()
 
 
 def undo_round(viewer: Viewer, encounter: Encounter, result_id: str) -> None:
-    """The round goes back to being locked, with its dice. What was declared for the next one is kept.
+    """Undo the latest round, which goes back to being locked with the same dice.
 
-    If the fight has been ended since, that is undone first.
+    What was declared for the next round is kept. If the fight has been ended since, that is undone first.
     """
     viewer.require_gm()
     with changing(viewer, encounter, public=True, running=False) as fight:
@@ -77,14 +86,14 @@ def undo_round(viewer: Viewer, encounter: Encounter, result_id: str) -> None:
         if result is None or result.id != result_id:
             raise Refusal(_("Only the latest round can be undone, and only once."))
         if ending := ending_of(fight):
-            fight = _take_back(viewer, fight, ending)
+            fight = _undo_ending(viewer, fight, ending)
         for objection in undo_objections:
             objection(fight)
         # The next round was frozen on sheets that are about to change.
         Round.objects.filter(id=fight.round.id).update(frozen=None, question=None)
         fight.encounter.running = True
         changes = reversal(net_changes(result.events))
-        _write(viewer, fight, changes, result.round.number, SheetChange.Kind.UNDO, result.title)
+        _apply_changes(viewer, fight, changes, result.round.number, SheetChange.Kind.UNDO, result.title)
         RoundResult.objects.filter(id=result.id).update(retracted=True)
         Post.objects.filter(id=result.post_id).update(retracted=True)
         undone = reloaded(encounter)
@@ -94,25 +103,26 @@ def undo_round(viewer: Viewer, encounter: Encounter, result_id: str) -> None:
 
 
 def end_fight(viewer: Viewer, encounter: Encounter) -> None:
-    """Between rounds. If the GM has seen the dice of the round that will now never happen, the players are told."""
+    """End a fight between rounds. If the GM has seen the open round's dice, the players are told."""
     viewer.require_gm()
     with changing(viewer, encounter, public=True) as fight:
         amend(viewer, fight, lambda: _("The fight was ended after this round was previewed."))
         fight.encounter.running = False
         events = conclude(fight.rules, fight.live_state).events
-        _write(viewer, fight, net_changes(events), fight.stored.round, SheetChange.Kind.PLAY, None)
+        _apply_changes(viewer, fight, net_changes(events), fight.stored.round, SheetChange.Kind.PLAY)
         with translation.override(viewer.campaign.language):
-            said = [
+            paragraphs = [
                 _("“%(name)s” is over.") % {"name": literal(fight.encounter.name)},
                 narration(events, get_language()),
             ]
             if fight.round.previewed_at and viewer.campaign.show_amendments:
-                said.append("((" + _("The fight was ended after this round was previewed.") + "))")
-        post = _narrate(viewer, fight, "\n\n".join(said), "")
+                paragraphs.append("((" + _("The fight was ended after this round was previewed.") + "))")
+        post = _narrate(viewer, fight, "\n\n".join(paragraphs), kind="")
         Ending.objects.create(encounter=fight.encounter, post=post, stored_events=dump(events))
 
 
 def ending_of(fight: Fight) -> Ending | None:
+    """Return the record of `end_fight`, if that is how the fight ended."""
     return None if fight.encounter.running else Ending.objects.filter(encounter=fight.encounter).first()
 
 
@@ -122,16 +132,16 @@ def resume_fight(viewer: Viewer, encounter: Encounter) -> None:
     with changing(viewer, encounter, public=True, running=False) as fight:
         if (ending := ending_of(fight)) is None:
             raise Refusal(_("Only a fight that was ended between rounds can be resumed."))
-        fight = _take_back(viewer, fight, ending)
+        fight = _undo_ending(viewer, fight, ending)
         for objection in undo_objections:
             objection(fight)
         if not fight.round.locked:
             start_clock(viewer.campaign, fight.round)
 
 
-def _take_back(viewer: Viewer, fight: Fight, ending: Ending) -> Fight:
+def _undo_ending(viewer: Viewer, fight: Fight, ending: Ending) -> Fight:
     fight.encounter.running = True
-    _write(viewer, fight, reversal(net_changes(ending.events)), fight.stored.round, SheetChange.Kind.UNDO, None)
+    _apply_changes(viewer, fight, reversal(net_changes(ending.events)), fight.stored.round, SheetChange.Kind.UNDO)
     Post.objects.filter(id=ending.post_id or "").update(retracted=True)
     ending.delete()
     amend(viewer, fight, lambda: _("The fight was resumed."))
@@ -142,14 +152,17 @@ def _narrate(viewer: Viewer, fight: Fight, story: str, kind: str) -> Post:
     return publish(viewer, fight.encounter.scene, Draft(story), (Voice.NARRATOR, None), kind=kind)
 
 
-def _write(
-    viewer: Viewer, fight: Fight, changes: Sequence[Change], number: int, kind: str, title: Text | None
+def _apply_changes(
+    viewer: Viewer, fight: Fight, changes: Sequence[Change], number: int, kind: str, title: Text | None = None
 ) -> State:
+    """Write changes to the fight and its sheets, and make `number` the open round. Refuse to overwrite a later edit."""
     try:
         state = replace(apply(fight.live_state, changes), round=number)
     except ChangedSince as error:
-        raise Refusal(_changed_since(fight, error.change)) from error
-    reason = ", ".join([fight.encounter.name, *([title.say(viewer.campaign.language)] if title else [])])
+        raise Refusal(_conflict_in_words(fight, error.change)) from error
+    reason = fight.encounter.name
+    if title:
+        reason += f", {title.say(viewer.campaign.language)}"
     for piece_id, sheet in fight.sheets.items():
         if (values := state.piece(piece_id).sheet) != fight.live_state.piece(piece_id).sheet:
             write_sheet(viewer, sheet, values, kind, reason, announce=False)
@@ -159,9 +172,9 @@ def _write(
     return state
 
 
-def _changed_since(fight: Fight, change: Change) -> str:
+def _conflict_in_words(fight: Fight, change: Change) -> str:
     fields = (*fight.campaign.rules.sheets.fields(), *piece_fields(fight), *fight.rules.settings())
     label = change.label or next((field.label for field in fields if field.key == change.key), None)
-    unlabelled = _("Position") if change.key == "square" else _("Condition")
+    unlabelled = _("Position") if change.key == SQUARE.key else _("Condition")
     names = {"name": change.owner or fight.encounter.name, "field": label.say(get_language()) if label else unlabelled}
     return _("%(name)s: “%(field)s” has been changed in the meantime, and going on would overwrite that.") % names

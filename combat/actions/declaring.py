@@ -32,7 +32,10 @@ def declare(
     story: str = "",
     number: int | None = None,
 ) -> Post | None:
-    """`story` is the in-character post that goes with it. `number` is the round that the sender had in mind."""
+    """Store a piece's orders for the open round, and return the post that goes with them, if there is one.
+
+    `story` is the text of that post. `number` is the round that the sender had in mind.
+    """
     with changing(viewer, encounter) as fight:
         piece = commanded_declarer(viewer, fight, piece_id)
         if number not in (None, fight.round.number):
@@ -42,7 +45,7 @@ def declare(
         Refusal.check(declaration_problems(fight.rules, fight.state, piece, orders))
         declaration = _set_orders(viewer, fight, piece, orders)
         if story.strip():
-            declaration.post = _tell(viewer, fight, piece, story)
+            declaration.post = _post_story(viewer, fight, piece, story)
             declaration.save(update_fields=["post"])
         return declaration.post
 
@@ -53,7 +56,7 @@ def own_story(viewer: Viewer, fight: Fight, piece: Piece) -> Post | None:
     return post if post and not post.deleted and post.author_id == viewer.user.id else None
 
 
-def _tell(viewer: Viewer, fight: Fight, piece: Piece, story: str) -> Post:
+def _post_story(viewer: Viewer, fight: Fight, piece: Piece, story: str) -> Post:
     if post := own_story(viewer, fight, piece):
         return edit_post(viewer, post, Draft(story, post.notes, recipients=post.recipients))
     combatant = fight.combatants.get(piece.id)
@@ -77,6 +80,7 @@ def _set_orders(viewer: Viewer, fight: Fight, piece: Piece, orders: inputs.Decla
 
 
 def npcs_of(viewer: Viewer, fight: Fight) -> list[Piece]:
+    """Return the pieces with no player that the viewer declares for this round."""
     return [p for p in fight.declarers.values() if not player_of(viewer, fight, p) and commands(viewer, fight, p)]
 
 
@@ -87,17 +91,22 @@ def direct_npcs(viewer: Viewer, encounter: Encounter, action: str, target: str, 
     with changing(viewer, encounter) as fight:
         for piece in (piece for piece in npcs_of(viewer, fight) if side in ("", piece.side)):
             usual = fight.standing_order(piece)
-            orders = _directed(fight, piece, usual, action, target) if action or target else usual
-            if (action or target) and declaration_problems(fight.rules, fight.state, piece, orders):
+            if not (action or target):
+                # Setting the orders first puts the change on the record.
+                _set_orders(viewer, fight, piece, usual).delete()
+                continue
+            orders = _directed_orders(fight, piece, usual, action, target)
+            if declaration_problems(fight.rules, fight.state, piece, orders):
                 unable.append(piece.name)
             else:
-                declaration = _set_orders(viewer, fight, piece, orders)
-                if not (action or target):
-                    declaration.delete()
+                _set_orders(viewer, fight, piece, orders)
     return unable
 
 
-def _directed(fight: Fight, piece: Piece, usual: inputs.Declaration, action: str, target: str) -> inputs.Declaration:
+def _directed_orders(
+    fight: Fight, piece: Piece, usual: inputs.Declaration, action: str, target: str
+) -> inputs.Declaration:
+    """Lay an action, a target or both over the first of a piece's usual orders."""
     first = usual[0] if usual else inputs.NO_ORDER
     key = action or first.action
     parameters: Values = dict(first.parameters) if key == first.action else {}
@@ -108,12 +117,12 @@ def _directed(fight: Fight, piece: Piece, usual: inputs.Declaration, action: str
 
 
 def question_token(question: inputs.Question) -> str:
-    """Tells one question from another without showing its address, which names other pieces."""
+    """Return a token that tells one question from another, without showing its address, which names other pieces."""
     return hashlib.sha256(f"{question.address}{question.message.say('en')}".encode()).hexdigest()[:16]
 
 
 def answer(viewer: Viewer, encounter: Encounter, token: str, choice: str) -> None:
-    """The round goes on with the same dice. The GM can answer for a player."""
+    """Answer the round's question, so that it goes on with the same dice. The GM can answer for a player."""
     with changing(viewer, encounter) as fight:
         if (question := question_for(viewer, fight)) is None:
             raise Http404

@@ -20,21 +20,22 @@ from web.stored import dump
 
 
 def lock_round(viewer: Viewer, encounter: Encounter) -> None:
-    """The first preview. It is on the record, and the sheets are frozen, before any die is shown."""
+    """Close declarations for the GM's preview. That is recorded, and the sheets frozen, before any die is shown."""
     viewer.require_gm()
     with changing(viewer, encounter, public=True) as fight:
         if not fight.round.frozen:
             freeze(fight)
-        fight.round.locked, fight.round.previewed_at = True, fight.round.previewed_at or timezone.now()
+        fight.round.locked = True
+        fight.round.previewed_at = fight.round.previewed_at or timezone.now()
         fight.round.save(update_fields=["locked", "previewed_at"])
 
 
 def reopen_round(viewer: Viewer, encounter: Encounter) -> None:
-    """Players who have seen the dice could pick their actions to suit, so then the round gets fresh ones."""
+    """Open declarations again. If players have seen the dice they could act to suit, so the round gets fresh ones."""
     viewer.require_gm()
     with changing(viewer, encounter) as fight:
-        this, fresh = fight.round, fight.round.dice_seen
-        if not this.locked:
+        current, fresh = fight.round, fight.round.dice_seen
+        if not current.locked:
             return
         amend(
             viewer,
@@ -42,13 +43,18 @@ def reopen_round(viewer: Viewer, encounter: Encounter) -> None:
             lambda: _("Declarations were reopened, with fresh dice.") if fresh else _("Declarations were reopened."),
         )
         if fresh:
-            this.secret, this.dice_seen, this.overrides, this.answers = round_secret(), False, [], {}
-        this.locked, this.frozen = False, None
-        this.save()
-        start_clock(viewer.campaign, this)
+            current.secret = round_secret()
+            current.dice_seen = False
+            current.overrides = []
+            current.answers = {}
+        current.locked = False
+        current.frozen = None
+        current.save()
+        start_clock(viewer.campaign, current)
 
 
 def refresh_sheets(viewer: Viewer, encounter: Encounter) -> None:
+    """Freeze a locked round again, on the sheets and house rules as they are now."""
     viewer.require_gm()
     with changing(viewer, encounter) as fight:
         _require_preview(fight)
@@ -64,12 +70,13 @@ def set_deadline(viewer: Viewer, encounter: Encounter, deadline: datetime | None
 
 
 def roll_at(fight: Fight, address: str) -> EventRoll | None:
+    """Return the preview's roll at that address, if it still happens."""
     events = fight.resolution.events if fight.resolution else ()
     return next((shown for event in events for shown in event.rolls if shown.address == address), None)
 
 
 def set_override(viewer: Viewer, encounter: Encounter, override: Override) -> None:
-    """One that changes nothing takes away the override at its address."""
+    """Replace the override at an address. One that changes nothing removes it."""
     viewer.require_gm()
     with changing(viewer, encounter) as fight:
         _require_preview(fight)
@@ -113,7 +120,7 @@ def add_ruling(viewer: Viewer, encounter: Encounter, ruling: Ruling) -> None:
             raise Refusal(_("There is no such track."), "track")
         if (ruling.rounds or ruling.modifier or ruling.stops) and not ruling.condition:
             raise Refusal(_("Give the condition a name."), "condition")
-        states = (fight.state, fight.resolution and fight.resolution.state)
+        states = (fight.state, fight.resolution.state if fight.resolution else None)
         if ruling.lift and not any(state.piece(ruling.piece).effect(ruling.lift) for state in states if state):
             raise Refusal(_("They do not have that condition."), "lift")
         if not (ruling.harm or ruling.condition or ruling.lift):

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.db import transaction
 from django.http import Http404
@@ -10,6 +11,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from accounts.models import random_id
 from campaigns.core import live
 from campaigns.core.access.scenes import can_read, require_open
 from campaigns.core.described.display import in_words
@@ -26,19 +28,20 @@ from combat.fight import Fight
 from combat.models import Combatant, Encounter, Round
 from engine.contract.system import FIGHT
 from engine.fields import Field, field_problems
-from engine.rounds.state import Piece, State
+from engine.rounds.state import GONE, HIDDEN, SURPRISED, Piece, State
 from engine.values import Value, Values
 from engine.words import Text
 from web.refusals import Refusal
 from web.stored import dump
 
 MAX_PIECES = 60
+MAX_COPIES = 20
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
 @dataclass(frozen=True)
 class Entry:
-    """With `copies`, the persona is a template: each copy takes its own sheet into the fight."""
+    """A persona that joins a fight. With `copies` it is a template, and each copy brings a sheet of its own."""
 
     persona: Persona
     side: str
@@ -49,6 +52,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class PieceChanges:
+    """The GM's edit of a piece. None, or a mark that is left out, means no change."""
+
     name: str | None = None
     side: str | None = None
     numbers_shown: bool | None = None
@@ -59,6 +64,7 @@ class PieceChanges:
 def open_encounter(
     viewer: Viewer, scene: Scene, name: str, state: State, kind: str = FIGHT, gm_side: str = ""
 ) -> Encounter:
+    """Create an encounter of any kind from its opening state, and open its first round."""
     viewer.require_gm()
     require_open(viewer, scene)
     position = next_position(viewer.campaign)
@@ -80,41 +86,52 @@ def start_fight(viewer: Viewer, scene: Scene, name: str, entries: Iterable[Entry
 
 
 def join(viewer: Viewer, encounter: Encounter, entries: Iterable[Entry]) -> None:
+    """Add combatants to a fight. A battle takes none once it has begun."""
     viewer.require_gm()
     if encounter.kind != FIGHT:
         raise Http404
     with changing(viewer, encounter) as fight:
         state = fight.stored
         for entry in entries:
-            for piece in _pieces(viewer, fight, state, entry):
+            for piece in _new_pieces(viewer, fight, state, entry):
                 state = state.with_piece(piece)
-                amend(viewer, fight, lambda: _("%(name)s was added to the fight.") % {"name": piece.name})  # noqa: B023
+                amend(viewer, fight, partial(_arrival_in_words, piece))
         if len(state.pieces) > MAX_PIECES:
             raise Refusal(_("A fight can have 60 combatants at most."))
         store_state(fight, state)
 
 
-def enlist(viewer: Viewer, encounter: Encounter, persona: Persona, **details: object) -> Combatant:
-    """Tie a persona's own sheet to a piece."""
+def _arrival_in_words(piece: Piece) -> str:
+    return _("%(name)s was added to the fight.") % {"name": piece.name}
+
+
+def enlist(viewer: Viewer, encounter: Encounter, persona: Persona, piece_id: str | None = None) -> Combatant:
+    """Tie a persona's own sheet to a piece. Without a `piece_id`, the piece takes the id of the new combatant."""
     if Combatant.objects.filter(persona=persona, engaged=True).exists():
         raise Refusal(_("%(name)s is already in a fight.") % {"name": persona.name})
     if persona.player_id:
         add_to_cast(viewer, encounter.scene, persona.id)
-    return Combatant.objects.create(encounter=encounter, persona=persona, engaged=True, **details)
+    return Combatant.objects.create(id=piece_id or random_id(), encounter=encounter, persona=persona, engaged=True)
 
 
-def _pieces(viewer: Viewer, fight: Fight, state: State, entry: Entry) -> Iterable[Piece]:
+def _new_pieces(viewer: Viewer, fight: Fight, state: State, entry: Entry) -> Iterable[Piece]:
+    """Create an entry's combatants, and yield their pieces."""
     persona, sheet = entry.persona, sheet_of(entry.persona)
     if persona.campaign_id != viewer.campaign.id or not sheet.in_play or persona.retired:
         raise Refusal(_("%(name)s has no sheet in play.") % {"name": persona.name})
-    if entry.side not in sides() or not 0 <= entry.copies <= 20:
+    if entry.side not in sides() or not 0 <= entry.copies <= MAX_COPIES:
         raise Refusal(_("Choose a side, and 20 copies at most."))
-    marks: Values = {mark: True for mark in ("hidden", "surprised") if getattr(entry, mark)}
+    marks: Values = {}
+    if entry.hidden:
+        marks[HIDDEN.key] = True
+    if entry.surprised:
+        marks[SURPRISED.key] = True
     if not entry.copies:
         if any(combatant.sheet_id == persona.id for combatant in fight.combatants.values()):
             said = _("%(name)s is already on this fight's roster. If they have left, bring them back from there.")
             raise Refusal(said % {"name": persona.name})
-        yield Piece(enlist(viewer, fight.encounter, persona).id, persona.name, entry.side, {}, marks)
+        yield Piece(enlist(viewer, fight.encounter, persona).id, persona.name, entry.side, marks=marks)
+        return
     # Copies take random letters, since numbers would count the hidden ones.
     taken = {piece.name for piece in state.pieces}
     free = [name for letter in _LETTERS if (name := f"{persona.name} {letter}") not in taken]
@@ -126,11 +143,11 @@ def _pieces(viewer: Viewer, fight: Fight, state: State, entry: Entry) -> Iterabl
 
 
 def piece_fields(fight: Fight) -> tuple[Field, ...]:
-    """The marks that the GM sets by hand."""
+    """Describe the marks that the GM sets on a piece by hand."""
     labels = {
-        "hidden": _("Hidden from the players"),
-        "surprised": _("Surprised this round"),
-        "gone": _("Has left the fight"),
+        HIDDEN.key: _("Hidden from the players"),
+        SURPRISED.key: _("Surprised this round"),
+        GONE.key: _("Has left the fight"),
     }
     return (*(Field(key, Text.plain(label), "flag") for key, label in labels.items()), *fight.rules.piece_settings())
 
@@ -169,6 +186,7 @@ def change_settings(viewer: Viewer, encounter: Encounter, name: str, settings: V
 def _with_settings(
     viewer: Viewer, fight: Fight, fields: Iterable[Field], old: Values, sent: Values, subject: str
 ) -> Values:
+    """Check the settings that were sent and lay them over the `old` marks, putting each change on the record."""
     described = {each.key: each for each in fields}
     if unknown := sorted(sent.keys() - described.keys()):
         raise Refusal(_("There is no such setting."), unknown[0])
@@ -180,7 +198,7 @@ def _with_settings(
             marks[key] = value
             if value is False and each.initial is False:
                 del marks[key]
-            amend(viewer, fight, lambda e=each, b=before, v=value: _setting_in_words(subject, e, b, v))  # type: ignore[misc]
+            amend(viewer, fight, partial(_setting_in_words, subject, each, before, value))
     return marks
 
 
@@ -189,7 +207,7 @@ def _setting_in_words(subject: str, setting: Field, before: Value, after: Value)
 
 
 def engage(fight: Fight, state: State) -> None:
-    """A character is tied to a fight while it runs and they have not left it."""
+    """Update which characters are tied to the fight: those who have not left it, for as long as it runs."""
     for combatant in fight.encounter.combatants.filter(is_copy=False).exclude(persona=None):
         piece = state.piece(combatant.id)
         engaged = fight.encounter.running and not piece.gone

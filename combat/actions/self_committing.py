@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 def commit_ready_rounds(campaign: Campaign) -> None:
-    """The caller holds the campaign's lock. It acts in the GM's name, through the GM's own actions."""
+    """Commit each round that is ready, in the GM's name and through the GM's actions. The caller holds the lock."""
     if not pace_of(campaign).self_commit:
         return
     gms = [seat for seat in seats_of(everyone_in(campaign))[campaign.id] if seat.viewer.is_gm]
@@ -34,45 +34,51 @@ def commit_ready_rounds(campaign: Campaign) -> None:
     for fight in running_fights([campaign.id]):
         try:
             with transaction.atomic():
-                if result := _play(seat, fight):
+                if result := _lock_and_commit(seat, fight):
                     notify([gm.viewer.user.id for gm in gms], "self-committed", result.id)
         except Refusal as refusal:
             logger.warning("A round was left for its GM to commit: %s", refusal)
 
 
-def _play(seat: Seat, fight: Fight) -> RoundResult | None:
-    encounter, this = fight.encounter, fight.round
-    if not this.locked and _is_ready(seat, fight):
-        RoundClock.objects.update_or_create(round=this, defaults={"self_locked": True})
+def _lock_and_commit(seat: Seat, fight: Fight) -> RoundResult | None:
+    """Lock the round if it is ready, and commit it unless it stops for a question or needs the GM."""
+    encounter, current = fight.encounter, fight.round
+    if not current.locked and _is_ready(seat, fight):
+        RoundClock.objects.update_or_create(round=current, defaults={"self_locked": True})
         lock_round(seat.viewer, encounter)
-    elif not (this.locked and hasattr(this, "clock") and this.clock.self_locked):
+    elif not (current.locked and hasattr(current, "clock") and current.clock.self_locked):
         return None
     fight = reloaded(encounter)
-    after = fight.resolution and fight.resolution.state
-    if not after:
+    after = fight.resolution.state if fight.resolution else None
+    if after is None:
         return None
-    RoundClock.objects.filter(round=this).update(self_locked=False)
+    RoundClock.objects.filter(round=current).update(self_locked=False)
     # Whether the fight ends here is the GM's to say, and so is a round that they have put their hand to.
-    if after.decided or this.commits or this.amendments.exists():
+    if after.decided or current.commits or current.amendments.exists():
         return None
     return commit_round(seat.viewer, encounter, fight.digest)
 
 
 def _is_ready(seat: Seat, fight: Fight) -> bool:
-    """Someone who is away on standing orders has said what they do; but an empty table must not play itself."""
-    viewer, this = seat.viewer, fight.round
+    """Say whether a round can be locked without the GM.
+
+    A player who is away counts as having declared, but at least one player must have, or an empty table would play
+    itself.
+    """
+    viewer, current = seat.viewer, fight.round
     undone = RoundResult.objects.filter(round__encounter=fight.encounter, retracted=True)
     return (
-        this.previewed_at is None
+        current.previewed_at is None
         and all(player_of(viewer, fight, piece) in seat.away for piece in undeclared(seat, fight))
         and any(player_of(viewer, fight, p) for p in fight.declarers.values() if p.id in fight.declarations)
         and not any(_needs_ruling(fight, piece) for piece in fight.declarers.values())
         # What was declared before an undo answered a result that may no longer stand.
-        and not undone.filter(round__number__gte=this.number - 1).exists()
+        and not undone.filter(round__number__gte=current.number - 1).exists()
     )
 
 
 def _needs_ruling(fight: Fight, piece: Piece) -> bool:
+    """Say whether the piece's orders hold free text, or an action that is no longer offered."""
     for slot, order in zip(fight.offer(piece), fight.orders_of(piece), strict=False):
         action = find_action(slot, order)
         if order.action == SOMETHING_ELSE or (order.action and action is None):

@@ -15,7 +15,7 @@ from combat.models import Encounter
 from combat.models.board import Backdrop
 from engine.board import MAX_SIDE, Board, Square
 from engine.contract.system import FIGHT
-from engine.rounds.state import Piece, State
+from engine.rounds.state import SQUARE, Piece, State
 from web.refusals import Refusal
 
 SMALLEST_SIDE = 2
@@ -28,10 +28,11 @@ def arrange(viewer: Viewer, encounter: Encounter, board: Board | None = None, pl
 
     A refusal's field is the piece's id. On a new board, whoever is given no place lines up with their side.
     """
-    _require_own_fight(viewer, encounter)
+    _require_gm_of_fight(viewer, encounter)
     with changing(viewer, encounter) as fight:
         old, places = fight.stored, dict(places or {})
-        if (board := board or old.board) is None:
+        board = board or old.board
+        if board is None:
             raise Refusal(_("This fight has no board."))
         _check_size(board)
         if unknown := [piece_id for piece_id in places if old.find(piece_id) is None]:
@@ -40,26 +41,29 @@ def arrange(viewer: Viewer, encounter: Encounter, board: Board | None = None, pl
             places |= _lined_up(old, board, places)
         state = replace(old, board=board, pieces=tuple(placed(p, places.get(p.id, p.square)) for p in old.pieces))
         # Those who have left are not drawn, so they need not hold up a smaller board.
-        strays = [placed(p, None) for p in state.pieces if p.gone and p.square and not board.holds(p.square)]
+        strays = [placed(p, square=None) for p in state.pieces if p.gone and p.square and not board.holds(p.square)]
         for stray in strays:
             state = state.with_piece(stray)
         _check_places(old, state, board)
-        _record(viewer, fight, state)
+        _record_changes(viewer, fight, state)
         store_state(fight, state)
 
 
 def remove_board(viewer: Viewer, encounter: Encounter) -> None:
-    _require_own_fight(viewer, encounter)
+    _require_gm_of_fight(viewer, encounter)
     with changing(viewer, encounter) as fight:
         if fight.stored.board:
             amend(viewer, fight, lambda: _("The board was removed."))
-            store_state(fight, replace(fight.stored, board=None, pieces=tuple(placed(p) for p in fight.stored.pieces)))
+            store_state(
+                fight,
+                replace(fight.stored, board=None, pieces=tuple(placed(p, square=None) for p in fight.stored.pieces)),
+            )
             Backdrop.objects.filter(encounter=encounter).delete()
 
 
 def set_backdrop(viewer: Viewer, encounter: Encounter, upload: "File[bytes] | None") -> None:
-    """None takes the picture away."""
-    _require_own_fight(viewer, encounter)
+    """Put a picture under the board, or with None take it away."""
+    _require_gm_of_fight(viewer, encounter)
     with changing(viewer, encounter, public=True) as fight:
         if fight.stored.board is None:
             raise Refusal(_("This fight has no board."))
@@ -68,8 +72,8 @@ def set_backdrop(viewer: Viewer, encounter: Encounter, upload: "File[bytes] | No
             Backdrop.objects.create(encounter=encounter, picture=upload_picture(viewer, upload))
 
 
-def _require_own_fight(viewer: Viewer, encounter: Encounter) -> None:
-    """Other kinds of encounter lay out their own boards, under their own rules."""
+def _require_gm_of_fight(viewer: Viewer, encounter: Encounter) -> None:
+    """Let only the GM of a fight through. Other kinds of encounter lay out their boards by their own rules."""
     viewer.require_gm()
     if encounter.kind != FIGHT:
         raise Http404
@@ -84,19 +88,25 @@ def _check_size(board: Board) -> None:
 
 
 def placed(piece: Piece, square: Square | None = None) -> Piece:
-    marks = {key: value for key, value in piece.marks.items() if key != "square"}
-    return replace(piece, marks=marks | {"square": str(square)} if square else marks)
+    """Return the piece on that square, or with None off the board."""
+    marks = {key: value for key, value in piece.marks.items() if key != SQUARE.key}
+    if square:
+        marks[SQUARE.key] = str(square)
+    return replace(piece, marks=marks)
 
 
 def _lined_up(state: State, board: Board, places: Places) -> Iterator[tuple[str, Square]]:
-    """The party to the left and the foes to the right. The hidden go last, so that no gap gives them away."""
+    """Yield a square for each piece that has none: the party on the left, and the foes on the right.
+
+    The hidden go last, so that no gap gives them away.
+    """
     free = {Square(x, y) for x in range(1, board.width + 1) for y in range(1, board.height + 1)} - set(places.values())
     across, middle = (board.width + 1) // 2, (board.height + 1) // 2
-    posts = {"party": Square(across - 2, middle), "foes": Square(across + 3, middle)}
+    anchors = {"party": Square(across - 2, middle), "foes": Square(across + 3, middle)}
     for piece in sorted(state.pieces, key=lambda piece: piece.hidden):
         if free and piece.id not in places and not piece.gone:
-            post = posts.get(piece.side, Square(across, 1))
-            square = min(free, key=lambda at: (3 * abs(at.x - post.x) + abs(at.y - post.y), at))
+            anchor = anchors.get(piece.side, Square(across, 1))
+            square = min(free, key=lambda at: (3 * abs(at.x - anchor.x) + abs(at.y - anchor.y), at))
             free.remove(square)
             yield piece.id, square
 
@@ -112,7 +122,7 @@ def _check_places(old: State, state: State, board: Board) -> None:
             raise Refusal(_("%(name)s is on that square.") % {"name": other.name}, piece.id)
 
 
-def _record(viewer: Viewer, fight: Fight, state: State) -> None:
+def _record_changes(viewer: Viewer, fight: Fight, state: State) -> None:
     def changes() -> Iterator[str]:
         if state.board != fight.stored.board:
             yield f"{_size_in_words(fight.stored.board)} → {_size_in_words(state.board)}"

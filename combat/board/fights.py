@@ -21,7 +21,7 @@ def draw_fight(sight: Sight) -> Drawing:
         board.width,
         board.height,
         board.metres,
-        backdrop.get_absolute_url() if backdrop else "",
+        picture=backdrop.get_absolute_url() if backdrop else "",
         sides={side: side_name(state, side) for side in (*sides(), *(piece.side for piece in state.pieces))},
         tokens=[_token(sight, board, p, p.square) for p in state.pieces if p.square and not p.gone],
     )
@@ -30,7 +30,8 @@ def draw_fight(sight: Sight) -> Drawing:
 def _token(sight: Sight, board: Board, piece: Piece, square: Square) -> Token:
     rules, state, language = sight.fight.rules, sight.state, get_language()
     vitals, active, numbers = rules.vitals(piece), rules.is_active(piece), knows_numbers(sight.onlooker, piece)
-    conditions = [_("surprised")] * piece.surprised + [effect.name.say(language) for effect in piece.effects]
+    conditions = [_("surprised")] if piece.surprised else []
+    conditions += [effect.name.say(language) for effect in piece.effects]
     # From the state in words, which is all that an enemy learns.
     looks: dict[Text, Look] = {text("sheet.hurt"): "hurt", text("sheet.badly-hurt"): "failing"}
     look = looks.get(vitals.state, "hurt" if conditions else "") if active else "down"
@@ -38,18 +39,21 @@ def _token(sight: Sight, board: Board, piece: Piece, square: Square) -> Token:
     notes = [f"{bar.label.say(language)} {bar.value}/{bar.maximum}" for bar in bars]
     near, reach = frozenset[Square](), 0
     if sight.planning and numbers and active:
-        stride, carry = rules.stride(state, piece), rules.attack_range(state, piece)
-        near, reach = _within_stride(sight, board, piece, square, stride), max(1, carry // board.metres)
-        notes += [_("Moves %(metres)d m") % {"metres": stride}] * bool(stride)
-        notes += [_("Range %(metres)d m") % {"metres": carry}] * bool(carry)
+        stride, attack_range = rules.stride(state, piece), rules.attack_range(state, piece)
+        near = _within_stride(sight, board, piece, square, stride)
+        reach = max(1, attack_range // board.metres)
+        if stride:
+            notes.append(_("Moves %(metres)d m") % {"metres": stride})
+        if attack_range:
+            notes.append(_("Range %(metres)d m") % {"metres": attack_range})
     foes = (other for other in state.pieces if other.side != piece.side and rules.is_active(other))
     return Token(
         piece.id,
         square,
         piece.name,
         piece.side,
-        ", ".join([vitals.state.say(language), *conditions]),
-        look,
+        state=", ".join([vitals.state.say(language), *conditions]),
+        look=look,
         hidden=piece.hidden,
         selectable=active and commands(sight.viewer, sight.fight, piece),
         life=bars[0].value / bars[0].maximum if bars and bars[0].maximum > 0 else None,
@@ -61,11 +65,12 @@ def _token(sight: Sight, board: Board, piece: Piece, square: Square) -> Token:
 
 
 def _within_stride(sight: Sight, board: Board, piece: Piece, start: Square, metres: int) -> frozenset[Square]:
-    """As `walking.path_towards` goes: round enemies, through friends, and always at least one step."""
+    """Return the squares in reach, as `path_towards` walks: round enemies, through friends, and at least one step."""
     standing = [other for other in sight.state.pieces if sight.fight.rules.is_active(other) and not other.hidden]
     blocked = {other.square for other in standing if other.side != piece.side}
     reached, frontier = {start}, {start}
-    for _step in range(min(board.width * board.height, max(1, metres // board.metres)) if metres > 0 else 0):
+    steps = max(1, metres // board.metres) if metres > 0 else 0
+    for _step in range(min(steps, board.width * board.height)):
         frontier = {near for square in frontier for near in board.around(square) if near not in blocked} - reached
         reached |= frontier
     return frozenset(reached - {start} - {other.square for other in standing})

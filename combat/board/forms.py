@@ -66,7 +66,7 @@ class PlacesForm(forms.Form):
                 self.fields[piece.id] = SquareField(board, label=piece.name, initial=at, show_hidden_initial=True)
 
     def places(self) -> dict[str, Square | None]:
-        """Leaves out whatever is not a square."""
+        """Return the edited squares by piece id, leaving out any that are invalid."""
         self.is_valid()
         cleaned = self.cleaned_data if self.is_bound else {}
         return {piece: square for piece, square in cleaned.items() if piece in self.changed_data}

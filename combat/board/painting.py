@@ -20,7 +20,7 @@ Stroke = tuple[str, Square, Square]
 
 
 class PaintForm(forms.Form):
-    """Its inputs are named `paint-…`, so it can share a `<form>` with another."""
+    """Strokes of terrain, painted or typed. Its inputs are named `paint-…`, so it can share a `<form>` with another."""
 
     prefix = "paint"
     strokes = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -43,6 +43,7 @@ class PaintForm(forms.Form):
         return strokes
 
     def terrain(self) -> dict[str, str]:
+        """Return the board's terrain with the strokes laid over it, in order."""
         data, board = self.cleaned_data, self.board
         strokes = list(data["strokes"])
         if corner := data["first"] or data["last"]:
@@ -58,6 +59,7 @@ class PaintForm(forms.Form):
 
 
 def painter(drawing: Drawing, form: PaintForm, name: str = "board") -> SafeString:
+    """Render the board with the tools for painting it."""
     return mark_safe(
         render_to_string(
             "board/painter.html",

@@ -9,7 +9,7 @@ UNIT = 20
 
 
 def rectangles(squares: Iterable[Square]) -> list[tuple[Square, Square]]:
-    """Runs along each row, joined to the same run in the row above."""
+    """Cover the squares with rectangles, as pairs of corners: runs along each row, joined to the same run above."""
     runs: list[tuple[Square, Square]] = []
     for square in sorted(set(squares), key=lambda square: (square.y, square.x)):
         if runs and runs[-1][1] == (square.x - 1, square.y):
@@ -23,11 +23,13 @@ def rectangles(squares: Iterable[Square]) -> list[tuple[Square, Square]]:
 
 
 def box(first: Square, last: Square) -> str:
+    """Return the SVG path of a rectangle of squares."""
     width, height = (last.x - first.x + 1) * UNIT, (last.y - first.y + 1) * UNIT
     return f"M{(first.x - 1) * UNIT} {(first.y - 1) * UNIT}h{width}v{height}h{-width}z"
 
 
 def area(squares: Iterable[Square]) -> str:
+    """Return one SVG path that covers the squares."""
     return "".join(box(first, last) for first, last in rectangles(squares))
 
 
@@ -36,7 +38,10 @@ def centre(square: Square) -> tuple[int, int]:
 
 
 def arrow(start: Square, end: Square, *, bowed: bool) -> str:
-    """It stops short of both tokens. Attacks bow to one side, so that two who trade blows get an arrow each."""
+    """Return the SVG path of an arrow, which stops short of both tokens.
+
+    An attack is `bowed` to one side, so that two who trade blows get an arrow each.
+    """
     (x1, y1), (x2, y2) = centre(start), centre(end)
     length = math.hypot(x2 - x1, y2 - y1)
     dx, dy = (x2 - x1) / length, (y2 - y1) / length

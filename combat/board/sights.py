@@ -19,6 +19,8 @@ from engine.values import rows, word
 
 @dataclass(frozen=True)
 class Sight:
+    """What a board's drawer is given: one state of an encounter, and who is looking."""
+
     viewer: Viewer
     fight: Fight
     onlooker: Onlooker
@@ -31,6 +33,7 @@ class Sight:
 def drawing_of(
     viewer: Viewer, fight: Fight, state: State, events: Iterable[Event] = (), *, planning: bool = False
 ) -> Drawing | None:
+    """Draw a state for the viewer, with the arrows of the events that they saw. Return None if there is no board."""
     drawer = board_drawers.get(fight.encounter.kind)
     if drawer is None or state.board is None:
         return None
@@ -40,24 +43,29 @@ def drawing_of(
 
 
 def as_it_stands(viewer: Viewer, fight: Fight) -> Drawing | None:
-    """With the orders that the reader may read."""
-    drawing = fight.stored.board and drawing_of(viewer, fight, fight.state, planning=fight.encounter.running)
+    """Draw the open round, with arrows for the orders that the viewer may read."""
+    if fight.stored.board is None:
+        return None
+    drawing = drawing_of(viewer, fight, fight.state, planning=fight.encounter.running)
     return replace(drawing, plans=[*drawing.plans, *_plans(viewer, fight, drawing)]) if drawing else None
 
 
 def as_previewed(viewer: Viewer, fight: Fight) -> Drawing | None:
-    """The GM's alone: where the round would leave everyone, or how far it gets before a question."""
-    if not (viewer.is_gm and fight.stored.board and (resolution := fight.resolution)):
+    """Draw, for the GM alone, where the round would leave everyone, or how far it gets before a question."""
+    if not viewer.is_gm or fight.stored.board is None or fight.resolution is None:
         return None
+    resolution = fight.resolution
     after = resolution.state or apply(fight.state, net_changes(resolution.events))
     return drawing_of(viewer, fight, after, resolution.events)
 
 
 def after(viewer: Viewer, fight: Fight, result: RoundResult) -> Drawing | None:
+    """Draw the board as a round left it."""
     return drawing_of(viewer, fight, result.state, result.events)
 
 
 def before(viewer: Viewer, fight: Fight, result: RoundResult) -> Drawing | None:
+    """Draw the board as a round found it."""
     return drawing_of(viewer, fight, apply(result.state, reversal(net_changes(result.events))))
 
 

@@ -34,6 +34,7 @@ GLYPHS = {
 }
 _HATCHING = ("M0 20L20 0", "M0 0l20 20", "M10 6v8M6 10h8", "M6 6l8 8M14 6l-8 8", "M10 6l4 4l-4 4l-4-4z")
 _SIDE_LOOKS = 4
+_LIFE_BAR_WIDTH = 14
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ class _Marker:
     @property
     def title(self) -> str:
         token = self.token
-        facts = (f"{token.name} ({token.square})", token.state, gettext("Hidden") * token.hidden, *token.notes)
+        hidden = gettext("Hidden") if token.hidden else ""
+        facts = (f"{token.name} ({token.square})", token.state, hidden, *token.notes)
         return " · ".join(filter(None, facts))
 
 
@@ -75,9 +77,10 @@ def draw(drawing: Drawing, name: str = "board") -> SafeString:
 
 
 def layout(drawing: Drawing, name: str) -> dict[str, object]:
-    """What the board's templates are given."""
+    """Return the context of the board's templates."""
     looks = {side: index % _SIDE_LOOKS for index, side in enumerate(drawing.sides)}
     longest, width, height = max(drawing.width, drawing.height), drawing.width * UNIT, drawing.height * UNIT
+    # A large board numbers every fifth row and column, in a margin that grows with it.
     every, margin = (1, 11) if longest <= 20 else (5, longest * 3 // 4)
     present = {token.side for token in drawing.tokens} | {zone.side for zone in drawing.zones}
     arrows = list(_arrows(drawing, looks))
@@ -111,7 +114,8 @@ def _patches(drawing: Drawing) -> Iterator[_Patch]:
     for terrain in drawing.palette:
         style = terrain.style or terrain.key
         if (glyph := GLYPHS.get(style)) is None:
-            spare, spares = spares % len(_HATCHING), spares + 1
+            spare = spares % len(_HATCHING)
+            spares += 1
             style, glyph = f"spare-{spare}", _HATCHING[spare]
         yield _Patch(terrain, style, glyph, shapes.area(squares[terrain.key]))
 
@@ -127,17 +131,18 @@ def _marker(drawing: Drawing, token: Token, looks: dict[str, int]) -> _Marker:
     last = Square(min(drawing.width, x + reach), min(drawing.height, y + reach))
     return _Marker(
         token,
-        looks.get(token.side),
-        shapes.centre(token.square),
-        token.letters[:3] or initials(token.name),
-        round(14 * max(0, min(1, token.life or 0))),
-        shapes.area(token.near),
-        shapes.area(token.far),
-        shapes.box(first, last) if reach else "",
+        look=looks.get(token.side),
+        centre=shapes.centre(token.square),
+        letters=token.letters[:3] or initials(token.name),
+        life=round(_LIFE_BAR_WIDTH * max(0, min(1, token.life or 0))),
+        near=shapes.area(token.near),
+        far=shapes.area(token.far),
+        range=shapes.box(first, last) if reach else "",
     )
 
 
 def _arrows(drawing: Drawing, looks: dict[str, int]) -> Iterator[tuple[str, int | None, str]]:
+    """Yield each arrow's CSS classes, its side's look and its path."""
     for planned, arrows in (("", drawing.arrows), (" planned", drawing.plans)):
         for arrow in dict.fromkeys(arrows):
             start, end = Square.read(arrow.start), Square.read(arrow.end)

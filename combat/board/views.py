@@ -19,7 +19,7 @@ from engine.contract.system import FIGHT
 from web.pages import confirm_page, form_page, page, posted, whole_number
 
 
-def _open(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
+def _open_fight_as_gm(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     if fight.encounter.kind != FIGHT:
         raise Http404
@@ -27,12 +27,12 @@ def _open(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight]:
 
 
 def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
-    viewer, fight = _open(request, encounter_id)
+    viewer, fight = _open_fight_as_gm(request, encounter_id)
     encounter, board = fight.encounter, fight.stored.board
     form = BoardForm(posted(request), request.FILES or None, board, has_picture=bool(fight.backdrop))
 
     @transaction.atomic
-    def save(data: Any) -> str:
+    def save(data: dict[str, Any]) -> str:
         arrange(viewer, encounter, form.board())
         if data["picture"] or data.get("no_picture"):
             set_backdrop(viewer, encounter, data["picture"])
@@ -50,7 +50,7 @@ def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
 
 
 def place_tokens(request: HttpRequest, encounter_id: str) -> HttpResponse:
-    viewer, fight = _open(request, encounter_id)
+    viewer, fight = _open_fight_as_gm(request, encounter_id)
     if (board := fight.stored.board) is None:
         return redirect("board-settings", encounter_id)
     state = fight.state
@@ -58,11 +58,11 @@ def place_tokens(request: HttpRequest, encounter_id: str) -> HttpResponse:
     for piece_id, square in form.places().items():
         state = state.with_piece(placed(state.piece(piece_id), square))
     drawing = sights.drawing_of(viewer, fight, state)
-    context = {"viewer": viewer, "fight": fight, "board": drawing and draw(drawing), "back": back}
+    context = {"viewer": viewer, "fight": fight, "board": draw(drawing) if drawing else None, "back": back}
     if request.headers.get("HX-Request"):
         return page(request, "board/place.html", context, fragment="placing")
 
-    def save(data: object) -> str:
+    def save(data: dict[str, Any]) -> str:
         arrange(viewer, fight.encounter, places=form.places())
         return back
 
@@ -70,7 +70,7 @@ def place_tokens(request: HttpRequest, encounter_id: str) -> HttpResponse:
 
 
 def remove(request: HttpRequest, encounter_id: str) -> HttpResponse:
-    viewer, fight = _open(request, encounter_id)
+    viewer, fight = _open_fight_as_gm(request, encounter_id)
     back = fight.encounter.get_absolute_url()
 
     def act() -> str:
@@ -84,22 +84,25 @@ def remove(request: HttpRequest, encounter_id: str) -> HttpResponse:
 
 
 def replay(request: HttpRequest, encounter_id: str) -> HttpResponse:
-    """Step 0 is how things stood before the first round."""
+    """Step through a fight's rounds on the board. Step 0 is how things stood before the first."""
     viewer, fight = access.open_fight(request, encounter_id)
     standing = access.visible_results(viewer, fight.encounter).filter(retracted=False)
     if not (results := list(standing.defer("stored_events", "stored_state"))):
         return redirect(fight.encounter)
-    step = min(whole_number(request.GET.get("step"), 0), len(results))
+    step = min(whole_number(request.GET.get("step"), default=0), len(results))
     result = results[max(0, step - 1)]
-    drawing = (sights.after if step else sights.before)(viewer, fight, result)
-    lines = timeline(viewer.campaign, result.events, access.onlooker_of(viewer, fight)) if step else []
+    if step:
+        drawing = sights.after(viewer, fight, result)
+        lines = timeline(viewer.campaign, result.events, access.onlooker_of(viewer, fight))
+    else:
+        drawing, lines = sights.before(viewer, fight, result), []
     context = {
         "viewer": viewer,
         "encounter": fight.encounter,
         "results": results,
         "step": step,
         "result": result if step else None,
-        "board": drawing and draw(drawing),
+        "board": draw(drawing) if drawing else None,
         "lines": [line for line in lines if not line.minor],
         "partials": "replay",
     }

@@ -24,6 +24,7 @@ from engine.rounds.state import Piece, State
 def fight_context(
     viewer: Viewer, fight: Fight, pieces: list[PieceView] | None = None, *, brief: bool = False
 ) -> dict[str, object]:
+    """Return what every reader's page shows of a fight. `brief` leaves out orders and amendments, for the panel."""
     pieces = pieces_for(viewer, fight, with_orders=not brief) if pieces is None else pieces
     question = access.question_for(viewer, fight)
     settings = [
@@ -43,13 +44,13 @@ def fight_context(
         "filled_in": [piece.speaker.name for piece in missing if piece.late or piece.away],
         "settings": controls(settings, fight.stored.marks, editable=lambda field: False),
         "question": question,
-        "question_token": question and question_token(question),
-        "asked_of_player": question and _is_someone_elses(viewer, fight, fight.stored.piece(question.piece)),
+        "question_token": question_token(question) if question else None,
+        "asked_of_player": question and _is_another_players(viewer, fight, fight.stored.piece(question.piece)),
         "amended": not brief and access.tells_of_amendments(viewer) and fight.round.amendments.exists(),
     }
 
 
-def _is_someone_elses(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
+def _is_another_players(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
     return access.player_of(viewer, fight, piece) not in (None, viewer.user.id)
 
 
@@ -63,6 +64,7 @@ def latest_round(viewer: Viewer, fight: Fight, results: Sequence[RoundResult]) -
 
 
 def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
+    """Return what only the GM's dashboard shows: the preview, rulings, amendments and orders for NPCs."""
     resolution, npcs = fight.resolution, npcs_of(viewer, fight)
     lost = resolution.lost if resolution else ()
     blind, known = access.plays_blind(viewer, fight), access.visible_state(viewer, fight, fight.state)
@@ -82,7 +84,7 @@ def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
         "lost_answers": any(isinstance(each, str) for each in lost),
     }
     if len(npcs) > 1:
-        context |= _directing(fight, npcs, known)
+        context |= _npc_orders_context(fight, npcs, known)
     if resolution:
         context |= {
             "previewed": True,
@@ -113,7 +115,7 @@ def _undone_story(fight: Fight) -> str:
     return "" if undone.post.body.split() == drafted.split() else undone.post.body
 
 
-def _directing(fight: Fight, npcs: list[Piece], known: State) -> dict[str, object]:
+def _npc_orders_context(fight: Fight, npcs: list[Piece], known: State) -> dict[str, object]:
     """What all the NPCs can be told at once, which leaves out any action that has to be written."""
     offered = {action.key: action for npc in npcs for slot in fight.offer(npc)[:1] for action in slot.actions}
     actions = [action for action in offered.values() if all(field.kind != "long_text" for field in action.fields)]

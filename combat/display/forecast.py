@@ -18,11 +18,14 @@ class Chance:
 
     @property
     def places(self) -> list[str]:
+        """Where the estimate and its two bounds fall along a bar."""
         return [place(100 * share) for share in (self.estimate.value, self.estimate.low, self.estimate.high)]
 
 
 @dataclass(frozen=True)
 class Risk:
+    """One piece's chances of falling and of dying."""
+
     id: str
     name: str
     side: str
@@ -51,20 +54,21 @@ def forecast_view(fight: Fight, tally: Tally) -> ForecastView:
 
     pieces = [piece for piece in fight.state.pieces if fight.rules.is_active(piece)]
     names = {piece.side: side_name(fight.state, piece.side) for piece in pieces}
+    lengths = {rounds: runs / tally.runs for rounds, runs in tally.lengths.items()}
     return ForecastView(
-        [chance(name, tally.wins.get(side, 0), side) for side, name in names.items()],
-        chance(_("Nobody wins"), tally.drawn),
-        chance(_("Undecided"), tally.unfinished),
-        tally.length,
-        Histogram.of({rounds: runs / tally.runs for rounds, runs in tally.lengths.items()}) if tally.lengths else None,
-        [
+        sides=[chance(name, tally.wins.get(side, 0), side) for side, name in names.items()],
+        drawn=chance(_("Nobody wins"), tally.drawn),
+        unfinished=chance(_("Undecided"), tally.unfinished),
+        length=tally.length,
+        lengths=Histogram.of(lengths) if lengths else None,
+        risks=[
             Risk(
                 piece.id,
                 piece.name,
-                name,
-                bool(piece.commander),
-                chance(_("Breaks") if piece.commander else _("Falls"), tally.falls.get(piece.id, 0)),
-                chance(_("Is destroyed") if piece.commander else _("Dies"), tally.deaths.get(piece.id, 0)),
+                side=name,
+                is_unit=bool(piece.commander),
+                falls=chance(_("Breaks") if piece.commander else _("Falls"), tally.falls.get(piece.id, 0)),
+                dies=chance(_("Is destroyed") if piece.commander else _("Dies"), tally.deaths.get(piece.id, 0)),
             )
             for side, name in names.items()
             for piece in pieces

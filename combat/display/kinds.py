@@ -18,7 +18,7 @@ Context = dict[str, object]
 
 @dataclass(frozen=True)
 class Pages:
-    """`dashboard` and `panel` are templates, which get what a fight's do and whatever `context` adds."""
+    """A kind's own pages. `dashboard` and `panel` are templates, given a fight's context and what `context` adds."""
 
     dashboard: str
     panel: str
@@ -26,15 +26,17 @@ class Pages:
     # Called once the viewer is known to command the piece.
     declare: Callable[[HttpRequest, Viewer, Fight, Piece], HttpResponse]
     # False for an encounter of this kind that lacks what the pages need.
-    suit: Callable[[Fight], bool]
+    applies_to: Callable[[Fight], bool]
 
 
 def pages_of(fight: Fight) -> Pages | None:
+    """Return the pages of the encounter's kind, or None if it uses a fight's."""
     pages = encounter_pages.get(fight.encounter.kind)
-    return pages if pages and pages.suit(fight) else None
+    return pages if pages and pages.applies_to(fight) else None
 
 
 def dashboard(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
+    """Return the template and context of the encounter's own page."""
     pieces = pieces_for(viewer, fight)
     context = fight_context(viewer, fight, pieces) | (gm_context(viewer, fight) if viewer.is_gm else {})
     context["results"] = results = list(visible_results(viewer, fight.encounter).defer("stored_events", "stored_state"))
@@ -44,6 +46,9 @@ def dashboard(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
 
 
 def panel(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
+    """Return the template and context of the encounter's panel in its scene."""
     pieces = pieces_for(viewer, fight, with_orders=False)
-    context, kind = fight_context(viewer, fight, pieces, brief=True), pages_of(fight)
-    return (kind.panel, context | kind.context(viewer, fight, pieces)) if kind else ("combat/panel.html", context)
+    context = fight_context(viewer, fight, pieces, brief=True)
+    if kind := pages_of(fight):
+        return kind.panel, context | kind.context(viewer, fight, pieces)
+    return "combat/panel.html", context

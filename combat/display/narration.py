@@ -8,11 +8,13 @@ from engine.rounds.events import Event, seen_by
 
 
 def narration(events: Iterable[Event], language: str | None) -> str:
-    """Made from public facts only, with a paragraph to each turn."""
+    """Write a round's public events as markup, with a paragraph to each turn."""
     paragraphs: list[list[str]] = []
     turn = None
     for event in events:
-        for public in seen_by([event], PUBLIC) if not event.minor else ():
+        if event.minor:
+            continue
+        for public in seen_by([event], PUBLIC):
             if event.turn != turn:
                 paragraphs.append([])
             turn = event.turn

@@ -1,5 +1,6 @@
 """Who is in a fight and how they stand, as one reader may know it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -17,10 +18,13 @@ from engine.contract.sheets import Bar
 from engine.rounds.audience import Onlooker
 from engine.rounds.declaring import visible_to
 from engine.rounds.state import Piece, State
+from engine.words import Text
 
 
 @dataclass(frozen=True)
 class PieceView:
+    """A piece as one reader may know it."""
+
     id: str
     side: str
     speaker: Speaker
@@ -43,23 +47,20 @@ class PieceView:
 def pieces_for(viewer: Viewer, fight: Fight, *, with_orders: bool = True) -> list[PieceView]:
     onlooker = access.onlooker_of(viewer, fight)
     known = visible_to(fight.rules, fight.live_state, onlooker)
-    return [_view(viewer, fight, onlooker, known, piece, with_orders) for piece in known.pieces]
+    return [_piece_view(viewer, fight, onlooker, known, piece, with_orders=with_orders) for piece in known.pieces]
 
 
 def by_side(fight: Fight, pieces: list[PieceView]) -> list[tuple[str, list[PieceView]]]:
+    """Group pieces under their sides' names, with the party first."""
     order = list(dict.fromkeys(["party", *(piece.side for piece in pieces)]))
     grouped = groupby(sorted(pieces, key=lambda piece: order.index(piece.side)), lambda piece: piece.side)
     return [(side_name(fight.stored, side), list(members)) for side, members in grouped]
 
 
-def _view(viewer: Viewer, fight: Fight, onlooker: Onlooker, known: State, piece: Piece, with_orders: bool) -> PieceView:
+def _piece_view(
+    viewer: Viewer, fight: Fight, onlooker: Onlooker, known: State, piece: Piece, *, with_orders: bool
+) -> PieceView:
     language, vitals, numbers = get_language(), fight.rules.vitals(piece), access.knows_numbers(onlooker, piece)
-    conditions = [_("surprised")] * piece.surprised + [_("out of the fight")] * piece.gone
-    for effect in piece.effects:
-        until = _("%(name)s, to round %(round)d") % {"name": effect.name.say(language), "round": effect.until}
-        conditions.append(until if effect.until else effect.name.say(language))
-    conditions += (condition.say(language) for condition in vitals.conditions if numbers)
-
     player, own = access.player_of(viewer, fight, piece), access.commands(viewer, fight, piece)
     is_npc = player is None
     declarer = fight.declarers.get(piece.id)
@@ -76,8 +77,8 @@ def _view(viewer: Viewer, fight: Fight, onlooker: Onlooker, known: State, piece:
         state=vitals.state.say(language),
         active=fight.rules.is_active(piece),
         hidden=piece.hidden,
-        square=str(square) if (square := piece.square) else None,
-        conditions=list(dict.fromkeys(conditions)),
+        square=str(piece.square) if piece.square else None,
+        conditions=_conditions(piece, vitals.conditions if numbers else ()),
         bars=vitals.bars if numbers else (),
         is_npc=is_npc,
         declared=declared,
@@ -86,6 +87,22 @@ def _view(viewer: Viewer, fight: Fight, onlooker: Onlooker, known: State, piece:
         orders=orders,
         may_declare=bool(declarer) and own and viewer.can_play and (viewer.is_gm or not fight.round.locked),
     )
+
+
+def _conditions(piece: Piece, from_sheet: Iterable[Text]) -> list[str]:
+    language, conditions = get_language(), []
+    if piece.surprised:
+        conditions.append(_("surprised"))
+    if piece.gone:
+        conditions.append(_("out of the fight"))
+    for effect in piece.effects:
+        name = effect.name.say(language)
+        if effect.until:
+            conditions.append(_("%(name)s, to round %(round)d") % {"name": name, "round": effect.until})
+        else:
+            conditions.append(name)
+    conditions += [condition.say(language) for condition in from_sheet]
+    return list(dict.fromkeys(conditions))
 
 
 def _speaker(viewer: Viewer, fight: Fight, piece: Piece) -> Speaker:

@@ -11,40 +11,48 @@ from combat.fight import Fight
 from engine.fields import Field
 from engine.rounds.declaring import find_action
 from engine.rounds.inputs import Declaration, Override, Ruling
+from engine.rounds.marks import Mark, word_mark
 from engine.rounds.state import Piece, State
-from engine.values import Value, word
+from engine.values import Value
 from engine.words import LANGUAGES, Text, text
 
 
 def in_both_languages(say: Callable[[], str]) -> Text:
-    said = []
+    """Call `say` once in each language, and keep both results."""
+    parts = []
     for language in LANGUAGES:
         with translation.override(language):
-            said.append(say())
-    return Text(*said)
+            parts.append(say())
+    return Text(*parts)
 
 
 def sides() -> dict[str, str]:
+    """Return the names of the sides that a fight can have, by key."""
     return {"party": _("The party"), "foes": _("Foes"), "others": _("Others")}
 
 
+def side_name_mark(side: str) -> Mark[str]:
+    """Return the mark that holds a side's own name, such as that of its house in a battle."""
+    return word_mark(f"side_name:{side}")
+
+
 def side_name(state: State, side: str) -> str:
-    return word(state.marks, f"side_name:{side}") or sides().get(side, side)
+    return side_name_mark(side).of(state) or sides().get(side, side)
 
 
 def orders_in_words(fight: Fight, piece: Piece, orders: Declaration, known: State | None = None) -> str:
-    """With `known`, the names of pieces missing from that state are left out."""
-    said = []
+    """Describe a piece's orders. With `known`, the names of pieces missing from that state are left out."""
+    parts = []
     unseen = {p.id for p in fight.state.pieces} - {p.id for p in (known or fight.state).pieces}
     for slot, order in zip(fight.offer(piece), orders, strict=False):
         if action := find_action(slot, order):
             values = [(field, order.parameters.get(field.key)) for field in action.fields]
             values = [(f, value) for f, value in values if f.key not in fight.rules.fine_print or value != f.initial]
             details = [_detail(field, value) for field, value in values if not any(i in str(value) for i in unseen)]
-            said.append(" · ".join(filter(None, (action.label.say(get_language()), *details))))
+            parts.append(" · ".join(filter(None, (action.label.say(get_language()), *details))))
         elif order.action:
-            said.append(_("An action that is no longer possible"))
-    return "; ".join(said) or _("No orders")
+            parts.append(_("An action that is no longer possible"))
+    return "; ".join(parts) or _("No orders")
 
 
 def _detail(field: Field, value: Value | None) -> str:
@@ -74,6 +82,6 @@ def ruling_in_words(state: State, ruling: Ruling) -> str:
     if ruling.condition:
         parts.append(f"{ruling.condition} {ruling.modifier:+}" if ruling.modifier else ruling.condition)
     if ruling.lift:
-        lifted = piece and piece.effect(ruling.lift)
+        lifted = piece.effect(ruling.lift) if piece else None
         parts.append(_("“%(name)s” is lifted") % {"name": lifted.name.say(get_language()) if lifted else "…"})
     return f"{piece.name if piece else '…'}: {', '.join(parts)}" + (f" ({ruling.reason})" if ruling.reason else "")

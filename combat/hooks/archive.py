@@ -27,7 +27,9 @@ from engine.words import Text
 from web.extensions import fills
 
 
-class Frozen(Struct):
+class FrozenRound(Struct):
+    """The shape of `Round.frozen`."""
+
     sheets: dict[str, Values]
     house_rules: Values
 
@@ -50,7 +52,7 @@ add_sections(
         Round,
         "encounter__scene__campaign",
         "id encounter number opened_at deadline locked previewed_at frozen rulings commits",
-        {"frozen": Frozen, "rulings": tuple[Ruling, ...]},
+        {"frozen": FrozenRound, "rulings": tuple[Ruling, ...]},
         omitted="secret overrides answers question dice_seen",
         order="encounter__position number",
     ),
@@ -108,6 +110,7 @@ def imported_mark(request: HttpRequest, viewer: Viewer, fight: Fight, result: Ro
 
 
 def round_arithmetic(viewer: Viewer, post_id: str) -> Arithmetic | None:
+    """Return the rolls and changes behind a round's post, for the book, as far as the viewer may see them."""
     encounter = Encounter.objects.filter(rounds__results__post=post_id).first()
     result = visible_results(viewer, encounter).filter(post=post_id).first() if encounter else None
     if encounter is None or result is None:

@@ -20,10 +20,10 @@ alarm_tasks.append(commit_ready_rounds)
 
 
 @describes("self-committed")
-def self_committed_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
+def self_committed_notice(reader: NoticeReader, notification: Notification) -> Notice | None:
     results = RoundResult.objects.filter(id=notification.subject, retracted=False)
     result = results.select_related("post__scene", "round__encounter").first()
-    viewer = member(reading, result.post.scene.campaign_id) if result else None
+    viewer = member(reader, result.post.scene.campaign_id) if result else None
     if result is None or viewer is None or not sees_post(viewer, result.post):
         return None
     names = {"fight": result.round.encounter.name, "round": result.title.say(get_language())}

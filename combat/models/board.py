@@ -1,3 +1,5 @@
+"""What a board needs that the engine's state does not hold."""
+
 from django.db import models
 
 from campaigns.models import Picture

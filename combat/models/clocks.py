@@ -1,3 +1,5 @@
+"""The timing of rounds."""
+
 from django.db import models
 
 from combat.models.rounds import Round

@@ -1,3 +1,5 @@
+"""Encounters, and who is in them."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -8,6 +10,8 @@ from engine.contract.system import FIGHT
 
 
 class Encounter(Identified):
+    """A fight, or another kind of conflict that is played in rounds."""
+
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="encounters")
     position = models.BigIntegerField()
     name = models.CharField(max_length=120)
@@ -42,4 +46,5 @@ class Combatant(Identified):
 
     @property
     def sheet_id(self) -> str | None:
+        """The id of the persona whose own sheet the piece uses, or None for a copy."""
         return None if self.is_copy else self.persona_id

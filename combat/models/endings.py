@@ -1,3 +1,5 @@
+"""Fights that were ended between rounds."""
+
 from django.db import models
 
 from campaigns.models import Post

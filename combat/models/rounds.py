@@ -1,3 +1,5 @@
+"""Rounds, what is declared and amended in them, and their results."""
+
 import secrets
 
 from django.db import models
@@ -18,7 +20,7 @@ def round_secret() -> str:
 
 
 class Round(Identified):
-    """One row to a number, so that its secret survives an undo."""
+    """A round of an encounter. There is one row for each number, so that its secret survives an undo."""
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField()
@@ -44,6 +46,8 @@ class Round(Identified):
 
 
 class Declaration(models.Model):
+    """A piece's orders for a round, and the post that went with them."""
+
     round = models.ForeignKey(Round, models.CASCADE, related_name="declarations")
     piece = models.CharField(max_length=40)
     stored_orders = models.JSONField()

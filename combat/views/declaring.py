@@ -77,6 +77,7 @@ class DeclarationFlow:
 
 
 def declare(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpResponse:
+    """Show a piece's declare page. A kind of encounter that has its own pages draws it itself."""
     viewer, fight = open_fight(request, encounter_id)
     viewer.require_play()
     piece = commanded_piece(viewer, fight, piece_id)

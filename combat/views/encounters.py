@@ -12,7 +12,6 @@ from campaigns.core.access.scenes import open_scene
 from campaigns.core.described.forms import controls, read_values
 from characters.timeline import timeline
 from combat.access import encounters as access
-from combat.access.encounters import open_fight_as_gm
 from combat.access.odds import why_no_forecast
 from combat.actions import roster
 from combat.actions.committing import end_fight, resume_fight
@@ -71,7 +70,7 @@ def add_combatants(request: HttpRequest, encounter_id: str) -> HttpResponse:
         raise Http404
     form, back = EntriesForm(viewer, posted(request)), fight.encounter.get_absolute_url()
 
-    def add(data: object) -> str:
+    def add(data: dict[str, Any]) -> str:
         roster.join(viewer, fight.encounter, form.entries())
         return back
 
@@ -86,7 +85,7 @@ def edit_piece(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRe
     fields, back = roster.piece_fields(fight), fight.encounter.get_absolute_url()
     marks = read_values(fields, request.POST)
 
-    def save(data: Any) -> str:
+    def save(data: dict[str, Any]) -> str:
         roster.change_piece(viewer, fight.encounter, piece_id, roster.PieceChanges(**data, marks=marks))
         return back
 
@@ -107,7 +106,7 @@ def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
     fields, back = fight.rules.settings(), fight.encounter.get_absolute_url()
     marks = read_values(fields, request.POST)
 
-    def save(data: Any) -> str:
+    def save(data: dict[str, Any]) -> str:
         roster.change_settings(viewer, fight.encounter, data["name"], marks)
         if "deadline" in form.changed_data:
             set_deadline(viewer, fight.encounter, data["deadline"])
@@ -120,9 +119,9 @@ def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
 def end(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
 
-    def act() -> object:
+    def act() -> str:
         end_fight(viewer, fight.encounter)
-        return fight.encounter
+        return fight.encounter.get_absolute_url()
 
     lead = _("The open round will not be played. If you have previewed it, that goes on the record.")
     lead += " " + _("You can resume it afterwards.")
@@ -140,7 +139,7 @@ def resume(request: HttpRequest, encounter_id: str) -> HttpResponse:
 
 
 def forecast(request: HttpRequest, encounter_id: str) -> HttpResponse:
-    viewer, fight = open_fight_as_gm(request, encounter_id)
+    viewer, fight = access.open_fight_as_gm(request, encounter_id)
     obstacle = why_no_forecast(viewer, fight)
     context = {"viewer": viewer, "encounter": fight.encounter, "title": _("Forecast"), "obstacle": obstacle}
     if not obstacle:

@@ -1,4 +1,6 @@
-"""The GM's sitting: preview, override, rule, commit, undo."""
+"""The GM's pages for resolving a round: preview, override, rule, commit and undo."""
+
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -26,6 +28,7 @@ def _preview_url(fight: Fight) -> str:
 
 @require_POST
 def step(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    """Carry out whichever of the preview's buttons was pressed."""
     viewer, fight = open_fight_as_gm(request, encounter_id)
     match request.POST.get("intent"):
         case "preview":
@@ -37,7 +40,7 @@ def step(request: HttpRequest, encounter_id: str) -> HttpResponse:
         case "drop-override":
             previewing.set_override(viewer, fight.encounter, Override(request.POST.get("address", "")))
         case "drop-ruling":
-            previewing.remove_ruling(viewer, fight.encounter, whole_number(request.POST.get("index"), -1))
+            previewing.remove_ruling(viewer, fight.encounter, whole_number(request.POST.get("index"), default=-1))
     return redirect(_preview_url(fight))
 
 
@@ -49,7 +52,7 @@ def override(request: HttpRequest, encounter_id: str) -> HttpResponse:
     form = OverrideForm(posted(request), shown, current)
     back = f"{fight.encounter.get_absolute_url()}#at-{shown.address}"
 
-    def save(data: object) -> str:
+    def save(data: dict[str, Any]) -> str:
         previewing.set_override(viewer, fight.encounter, form.override())
         return back
 
@@ -63,7 +66,7 @@ def ruling(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = open_fight_as_gm(request, encounter_id)
     form = RulingForm(posted(request), fight, visible_state(viewer, fight).pieces)
 
-    def save(data: object) -> str:
+    def save(data: dict[str, Any]) -> str:
         previewing.add_ruling(viewer, fight.encounter, form.ruling())
         return _preview_url(fight)
 

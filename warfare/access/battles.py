@@ -22,6 +22,7 @@ def visible_battles(viewer: Viewer) -> QuerySet[Battle]:
 
 
 def open_plan(request: HttpRequest, battle_id: str) -> tuple[Viewer, Battle]:
+    """Return the viewer and the battle, or raise a 404 for anyone but the GM."""
     battle = get_object_or_404(Battle.objects.select_related("scene__campaign"), id=battle_id)
     viewer = viewer_for(request, battle.scene.campaign)
     viewer.require_gm()
@@ -34,10 +35,12 @@ def open_battle(request: HttpRequest, encounter_id: str) -> tuple[Viewer, Fight,
 
 
 def armies_of(battle: Battle) -> dict[str, Army]:
+    """Return the two armies by side."""
     return {army.side: army for army in battle.armies.select_related("house", "commander")}
 
 
 def rules_of(fight: Fight) -> war.Battle:
+    """Return a battle's rules, or raise a 404 if the encounter is not a battle."""
     if not isinstance(fight.rules, war.Battle):
         raise Http404
     return fight.rules
@@ -49,7 +52,7 @@ def sides_seen_by(onlooker: Onlooker) -> list[str]:
 
 
 def battle_as_seen(viewer: Viewer, fight: Fight, state: State | None = None) -> State:
-    """Everything in it is safe to show to the viewer."""
+    """Return the state with only what the viewer's side knows, so that all of it is safe to show."""
     state, sides = state or fight.live_state, sides_seen_by(onlooker_of(viewer, fight))
     if len(sides) == len(Side):
         return state

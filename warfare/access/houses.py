@@ -17,6 +17,7 @@ def has_battles(campaign: Campaign) -> bool:
 
 
 def war_rules(campaign: Campaign) -> war.Battle:
+    """Return the campaign's rules for battles, or raise a 404 if its system has none."""
     rules = campaign.rules.conflicts.get(BATTLE)
     if not isinstance(rules, war.Battle):
         raise Http404
@@ -24,16 +25,19 @@ def war_rules(campaign: Campaign) -> war.Battle:
 
 
 def war_viewer(request: HttpRequest, campaign_id: str) -> Viewer:
+    """Return the viewer of a campaign, or raise a 404 if its system has no battles."""
     viewer = campaign_viewer(request, campaign_id)
     war_rules(viewer.campaign)
     return viewer
 
 
 def keeps(viewer: Viewer, house: House) -> bool:
+    """Say whether the viewer may read a house's numbers and spend them."""
     return house.campaign_id == viewer.campaign.id and (viewer.is_gm or house.holder_id in viewer.persona_ids)
 
 
 def known_holder(viewer: Viewer, house: House) -> Persona | None:
+    """Return the character who holds the house, if the viewer knows of them."""
     holder = viewer.all_personas.get(house.holder_id or "")
     return holder if holder and knows(viewer, holder) else None
 
@@ -57,6 +61,6 @@ def open_house_as_gm(request: HttpRequest, house_id: str) -> tuple[Viewer, House
 
 
 def units_at_war(house: House) -> set[str]:
-    """A unit is away from the start of a battle until its aftermath is applied."""
+    """Return the ids of the units that are away, which is from the start of a battle until its aftermath is applied."""
     armies = Army.objects.filter(house=house, battle__encounter__isnull=False, battle__stored_settlement__isnull=True)
     return {unit for army in armies for unit in army.units}

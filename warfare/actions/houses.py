@@ -1,4 +1,4 @@
-"""Every change to a house's sheet is written with a line in its ledger."""
+"""Changing houses. Every change to a house's sheet is written with a line in its ledger."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -34,18 +34,20 @@ class HouseDetails(TypedDict, total=False):
 
 
 def next_tincture(viewer: Viewer) -> int:
+    """Return the colour to suggest for the campaign's next house."""
     return Tincture.values[viewer.campaign.houses.count() % len(Tincture)]
 
 
 @transaction.atomic
 def found_house(viewer: Viewer, resources: Mapping[str, float], **details: Unpack[HouseDetails]) -> House:
-    """A resource that is not given is rolled."""
+    """Create a house, rolling each resource that is not given."""
     viewer.require_gm()
     lock(viewer.campaign)
     _check_holder(viewer, details)
     details.setdefault("colour", next_tincture(viewer))
     house = House.objects.create(campaign=viewer.campaign, **details)
-    sheet = _agreed(war.set_resources(war.roll_house(SecureDice())[0], resources))
+    rolled_sheet, _rolls = war.roll_house(SecureDice())
+    sheet = _checked(war.set_resources(rolled_sheet, resources))
     rolled = len(resources) < len(war.RESOURCES)
     write_house(viewer, house, sheet, lambda: _("Founded, on a roll of the dice") if rolled else _("Founded"))
     live.announce(viewer.campaign)
@@ -53,6 +55,7 @@ def found_house(viewer: Viewer, resources: Mapping[str, float], **details: Unpac
 
 
 def describe_house(viewer: Viewer, house: House, **details: Unpack[HouseDetails]) -> None:
+    """Change a house's public details. Only the GM can change its holder."""
     if "holder_id" in details:
         viewer.require_gm()
     with _changing(viewer, house) as current:
@@ -73,7 +76,7 @@ def delete_house(viewer: Viewer, house: House) -> None:
 def adjust_house(
     viewer: Viewer, house: House, changes: Mapping[str, float], glory: int = 0, months: int = 0, reason: str = ""
 ) -> None:
-    """The GM adds to resources and glory, or takes from them, and lets months of garrison duty go by."""
+    """Add to a house's resources and glory, or take from them, and let months of garrison duty go by."""
     viewer.require_gm()
 
     def say() -> str:
@@ -82,14 +85,14 @@ def adjust_house(
 
     with _changing(viewer, house) as current:
         before = current.sheet
-        sheet = _agreed(war.set_resources(before, {key: before.amount(key) + by for key, by in changes.items()}))
+        sheet = _checked(war.set_resources(before, {key: before.amount(key) + by for key, by in changes.items()}))
         if sheet.glory + glory < 0:
             raise Refusal(_("Glory cannot fall below 0."), "glory")
         write_house(viewer, current, war.months_pass(replace(sheet, glory=sheet.glory + glory), months), say)
 
 
 def unit_deal(viewer: Viewer, house: House, name: str, values: Values, unit_id: str = "") -> war.Deal:
-    """What saving a unit would come to. `values` are laid over the sheet that it has."""
+    """Work out what saving a unit would cost, without saving it. `values` are laid over the sheet that it has."""
     sheet = house.sheet
     old = unit_of(house, unit_id).sheet if unit_id else {}
     unit = war.RosterUnit(unit_id or random_id(), name.strip(), old | values)
@@ -106,7 +109,7 @@ def save_unit(viewer: Viewer, house: House, name: str, values: Values, unit_id: 
     """Raise a unit, or train and equip the one with that id. Returns its id."""
     with _changing(viewer, house) as current:
         _require_at_home(current, unit_id)
-        sheet = _agreed(unit_deal(viewer, current, name, values, unit_id))
+        sheet = _checked(unit_deal(viewer, current, name, values, unit_id))
         write_house(
             viewer,
             current,
@@ -128,7 +131,7 @@ def disband_unit(viewer: Viewer, house: House, unit_id: str) -> None:
 def add_domain(viewer: Viewer, house: House, name: str, lands: float, settlement: bool = False) -> str:
     domain = war.Domain(random_id(), name, lands, settlement)
     with _changing(viewer, house) as current:
-        sheet = _agreed(war.add_domain(war_rules(viewer.campaign).catalogues, current.sheet, domain))
+        sheet = _checked(war.add_domain(war_rules(viewer.campaign).catalogues, current.sheet, domain))
         write_house(viewer, current, sheet, lambda: _("%(name)s: a new domain") % {"name": name})
     return domain.id
 
@@ -136,7 +139,7 @@ def add_domain(viewer: Viewer, house: House, name: str, lands: float, settlement
 def add_fort(viewer: Viewer, house: House, name: str, kind: str, domain: str = "") -> str:
     fort = war.Holding(random_id(), name, kind, domain)
     with _changing(viewer, house) as current:
-        sheet = _agreed(war.add_fort(war_rules(viewer.campaign).catalogues, current.sheet, fort))
+        sheet = _checked(war.add_fort(war_rules(viewer.campaign).catalogues, current.sheet, fort))
         write_house(viewer, current, sheet, lambda: _("%(name)s: a new fort") % {"name": name})
     return fort.id
 
@@ -150,7 +153,7 @@ def holding_name(house: House, holding_id: str) -> str:
 
 
 def abandon_holding(viewer: Viewer, house: House, holding_id: str) -> None:
-    """Only the GM, or a player could give up a domain on the eve of losing it."""
+    """Give up a domain or a fort. Only the GM can, or a player could give up a domain on the eve of losing it."""
     viewer.require_gm()
     with _changing(viewer, house) as current:
         name, sheet = holding_name(current, holding_id), war.abandon(current.sheet, holding_id)
@@ -158,12 +161,16 @@ def abandon_holding(viewer: Viewer, house: House, holding_id: str) -> None:
 
 
 def write_house(viewer: Viewer, house: House, sheet: war.House, say: Callable[[], str]) -> None:
-    """The caller holds the campaign's lock and read the house under it. `say` is called once for each language."""
+    """Store a house's new sheet, with a line in its ledger. `say` words that line, and is called for each language.
+
+    The caller holds the campaign's lock, and read the house under it.
+    """
     before, catalogues = house.sheet, war_rules(viewer.campaign).catalogues
     if sheet == before:
         return
     had, has = war.unspent(catalogues, before), war.unspent(catalogues, sheet)
     changes = {key: sheet.amount(key) - before.amount(key) for key in war.RESOURCES}
+    tied = {key: changes[key] + had[key] - has[key] for key in war.RESOURCES}
     house.stored_sheet = dump(sheet)
     house.save(update_fields=["stored_sheet"])
     LedgerEntry.objects.create(
@@ -171,7 +178,7 @@ def write_house(viewer: Viewer, house: House, sheet: war.House, say: Callable[[]
         by=viewer.user,
         stored_text=dump(in_both_languages(say)),
         changes={key: amount for key, amount in changes.items() if amount},
-        tied={key: tied for key in war.RESOURCES if (tied := changes[key] + had[key] - has[key])},
+        tied={key: amount for key, amount in tied.items() if amount},
         glory=sheet.glory - before.glory,
     )
     live.announce(viewer.campaign, lambda other: keeps(other, house))
@@ -179,6 +186,7 @@ def write_house(viewer: Viewer, house: House, sheet: war.House, say: Callable[[]
 
 @contextmanager
 def _changing(viewer: Viewer, house: House) -> Iterator[House]:
+    """Lock the campaign and yield the house as it then stands, if the viewer keeps it."""
     viewer.require_play()
     with transaction.atomic():
         lock(viewer.campaign)
@@ -187,7 +195,8 @@ def _changing(viewer: Viewer, house: House) -> Iterator[House]:
         yield current
 
 
-def _agreed(deal: war.Deal) -> war.House:
+def _checked(deal: war.Deal) -> war.House:
+    """Return the house after a deal, or refuse with the deal's problems."""
     Refusal.check(deal.problems)
     return deal.house
 

@@ -16,6 +16,7 @@ from campaigns.models import Scene
 from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded, store_state
 from combat.actions.roster import enlist, open_encounter
+from combat.display.words import side_name_mark
 from combat.models import Encounter
 from engine.systems.d6 import war
 from engine.values import Values
@@ -51,15 +52,19 @@ class Levy:
 
 @transaction.atomic
 def plan_battle(viewer: Viewer, scene: Scene, name: str, attacker: House, defender: House, ground: Ground) -> Battle:
-    """Each house starts with its holder in command of every unit that it has at home."""
+    """Create a plan, in which each house's holder commands every unit that it has at home."""
     viewer.require_gm()
     if {scene.campaign_id, attacker.campaign_id, defender.campaign_id} != {viewer.campaign.id}:
         raise Http404
     if attacker == defender:
         raise Refusal(_("Choose two different houses."), "defender")
-    field = _ready(viewer, ground, defender)
+    field = _ready_field(viewer, ground, defender)
     battle = Battle.objects.create(
-        scene=scene, name=name, stored_field=dump(field), domain=_besieged(field, defender), stored_terms=dump(Terms())
+        scene=scene,
+        name=name,
+        stored_field=dump(field),
+        domain=_besieged_domain(field, defender),
+        stored_terms=dump(Terms()),
     )
     for side, house in ((Side.ATTACKER, attacker), (Side.DEFENDER, defender)):
         away = units_at_war(house)
@@ -70,8 +75,8 @@ def plan_battle(viewer: Viewer, scene: Scene, name: str, attacker: House, defend
     return battle
 
 
-def _ready(viewer: Viewer, ground: Ground, defender: House) -> war.Battlefield:
-    """A ready field's fort is the defender's own, if they have one."""
+def _ready_field(viewer: Viewer, ground: Ground, defender: House) -> war.Battlefield:
+    """Build a ready field. Its fort is the defender's own, if they have one."""
     field = war.ready_field(war_rules(viewer.campaign).catalogues, ground.kind, ground.width, ground.height)
     own = [
         replace(fort, key=held.id, kind=held.kind)
@@ -80,7 +85,7 @@ def _ready(viewer: Viewer, ground: Ground, defender: House) -> war.Battlefield:
     return replace(field, forts=tuple(own) or field.forts)
 
 
-def _besieged(field: war.Battlefield, defender: House) -> str:
+def _besieged_domain(field: war.Battlefield, defender: House) -> str:
     """The domain of the defender's fort, if that is on the field."""
     forts = {stronghold.key for stronghold in field.forts}
     return next((fort.domain for fort in defender.sheet.forts if fort.id in forts), "")
@@ -112,9 +117,11 @@ def set_field(viewer: Viewer, battle: Battle, field: war.Battlefield) -> None:
 
 @transaction.atomic
 def reset_field(viewer: Viewer, battle: Battle, ground: Ground) -> None:
-    field = _ready(viewer, ground, defender := armies_of(battle)[Side.DEFENDER].house)
+    """Replace the terrain, zones and forts with a ready field's, keeping the weather and other settings."""
+    defender = armies_of(battle)[Side.DEFENDER].house
+    field = _ready_field(viewer, ground, defender)
     set_field(viewer, battle, replace(field, settings=battle.field.settings))
-    Battle.objects.filter(id=battle.id, domain="").update(domain=_besieged(field, defender))
+    Battle.objects.filter(id=battle.id, domain="").update(domain=_besieged_domain(field, defender))
 
 
 def set_stakes(viewer: Viewer, battle: Battle, name: str, domain: str) -> None:
@@ -131,31 +138,38 @@ def discard_plan(viewer: Viewer, battle: Battle) -> None:
 
 
 def start_battle(viewer: Viewer, battle: Battle) -> Encounter:
+    """Turn a plan into an encounter, with a scene for the parley."""
     with _planning(viewer, battle) as current:
         muster = Muster(current)
         if muster.problems:
             raise Refusal(" ".join(muster.problems))
         state = war.opening_state(muster.rules, current.field, *muster.forces)
-        names: Values = {f"side_name:{force.side}": force.name for force in muster.forces}
+        names: Values = {side_name_mark(force.side).key: force.name for force in muster.forces}
         state = replace(state, marks=state.marks | names)
         current.encounter = encounter = open_encounter(
             viewer, current.scene, current.name, state, BATTLE, muster.gm_side
         )
         for leaders in muster.leaders.values():
             for piece_id, persona in leaders.items():
-                enlist(viewer, encounter, persona, id=piece_id)
+                enlist(viewer, encounter, persona, piece_id)
         store_state(reloaded(encounter), state)
-        commanders = [army.commander_id for army in muster.armies.values() if army.commander_id]
-        with translation.override(viewer.campaign.language):
-            title = _("Parley: %(name)s") % {"name": current.name}
-            description = _("The commanders meet between the lines. Only they and the GM read this scene.")
-        current.parley = create_scene(viewer, commanders, title=title[:120], description=description)
+        current.parley = _open_parley(viewer, muster)
         current.save()
         return encounter
 
 
+def _open_parley(viewer: Viewer, muster: Muster) -> Scene:
+    """Create the private scene in which the two commanders can talk."""
+    commanders = [army.commander_id for army in muster.armies.values() if army.commander_id]
+    with translation.override(viewer.campaign.language):
+        title = _("Parley: %(name)s") % {"name": muster.battle.name}
+        description = _("The commanders meet between the lines. Only they and the GM read this scene.")
+    return create_scene(viewer, commanders, title=title[:120], description=description)
+
+
 @contextmanager
 def _planning(viewer: Viewer, battle: Battle) -> Iterator[Battle]:
+    """Lock the campaign and yield the plan as it then stands, refusing a battle that has begun."""
     viewer.require_gm()
     with transaction.atomic():
         lock(viewer.campaign)

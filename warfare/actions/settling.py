@@ -41,12 +41,12 @@ def aftermath_of(encounter: Encounter) -> PendingAftermath:
 
 
 def digest_of(pending: PendingAftermath) -> str:
-    """Names the preview that the GM read."""
+    """Return a hash of the aftermath, which names the preview that the GM read."""
     return hashlib.sha256(msgspec.json.encode(pending.aftermath, order="deterministic")).hexdigest()
 
 
 def may_choose(viewer: Viewer, pending: PendingAftermath) -> bool:
-    """A player chooses without knowing the dice, so once they have been shown the choice is the GM's."""
+    """Say whether the viewer may choose the spoils. A player chooses only before the dice have been shown."""
     if pending.settlement or pending.prize is None or not viewer.can_play:
         return False
     winner = pending.armies[pending.winner].house
@@ -58,7 +58,9 @@ def choose_spoils(viewer: Viewer, encounter: Encounter, *, keeps_domain: bool, t
         if not may_choose(viewer, pending):
             raise Refusal(_("That choice is not yours to make now."))
         winner = pending.winner
-        _store(pending, replace(pending.terms, chosen_by=winner, keeps_domain=keeps_domain, takes_forts=takes_forts))
+        _store_terms(
+            pending, replace(pending.terms, chosen_by=winner, keeps_domain=keeps_domain, takes_forts=takes_forts)
+        )
         _announce(viewer, encounter)
 
 
@@ -66,13 +68,16 @@ def amend_aftermath(viewer: Viewer, encounter: Encounter, amendments: Amendments
     viewer.require_gm()
     with _changing(viewer, encounter) as pending:
         _check_amendments(pending, amendments)
-        _store(pending, replace(pending.terms, amendments=amendments))
+        _store_terms(pending, replace(pending.terms, amendments=amendments))
         if amendments.winner != pending.terms.amendments.winner:
             _announce(viewer, encounter)
 
 
 def apply_aftermath(viewer: Viewer, encounter: Encounter, digest: str, story: str = "") -> None:
-    """Without a `story`, the draft is posted as it is."""
+    """Write the aftermath to both houses and to the sheets of the fallen, and post it in the scene.
+
+    `digest` names the preview that the GM read. Without a `story`, the draft is posted as it is.
+    """
     viewer.require_gm()
     with _changing(viewer, encounter) as pending:
         if digest != digest_of(pending):
@@ -88,13 +93,14 @@ def apply_aftermath(viewer: Viewer, encounter: Encounter, digest: str, story: st
             viewer, pending.fight.encounter.scene, draft, (Voice.NARRATOR, None), kind="spoils"
         )
         battle.stored_settlement = dump(Settlement(pending.aftermath, pending.houses, after, pending.amended))
-        _store(pending, replace(pending.terms, dice_seen=True))
+        _store_terms(pending, replace(pending.terms, dice_seen=True))
         _announce(viewer, encounter)
 
 
 def undo_aftermath(viewer: Viewer, encounter: Encounter) -> None:
+    """Put both houses and the fallen back as they were, unless a house has changed or marched since."""
     viewer.require_gm()
-    with _changing(viewer, encounter, settled=True) as pending:
+    with _changing(viewer, encounter, allow_settled=True) as pending:
         battle, settlement = pending.battle, pending.settlement
         if settlement is None:
             raise Refusal(_("The aftermath has not been applied."))
@@ -113,6 +119,7 @@ def undo_aftermath(viewer: Viewer, encounter: Encounter) -> None:
 
 
 def object_to_undoing(fight: Fight) -> None:
+    """Refuse to undo a battle's round if its aftermath, or its ending, came after it."""
     if not (battle := Battle.objects.filter(encounter=fight.encounter).first()):
         return
     if battle.settled:
@@ -123,14 +130,14 @@ def object_to_undoing(fight: Fight) -> None:
 
 def _check_amendments(pending: PendingAftermath, amendments: Amendments) -> None:
     shares, sides = pending.as_rolled.shares.values(), pending.armies.keys()
-    strangers = {
+    unknown = {
         "winner": {amendments.winner or ""} - {"", *sides},
         "glory": amendments.glory.keys() - sides,
         "resources": amendments.resources.keys() - sides,
         "fates": amendments.fates.keys() - {fate.unit for share in shares for fate in share.fates},
         "spared": set(amendments.spared) - {leader for share in shares for leader in share.dead_leaders},
     }
-    for field, names in strangers.items():
+    for field, names in unknown.items():
         if names:
             raise Refusal(_("That names a side, a unit or a fallen leader that is not in this battle."), field)
     if set(amendments.fates.values()) - {LOST, *war.TRAINING}:
@@ -145,7 +152,7 @@ def _mark_the_fallen(viewer: Viewer, pending: PendingAftermath, *, dead: bool) -
             write_sheet(viewer, sheet, values, kind, pending.fight.encounter.name)
 
 
-def _store(pending: PendingAftermath, terms: Terms) -> None:
+def _store_terms(pending: PendingAftermath, terms: Terms) -> None:
     pending.battle.stored_terms = dump(terms)
     pending.battle.save()
 
@@ -156,7 +163,8 @@ def _announce(viewer: Viewer, encounter: Encounter) -> None:
 
 
 @contextmanager
-def _changing(viewer: Viewer, encounter: Encounter, *, settled: bool = False) -> Iterator[PendingAftermath]:
+def _changing(viewer: Viewer, encounter: Encounter, *, allow_settled: bool = False) -> Iterator[PendingAftermath]:
+    """Lock the campaign and yield the aftermath as it then stands, refusing a battle that is still running."""
     viewer.require_play()
     if not can_read(viewer, encounter.scene):
         raise Http404
@@ -165,6 +173,6 @@ def _changing(viewer: Viewer, encounter: Encounter, *, settled: bool = False) ->
         pending = aftermath_of(encounter)
         if pending.fight.encounter.running:
             raise Refusal(_("The battle is not over yet."))
-        if pending.settlement and not settled:
+        if pending.settlement and not allow_settled:
             raise Refusal(_("The aftermath has already been applied."))
         yield pending

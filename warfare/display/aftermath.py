@@ -27,6 +27,8 @@ _SURVIVAL = text("war.survival-roll")
 
 @dataclass(frozen=True)
 class FateLine:
+    """What became of one unit."""
+
     name: str
     icon: str
     condition: str
@@ -41,6 +43,8 @@ class FateLine:
 
 @dataclass(frozen=True)
 class ShareView:
+    """What one house gains and loses."""
+
     house: House
     won: bool
     glory: int
@@ -59,42 +63,49 @@ def training_name(training: str) -> str:
 
 
 def shares_for(viewer: Viewer, pending: PendingAftermath) -> list[ShareView]:
-    aftermath = pending.aftermath
+    """Return the shares that the viewer may read: both for the GM, and a player's own once it is applied."""
     return [
-        ShareView(
-            army.house,
-            side == aftermath.winner,
-            (share := aftermath.shares[side]).glory,
-            signed(share.changes),
-            share.rolls,
-            [_fate_line(fate) for fate in share.fates],
-            [fort.name for fort in pending.houses[side].forts if fort.id in aftermath.forts_lost],
-        )
+        _share_view(pending, side)
         for side, army in pending.armies.items()
         if viewer.is_gm or (pending.settlement and keeps(viewer, army.house))
     ]
 
 
+def _share_view(pending: PendingAftermath, side: str) -> ShareView:
+    aftermath = pending.aftermath
+    share = aftermath.shares[side]
+    return ShareView(
+        house=pending.armies[side].house,
+        won=side == aftermath.winner,
+        glory=share.glory,
+        changes=signed(share.changes),
+        rolls=share.rolls,
+        fates=[_fate_line(fate) for fate in share.fates],
+        forts_lost=[fort.name for fort in pending.houses[side].forts if fort.id in aftermath.forts_lost],
+    )
+
+
 def headlines_for(viewer: Viewer, pending: PendingAftermath) -> list[str]:
-    """Until it is applied, players know only who won."""
+    """Return the headlines that the viewer may read. Until it is applied, players know only who won."""
     return headlines(pending) if viewer.is_gm or pending.settlement else [verdict(pending)]
 
 
 def tells_of_amending(viewer: Viewer, pending: PendingAftermath) -> bool:
+    """Say whether the viewer is told that the GM amended this aftermath."""
     return bool(viewer.is_gm or pending.settlement) and tells_of_amendments(viewer) and pending.amended
 
 
 def headlines(pending: PendingAftermath) -> list[str]:
     """What everyone learns once it is applied."""
     aftermath, prize = pending.aftermath, pending.prize
-    said = [verdict(pending)]
+    lines = [verdict(pending)]
     if prize and not pending.awaits_choice:
         names = {"house": pending.armies[aftermath.winner].house.name, "domain": prize.name}
         kept = _("%(house)s takes %(domain)s, and must garrison it for %(months)d months.")
         left = _("%(house)s marches away, and leaves %(domain)s to its owners.")
-        said.append((kept if aftermath.domain else left) % (names | {"months": aftermath.garrison_months}))
+        lines.append((kept if aftermath.domain else left) % (names | {"months": aftermath.garrison_months}))
     dead = (pending.fight.stored.piece(key).name for share in aftermath.shares.values() for key in share.dead_leaders)
-    return said + [_("%(name)s lies among the dead.") % {"name": name} for name in dead]
+    return lines + [_("%(name)s lies among the dead.") % {"name": name} for name in dead]
 
 
 def verdict(pending: PendingAftermath) -> str:
@@ -104,7 +115,7 @@ def verdict(pending: PendingAftermath) -> str:
 
 
 def reminder(viewer: Viewer, pending: PendingAftermath) -> dict[str, object]:
-    """For the panel that stands in the scene until the aftermath is applied."""
+    """Return the context of the panel that stands in the scene until the aftermath is applied."""
     chooser = pending.choosing_player
     return {
         "encounter": pending.fight.encounter,

@@ -48,10 +48,11 @@ def unit_icon(sheet: Readable) -> str:
 
 
 def unit_kind(rules: war.Battle, sheet: Readable) -> str:
-    """Its types and, if the sheet shows it, its training."""
+    """Name a unit's types and, if the sheet shows it, its training."""
     types, training = rules.catalogues.unit_types, word(sheet, "training")
     names = [types[key].name for key in (word(sheet, "type"), word(sheet, "second_type")) if key in types]
-    names += [text(f"war.training-{training}")] if training in war.TRAINING else []
+    if training in war.TRAINING:
+        names.append(text(f"war.training-{training}"))
     language = get_language()
     return " · ".join(name.say(language) for name in names)
 
@@ -85,8 +86,12 @@ def resource_label(key: str) -> str:
 
 def signed(amounts: Mapping[str, float]) -> list[tuple[str, bool]]:
     """Each change in words, with whether it is a gain."""
-    listed = ((key, amounts[key]) for key in war.RESOURCES if amounts.get(key))
-    return [(f"{'+' * (by > 0)}{war.amount_in_words(by)} {resource_label(key)}", by > 0) for key, by in listed]
+    changes = []
+    for key in war.RESOURCES:
+        if amount := amounts.get(key):
+            sign = "+" if amount > 0 else ""
+            changes.append((f"{sign}{war.amount_in_words(amount)} {resource_label(key)}", amount > 0))
+    return changes
 
 
 def resources(rules: war.Battle, sheet: war.House) -> list[dict[str, object]]:
@@ -112,6 +117,7 @@ def costs(rules: war.Battle, before: war.House, deal: war.Deal) -> list[tuple[st
 
 
 def sheet_context(viewer: Viewer, house: House) -> dict[str, object]:
+    """Return a house's numbers and ledger for its page. The caller checks that the viewer keeps it."""
     rules, sheet, away = war_rules(viewer.campaign), house.sheet, units_at_war(house)
     kinds, domains = rules.catalogues.forts, {domain.id: domain.name for domain in sheet.domains}
     return {
@@ -121,12 +127,12 @@ def sheet_context(viewer: Viewer, house: House) -> dict[str, object]:
         "domains": [(domain, war.amount_in_words(domain.lands)) for domain in sheet.domains],
         "forts": [(fort, kinds.get(fort.kind), domains.get(fort.domain, "")) for fort in sheet.forts],
         "ledger": [
-            (entry, signed(entry.changes), [_tied(key, by) for key, by in entry.tied.items()])
+            (entry, signed(entry.changes), [_tied_in_words(key, by) for key, by in entry.tied.items()])
             for entry in house.ledger.select_related("by")
         ],
     }
 
 
-def _tied(key: str, amount: float) -> str:
+def _tied_in_words(key: str, amount: float) -> str:
     phrase = _("ties up %(amount)s %(resource)s") if amount > 0 else _("frees %(amount)s %(resource)s")
     return phrase % {"amount": war.amount_in_words(abs(amount)), "resource": resource_label(key)}

@@ -34,7 +34,7 @@ def palette(rules: war.Battle) -> list[Terrain]:
 
 
 def banners(armies: Iterable[Army]) -> dict[str, str]:
-    """The sides' names. The board colours a side by its place, so each stands where its house's colour does."""
+    """Return the houses' names by side. The board colours a side by its place, so each stands where its colour does."""
     places: dict[int, tuple[str, str]] = {}
     for army in armies:
         place = next(
@@ -49,7 +49,7 @@ def banners_of(fight: Fight) -> dict[str, str]:
 
 
 def draw_field(rules: war.Battle, field: war.Battlefield, names: Mapping[str, str]) -> Drawing:
-    """`names` come from `banners`."""
+    """Draw a plan's field, with its zones and forts. `names` come from `banners`."""
     board, kinds = field.board, rules.catalogues.forts
     positions = {Side.ATTACKER.value: field.attacker, Side.DEFENDER.value: field.defender}
     zones = [Zone(at.zone.first, at.zone.last, names[side], side) for side, at in positions.items()]
@@ -57,10 +57,13 @@ def draw_field(rules: war.Battle, field: war.Battlefield, names: Mapping[str, st
         Zone(f.area.first, f.area.last, kinds[f.kind].name.say(get_language())) for f in field.forts if f.kind in kinds
     )
     terrain = {square: key for written, key in board.terrain.items() if (square := Square.read(written))}
-    return Drawing(board.width, board.height, board.metres, "", terrain, palette(rules), zones, names)
+    return Drawing(
+        board.width, board.height, board.metres, terrain=terrain, palette=palette(rules), zones=zones, sides=names
+    )
 
 
 def draw_battle(sight: Sight) -> Drawing:
+    """Draw a battle as the reader's side knows it. In deployment, their units stand where they were ordered to."""
     fight, rules = sight.fight, rules_of(sight.fight)
     state = battle_as_seen(sight.viewer, fight, sight.state)
     if sight.planning and state.phase == war.DEPLOYMENT:
@@ -72,7 +75,7 @@ def draw_battle(sight: Sight) -> Drawing:
 
 
 def _last_rounds_arrows(sight: Sight) -> list[Arrow]:
-    """They make way for the reader's new orders, once there are any."""
+    """Return the last round's arrows, until the reader's new orders take their place."""
     viewer, fight = sight.viewer, sight.fight
     declared = (leader for leader in fight.declarers.values() if leader.id in fight.declarations)
     if fight.stored.phase != war.ORDERS or any(reads_orders(viewer, fight, leader) for leader in declared):
@@ -82,7 +85,7 @@ def _last_rounds_arrows(sight: Sight) -> list[Arrow]:
 
 
 def draw_state(rules: war.Battle, state: State, onlooker: Onlooker, names: Mapping[str, str]) -> Drawing:
-    """`state` comes from `battle_as_seen`."""
+    """Draw a battle's state. It hides nothing, so `state` must come from `battle_as_seen` or `war.seen_by_side`."""
     ground, language, own = war.Ground(rules.catalogues, state), get_language(), sides_seen_by(onlooker)
     camps = ground.camps.values() if state.phase == war.DEPLOYMENT else ()
     zones = [Zone(camp.zone.first, camp.zone.last, camp.name, camp.side) for camp in camps]
@@ -100,21 +103,21 @@ def draw_state(rules: war.Battle, state: State, onlooker: Onlooker, names: Mappi
         zones=zones,
         sides=names,
         tokens=[
-            _token(rules, state, piece, square, piece.side in own and knows_numbers(onlooker, piece))
+            _token(rules, state, piece, square, own=piece.side in own and knows_numbers(onlooker, piece))
             for piece in state.pieces
             if (square := piece.square) and rules.is_active(piece)
         ],
     )
 
 
-def _token(rules: war.Battle, state: State, piece: Piece, square: Square, own: bool) -> Token:
+def _token(rules: war.Battle, state: State, piece: Piece, square: Square, *, own: bool) -> Token:
     language, vitals, look = get_language(), rules.vitals(piece), _LOOKS.get(word(piece.marks, "morale"), "")
     token = Token(
         piece.id,
         square,
         piece.name,
         piece.side,
-        vitals.state.say(language) if look else "",
+        state=vitals.state.say(language) if look else "",
         look=look,
         letters=token_letters(piece.name),
         hidden=piece.hidden,
@@ -131,10 +134,13 @@ def _token(rules: war.Battle, state: State, piece: Piece, square: Square, own: b
 
 
 def token_letters(name: str) -> str:
-    """Numbered units keep their number, so that "Company 1" and "Company 12" differ."""
-    *first, last = name.split() or [""]
-    return first[0][0].upper() + last if first and last.isdigit() and len(last) == 2 else initials(name)
+    """Return the letters on a unit's token. A number is kept, so that "Company 1" and "Company 12" differ."""
+    words = name.split()
+    if len(words) > 1 and words[-1].isdigit() and len(words[-1]) == 2:
+        return words[0][0].upper() + words[-1]
+    return initials(name)
 
 
 def leaders_with(state: State, unit: Piece) -> list[str]:
+    """Name the leaders who ride with a unit."""
     return [leader.name for leader in state.pieces if leader.marks.get("unit") == unit.id]

@@ -46,6 +46,7 @@ class Option:
 
 
 def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequence[str]]) -> dict[str, object]:
+    """Return the context of the orders page."""
     own, chosen = {unit.id for unit in sheet.units}, sheet.selected.id if sheet.selected else ""
     views = (view for view in pieces_for(viewer, sheet.fight, with_orders=False) if view.id in own)
     rows = [unit_row(sheet.rules, sheet.state, view, own=True) for view in views]
@@ -70,7 +71,7 @@ def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequen
 
 
 def _crews(sheet: OrderSheet) -> set[str]:
-    """In the opening volley each has a slot, whose first field names it."""
+    """Return the ids of the crews that can fire in the opening volley. Each has a slot, whose first field names it."""
     firing = (action for slot in sheet.slots for action in slot.actions if action.key == "bombard")
     return {choice.value for action in firing for choice in action.fields[0].choices}
 
@@ -130,14 +131,14 @@ def _lines(sheet: OrderSheet, errors: Mapping[str, Sequence[str]]) -> list[Line]
     refused = {key.partition(".")[0] for key in errors}
     sound = tuple(NO_ORDER if str(index) in refused else order for index, order in enumerate(sheet.orders))
     in_battle = sheet.state.phase == war.ORDERS
-    needed, lines = war.difficulties(sheet.rules, sheet.state, sound) if in_battle else {}, []
-    for index, (form, order) in enumerate(
-        zip(draw_orders(sheet.slots, sheet.orders, errors), sheet.orders, strict=True)
-    ):
+    needed = war.difficulties(sheet.rules, sheet.state, sound) if in_battle else {}
+    forms = draw_orders(sheet.slots, sheet.orders, errors)
+    lines = []
+    for index, (form, order) in enumerate(zip(forms, sheet.orders, strict=True)):
         idle = war.idle_choices(sheet.rules, sheet.state, order)
         shown = replace(form, controls=[c for c in form.controls if c.errors or c.field.key not in idle])
         words = order_line(sheet.state, order) if find_action(form.slot, order) else ""
-        lines.append(Line(index, shown, words, needed.get(index), str(index) in refused))
+        lines.append(Line(index, shown, words, difficulty=needed.get(index), refused=str(index) in refused))
     empty = [line for line in lines if not (line.form.action or line.refused)] if in_battle else []
     return [line for line in lines if line not in empty] + empty[:1]
 

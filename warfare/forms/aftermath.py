@@ -1,3 +1,5 @@
+"""The GM's form for amending an aftermath."""
+
 from typing import Any
 
 from django import forms
@@ -14,7 +16,7 @@ NOBODY = "nobody"
 
 
 class AmendmentsForm(forms.Form):
-    """A blank field follows the rules and the dice, whose figure it shows faintly."""
+    """Amends each side's share. A blank field follows the rules and the dice, whose figure it shows faintly."""
 
     def __init__(self, data: Any, pending: PendingAftermath) -> None:
         super().__init__(data)
@@ -42,7 +44,8 @@ class AmendmentsForm(forms.Form):
                 self._add(f"{side}-{leader}", forms.BooleanField(label=label, required=False), leader in current.spared)
 
     def _add(self, name: str, field: forms.Field, initial: object, placeholder: str = "") -> None:
-        self.fields[name], field.initial = field, initial
+        field.initial = initial
+        self.fields[name] = field
         if placeholder:
             field.widget.attrs["placeholder"] = placeholder
 
@@ -57,10 +60,12 @@ class AmendmentsForm(forms.Form):
             side: {key: amount for key in war.RESOURCES if (amount := data[f"{side}-{key}"]) is not None}
             for side in shares
         }
+        glory = {side: data[f"{side}-glory"] for side in shares}
+        fates = {fate.unit: data[f"{side}-{fate.unit}"] for side in shares for fate in shares[side].fates}
         return Amendments(
-            "" if data["winner"] == NOBODY else data["winner"] or None,
-            {side: glory for side in shares if (glory := data[f"{side}-glory"]) is not None},
-            {side: amounts for side, amounts in resources.items() if amounts},
-            {f.unit: ruled for side in shares for f in shares[side].fates if (ruled := data[f"{side}-{f.unit}"])},
-            tuple(leader for side in shares for leader in shares[side].dead_leaders if data[f"{side}-{leader}"]),
+            winner="" if data["winner"] == NOBODY else data["winner"] or None,
+            glory={side: amount for side, amount in glory.items() if amount is not None},
+            resources={side: amounts for side, amounts in resources.items() if amounts},
+            fates={unit: fate for unit, fate in fates.items() if fate},
+            spared=tuple(leader for side in shares for leader in shares[side].dead_leaders if data[f"{side}-{leader}"]),
         )

@@ -1,4 +1,6 @@
-from typing import Any
+"""Forms for a house, its holdings and its units."""
+
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.utils.translation import get_language
@@ -13,9 +15,17 @@ from warfare.display.houses import resource_label
 from warfare.models import House
 from warfare.models.houses import Emblem, Tincture
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
-def amount_field(label: Any, **options: Any) -> forms.FloatField:
-    return forms.FloatField(label=label, step_size=0.5, **{"required": False, "max_value": 1000, **options})
+
+def amount_field(
+    label: "StrOrPromise", *, min_value: float, required: bool = False, initial: float | None = None
+) -> forms.FloatField:
+    """Return a field for an amount of a resource, which is counted in halves."""
+    return forms.FloatField(
+        label=label, required=required, initial=initial, min_value=min_value, max_value=1000, step_size=0.5
+    )
 
 
 class HouseForm(forms.Form):
@@ -35,9 +45,10 @@ class HouseForm(forms.Form):
         self.fields["holder_id"].choices = [("", _("The GM")), *holders]  # type: ignore[attr-defined]
         if not viewer.is_gm:
             del self.fields["holder_id"]
-        for key in () if house else war.RESOURCES:
-            self.fields[key] = amount_field(resource_label(key), min_value=0)
-            self.fields[key].widget.attrs["placeholder"] = "7d6"
+        if house is None:
+            for key in war.RESOURCES:
+                self.fields[key] = amount_field(resource_label(key), min_value=0)
+                self.fields[key].widget.attrs["placeholder"] = "7d6"
 
     @property
     def resources(self) -> list[forms.BoundField]:
@@ -67,6 +78,7 @@ class AdjustmentForm(forms.Form):
 
 
 def amounts_in(data: dict[str, Any]) -> dict[str, float]:
+    """Pick out the resources that were filled in from a form's cleaned data."""
     return {key: data[key] for key in war.RESOURCES if data.get(key) is not None}
 
 

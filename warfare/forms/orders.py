@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from combat.fight import Fight
 from combat.forms import read_orders
 from engine.board import Square
-from engine.fields import Problem, with_defaults
+from engine.fields import with_defaults
 from engine.rounds.declaring import declaration_problems, find_action
 from engine.rounds.inputs import NO_ORDER, Declaration, Order
 from engine.rounds.state import Piece
@@ -19,10 +19,14 @@ from web.refusals import reasons_by_field
 
 
 class OrderSheet:
-    """`written` is the slot that the last tap or button filled, and `notice` says why it changed nothing."""
+    """A leader's draft orders, with the last tap or button applied.
+
+    `written` is the slot that it filled, and `notice` says why it changed nothing.
+    """
 
     def __init__(self, fight: Fight, leader: Piece, data: Mapping[str, Any] | None) -> None:
-        self.fight, self.leader, self.rules, self.notice = fight, leader, rules_of(fight), ""
+        self.fight, self.leader, self.rules = fight, leader, rules_of(fight)
+        self.notice = ""
         self.written: int | None = None
         self.state = war.seen_by_side(self.rules.catalogues, fight.state, leader.side)
         self.slots = fight.offer(leader)
@@ -32,6 +36,10 @@ class OrderSheet:
         data = data or {}
         chosen = data.get("select") or data.get("selected")
         self.selected = next((unit for unit in self.units if unit.id == chosen), None)
+        self._apply_edit(data)
+
+    def _apply_edit(self, data: Mapping[str, Any]) -> None:
+        """Change the draft as the tap or button that sent it asks."""
         if self.selected and (square := Square.read(data.get("tap", ""))):
             self._tap(self.selected, square)
         elif self.selected and (action := data.get("add")) in self.reach.difficulties:
@@ -40,7 +48,9 @@ class OrderSheet:
         elif self.selected and (formation := data.get("form")) in self.reach.formations:
             self._write(self.selected, Order("formation", {"unit": self.selected.id, "formation": formation}))
         elif data.get("give-up") and self.may_give_up:
-            self.orders, self.written, self.selected = (Order(war.GIVE_UP.key), *self.orders[1:]), 0, None
+            self.orders = self._with(0, Order(war.GIVE_UP.key))
+            self.written = 0
+            self.selected = None
         elif (dropped := data.get("remove")) and not self.deploying:
             self.orders = tuple(NO_ORDER if str(index) == dropped else o for index, o in enumerate(self.orders))
 
@@ -54,14 +64,13 @@ class OrderSheet:
 
     @cached_property
     def reach(self) -> war.Reach:
-        """The selected unit's."""
-        in_battle = self.selected and self.state.phase in (war.VOLLEY, war.ORDERS)
-        return war.reach(self.rules, self.fight.state, self.selected.id) if self.selected and in_battle else war.Reach()
-
-    def problems(self, orders: Declaration | None = None) -> list[Problem]:
-        return declaration_problems(self.rules, self.fight.state, self.leader, orders or self.orders)
+        """Where the selected unit can go, and what it can be ordered to do."""
+        if self.selected is None or self.state.phase not in (war.VOLLEY, war.ORDERS):
+            return war.Reach()
+        return war.reach(self.rules, self.fight.state, self.selected.id)
 
     def _tap(self, unit: Piece, square: Square) -> None:
+        """Act on a tapped square: place the unit there in deployment, and otherwise order it towards it."""
         if not self.deploying:
             self._write(unit, war.order_toward(self.rules, self.fight.state, unit.id, square, self.orders))
             return
@@ -69,12 +78,13 @@ class OrderSheet:
         # Trying to hide costs nothing, so a unit that is put in cover tries.
         hide = war.gives_cover(self.rules, self.state, square)
         moved = self._with(index, Order("place", {"square": str(square), "hide": hide}))
-        self.notice = " ".join(reasons_by_field(self.problems(moved)).get(f"{index}.square", ()))
+        problems = declaration_problems(self.rules, self.fight.state, self.leader, moved)
+        self.notice = " ".join(reasons_by_field(problems).get(f"{index}.square", ()))
         if not self.notice:
             self.orders, self.written = moved, index
 
     def _write(self, unit: Piece, order: Order) -> None:
-        """Over the order that it supersedes, or else in the first empty slot that can take it."""
+        """Write an order over the one that it supersedes, or else in the first empty slot that can take it."""
         fitting = {
             index: action
             for index, slot in enumerate(self.slots)

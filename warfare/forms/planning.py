@@ -1,5 +1,7 @@
+"""The GM's forms for planning a battle."""
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.utils.translation import get_language
@@ -21,6 +23,9 @@ from warfare.display.houses import unit_kind
 from warfare.models import Army, Battle
 from warfare.models.battles import Side
 from web.refusals import Refusal
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 _SMALLEST = war.SMALLEST_READY_FIELD
 _EDGES = {"south": _("South"), "north": _("North"), "west": _("West"), "east": _("East")}
@@ -69,7 +74,7 @@ class ArmyForm(forms.Form):
         theirs = army.battle.armies.exclude(side=army.side).get()
         taken = {theirs.commander_id, *theirs.lieutenants.values_list("persona_id", flat=True)}
         personas = [sheet.persona for sheet in sheets_in_play(viewer)]
-        aides = [persona for persona in personas if persona.id not in taken | {army.commander_id}]
+        candidates = [persona for persona in personas if persona.id not in taken | {army.commander_id}]
         units = [(u.id, f"{u.name} ({unit_kind(rules, u.sheet)})") for u in army.house.sheet.units if u.id not in away]
         self.fields["commander"] = forms.ChoiceField(
             label=_("Commander"),
@@ -80,7 +85,7 @@ class ArmyForm(forms.Form):
             ),
         )
         hint = _("One for every two units. Each gives one order a round.")
-        self.fields["lieutenants"] = personas_field(_("Lieutenants"), aides, help_text=hint)
+        self.fields["lieutenants"] = personas_field(_("Lieutenants"), candidates, help_text=hint)
         self.fields["units"] = forms.MultipleChoiceField(
             label=_("Units"), choices=units, widget=forms.CheckboxSelectMultiple
         )
@@ -141,6 +146,7 @@ class LayoutForm:
         return [(title, controls(fields, self.values, errors)) for title, fields in self._groups()]
 
     def battlefield(self) -> war.Battlefield:
+        """Return the field with the sent values applied, or raise a `Refusal`."""
         Refusal.check(field_problems(self.described, self.values))
         attacker, defender = (
             war.Position(
@@ -163,7 +169,7 @@ class LayoutForm:
         return replace(self.field, attacker=attacker, defender=defender, forts=tuple(forts), settings=settings)
 
 
-def _plain(label: object) -> Text:
+def _plain(label: "StrOrPromise") -> Text:
     return Text.plain(str(label))
 
 

@@ -1,3 +1,5 @@
+"""Battles, and the armies that fight them."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -18,7 +20,7 @@ class Side(models.TextChoices):
 
 class Battles(models.Manager["Battle"]):
     def unsettled(self) -> "models.QuerySet[Battle]":
-        """Over, with the aftermath yet to be applied."""
+        """Return the battles that are over, with the aftermath yet to be applied."""
         return self.filter(encounter__running=False, stored_settlement__isnull=True)
 
 
@@ -32,9 +34,9 @@ class Battle(Identified):
     domain = models.CharField(max_length=14, blank=True)
     encounter = models.OneToOneField(Encounter, models.CASCADE, null=True, related_name="battle")
     parley = models.ForeignKey(Scene, models.SET_NULL, null=True, related_name="+")
-    # A `warfare.reckoning.Terms`: the winner's choices and the GM's amendments.
+    # A `warfare.aftermath.Terms`: the winner's choices and the GM's amendments.
     stored_terms = models.JSONField(default=dict)
-    # A `warfare.reckoning.Settlement`, once the aftermath is applied.
+    # A `warfare.aftermath.Settlement`, once the aftermath is applied.
     stored_settlement = models.JSONField(null=True)
     settlement_post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -54,6 +56,8 @@ class Battle(Identified):
 
 
 class Army(models.Model):
+    """What one house brings to one side of a battle."""
+
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="armies")
     side = models.CharField(max_length=10, choices=Side)
     house = models.ForeignKey(House, models.RESTRICT, related_name="armies")

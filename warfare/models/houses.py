@@ -1,3 +1,5 @@
+"""Houses, and the ledger of changes to their sheets."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -11,7 +13,7 @@ from web.stored import load
 
 
 class Emblem(models.TextChoices):
-    """Each value is the name of an icon."""
+    """What a house bears on its shield. Each value is the name of an icon."""
 
     CASTLE = "castle", _("A castle")
     CROWN = "crown", _("A crown")
@@ -28,7 +30,7 @@ class Emblem(models.TextChoices):
 
 
 class Tincture(models.IntegerChoices):
-    """Those of the personas' colours that the board has too, in the board's order."""
+    """A house's colour: those of the personas' colours that the board has too, in the board's order."""
 
     BLUE = 1, _("Blue")
     RED = 0, _("Red")
@@ -37,7 +39,7 @@ class Tincture(models.IntegerChoices):
 
 
 class House(Identified):
-    """Its name, arms and description are public. One with no holder is the GM's."""
+    """A noble house. Its name, arms and description are public, and one with no holder is the GM's."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="houses")
     holder = models.ForeignKey(Persona, models.SET_NULL, null=True, blank=True, related_name="+")
@@ -60,6 +62,8 @@ class House(Identified):
 
 
 class LedgerEntry(models.Model):
+    """One change to a house's sheet."""
+
     house = models.ForeignKey(House, models.CASCADE, related_name="ledger")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     stored_text = models.JSONField()

@@ -53,6 +53,7 @@ def new_battle(request: HttpRequest, scene_id: str) -> HttpResponse:
 
 
 def plan(request: HttpRequest, battle_id: str) -> HttpResponse:
+    """Show the plan, or on a POST start the battle."""
     viewer, battle = open_plan(request, battle_id)
     if battle.encounter_id:
         return redirect(battle)

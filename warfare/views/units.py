@@ -25,6 +25,7 @@ NO_BREAK_SPACE = "\u00a0"
 
 
 def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse:
+    """Raise or edit a unit. An htmx request only redraws its cost and figures, and saves nothing."""
     viewer, house = open_own_house(request, house_id)
     viewer.require_play()
     rules, old = war_rules(viewer.campaign), actions.unit_of(house, unit_id) if unit_id else None
