@@ -16,7 +16,7 @@ from engine.rounds.audience import Onlooker
 from engine.rounds.events import Arrow, seen_by
 from engine.rounds.state import Piece, State
 from engine.systems.d6 import war
-from engine.values import word
+from engine.systems.d6.war.marks import MORALE, RIDES_WITH
 from warfare.access.battles import battle_as_seen, rules_of, sides_seen_by
 from warfare.display.houses import unit_gear, unit_kind
 from warfare.models import Army
@@ -111,7 +111,7 @@ def draw_state(rules: war.Battle, state: State, onlooker: Onlooker, names: Mappi
 
 
 def _token(rules: war.Battle, state: State, piece: Piece, square: Square, *, own: bool) -> Token:
-    language, vitals, look = get_language(), rules.vitals(piece), _LOOKS.get(word(piece.marks, "morale"), "")
+    language, vitals, look = get_language(), rules.vitals(piece), _LOOKS.get(MORALE.of(piece), "")
     token = Token(
         piece.id,
         square,
@@ -143,4 +143,4 @@ def token_letters(name: str) -> str:
 
 def leaders_with(state: State, unit: Piece) -> list[str]:
     """Name the leaders who ride with a unit."""
-    return [leader.name for leader in state.pieces if leader.marks.get("unit") == unit.id]
+    return [leader.name for leader in state.pieces if RIDES_WITH.of(leader) == unit.id]

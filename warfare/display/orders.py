@@ -14,6 +14,7 @@ from engine.rounds.audience import Onlooker
 from engine.rounds.declaring import find_action
 from engine.rounds.inputs import NO_ORDER
 from engine.systems.d6 import war
+from engine.systems.d6.war.marks import MORALE
 from engine.values import flag, word
 from engine.words import text
 from warfare.display.battles import order_line, unit_row
@@ -122,7 +123,7 @@ def _choices(sheet: OrderSheet) -> dict[str, object]:
             Option(key, text(f"war.formation-{key}").say(language), needed - usual)
             for key, needed in reach.formations.items()
         ],
-        "morale": word(sheet.selected.marks, "morale"),
+        "morale": MORALE.of(sheet.selected),
     }
 
 
