@@ -31,12 +31,14 @@ class CharacterFile(Struct):
 
 
 def read_character(file: IO[bytes]) -> CharacterFile:
+    """Parse an uploaded character, or refuse it with what is wrong. The sheet's values are checked later."""
     content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise Refusal(_("A character's file can weigh 1 MB at most."), "file")
     try:
         # The standard decoder knows the encodings and byte order marks that Windows editors save with.
         stated = json.loads(content, object_pairs_hook=_without_repeats, parse_float=_whole_if_possible)
+        # An escape can spell half of a surrogate pair, which only encoding finds.
         json.dumps(stated, ensure_ascii=False).encode()
     except UnicodeError as error:
         raise Refusal(_("That file is not Unicode text. Save it as UTF-8."), "file") from error
@@ -47,26 +49,31 @@ def read_character(file: IO[bytes]) -> CharacterFile:
         raise Refusal(_("That is not a character exported from Tirada."), "file") from error
     if not isinstance(stated, dict) or stated.get("format") != FORMAT:
         raise Refusal(_("That is not a character exported from Tirada."), "file")
-    if _part("version", stated.get("version"), Annotated[int, Meta(ge=1)]) > VERSION:
+    if _converted("version", stated.get("version"), Annotated[int, Meta(ge=1)]) > VERSION:
         raise newer_format()
-    for key in stated.keys() - CharacterFile.__struct_fields__:
-        raise Refusal(_("A character's file has no “%(name)s”.") % {"name": key[:60]}, "file")
+    if unknown := stated.keys() - CharacterFile.__struct_fields__:
+        raise Refusal(_("A character's file has no “%(name)s”.") % {"name": unknown.pop()[:60]}, "file")
     return CharacterFile(
-        FORMAT,
-        VERSION,
-        _plain(_part("system", stated.get("system"), str)),
-        _part("name", stated.get("name"), Annotated[str, Meta(max_length=60, pattern=r"\S")]),
-        {key: _part(key, value, Value) for key, value in _part("sheet", stated.get("sheet"), dict).items()},
-        _part("description", stated.get("description") or "", Annotated[str, Meta(max_length=10_000)]),
+        format=FORMAT,
+        version=VERSION,
+        system=_normalised(_converted("system", stated.get("system"), str)),
+        name=_converted("name", stated.get("name"), Annotated[str, Meta(max_length=60, pattern=r"\S")]),
+        sheet={
+            key: _converted(key, value, Value) for key, value in _converted("sheet", stated.get("sheet"), dict).items()
+        },
+        description=_converted("description", stated.get("description") or "", Annotated[str, Meta(max_length=10_000)]),
     )
 
 
 def fitted(fields: Mapping[str, Field], written: Values) -> tuple[Values, list[str]]:
-    """The values as the sheet spells them, and what it has no place for: a house-ruled weapon from elsewhere, say."""
+    """Return the values as the sheet spells them, and the names of whatever it has no place for.
+
+    That might be a house-ruled weapon from another campaign.
+    """
     unknown = [key for key in written if key not in fields]
 
     def fit(field: Field, cell: Cell) -> Cell | None:
-        if (meant := _meant(field, cell)) is None:
+        if (meant := _intended_value(field, cell)) is None:
             unknown.append(unicodedata.normalize("NFC", str(cell))[:60])
         return meant
 
@@ -87,23 +94,27 @@ def fitted(fields: Mapping[str, Field], written: Values) -> tuple[Values, list[s
     return values, list(dict.fromkeys(unknown))
 
 
-def _meant(field: Field, cell: Cell) -> Cell | None:
-    """A number in quotes is that number, and a choice may go by its name. None for a choice that is not on the list."""
+def _intended_value(field: Field, cell: Cell) -> Cell | None:
+    """Return the value that a cell stands for, or None for a choice that is not on the list.
+
+    A number in quotes is that number, and a choice may go by its name.
+    """
     if not isinstance(cell, str):
         return cell
     if field.kind == "number":
         return int(cell) if re.fullmatch(r"\s*-?[0-9]{1,9}\s*", cell) else cell
     if field.kind != "choice" or any(choice.value == cell for choice in field.choices):
         return cell
-    meant = [c.value for c in field.choices if _plain(cell) in map(_plain, (c.value, c.label.en, c.label.es))]
+    meant = [c.value for c in field.choices if _normalised(cell) in map(_normalised, (c.value, c.label.en, c.label.es))]
     return meant[0] if len(meant) == 1 else None
 
 
-def _plain(written: str) -> str:
+def _normalised(written: str) -> str:
     return fold(unicodedata.normalize("NFKC", written)).strip().rstrip(".")
 
 
-def _part(name: str, value: object, kind: Any) -> Any:
+def _converted(name: str, value: object, kind: Any) -> Any:
+    """Convert one part of the file to the type `kind`, or refuse it by name."""
     said = _("In the file, “%(name)s” is missing, or has a value that it cannot take.") % {"name": name[:60]}
     try:
         part = msgspec.convert(value, kind, strict=name != "version")
@@ -115,6 +126,7 @@ def _part(name: str, value: object, kind: Any) -> Any:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Build a JSON object, and refuse a key that is given two different values."""
     found: dict[str, object] = {}
     for key, value in pairs:
         if found.setdefault(key, value) is not value and found[key] != value:
@@ -123,4 +135,5 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _whole_if_possible(written: str) -> float:
-    return int(number) if (number := float(written)).is_integer() else number
+    number = float(written)
+    return int(number) if number.is_integer() else number

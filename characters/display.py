@@ -42,6 +42,7 @@ class Card:
 
     @property
     def touched(self) -> bool:
+        """Whether any of its fields has an error, or a value other than its default."""
         return any(control.errors or control.value != control.field.initial for control in self.controls)
 
 
@@ -55,52 +56,57 @@ def _card(group: Group, drawn: list[Control]) -> Card:
 def cards_to_edit(
     groups: Iterable[Group], values: Values, errors: Errors, editable: Editable, originals: Values
 ) -> list[Card]:
-    """What this person cannot change is left out, unless something is wrong with it."""
+    """Return the cards of the sheet's form. What this person cannot change is left out, unless it has an error."""
     cards = []
     for group in groups:
-        drawn = controls(group.fields, values, errors, "", editable, originals)
+        drawn = controls(group.fields, values, errors, editable=editable, originals=originals)
         if kept := [control for control in drawn if control.editable or control.errors]:
             cards.append(_card(group, kept))
     return cards
 
 
 def cards_to_read(groups: Iterable[Group], values: Values, errors: Errors, elsewhere: Collection[str]) -> list[Card]:
-    """`elsewhere` are the keys of fields that the page shows another way, or has no use for yet."""
+    """Return the cards of a sheet being read, without its blanks.
+
+    `elsewhere` are the keys of fields that the page shows another way, or has no use for yet.
+    """
     cards = []
     for group in groups:
         card = _card(group, controls(group.fields, values, errors, editable=lambda field: False))
-        kept = [c for c in card.controls if c.errors or (c.field.key not in elsewhere and _says_something(card, c))]
+        kept = [c for c in card.controls if c.errors or (c.field.key not in elsewhere and _worth_showing(card, c))]
         untrained = [control for control in card.controls if card.head and control not in kept]
         if card.head or kept:
             cards.append(replace(card, controls=kept, untrained=untrained))
     return cards
 
 
-def _says_something(card: Card, control: Control) -> bool:
-    """Of all that can be blank, only a score of the player's own is worth reading at 0."""
+def _worth_showing(card: Card, control: Control) -> bool:
+    """Whether a field is worth showing: it has a value, or is a score of the player's own, which counts even at 0."""
     own_score = control.field.kind == "number" and control.field.editor != "gm" and not (card.head or card.optional)
     return own_score or any(each.value for each in (control, *control.beside))
 
 
 def other_checks(checks: CheckRules, values: Values, cards: Iterable[Card]) -> list[Check]:
-    """What the character can roll that has no line on the sheet, such as a skill that anyone may try."""
+    """Return what the character can roll that has no line on the sheet, such as a skill that anyone may try."""
     drawn = [each for card in cards for each in (card.head, *card.controls, *card.untrained) if each]
     linked = {each.field.check for each in drawn} | {row.check for each in drawn for row in each.shown_rows}
     return [c for c in checks.checks() if c.key not in linked and not checks.problems(values, Attempt(c.key))]
 
 
 def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
+    """Build the template context for reading a sheet."""
     rules, values = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
     review = rules.review(values, values if sheet.in_play else None)
     own = controls_persona(viewer, sheet.persona)
     may_roll = own and viewer.can_play and sheet.in_play and not sheet.persona.retired
     # An NPC need not fit a player's budget.
-    errors, budgets = (reasons_by_field(review.problems), review.budgets) if sheet.persona.player_id else ({}, ())
+    errors = reasons_by_field(review.problems) if sheet.persona.player_id else {}
+    budgets = review.budgets if sheet.persona.player_id else ()
     proposed = load_values(sheet.proposal or {}) if own else {}
     vitals = rules.vitals(values)
     bars = {bar.key for bar in vitals.bars}
     unset = {f.key for f in rules.fields() if f.editor == "gm" and values[f.key] == f.initial and not sheet.in_play}
-    cards = cards_to_read(readable_groups(viewer, sheet.persona), values, errors, bars | unset)
+    cards = cards_to_read(readable_groups(viewer, sheet.persona), values, errors, elsewhere=bars | unset)
     # A budget that a sheet in play no longer has can only be spent now.
     lasting = {each.key for each in (budgets if sheet.in_play else rules.review(values, values).budgets)}
     maxima = {f"maximum_{key}" for key in bars if sheet.in_play}
@@ -123,7 +129,7 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
 
 
 def blank_sheet_context(rules: SheetRules) -> dict[str, object]:
-    """A new character's sheet with every field on show, for the GM to see what they have designed."""
+    """Build the context for a blank sheet with every field on show, so the GM can see what they have designed."""
     values = rules.filled({})
     groups = (group for group in rules.groups() if group.key != ORDERS)
     cards = [_card(group, controls(group.fields, values, editable=lambda field: False)) for group in groups]
@@ -131,7 +137,7 @@ def blank_sheet_context(rules: SheetRules) -> dict[str, object]:
 
 
 def answer_controls(viewer: Viewer, call: CallView) -> list[tuple[Part, list[Control]]]:
-    """Each part, with the choices that are its player's to make."""
+    """Pair each part of a call with the choices that are its player's to make."""
     return [
         (part, controls(players_choices(viewer, call, part), {}, prefix=f"{part.id}-") if part.may_roll else [])
         for part in call.parts

@@ -9,4 +9,5 @@ engagements: list[Callable[[Campaign], Iterable[str]]] = []
 
 
 def engaged_in(campaign: Campaign) -> set[str]:
+    """Return the ids of the personas whose sheets are tied up."""
     return {persona_id for find in engagements for persona_id in find(campaign)}

@@ -1,6 +1,7 @@
-from typing import Any
+"""The forms for calling for a check and for importing a character."""
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.core.described import forms as described
@@ -35,7 +36,7 @@ class CallForm(forms.Form):
         ],
     )
 
-    def __init__(self, viewer: Viewer, data: Any) -> None:
+    def __init__(self, viewer: Viewer, data: QueryDict | None) -> None:
         super().__init__(data)
         checks, personas = viewer.campaign.rules.checks, [sheet.persona for sheet in sheets_in_play(viewer)]
         self.fields["personas"] = personas_field(_("Who rolls"), personas)
@@ -46,17 +47,32 @@ class CallForm(forms.Form):
             for name in names:
                 self.fields[name].widget.attrs["data-shown-when"] = f"kind={kind}"
         fields = [field for field in checks.fields() if field.editor == "gm"]
-        self.parameters = described.read_values(fields, data or {}, "with-")
+        self.parameters = described.read_values(fields, data or {}, prefix="with-")
         self.parameter_controls = described.check_controls(fields, self.parameters, "with-", "check")
         self.ladder = difficulty_ladder(checks)
         self.has_rollers = bool(personas)
 
     def call(self) -> Call:
+        """Return what a valid form asks for."""
         data = self.cleaned_data
         checks = dict.fromkeys(data["personas"], data["check"])
         if data["kind"] == CheckCall.Kind.OPPOSED:
             checks |= dict.fromkeys(data["rivals"], data["rival_check"] or data["check"])
-        details = {name: data[name] for name in ("kind", "reason", "difficulty", "difficulty_shown", "seen", "tries")}
         return Call(
-            checks, **details, modifier=data["modifier"] or 0, needed=data["needed"] or 1, parameters=self.parameters
+            checks,
+            kind=data["kind"],
+            reason=data["reason"],
+            difficulty=data["difficulty"],
+            difficulty_shown=data["difficulty_shown"],
+            modifier=data["modifier"] or 0,
+            seen=data["seen"],
+            needed=data["needed"] or 1,
+            tries=data["tries"],
+            parameters=self.parameters,
         )
+
+
+class CharacterFileForm(forms.Form):
+    file = forms.FileField(
+        label=_("The character's file"), widget=forms.FileInput({"accept": ".json,application/json"})
+    )

@@ -26,6 +26,8 @@ from web.refusals import Refusal
 
 @dataclass(frozen=True)
 class Imported:
+    """A character that has been imported, and what was left out of its sheet."""
+
     persona: Persona
     # The labels of the values that only the GM may set, and the fields and choices that this campaign's sheets lack.
     withheld: list[str]
@@ -45,7 +47,7 @@ def character_json(viewer: Viewer, sheet: Sheet) -> bytes:
 
 @transaction.atomic
 def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
-    """It arrives as a draft, which the GM has to approve like any other."""
+    """Create a character from a file. It arrives as a draft, which the GM has to approve like any other."""
     viewer.require_play()
     character = read_character(file)
     if character.system != viewer.campaign.system:
@@ -55,8 +57,10 @@ def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
             "ours": viewer.campaign.system_name.say(get_language()),
         }
         raise Refusal(_("That character is for %(theirs)s, and this campaign plays %(ours)s.") % names, "file")
-    details = {"player": None} if viewer.is_gm else {}
-    persona = create_persona(viewer, name=character.name, description=character.description, **details)  # type: ignore[arg-type]
+    if viewer.is_gm:
+        persona = create_persona(viewer, name=character.name, description=character.description, player=None)
+    else:
+        persona = create_persona(viewer, name=character.name, description=character.description)
     fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
     sent, unknown = fitted(fields, character.sheet)
     blank = sheet_of(persona)
@@ -73,7 +77,7 @@ def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
 
 
 def _allowed(viewer: Viewer, sheet: Sheet, field: Field, value: Value) -> Value:
-    """The value less whatever only the GM may set, down to a table's columns."""
+    """Return the value less whatever only the GM may set, down to a table's columns."""
     if not may_change(viewer, sheet, field):
         return field.initial
     if not isinstance(value, tuple):
@@ -84,7 +88,10 @@ def _allowed(viewer: Viewer, sheet: Sheet, field: Field, value: Value) -> Value:
 
 
 def check_playable(campaign: Campaign, name: str, values: Values) -> None:
-    """For a sheet inside an imported campaign. It may break the rules, as a GM's may, but not the dice."""
+    """Refuse a sheet in an imported campaign whose values are too large to play with.
+
+    It may break the rules, as a GM's may, but not the dice.
+    """
     for field in campaign.rules.sheets.fields():
         value = values.get(field.key)
         cells = [(c, row.get(c.key)) for row in value for c in field.columns] if isinstance(value, tuple) else []

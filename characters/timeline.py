@@ -45,6 +45,7 @@ class EventLine:
 def timeline(
     campaign: Campaign, events: Iterable[Event], onlooker: Onlooker, overrides: Iterable[Override] = ()
 ) -> list[EventLine]:
+    """Return a line for each event that the onlooker may see, with its rolls and changes."""
     language, overridden = get_language(), {override.address: override for override in overrides}
     rules = {rule.name: rule for chapter in rulebook.chapters(campaign.system) for rule in chapter.rules}
     fields = {field.key: field for field in campaign.rules.sheets.fields()}
@@ -62,7 +63,7 @@ def timeline(
 
 
 def totals(campaign: Campaign, events: Iterable[Event], onlooker: Onlooker) -> list[tuple[str, Line]]:
-    """What each sheet comes to, from first to last."""
+    """Return the net change to each value over all the events, with its owner's name, ordered by that name."""
     fields = {field.key: field for field in campaign.rules.sheets.fields()}
     return sorted(_in_words(fields, net_changes(seen_by(events, onlooker))), key=lambda owned: owned[0])
 
@@ -76,6 +77,7 @@ def _in_words(fields: Mapping[str, Field], changes: Iterable[Change]) -> list[tu
 
 
 def steps_of(viewer: Viewer, events: Iterable[Event], onlooker: Onlooker) -> list[Step]:
+    """Return the timeline as the plain steps that the book prints."""
     return [
         Step(
             line.text,

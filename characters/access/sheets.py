@@ -1,3 +1,5 @@
+"""Who may read and change a sheet, and its values now or at an earlier version."""
+
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
@@ -11,29 +13,37 @@ from engine.values import Values
 
 
 def reads_sheet(viewer: Viewer, persona: Persona) -> bool:
-    """Opening the sheets opens the players' own, never an NPC's, and to the table, never to visitors."""
+    """Whether the viewer may read a persona's sheet.
+
+    Open sheets open only the players' own, never an NPC's, and only to members, never to visitors.
+    """
     opened = viewer.is_member and viewer.campaign.open_sheets and persona.player_id is not None
     return controls(viewer, persona) or (opened and knows(viewer, persona))
 
 
 def readable_groups(viewer: Viewer, persona: Persona) -> list[Group]:
-    """Standing orders are for their own player, even where sheets are open."""
+    """Return the groups of the sheet that the viewer may read.
+
+    Standing orders are only for whoever controls the character, even where sheets are open.
+    """
     own = controls(viewer, persona)
     return [group for group in viewer.campaign.rules.sheets.groups() if own or group.key != ORDERS]
 
 
 def sheet_of(persona: Persona) -> Sheet:
-    """A persona that has none yet gets a blank one, unsaved."""
+    """Return a persona's sheet. One that has none yet gets a blank one, unsaved."""
     sheet = Sheet.objects.filter(persona=persona).first() or Sheet()
     sheet.persona = persona
     return sheet
 
 
 def values_of(campaign: Campaign, sheet: Sheet) -> Values:
+    """Return the sheet's values, with the campaign's defaults for whatever is not set."""
     return campaign.rules.sheets.filled(sheet.values)
 
 
 def open_sheet(request: HttpRequest, persona_id: str) -> tuple[Viewer, Sheet]:
+    """Fetch a sheet and the request's viewer. It is a 404 unless the viewer may read it."""
     viewer, persona = open_persona(request, persona_id)
     if not reads_sheet(viewer, persona):
         raise Http404
@@ -41,6 +51,7 @@ def open_sheet(request: HttpRequest, persona_id: str) -> tuple[Viewer, Sheet]:
 
 
 def open_own_sheet(request: HttpRequest, persona_id: str) -> tuple[Viewer, Sheet]:
+    """Fetch a sheet and the request's viewer. It is a 404 unless the viewer controls its character."""
     viewer, sheet = open_sheet(request, persona_id)
     if not controls(viewer, sheet.persona):
         raise Http404
@@ -52,7 +63,7 @@ def may_change(viewer: Viewer, sheet: Sheet, field: Field) -> bool:
 
 
 def sheets_in_play(viewer: Viewer) -> QuerySet[Sheet]:
-    """For the GM to pick from."""
+    """Return the approved sheets of characters who are not retired, for the GM to pick from."""
     viewer.require_gm()
     sheets = Sheet.objects.filter(
         persona__campaign=viewer.campaign, persona__retired=False, status=Sheet.Status.APPROVED
@@ -61,10 +72,12 @@ def sheets_in_play(viewer: Viewer) -> QuerySet[Sheet]:
 
 
 def values_at(campaign: Campaign, sheet: Sheet, version: int) -> Values:
-    """The sheet as it stood, found by walking its history back."""
+    """Return the sheet's values at an earlier version, found by walking its history back."""
     values = sheet.values
-    for change in sheet.changes.filter(version__gt=version) if version < sheet.version else ():
-        for key, (before, _) in change.differences.items():
-            values.pop(key, None)
-            values |= {} if before is None else {key: before}
+    if version < sheet.version:
+        for change in sheet.changes.filter(version__gt=version):
+            for key, (before, _) in change.differences.items():
+                values.pop(key, None)
+                if before is not None:
+                    values[key] = before
     return campaign.rules.sheets.filled(values)

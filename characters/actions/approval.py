@@ -21,6 +21,7 @@ from web.stored import load_values
 
 @transaction.atomic
 def submit_sheet(viewer: Viewer, persona: Persona) -> Sheet:
+    """Send a draft to the GM, if it keeps the rules. A sheet that is in play or already sent is left as it is."""
     sheet = locked_sheet(viewer, persona)
     if not sheet.in_play and not sheet.awaits_gm:
         values = values_of(viewer.campaign, sheet)
@@ -40,38 +41,41 @@ def approve_sheet(viewer: Viewer, persona: Persona, version: int | None = None) 
     if version not in (None, sheet.version):
         raise Refusal(_("The sheet has changed since you opened it. Read it again."), "version")
     if sheet.in_play:
-        weighed = review_edit(viewer, sheet, load_values(sheet.proposal), sheet.proposal_version, as_player=True)
-        refuse_clashes(viewer, sheet, weighed)
-        Refusal.check(weighed.review.problems)
-        values = weighed.review.values
+        edit = review_edit(viewer, sheet, load_values(sheet.proposal), sheet.proposal_version, as_player=True)
+        refuse_clashes(viewer, sheet, edit)
+        Refusal.check(edit.review.problems)
+        values = edit.review.values
     else:
         values, rolls = viewer.campaign.rules.sheets.enter_play(values_of(viewer.campaign, sheet), SecureDice())
         for roll in rolls:
             log_roll(viewer, None, persona, roll, [persona.id])
     sheet.status, sheet.proposal, sheet.gm_comment = Sheet.Status.APPROVED, None, ""
     write_sheet(viewer, sheet, values, SheetChange.Kind.APPROVE)
-    _tell_player(viewer, sheet)
+    _notify_player(viewer, sheet)
     return sheet
 
 
 @transaction.atomic
 def return_sheet(viewer: Viewer, persona: Persona, comment: str) -> Sheet:
+    """Send a new sheet back to its player, or turn down a change to one in play, with the GM's comment."""
     viewer.require_gm()
     sheet = locked_sheet(viewer, persona)
     if not sheet.awaits_gm:
         raise Refusal(_("Nothing on this sheet is waiting for the GM."))
     if not comment.strip():
         raise Refusal(_("Say what should change."), "comment")
-    sheet.status = sheet.status if sheet.in_play else Sheet.Status.RETURNED
+    if not sheet.in_play:
+        sheet.status = Sheet.Status.RETURNED
     sheet.proposal, sheet.gm_comment = None, comment
     write_sheet(viewer, sheet, values_of(viewer.campaign, sheet), SheetChange.Kind.RETURN, comment)
     if sheet.in_play:  # A new sheet that is returned goes on its player's waiting list instead.
-        _tell_player(viewer, sheet)
+        _notify_player(viewer, sheet)
     return sheet
 
 
 @transaction.atomic
 def withdraw_proposal(viewer: Viewer, persona: Persona) -> Sheet:
+    """Take back a change that is waiting for the GM."""
     sheet = locked_sheet(viewer, persona)
     if sheet.proposal is not None:
         sheet.proposal = None
@@ -81,6 +85,7 @@ def withdraw_proposal(viewer: Viewer, persona: Persona) -> Sheet:
 
 @transaction.atomic
 def award(viewer: Viewer, personas: Iterable[Persona], amount: int, reason: str = "") -> None:
+    """Add experience, or whatever the system awards, to each persona's sheet."""
     viewer.require_gm()
     rules = viewer.campaign.rules.sheets
     field = rules.field(rules.award_field)
@@ -95,9 +100,9 @@ def award(viewer: Viewer, personas: Iterable[Persona], amount: int, reason: str 
             said = _("That would take %(name)s past the limit of %(limit)d.")
             raise Refusal(said % {"name": persona.name, "limit": field.maximum}, "amount")
         write_sheet(viewer, sheet, values | {field.key: total}, SheetChange.Kind.AWARD, reason)
-        _tell_player(viewer, sheet)
+        _notify_player(viewer, sheet)
 
 
-def _tell_player(viewer: Viewer, sheet: Sheet) -> None:
+def _notify_player(viewer: Viewer, sheet: Sheet) -> None:
     if (player := sheet.persona.player_id) and player != viewer.user.id:
         notify([player], "sheet", sheet.persona_id, str(sheet.version))

@@ -1,3 +1,5 @@
+"""Calling for a check, rolling a part of it, and closing it."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -18,6 +20,7 @@ from campaigns.posts.actions.writing import publish
 from campaigns.scenes.actions.scenes import add_to_cast
 from characters.access.calls import order_for, own_answer, progress_of, view_of
 from characters.models import CheckAnswer, CheckCall
+from engine.dice import Roll
 from engine.values import Values
 from web.refusals import Refusal
 from web.stored import dump
@@ -25,7 +28,7 @@ from web.stored import dump
 
 @dataclass(frozen=True)
 class Call:
-    """`checks` are check keys by persona id."""
+    """What the GM asks for. `checks` are check keys by persona id."""
 
     checks: Mapping[str, str]
     kind: str = CheckCall.Kind.SIMPLE
@@ -41,22 +44,38 @@ class Call:
 
 @transaction.atomic
 def call_for_check(viewer: Viewer, scene: Scene, wanted: Call, *, roll_now: bool = False) -> CheckCall:
-    """With `roll_now` the GM rolls for everyone at once; a private call then leaves the players unaware of it."""
+    """Ask some characters for a check.
+
+    With `roll_now` the GM rolls for everyone at once; a private call then leaves the players unaware of it.
+    """
     viewer.require_gm()
     require_open(viewer, scene)
     _check_call(viewer, wanted)
-    for persona_id in wanted.checks if not roll_now else ():
-        add_to_cast(viewer, scene, persona_id)
-    details = {name: value for name, value in vars(wanted).items() if name not in ("checks", "parameters")}
-    position = next_position(viewer.campaign)
-    call = CheckCall.objects.create(scene=scene, position=position, parameters=dump(wanted.parameters), **details)
+    if not roll_now:
+        for persona_id in wanted.checks:
+            add_to_cast(viewer, scene, persona_id)
+    call = CheckCall.objects.create(
+        scene=scene,
+        position=next_position(viewer.campaign),
+        kind=wanted.kind,
+        reason=wanted.reason,
+        difficulty=wanted.difficulty,
+        difficulty_shown=wanted.difficulty_shown,
+        modifier=wanted.modifier,
+        seen=wanted.seen,
+        needed=wanted.needed,
+        tries=wanted.tries,
+        parameters=dump(wanted.parameters),
+    )
     answers = [
         CheckAnswer.objects.create(call=call, persona_id=who, check_key=key) for who, key in wanted.checks.items()
     ]
+    # Reading a roll refuses one that cannot be made, so the GM hears of it now and not the player later.
     for answer in answers:
-        Roller(viewer, viewer.all_personas[answer.persona_id]).read(order_for(viewer, answer, {}))
-    for answer in answers if roll_now else ():
-        _roll(viewer, call, answer, {})
+        Roller(viewer, viewer.all_personas[answer.persona_id]).read(order_for(viewer, answer, chosen={}))
+    if roll_now:
+        for answer in answers:
+            _roll(viewer, call, answer, chosen={})
     live.announce(viewer.campaign, lambda other: call.open and view_of(other, call))
     update_reminders(viewer.campaign, "checks", actor=viewer)
     return call
@@ -93,6 +112,7 @@ def answer_call(
 
 @transaction.atomic
 def close_call(viewer: Viewer, call: CheckCall) -> None:
+    """Close a call, so that the parts not yet rolled never are."""
     viewer.require_gm()
     lock(viewer.campaign)
     with live.announcing(viewer.campaign, lambda other: call.open and view_of(other, call)):
@@ -102,10 +122,11 @@ def close_call(viewer: Viewer, call: CheckCall) -> None:
 
 
 def _roll(viewer: Viewer, call: CheckCall, answer: CheckAnswer, chosen: Values) -> Post:
+    """Roll one part and post it. The call closes with its last part."""
     persona = viewer.all_personas[answer.persona_id]
     roller, readers = Roller(viewer, persona), _readers(viewer, call, persona)
-    marks = {"blind": call.seen == "blind", "target_hidden": not call.difficulty_shown}
-    logged = roller.make(roller.read(order_for(viewer, answer, chosen)), call.scene, readers, **marks)
+    read = roller.read(order_for(viewer, answer, chosen))
+    logged = roller.make(read, call.scene, readers, blind=call.seen == "blind", target_hidden=not call.difficulty_shown)
     answer.rolls.add(logged)
     progress = progress_of(call, answer)
     if call.kind != CheckCall.Kind.EXTENDED:
@@ -123,28 +144,21 @@ def _roll(viewer: Viewer, call: CheckCall, answer: CheckAnswer, chosen: Values) 
 
 
 def _readers(viewer: Viewer, call: CheckCall, persona: Persona) -> list[str] | None:
-    if persona.hidden or call.seen == "blind":
-        return [persona.id] if persona.hidden and call.seen != "blind" else []
-    return None if call.seen == "everyone" else [persona.id]
+    """Return the ids of the personas who see a roll: None for everyone, and an empty list for the GM alone."""
+    if call.seen == "blind":
+        return []
+    if call.seen == "everyone" and not persona.hidden:
+        return None
+    return [persona.id]
 
 
 def _announce_result(viewer: Viewer, call: CheckCall, answer: CheckAnswer, readers: list[str] | None) -> None:
+    """Post how an extended or an opposed check came out, once that is settled."""
     if call.kind == CheckCall.Kind.EXTENDED and answer.done:
-        progress = progress_of(call, answer)
-        won = _("%(name)s gets there, with %(successes)d of %(used)d tries.")
-        lost = _("%(name)s falls short, with %(successes)d of %(used)d tries.")
-        name = literal(viewer.all_personas[answer.persona_id].name)
-        said = (won if progress.outcome == "success" else lost) % {
-            "name": name,
-            "successes": progress.successes,
-            "used": progress.used,
-        }
+        said = _extended_result(viewer, call, answer)
     elif call.kind == CheckCall.Kind.OPPOSED and not call.open:
         rivals = [(viewer.all_personas[each.persona_id], each.rolls.get().roll) for each in call.answers.all()]
-        best = viewer.campaign.rules.checks.winners([roll for persona, roll in rivals])
-        names = ", ".join(sorted(literal(rivals[index][0].name) for index in best))
-        said = _("Nobody succeeds.") if not best else _("%(names)s wins.") if len(best) == 1 else _("A tie: %(names)s.")
-        said %= {"names": names}
+        said = _opposed_result(viewer, rivals)
         # Naming the winner of a private contest, or a hidden one, is the GM's to do.
         readers = None if call.seen == "everyone" and not any(persona.hidden for persona, roll in rivals) else []
     else:
@@ -155,3 +169,21 @@ def _announce_result(viewer: Viewer, call: CheckCall, answer: CheckAnswer, reade
         return
     body = f"**{literal(call.reason)}**\n{said}" if call.reason else said
     publish(gms[0], call.scene, Draft(body, recipients=readers), (Voice.NARRATOR, None), kind="check")
+
+
+def _extended_result(viewer: Viewer, call: CheckCall, answer: CheckAnswer) -> str:
+    progress = progress_of(call, answer)
+    if progress.outcome == "success":
+        said = _("%(name)s gets there, with %(successes)d of %(used)d tries.")
+    else:
+        said = _("%(name)s falls short, with %(successes)d of %(used)d tries.")
+    name = literal(viewer.all_personas[answer.persona_id].name)
+    return said % {"name": name, "successes": progress.successes, "used": progress.used}
+
+
+def _opposed_result(viewer: Viewer, rivals: list[tuple[Persona, Roll]]) -> str:
+    best = viewer.campaign.rules.checks.winners([roll for persona, roll in rivals])
+    if not best:
+        return _("Nobody succeeds.")
+    said = _("%(names)s wins.") if len(best) == 1 else _("A tie: %(names)s.")
+    return said % {"names": ", ".join(sorted(literal(rivals[index][0].name) for index in best))}

@@ -40,45 +40,53 @@ POST_KIND = "downtime"
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a downtime would come to, as the GM previews it."""
+
     downtime: Downtime
     sheets: list[Sheet]
     party: State
     events: tuple[Event, ...]
     # What anyone may know of it, as a post's text.
     facts: str
-    # Names the dice, rules, sheets and plan that it came from.
+    # A hash of the dice, rules, sheets and plan that it came from.
     digest: str
 
 
 def party_of(viewer: Viewer, sheets: Iterable[Sheet]) -> State:
+    """Return these sheets as the engine's party, in which a piece's id is its persona's."""
     return State(tuple(Piece(s.persona.id, s.persona.name, "party", values_of(viewer.campaign, s)) for s in sheets))
 
 
 @transaction.atomic
 def preview_downtime(viewer: Viewer, persona_ids: Collection[str], plan: Plan) -> Outcome:
-    """Nothing changes on any sheet. The dice stay the same until some downtime is applied."""
-    downtime_rules(viewer)
+    """Play a downtime without changing any sheet. The dice stay the same until some downtime is applied."""
+    downtime_rules(viewer)  # Refuses anyone but a GM, before the lock is taken.
     lock(viewer.campaign)
     viewer.campaign.refresh_from_db(fields=["house_rules"])
-    rules, sheets = downtime_rules(viewer), _free_sheets(viewer, persona_ids)
+    rules, sheets = downtime_rules(viewer), _party_sheets(viewer, persona_ids)
     party = party_of(viewer, sheets)
     Refusal.check(rules.problems(party, plan))
-    downtime = _ahead(viewer.campaign)
+    downtime = _next_downtime(viewer.campaign)
     played = rules.pass_time(party, plan, KeyedDice(bytes.fromhex(downtime.secret))).events
-    events = tuple(_veiled(event, sheets) for event in played)
+    events = tuple(_restricted_if_hidden(event, sheets) for event in played)
     sources = (downtime.secret, viewer.campaign.house_rules, party, plan, events)
     digest = hashlib.sha256(msgspec.json.encode(sources, order="deterministic")).hexdigest()
     if not downtime.first_digest and any(event.rolls for event in events):
         downtime.first_digest = digest
         downtime.save(update_fields=["first_digest"])
-    return Outcome(downtime, sheets, party, events, _facts(rules, plan, events, viewer.campaign.language), digest)
+    return Outcome(
+        downtime, sheets, party, events, _public_summary(rules, plan, events, viewer.campaign.language), digest
+    )
 
 
 @transaction.atomic
 def apply_downtime(
     viewer: Viewer, scene: Scene, persona_ids: Collection[str], plan: Plan, digest: str, story: str = ""
 ) -> Downtime:
-    """`digest` names the preview that the GM read, so sending it twice passes the time once."""
+    """Write a previewed downtime to the sheets, and post it.
+
+    `digest` names the preview that the GM read, so sending it twice passes the time once.
+    """
     viewer.require_gm()
     lock(viewer.campaign)
     if done := standing_downtime(viewer.campaign).filter(digest=digest).first():
@@ -100,7 +108,10 @@ def apply_downtime(
 
 @transaction.atomic
 def undo_downtime(viewer: Viewer, downtime: Downtime) -> None:
-    """The sheets go back and its post is retracted. The next downtime gets its dice, so undoing brings no new ones."""
+    """Put the sheets back as they were before the latest downtime, and retract its post.
+
+    The next downtime gets its dice, so undoing brings no new ones.
+    """
     viewer.require_gm()
     lock(viewer.campaign)
     if downtime != standing_downtime(viewer.campaign).last():
@@ -108,68 +119,72 @@ def undo_downtime(viewer: Viewer, downtime: Downtime) -> None:
     changes = reversal(change for change in net_changes(downtime.events) if change.scope == "sheet")
     touched = Sheet.objects.filter(persona__campaign=viewer.campaign, persona__in={change.piece for change in changes})
     sheets = list(touched.select_related("persona"))
-    if fighting := _fighting(viewer, sheets):
+    if fighting := _names_in_a_fight(viewer, sheets):
         raise Refusal(_("Still in a fight: %(names)s. End it first.") % {"names": fighting})
     party = party_of(viewer, sheets)
     try:
         before = apply(party, changes)
     except ChangedSince as error:
-        raise Refusal(_changed_since(viewer, error.change)) from error
+        raise Refusal(_changed_since_message(viewer, error.change)) from error
     for sheet in sheets:
-        write_sheet(viewer, sheet, before.piece(sheet.persona.id).sheet, SheetChange.Kind.UNDO, _in_history(viewer))
+        write_sheet(viewer, sheet, before.piece(sheet.persona.id).sheet, SheetChange.Kind.UNDO, _undo_reason(viewer))
     dice = {"secret": downtime.secret, "first_digest": downtime.first_digest}
-    Downtime.objects.update_or_create(dice, campaign=viewer.campaign, post=None)
+    Downtime.objects.update_or_create(defaults=dice, campaign=viewer.campaign, post=None)
     post = Post.objects.get(id=downtime.post_id or "")
     post.retracted = True
     post.save(update_fields=["retracted"])
     live.announce(viewer.campaign, lambda other: sees_post(other, post))
 
 
-def _in_history(viewer: Viewer) -> str:
+def _undo_reason(viewer: Viewer) -> str:
     with translation.override(viewer.campaign.language):
         return _("Downtime")
 
 
-def _changed_since(viewer: Viewer, change: Change) -> str:
+def _changed_since_message(viewer: Viewer, change: Change) -> str:
     field, persona = viewer.campaign.rules.sheets.field(change.key), viewer.all_personas.get(change.piece)
     label = field.label if field else change.label
     names = {"name": persona.name if persona else change.owner, "field": label.say(get_language()) if label else "…"}
     return _("%(name)s: “%(field)s” has been changed in the meantime, and going on would overwrite that.") % names
 
 
-def _ahead(campaign: Campaign) -> Downtime:
-    """Each secret follows from the one before, so undoing and applying again does not change the dice after that."""
-    if ahead := Downtime.objects.filter(campaign=campaign, post=None).first():
-        return ahead
+def _next_downtime(campaign: Campaign) -> Downtime:
+    """Fetch or create the downtime that has no post yet, which holds the dice of every preview.
+
+    Each secret follows from the one before, so undoing and applying again does not change the dice after that.
+    """
+    if upcoming := Downtime.objects.filter(campaign=campaign, post=None).first():
+        return upcoming
     last = standing_downtime(campaign).last()
     secret = hashlib.sha256(last.secret.encode()).hexdigest() if last else downtime_secret()
     return Downtime.objects.create(campaign=campaign, secret=secret)
 
 
-def _fighting(viewer: Viewer, sheets: Iterable[Sheet]) -> str:
+def _names_in_a_fight(viewer: Viewer, sheets: Iterable[Sheet]) -> str:
     engaged = engaged_in(viewer.campaign)
     return ", ".join(sheet.persona.name for sheet in sheets if sheet.persona.id in engaged)
 
 
-def _free_sheets(viewer: Viewer, persona_ids: Collection[str]) -> list[Sheet]:
+def _party_sheets(viewer: Viewer, persona_ids: Collection[str]) -> list[Sheet]:
+    """Return the party's sheets. Refuse a party with anyone who is not in play, or who is in a fight."""
     sheets = [sheet for sheet in sheets_in_play(viewer) if sheet.persona.id in persona_ids]
     if not sheets or len(sheets) != len(set(persona_ids)):
         raise Refusal(_("Choose the party from the characters whose sheets are in play."), "party")
-    if fighting := _fighting(viewer, sheets):
+    if fighting := _names_in_a_fight(viewer, sheets):
         said = _("Still in a fight: %(names)s. End it first, or leave them out.")
         raise Refusal(said % {"names": fighting}, "party")
     return sheets
 
 
-def _veiled(event: Event, sheets: Iterable[Sheet]) -> Event:
-    """An event that names a hidden character is for that character's player and the GM."""
+def _restricted_if_hidden(event: Event, sheets: Iterable[Sheet]) -> Event:
+    """Keep an event that names a hidden character to that character's player and the GM."""
     for persona in (sheet.persona for sheet in sheets):
         if persona.hidden and persona.name in event.message.arguments.values():
             event = replace(event, audience=narrowed(event.audience, commander_of(persona.id)))
     return event
 
 
-def _facts(rules: DowntimeRules, plan: Plan, events: Iterable[Event], language: str) -> str:
+def _public_summary(rules: DowntimeRules, plan: Plan, events: Iterable[Event], language: str) -> str:
     heading = literal(rules.headline(with_defaults(rules.party_fields(), plan.party)).say(language))
     told = (literal(event.message.say(language)) for event in seen_by(events, PUBLIC) if not event.minor)
     return f"**{heading}**\n\n{' '.join(told)}".strip()

@@ -32,6 +32,12 @@ class StaleSheet(Refusal):
 
 @dataclass(frozen=True)
 class ReviewedEdit:
+    """What an edit comes to.
+
+    `merged` is the sheet with `changes` made, and `clashes` are the keys among them that someone else has changed in
+    the meantime.
+    """
+
     changes: Values
     merged: Values
     review: Review
@@ -41,7 +47,10 @@ class ReviewedEdit:
 def review_edit(
     viewer: Viewer, sheet: Sheet, sent: Values, version: int | None, *, as_player: bool = False
 ) -> ReviewedEdit:
-    """What saving would do. Problems that the sheet had already, such as the GM's own exceptions, are left out."""
+    """Work out what saving a form drawn from `version` would do.
+
+    For a sheet in play, problems that it had already, such as the GM's own exceptions, are left out.
+    """
     rules, current = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
     base = current if version is None else values_at(viewer.campaign, sheet, version)
     changes = {key: value for key, value in sent.items() if value != base.get(key)}
@@ -51,12 +60,12 @@ def review_edit(
         return ReviewedEdit(changes, merged, rules.review(merged), clashes)
     review = rules.review(merged, merged if viewer.is_gm and not as_player else current)
     old = rules.review(current, current).problems
-    return ReviewedEdit(
-        changes, merged, replace(review, problems=tuple(p for p in review.problems if p not in old)), clashes
-    )
+    new = tuple(problem for problem in review.problems if problem not in old)
+    return ReviewedEdit(changes, merged, replace(review, problems=new), clashes)
 
 
 def locked_sheet(viewer: Viewer, persona: Persona) -> Sheet:
+    """Take the campaign's lock and read the persona's sheet, for a viewer who may change it."""
     viewer.require_play()
     if not controls(viewer, persona):
         raise Http404
@@ -66,55 +75,65 @@ def locked_sheet(viewer: Viewer, persona: Persona) -> Sheet:
 
 @transaction.atomic
 def save_sheet(viewer: Viewer, persona: Persona, sent: Values, version: int | None = None, reason: str = "") -> Sheet:
-    """A draft may break the rules until it is sent to the GM, and the GM may always; both go in the history."""
+    """Save an edit, or hold it for the GM where it needs approval.
+
+    A draft may break the rules until it is sent to the GM, and the GM may always; both go in the history.
+    """
     sheet = locked_sheet(viewer, persona)
-    weighed = review_edit(viewer, sheet, sent, version)
-    _check_changes(viewer, sheet, weighed)
-    review = weighed.review
-    if not weighed.changes:
+    edit = review_edit(viewer, sheet, sent, version)
+    _check_changes(viewer, sheet, edit)
+    review = edit.review
+    if not edit.changes:
         return sheet
     if viewer.is_gm:
         kind = SheetChange.Kind.OVERRULE if persona.player_id not in (None, viewer.user.id) else SheetChange.Kind.EDIT
-        write_sheet(viewer, sheet, weighed.merged, kind, reason)
+        write_sheet(viewer, sheet, edit.merged, kind, reason)
     elif not sheet.in_play:
-        sheet.status = Sheet.Status.DRAFT if sheet.status == Sheet.Status.SUBMITTED else sheet.status
-        write_sheet(viewer, sheet, weighed.merged, SheetChange.Kind.EDIT, reason)
+        if sheet.status == Sheet.Status.SUBMITTED:
+            sheet.status = Sheet.Status.DRAFT
+        write_sheet(viewer, sheet, edit.merged, SheetChange.Kind.EDIT, reason)
     else:
         Refusal.check(review.problems)
         if review.needs_approval:
             if sheet.proposal is not None:
                 raise Refusal(_("An earlier change is still waiting for the GM. Withdraw it or wait for the answer."))
-            sheet.proposal, sheet.proposal_version, sheet.gm_comment = dump(weighed.changes), sheet.version, ""
+            sheet.proposal, sheet.proposal_version, sheet.gm_comment = dump(edit.changes), sheet.version, ""
             write_sheet(viewer, sheet, values_of(viewer.campaign, sheet), SheetChange.Kind.SUBMIT, reason)
         else:
             write_sheet(viewer, sheet, review.values, SheetChange.Kind.EDIT, reason)
     return sheet
 
 
-def refuse_clashes(viewer: Viewer, sheet: Sheet, weighed: ReviewedEdit) -> None:
+def refuse_clashes(viewer: Viewer, sheet: Sheet, edit: ReviewedEdit) -> None:
+    """Raise `StaleSheet` if the edit would overwrite someone else's change."""
     fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
-    for key in (key for key in weighed.clashes if key in fields):
+    for key in (key for key in edit.clashes if key in fields):
         now = in_words(fields[key], values_of(viewer.campaign, sheet).get(key))[:200]
         said = _("%(field)s has changed in the meantime, and is now: %(value)s.")
         raise StaleSheet(said % {"field": fields[key].label.say(get_language()), "value": now}, key)
 
 
-def _check_changes(viewer: Viewer, sheet: Sheet, weighed: ReviewedEdit) -> None:
+def _check_changes(viewer: Viewer, sheet: Sheet, edit: ReviewedEdit) -> None:
+    """Refuse changes that are malformed, stale, or not this viewer's to make."""
     fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
-    for key in weighed.changes:
+    for key in edit.changes:
         if key not in fields:
             raise Refusal(_("A sheet has no such field."), key)
         if not may_change(viewer, sheet, fields[key]):
             raise Refusal(_("Only the GM can set this."), key)
-    malformed = field_problems(fields.values(), weighed.changes)
-    Refusal.check(found for found in malformed if not _tolerated(viewer, found, weighed.changes))
-    refuse_clashes(viewer, sheet, weighed)
-    for key in weighed.changes if not viewer.is_gm else ():
-        _check_cells(viewer, sheet, fields[key], weighed.changes)
+    malformed = field_problems(fields.values(), edit.changes)
+    Refusal.check(found for found in malformed if not _tolerated(viewer, found, edit.changes))
+    refuse_clashes(viewer, sheet, edit)
+    if not viewer.is_gm:
+        for key in edit.changes:
+            _check_cells(viewer, sheet, fields[key], edit.changes)
 
 
 def _check_cells(viewer: Viewer, sheet: Sheet, table: Field, changes: Values) -> None:
-    """What a player may not set in a row stays as it is on the sheet, and starts at its default in a new row."""
+    """Refuse a player's change to a table's cells that only the GM may set.
+
+    Those stay as they are on the sheet, and start at their defaults in a new row.
+    """
     free = {column.key for column in table.columns if column.kind != "key" and may_change(viewer, sheet, column)}
     identity = next((column.key for column in table.columns if column.kind == "key"), "")
 
@@ -122,7 +141,8 @@ def _check_cells(viewer: Viewer, sheet: Sheet, table: Field, changes: Values) ->
         filled = rows(with_defaults([table], values), table.key)
         return [{key: cell for key, cell in row.items() if key not in free} for row in filled]
 
-    unclaimed, (blank,) = fixed_parts(values_of(viewer.campaign, sheet)), fixed_parts({table.key: ({},)})
+    unclaimed = fixed_parts(values_of(viewer.campaign, sheet))
+    blank = fixed_parts({table.key: ({},)})[0]
     taken = {word(row, identity) for row in unclaimed} - {""}
     for row in fixed_parts(changes):
         if row in unclaimed:
@@ -133,6 +153,7 @@ def _check_cells(viewer: Viewer, sheet: Sheet, table: Field, changes: Values) ->
 
 
 def _tolerated(viewer: Viewer, problem: Problem, changes: Values) -> bool:
+    """Whether to save a value in spite of this problem with it."""
     value = changes[problem.field]
     if problem.message.key == "field.not-a-choice":
         # A row that a house rule has struck off must not stop the rest of its table being edited.

@@ -24,13 +24,14 @@ _CHANGES_WHO_IS_AWAITED = (
 def write_sheet(
     viewer: Viewer, sheet: Sheet, values: Values, kind: str, reason: str = "", *, announce: bool = True
 ) -> None:
-    """The caller holds the campaign's lock and read the sheet under it. A version is unique, which backs that up."""
+    """Save a sheet's values as its next version, with a line of history.
+
+    The caller holds the campaign's lock and read the sheet under it. A version is unique, which backs that up.
+    """
     before = values_of(viewer.campaign, sheet)
     differences = {key: (before.get(key), values.get(key)) for key in changed_keys(before, values)}
-    sheet.stored_values, sheet.version = (
-        dump(_to_store(viewer, sheet, values, differences.keys(), kind)),
-        sheet.version + 1,
-    )
+    sheet.stored_values = dump(_to_store(viewer, sheet, values, differences.keys(), kind))
+    sheet.version += 1
     sheet.save()
     SheetChange.objects.create(
         sheet=sheet,
@@ -48,9 +49,10 @@ def write_sheet(
 
 
 def _to_store(viewer: Viewer, sheet: Sheet, values: Values, changed: Collection[str], kind: str) -> Values:
-    """What nobody has set is left out, to follow the house rules. Approval settles the plain defaults as they stand.
+    """Return the values to store, without those that nobody has set, which follow the house rules.
 
-    A default that the system works out, such as a full track, goes on following until something changes it.
+    Approval settles the plain defaults as they stand. A default that the system works out, such as a full track, goes
+    on following until something changes it.
     """
     kept = {*sheet.stored_values, *changed}
     if kind == SheetChange.Kind.APPROVE:

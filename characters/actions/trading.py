@@ -42,6 +42,7 @@ class Holding:
 
 
 def holdings(rules: SheetRules, values: Values) -> Iterator[Holding]:
+    """Yield everything that a sheet with these values could give."""
     for field in (field for field in rules.fields() if field.key in rules.tradable):
         if (spare := number(values, field.key) - max(0, field.minimum or 0)) > 0:
             yield Holding(field, spare)
@@ -56,7 +57,10 @@ def receivers(viewer: Viewer, giver: Persona) -> list[Persona]:
 
 @transaction.atomic
 def give(viewer: Viewer, giver: Persona, receiver_id: str, amounts: dict[str, int], version: int) -> None:
-    """`amounts` are by holding name on the giver's sheet at `version`, so a form sent twice gives once."""
+    """Move money and things from one sheet to another.
+
+    `amounts` are by holding name on the giver's sheet at `version`, so a form sent twice gives once.
+    """
     source, rules = locked_sheet(viewer, giver), viewer.campaign.rules.sheets
     receiver = next((persona for persona in receivers(viewer, giver) if persona.id == receiver_id), None)
     if receiver is None:
@@ -73,11 +77,11 @@ def give(viewer: Viewer, giver: Persona, receiver_id: str, amounts: dict[str, in
     left, gained = had, theirs
     # From the last row back, so that taking one out does not move those still to come.
     for holding, amount in reversed(_chosen(rules, had, amounts)):
-        left, gained = _without(left, holding, amount), _with(gained, holding, amount)
-    left = _let_go(rules, had, left)
+        left, gained = _without_holding(left, holding, amount), _with_holding(gained, holding, amount)
+    left = _reset_dangling_choices(rules, had, left)
     if problems := _new_problems(rules, had, left):
         raise Refusal(" ".join(problem.message.say(get_language()) for problem in problems))
-    _check_receiver(viewer, target, gained, receiver.id in engaged)
+    _check_receiver(viewer, target, gained, fighting=receiver.id in engaged)
     with translation.override(viewer.campaign.language):
         gave, got = _("Given to %(name)s"), _("Received from %(name)s")
         write_sheet(viewer, source, left, SheetChange.Kind.TRADE, gave % {"name": _known_name(receiver)})
@@ -89,6 +93,7 @@ def _known_name(persona: Persona) -> str:
 
 
 def _chosen(rules: SheetRules, values: Values, amounts: dict[str, int]) -> list[tuple[Holding, int]]:
+    """Pair each chosen holding with its amount. Refuse more than there is, or nothing at all."""
     owned = {holding.name: holding for holding in holdings(rules, values)}
     for name, amount in amounts.items():
         most = owned[name].most if name in owned else 0
@@ -99,7 +104,7 @@ def _chosen(rules: SheetRules, values: Values, amounts: dict[str, int]) -> list[
     return [(holding, amounts[name]) for name, holding in owned.items() if amounts.get(name)]
 
 
-def _without(values: Values, holding: Holding, amount: int) -> Values:
+def _without_holding(values: Values, holding: Holding, amount: int) -> Values:
     key, index = holding.field.key, holding.index
     if index is None:
         return values | {key: number(values, key) - amount}
@@ -108,8 +113,11 @@ def _without(values: Values, holding: Holding, amount: int) -> Values:
     return values | {key: (*table[:index], *rest, *table[index + 1 :])}
 
 
-def _with(values: Values, holding: Holding, amount: int) -> Values:
-    """A row keeps what the GM records, such as wear. Its player's own switches, such as “in hand”, start off."""
+def _with_holding(values: Values, holding: Holding, amount: int) -> Values:
+    """Return the receiver's values with a holding added, on a matching stack if there is one.
+
+    A row keeps what the GM records, such as wear. Its player's own switches, such as “in hand”, start off.
+    """
     key, columns = holding.field.key, holding.field.columns
     if holding.row is None:
         return values | {key: number(values, key) + amount}
@@ -125,22 +133,28 @@ def _with(values: Values, holding: Holding, amount: int) -> Values:
     return values | {key: (*table, row)}
 
 
-def _let_go(rules: SheetRules, had: Values, left: Values) -> Values:
-    """A choice that pointed at what was given, such as the weapon in hand, goes back to its default."""
-    upset = {problem.field for problem in _new_problems(rules, had, left)}
-    return left | {f.key: f.initial for f in rules.fields() if f.key in upset and f.kind == "choice"}
+def _reset_dangling_choices(rules: SheetRules, had: Values, left: Values) -> Values:
+    """Put back to its default any choice that pointed at what was given, such as the weapon in hand."""
+    troubled_keys = {problem.field for problem in _new_problems(rules, had, left)}
+    return left | {f.key: f.initial for f in rules.fields() if f.key in troubled_keys and f.kind == "choice"}
 
 
 def _new_problems(rules: SheetRules, before: Values, after: Values) -> list[Problem]:
-    """By kind, since someone who is overloaded must be able to shed part of the load."""
+    """Return the problems that a change brings.
+
+    They are compared by kind, since someone who is overloaded must be able to shed part of the load.
+    """
     old = Counter((problem.field, problem.message.key) for problem in rules.review(before, before).problems)
     now = rules.review(after, after).problems
     new = Counter((problem.field, problem.message.key) for problem in now) - old
     return [problem for problem in now if (problem.field, problem.message.key) in new]
 
 
-def _check_receiver(viewer: Viewer, sheet: Sheet, gained: Values, fighting: bool) -> None:
-    """The reason would give away the receiver's numbers or whereabouts, so only the GM hears it."""
+def _check_receiver(viewer: Viewer, sheet: Sheet, gained: Values, *, fighting: bool) -> None:
+    """Refuse a gift that the receiver cannot take.
+
+    The reason would give away their numbers or whereabouts, so only the GM hears it.
+    """
     rules, had = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
     old = rules.review(had, had).problems
     problems = [problem for problem in rules.review(gained, gained).problems if problem not in old]

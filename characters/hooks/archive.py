@@ -1,4 +1,4 @@
-"""Sheets and called checks in an export."""
+"""Sheets, called checks and downtime in an export."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -26,14 +26,18 @@ from engine.rounds.events import Event, seen_by
 from engine.values import Values
 
 
-def _check_sheets(gm: Viewer) -> None:
+def _check_imported_sheets(gm: Viewer) -> None:
     for sheet in Sheet.objects.filter(persona__campaign=gm.campaign).select_related("persona"):
         check_playable(gm.campaign, sheet.persona.name, sheet.values)
 
 
-def _downtime_arrives(downtime: Downtime, columns: Any, arrivals: ImportedIds) -> None:
-    """Its digests were made from its secret. All that is kept of them is whether they differed."""
-    downtime.digest, downtime.first_digest = "imported", "another" * columns.replanned
+def _finish_imported_downtime(downtime: Downtime, columns: Any, imported_ids: ImportedIds) -> None:
+    """Finish an imported downtime, and refuse one whose events cannot be put into words.
+
+    Its digests were made from its secret, which is not exported. All that is kept of them is whether they differed.
+    """
+    downtime.digest = "imported"
+    downtime.first_digest = "another" if columns.replanned else ""
     try:
         for event in (*columns.events, *seen_by(columns.events, PUBLIC)):
             event.message.as_text()
@@ -42,6 +46,7 @@ def _downtime_arrives(downtime: Downtime, columns: Any, arrivals: ImportedIds) -
 
 
 def _sheets_as_read(viewer: Viewer) -> Iterator[Row]:
+    """Yield the sheets for a reader's export, with only what that reader may see."""
     for persona in visible_personas(viewer):
         if reads_sheet(viewer, persona) and (sheet := sheet_of(persona)).version:
             values = values_of(viewer.campaign, sheet)
@@ -52,6 +57,7 @@ def _sheets_as_read(viewer: Viewer) -> Iterator[Row]:
 
 
 def _downtime_as_read(viewer: Viewer) -> Iterator[Row]:
+    """Yield the downtime for a reader's export, with only the events and rolls that they may see."""
     onlooker, language = onlooker_of(viewer), get_language()
     for downtime in Downtime.objects.filter(post__in=visible_posts(viewer)).order_by("post__position"):
         events = [
@@ -101,14 +107,15 @@ add_sections(
         # The one with no post is only the dice of the next.
         only=Q(post__isnull=False),
         depart=lambda downtime: {"replanned": downtime.replanned},
-        arrive=_downtime_arrives,
+        arrive=_finish_imported_downtime,
     ),
 )
-import_finishers.append(_check_sheets)
+import_finishers.append(_check_imported_sheets)
 reader_files.update(sheets=_sheets_as_read, downtime=_downtime_as_read)
 
 
 def downtime_arithmetic(viewer: Viewer, post_id: str) -> Arithmetic | None:
+    """Return the steps behind a downtime's post, for the book."""
     if (downtime := Downtime.objects.filter(post=post_id).first()) is None:
         return None
     steps = steps_of(viewer, downtime.events, onlooker_of(viewer))

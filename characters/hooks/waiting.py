@@ -30,11 +30,16 @@ def _open_calls(campaign_ids: list[str]) -> QuerySet[CheckCall]:
 
 
 def unrolled_checks(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
+    """Yield a wait for each part of an open call that is not done, to each seat that is told of it."""
     for call in _open_calls(list(seats)):
         url = f"{call.scene.get_absolute_url()}#panels"
         for seat in seats[call.scene.campaign_id]:
             view = view_of(seat.viewer, call)
-            for part in (part for part in view.parts if not part.done) if view else ():
+            if view is None:
+                continue
+            for part in view.parts:
+                if part.done:
+                    continue
                 check = part.check.say(get_language()) if part.check else "…"
                 task = _("Roll %(check)s for %(name)s") % {"check": check, "name": part.persona.name}
                 player = part.persona.player_id
@@ -50,7 +55,7 @@ def _pending_sheets(campaign_ids: list[str]) -> QuerySet[Any]:
 
 
 def undecided_sheets(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
-    """These are between a player and the GM."""
+    """Yield a wait for each sheet that the GM must review or its player revise. Only those two are told."""
     for sheet in _pending_sheets(list(seats)):
         persona, url = sheet.persona, reverse("persona", args=[sheet.persona_id])
         if not sheet.awaits_gm:
@@ -71,10 +76,14 @@ wait_sources["sheets"] = undecided_sheets
 
 @describes("sheet")
 def sheet_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
+    """Describe an approval, a refusal or an award, for a reader who still controls the character."""
     changes = SheetChange.objects.filter(sheet=notification.subject, version=int(notification.occasion))
     change = changes.select_related("sheet__persona").first()
-    viewer = member(reading, change.sheet.persona.campaign_id) if change else None
-    if change is None or viewer is None or not controls(viewer, persona := change.sheet.persona):
+    if change is None:
+        return None
+    persona = change.sheet.persona
+    viewer = member(reading, persona.campaign_id)
+    if viewer is None or not controls(viewer, persona):
         return None
     said: dict[str, str] = {
         Kind.APPROVE: _("The GM has approved %(name)s's sheet"),

@@ -1,3 +1,5 @@
+"""Checks that the GM has called for."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _

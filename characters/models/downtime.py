@@ -1,3 +1,5 @@
+"""Time that has passed for a party, with its events."""
+
 import secrets
 
 from django.db import models
@@ -17,7 +19,7 @@ class Downtime(Identified):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     secret = models.CharField(max_length=64, default=downtime_secret)
-    # They name the first preview that showed dice, and the preview that was applied.
+    # Hashes of the first preview that showed dice, and of the preview that was applied.
     first_digest = models.CharField(max_length=64, blank=True)
     digest = models.CharField(max_length=64, blank=True)
     post = models.OneToOneField(Post, models.CASCADE, null=True, related_name="+")
@@ -35,5 +37,5 @@ class Downtime(Identified):
 
     @property
     def replanned(self) -> bool:
-        """The GM saw dice, and then applied something else."""
+        """Whether the GM saw dice, and then applied something else."""
         return self.first_digest not in ("", self.digest)

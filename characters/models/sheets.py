@@ -1,3 +1,5 @@
+"""A character's sheet, and its history."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +13,8 @@ Differences = dict[str, tuple[Value | None, Value | None]]
 
 
 class Sheet(models.Model):
+    """A persona's values in the campaign's system. Write it only through `write_sheet`."""
+
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
         SUBMITTED = "submitted", _("Waiting for the GM")
@@ -38,10 +42,13 @@ class Sheet(models.Model):
 
     @property
     def values(self) -> Values:
+        """The values that have been set. `values_of` adds the defaults."""
         return load_values(self.stored_values)
 
 
 class SheetChange(models.Model):
+    """One line of a sheet's history: who made this version, why, and what it changed."""
+
     class Kind(models.TextChoices):
         EDIT = "edit", _("Edited")
         OVERRULE = "overrule", _("Overruled by the GM")

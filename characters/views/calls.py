@@ -1,3 +1,6 @@
+"""Pages for rolling from a sheet, and for calling for, rolling and closing checks."""
+
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -21,16 +24,17 @@ from web.pages import form_page, posted, whole_number
 
 
 def roll_from_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
+    """Roll a check now, to show on the character's next post in the chosen scene."""
     viewer, sheet = open_own_sheet(request, persona_id)
     viewer.require_play()
     scenes = {scene.id: scene for scene in visible_scenes(viewer).filter(closed=False)}
-    last = (
+    last_scene_id = (
         visible_posts(viewer).filter(persona=persona_id).order_by("-position").values_list("scene", flat=True).first()
     )
-    form = RollForm(viewer, posted(request), initial={"check": request.GET.get("check"), "scene": last})
+    form = RollForm(viewer, posted(request), initial={"check": request.GET.get("check"), "scene": last_scene_id})
     form.fields["scene"] = forms.ChoiceField(label=_("Scene"), choices=[(s.id, s.title) for s in scenes.values()])
 
-    def roll(data: Any) -> str:
+    def roll(data: Mapping[str, Any]) -> str:
         roll_first(viewer, scenes[data["scene"]], persona_id, form.order(), data["seen"])
         return f"{scenes[data['scene']].get_absolute_url()}#composer"
 
@@ -77,7 +81,8 @@ def close(request: HttpRequest, call_id: str) -> HttpResponse:
     return redirect(f"{call.scene.get_absolute_url()}#panels")
 
 
-def beside_a_call(request: HttpRequest, call_id: str, answer_id: str) -> HttpResponse:
+def call_odds(request: HttpRequest, call_id: str, answer_id: str) -> HttpResponse:
+    """Render the odds of one part, with the choices that its player has made so far."""
     viewer, call = open_call(request, call_id)
     chosen = read_values(viewer.campaign.rules.checks.all_fields(), request.GET, f"{answer_id}-")
     odds = answer_odds(viewer, own_answer(viewer, call, answer_id), chosen)
@@ -89,5 +94,5 @@ urlpatterns = [
     path("scenes/<scene_id>/checks/new/", new_call, name="new-call"),
     path("checks/<call_id>/answers/<answer_id>/", answer, name="answer-call"),
     path("checks/<call_id>/close/", close, name="close-call"),
-    path("checks/<call_id>/answers/<answer_id>/odds/", beside_a_call, name="call-odds"),
+    path("checks/<call_id>/answers/<answer_id>/odds/", call_odds, name="call-odds"),
 ]

@@ -1,3 +1,5 @@
+"""Pages for planning, reading and undoing downtime."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
@@ -25,6 +27,7 @@ from web.refusals import Refusal
 
 
 def plan_downtime(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Show the GM's downtime form. Posting it previews the plan, or applies the preview."""
     viewer, sent = gm_viewer(request, campaign_id), request.POST
     rules, sheets, engaged = downtime_rules(viewer), list(sheets_in_play(viewer)), engaged_in(viewer.campaign)
     usual = [s.persona.id for s in sheets if s.persona.player_id and s.persona.id not in engaged]
@@ -37,11 +40,12 @@ def plan_downtime(request: HttpRequest, campaign_id: str) -> HttpResponse:
     outcome: Outcome | None = None
     errors: dict[str, list[str]] = {}
     if request.method == "POST" and not request.headers.get("HX-Target"):
-        try:
-            if sent.get("intent") == "apply":
+        if sent.get("intent") == "apply":
+            try:
                 return redirect(_apply(request, viewer, chosen, plan))
-        except Refusal as refusal:
-            errors = {"": [reason for reasons in refusal.reasons.values() for reason in reasons]}
+            except Refusal as refusal:
+                errors = {"": [reason for reasons in refusal.reasons.values() for reason in reasons]}
+        # After a refusal to apply, the page comes back with a fresh preview.
         try:
             outcome = preview_downtime(viewer, chosen, plan)
         except Refusal as refusal:
@@ -75,15 +79,17 @@ def plan_downtime(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "last": undoable_downtime(viewer),
         "partials": "members",
     }
-    return page(request, "characters/downtime.html", context, 400 if errors else 200)
+    return page(request, "characters/downtime.html", context, status=400 if errors else 200)
 
 
 def _apply(request: HttpRequest, viewer: Viewer, chosen: list[str], plan: Plan) -> str:
+    """Apply the previewed downtime, and return the address of its post."""
     scene = next((scene for scene in visible_scenes(viewer) if scene.id == request.POST.get("scene")), None)
     if scene is None:
         raise Refusal(_("Choose the scene to post it in."))
     digest, story = (request.POST.get(name, "").replace("\x00", "") for name in ("digest", "story"))
-    return f"{scene.get_absolute_url()}#post-{apply_downtime(viewer, scene, chosen, plan, digest, story).post_id}"
+    downtime = apply_downtime(viewer, scene, chosen, plan, digest, story)
+    return f"{scene.get_absolute_url()}#post-{downtime.post_id}"
 
 
 def downtime_result(request: HttpRequest, downtime_id: str) -> HttpResponse:

@@ -1,3 +1,6 @@
+"""Pages for reading, editing and approving a sheet, for its history, and for awards."""
+
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -26,6 +29,7 @@ from web.refusals import Refusal, reasons_by_field
 
 
 def sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
+    """Render the sheet alone, for htmx to refresh. A browser is sent to the character's page."""
     viewer, sheet = open_sheet(request, persona_id)
     if not request.headers.get("HX-Target"):
         return redirect(sheet.persona)
@@ -33,6 +37,7 @@ def sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
 
 
 def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
+    """Show the sheet's form, and save it. A post from htmx only redraws the summary."""
     viewer, sheet = open_own_sheet(request, persona_id)
     viewer.require_play()
 
@@ -41,7 +46,7 @@ def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
 
     rules, version = viewer.campaign.rules.sheets, whole_number(request.POST.get("version"), sheet.version)
     base = values_at(viewer.campaign, sheet, version)
-    sent = read_values(rules.fields(), request.POST, "", editable, base)
+    sent = read_values(rules.fields(), request.POST, editable=editable, originals=base)
     errors: dict[str, list[str]] = {}
     if request.method == "POST" and not request.headers.get("HX-Target"):
         try:
@@ -53,8 +58,9 @@ def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
                 errors = {key: [*said, _("Save again to replace it with yours.")] for key, said in errors.items()}
     # The form that comes back stands on the sheet as it is now, with this person's changes on top.
     sheet = open_own_sheet(request, persona_id)[1]
-    weighed, current = review_edit(viewer, sheet, sent, version), values_of(viewer.campaign, sheet)
-    problems = (reasons_by_field(weighed.review.problems) if sheet.persona.player_id else {}) | errors
+    edit = review_edit(viewer, sheet, sent, version)
+    current = values_of(viewer.campaign, sheet)
+    problems = (reasons_by_field(edit.review.problems) if sheet.persona.player_id else {}) | errors
     # In play, what a GM comes for is what they alone keep: life, wounds, experience.
     groups = sorted(
         rules.groups(), key=lambda group: not (sheet.in_play and all(f.editor == "gm" for f in group.fields))
@@ -62,34 +68,34 @@ def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
     context = {
         "viewer": viewer,
         "sheet": sheet,
-        "review": weighed.review,
+        "review": edit.review,
         "problems": problems,
         "first_to_fix": next((field.key for field in rules.fields() if field.key in problems), ""),
         "general_errors": problems.get("", ()),
         "refused": bool(errors),
         "reason": request.POST.get("reason", ""),
-        "cards": cards_to_edit(groups, weighed.merged, problems, editable, current),
+        "cards": cards_to_edit(groups, edit.merged, problems, editable, current),
         "partials": "sheet-summary",
     }
-    return page(request, "characters/edit_sheet.html", context, 400 if errors else 200)
+    return page(request, "characters/edit_sheet.html", context, status=400 if errors else 200)
 
 
 def _save(request: HttpRequest, viewer: Viewer, sheet: Sheet, sent: Values, version: int) -> None:
+    """Save the form and, if asked, send the sheet to the GM. A GM's own is approved at once."""
     reason = request.POST.get("reason", "").replace("\x00", "")[:2000]
     saved = save_sheet(viewer, sheet.persona, sent, version, reason)
     if request.POST.get("intent") == "submit":
-        saved = (
-            approval.approve_sheet(viewer, sheet.persona)
-            if viewer.is_gm
-            else approval.submit_sheet(viewer, sheet.persona)
-        )
-    messages.success(
-        request, _("Sent to the GM for approval.") if saved.awaits_gm and not viewer.is_gm else _("Saved.")
-    )
+        if viewer.is_gm:
+            saved = approval.approve_sheet(viewer, sheet.persona)
+        else:
+            saved = approval.submit_sheet(viewer, sheet.persona)
+    sent_to_gm = saved.awaits_gm and not viewer.is_gm
+    messages.success(request, _("Sent to the GM for approval.") if sent_to_gm else _("Saved."))
 
 
 @require_POST
 def decide(request: HttpRequest, persona_id: str) -> HttpResponse:
+    """Submit, approve, return or withdraw, according to the button that was pressed."""
     viewer, sheet = open_own_sheet(request, persona_id)
     match request.POST.get("intent"):
         case "submit":
@@ -114,6 +120,7 @@ def history(request: HttpRequest, persona_id: str) -> HttpResponse:
 
 
 def award(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Show the GM's form for awarding experience to the players' characters."""
     viewer = gm_viewer(request, campaign_id)
     rules, title = viewer.campaign.rules.sheets, _("Award experience")
     if (awarded := rules.field(rules.award_field)) is None:
@@ -132,7 +139,7 @@ def award(request: HttpRequest, campaign_id: str) -> HttpResponse:
     form.fields["reason"] = forms.CharField(label=_("Reason"), required=False, max_length=200)
     back = reverse("cast", args=[campaign_id])
 
-    def give(data: Any) -> str:
+    def give(data: Mapping[str, Any]) -> str:
         approval.award(viewer, [personas[each] for each in data["personas"]], data["amount"], data["reason"])
         names = ", ".join(personas[each].name for each in data["personas"])
         messages.success(request, _("Awarded to %(names)s.") % {"names": names})

@@ -1,3 +1,6 @@
+"""The page on which one character gives things to another."""
+
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -14,6 +17,7 @@ from web.pages import form_page, posted, whole_number
 
 
 def _amount_field(holding: Holding) -> forms.Field:
+    """Return a tick box for a single item, and a number field for a stack or an amount."""
     if holding.row is None:
         label = holding.field.label.say(get_language())
     else:
@@ -38,7 +42,7 @@ def give_things(request: HttpRequest, persona_id: str) -> HttpResponse:
     form.fields["to"] = forms.ChoiceField(label=_("To"), choices=[("", "—"), *listed])
     form.fields |= owned
 
-    def hand_over(data: Any) -> str:
+    def hand_over(data: Mapping[str, Any]) -> str:
         give(viewer, giver, data["to"], {name: int(data[name] or 0) for name in owned}, sheet.version)
         messages.success(request, _("Handed over. It is in the history of both sheets."))
         return giver.get_absolute_url()
