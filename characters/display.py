@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.urls import reverse
 
 from campaigns.core.access.personas import controls as controls_persona
-from campaigns.core.described.display import lines
+from campaigns.core.described.display import change_lines
 from campaigns.core.described.forms import Control, Editable, controls
 from campaigns.core.viewers import Viewer
 from characters.access.calls import CallView, Part, players_choices
@@ -124,7 +124,7 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
         "vitals": vitals if sheet.in_play else None,
         "cards": cards,
         "other_checks": other_checks(viewer.campaign.rules.checks, values, cards) if may_roll else (),
-        "proposal": lines(rules.fields(), {key: (values.get(key), value) for key, value in proposed.items()}),
+        "proposal": change_lines(rules.fields(), {key: (values.get(key), value) for key, value in proposed.items()}),
     }
 
 

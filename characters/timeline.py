@@ -8,7 +8,7 @@ from django.utils.translation import get_language
 
 from accounts.models import random_id
 from campaigns.archive.book.arithmetic import Step
-from campaigns.core.described.display import Line, change_line
+from campaigns.core.described.display import ChangeLine, change_line
 from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign
 from campaigns.posts.display.chips import chip
@@ -39,7 +39,7 @@ class EventLine:
     rule: rulebook.Rule | None
     minor: bool
     rolls: list[RollLine]
-    changes: list[tuple[str, Line]]
+    changes: list[tuple[str, ChangeLine]]
 
 
 def timeline(
@@ -62,13 +62,13 @@ def timeline(
     ]
 
 
-def totals(campaign: Campaign, events: Iterable[Event], onlooker: Onlooker) -> list[tuple[str, Line]]:
+def totals(campaign: Campaign, events: Iterable[Event], onlooker: Onlooker) -> list[tuple[str, ChangeLine]]:
     """Return the net change to each value over all the events, with its owner's name, ordered by that name."""
     fields = {field.key: field for field in campaign.rules.sheets.fields()}
     return sorted(_in_words(fields, net_changes(seen_by(events, onlooker))), key=lambda owned: owned[0])
 
 
-def _in_words(fields: Mapping[str, Field], changes: Iterable[Change]) -> list[tuple[str, Line]]:
+def _in_words(fields: Mapping[str, Field], changes: Iterable[Change]) -> list[tuple[str, ChangeLine]]:
     return [
         (each.owner, change_line(each.label.say(get_language()), fields.get(each.key), each.before, each.after))
         for each in changes

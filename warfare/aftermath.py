@@ -79,11 +79,11 @@ class PendingAftermath:
         dice = KeyedDice(bytes.fromhex(self.fight.encounter.rounds.get(number=1).secret))
         catalogues, state, terms = rules_of(self.fight).catalogues, self.fight.live_state, self.terms
         stakes = war.Stakes(self.battle.domain, winner=terms.amendments.winner)
-        plain = war.reckon(catalogues, state, self.houses, stakes, dice)
+        plain = war.work_out_aftermath(catalogues, state, self.houses, stakes, dice)
         if plain.winner != terms.chosen_by:
             return plain
         stakes = replace(stakes, keeps_domain=terms.keeps_domain, takes_forts=terms.takes_forts)
-        return war.reckon(catalogues, state, self.houses, stakes, dice)
+        return war.work_out_aftermath(catalogues, state, self.houses, stakes, dice)
 
     @cached_property
     def aftermath(self) -> war.Aftermath:

@@ -15,7 +15,7 @@ from accounts.models import User
 from accounts.models.ids import random_id
 from accounts.models.notifications import MailPreference, Notification
 from accounts.notifications.actions import NoticeReader
-from accounts.notifications.letters import compose_email
+from accounts.notifications.emails import compose_email
 
 logger = logging.getLogger(__name__)
 # If a worker dies while sending, another takes over after this long.

@@ -14,7 +14,7 @@ from django.views.decorators.csrf import csrf_exempt
 from accounts.models.notifications import MailPreference
 from accounts.notifications import mail
 from accounts.notifications.actions import read_latest
-from accounts.notifications.letters import is_unconfirmed
+from accounts.notifications.emails import is_unconfirmed
 from accounts.users.access import signed_in
 from web.pages import form_page, posted
 

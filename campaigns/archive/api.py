@@ -7,7 +7,7 @@ from rest_framework.request import Request
 
 from accounts.users.access import signed_in
 from campaigns.archive import claims as claim_actions
-from campaigns.archive.book.xhtml import Options
+from campaigns.archive.book.xhtml import BookChoices
 from campaigns.archive.claims import claims_in, open_claims
 from campaigns.archive.downloads import BINDINGS, book_download, export_download
 from campaigns.archive.importing import Import
@@ -60,7 +60,7 @@ def export(request: Request, campaign_id: str) -> HttpResponseBase:
 @api("GET campaigns/<campaign_id>/book/", asks=BookOptions, downloads=["application/epub+zip", "text/html"])
 def book(request: Request, campaign_id: str, asked: Sent) -> HttpResponseBase:
     """The story as the caller knows it."""
-    options = Options(notes=asked["notes"], dice=asked["dice"])
+    options = BookChoices(notes=asked["notes"], dice=asked["dice"])
     return book_download(request._request, campaign_viewer(request, campaign_id), asked["binding"], options)
 
 

@@ -89,7 +89,7 @@ def exported_rows(section: Section[Any], batch: Sequence[models.Model]) -> Itera
         return getattr(row, column.field.attname) if column.field else None
 
     for row in batch:
-        yield {column.name: value(row, column) for column in columns} | dict(section.depart(row))
+        yield {column.name: value(row, column) for column in columns} | dict(section.on_export(row))
 
 
 def link_columns(field: Any) -> tuple[Any, str, str]:

@@ -12,7 +12,7 @@ from django.utils.text import slugify
 
 from campaigns.archive.book.epub import MEDIA_TYPE, write_epub
 from campaigns.archive.book.printable import write_printable
-from campaigns.archive.book.xhtml import Options
+from campaigns.archive.book.xhtml import BookChoices
 from campaigns.archive.exporting import write_export
 from campaigns.core.viewers import Viewer
 
@@ -26,7 +26,7 @@ def export_download(request: HttpRequest, viewer: Viewer) -> FileResponse:
     return download(request, partial(write_export, viewer), file_name(viewer.campaign.name, "zip"), "application/zip")
 
 
-def book_download(request: HttpRequest, viewer: Viewer, binding: str, options: Options) -> FileResponse:
+def book_download(request: HttpRequest, viewer: Viewer, binding: str, options: BookChoices) -> FileResponse:
     write, content_type = BINDINGS[binding]
     return download(request, partial(write, viewer, options), file_name(viewer.campaign.name, binding), content_type)
 

@@ -14,7 +14,7 @@ from accounts.models.notifications import MailPreference, Notification
 from accounts.models.sign_up import SignUpLink, SignUpPolicy
 from accounts.models.tokens import ApiToken
 from campaigns import models
-from campaigns.archive import readings, texts
+from campaigns.archive import reader_edition, texts
 from campaigns.archive.claims import offer_claims, open_claims
 from campaigns.archive.sections import DamagedRow, ImportedIds, Row, Section
 from campaigns.extensions import add_sections, import_finishers, leave_out, reader_files
@@ -65,7 +65,7 @@ add_sections(
         "ended clock created_at",
         shapes={"house_rules": Values},
         omitted="public",
-        arrive=_check_campaign,
+        on_import=_check_campaign,
     ),
     Section("pictures", models.Picture, "campaign", "id owner created_at", omitted="file width height"),
     Section(
@@ -74,7 +74,7 @@ add_sections(
         "campaign",
         "id player name portrait description gm_notes colour hidden retired created_at",
         order="created_at",
-        depart=_export_persona,
+        on_export=_export_persona,
     ),
     Section(
         "scenes",
@@ -93,7 +93,7 @@ add_sections(
         "imported created_at",
         shapes={"result": Roll},
         order="position",
-        arrive=texts.import_roll,
+        on_import=texts.import_roll,
     ),
     Section(
         "posts",
@@ -109,9 +109,9 @@ add_sections(
         },
         omitted="segments rendered public readers",
         order="position",
-        depart=texts.export_post,
-        arrive=texts.import_post,
-        brings=texts.post_reader_rows,
+        on_export=texts.export_post,
+        on_import=texts.import_post,
+        related_rows=texts.post_reader_rows,
     ),
     Section(
         "revisions",
@@ -128,8 +128,8 @@ add_sections(
         shapes={"secret_readers": dict[str, str]},
         omitted="segments",
         order="created_at",
-        depart=lambda handout: {"secret_readers": secret_readers(handout.document)},
-        arrive=texts.import_handout,
+        on_export=lambda handout: {"secret_readers": secret_readers(handout.document)},
+        on_import=texts.import_handout,
     ),
     Section(
         "pace",
@@ -139,20 +139,20 @@ add_sections(
         shapes={"days_off": list[Annotated[int, Meta(ge=0, le=6)]], "past_pauses": list[Span]},
         # Rounds must not play themselves while the players are still on their way.
         omitted="self_commit",
-        arrive=_check_pace,
+        on_import=_check_pace,
     ),
     Section("awaited_posts", AwaitedPost, "scene__campaign", "id scene persona position created_at"),
 )
 # The last is there because an imported campaign brings its deadlines, and no alarm.
 import_finishers += [texts.settle_posts, offer_claims, lambda gm: set_alarm(gm.campaign)]
 reader_files.update(
-    campaign=readings.campaign,
-    personas=readings.personas,
-    scenes=readings.scenes,
-    posts=readings.posts,
-    rolls=readings.rolls,
-    handouts=readings.handouts,
-    notes=readings.own_notes,
+    campaign=reader_edition.campaign,
+    personas=reader_edition.personas,
+    scenes=reader_edition.scenes,
+    posts=reader_edition.posts,
+    rolls=reader_edition.rolls,
+    handouts=reader_edition.handouts,
+    notes=reader_edition.own_notes,
 )
 
 leave_out("Accounts belong to the site. People travel as names.", User, models.Membership, ImportedName)

@@ -133,8 +133,8 @@ class Import:
             self.imported.require(section.model, id=[row.id])
         elif row._meta.pk.is_relation:
             self.imported.ids[section.model].add(row.pk)
-        section.arrive(row, columns, self.imported)
-        checked.attached += section.brings(row, columns)
+        section.on_import(row, columns, self.imported)
+        checked.attached += section.related_rows(row, columns)
         if isinstance(row, Picture):
             self.pictures.append(row)
             redraw(row, self.source, msgspec.json.decode(line, type=_Identity).id)

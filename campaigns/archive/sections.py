@@ -46,16 +46,16 @@ class Section(Generic[M]):
     columns: str
     # The type of each JSON column, of each that is no field of the model, and of any that is narrower than its field.
     shapes: Mapping[str, Any] = field(default_factory=dict)
-    # These start from their defaults, unless `arrive` works them out.
+    # These start from their defaults, unless `on_import` works them out.
     omitted: str = ""
     order: str = "pk"
     only: Q = field(default_factory=Q)
     # Values that a row's columns take instead of the model's own.
-    depart: Callable[[M], Row] = lambda row: {}
+    on_export: Callable[[M], Row] = lambda row: {}
     # Checks and completes an unsaved row, given its columns as typed values. Raises `DamagedRow`.
-    arrive: Callable[[M, Any, ImportedIds], None] = lambda row, columns, imported: None
+    on_import: Callable[[M, Any, ImportedIds], None] = lambda row, columns, imported: None
     # Unsaved rows of another model that travel in one of this row's columns.
-    brings: Callable[[M, Any], Iterable[Model]] = lambda row, columns: ()
+    related_rows: Callable[[M, Any], Iterable[Model]] = lambda row, columns: ()
 
     def rows_of(self, campaign: Campaign) -> QuerySet[M]:
         rows = self.model._default_manager.filter(self.only, **{self.campaign: campaign.id})

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from accounts.users.access import signed_in
 from campaigns.archive import claims
-from campaigns.archive.book.xhtml import Options
+from campaigns.archive.book.xhtml import BookChoices
 from campaigns.archive.claims import open_claims
 from campaigns.archive.downloads import BINDINGS, book_download, export_download
 from campaigns.archive.importing import Import
@@ -48,7 +48,7 @@ def book(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
     viewer, binding = campaign_viewer(request, campaign_id), request.GET.get("binding", "epub")
     if binding not in BINDINGS:
         raise Http404
-    options = Options(notes="notes" in request.GET, dice="dice" in request.GET)
+    options = BookChoices(notes="notes" in request.GET, dice="dice" in request.GET)
     return book_download(request, viewer, binding, options)
 
 

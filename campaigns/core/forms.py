@@ -17,8 +17,11 @@ from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
 from web.refusals import Refusal
 
+PROSE_WIDGETS = {"description": forms.Textarea({"rows": 4}), "gm_notes": forms.Textarea({"rows": 4})}
+GM_NOTES_HELP = {"gm_notes": _("No player ever sees these.")}
 
-class KeptField(forms.BoundField):
+
+class CachedField(forms.BoundField):
     """A field whose HTML is cached while nothing is typed in it, for forms that vary only in choices and values."""
 
     def as_field_group(self) -> SafeString:

@@ -6,14 +6,14 @@ from campaigns.models import Scene
 
 
 @once_per_reader
-def members(reading: NoticeReader) -> dict[str, Viewer]:
+def viewers_of_reader(reading: NoticeReader) -> dict[str, Viewer]:
     """Return the reader as a viewer of each of their campaigns, by campaign id."""
     return {viewer.campaign.id: viewer for viewer in viewers_of(reading.user)}
 
 
-def member(reading: NoticeReader, campaign_id: str) -> Viewer | None:
+def reader_in(reading: NoticeReader, campaign_id: str) -> Viewer | None:
     """Return the reader as a viewer of one campaign, if they are still in it."""
-    return members(reading).get(campaign_id)
+    return viewers_of_reader(reading).get(campaign_id)
 
 
 def place_of(viewer: Viewer, scene: Scene | None = None) -> str:

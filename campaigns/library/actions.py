@@ -26,7 +26,7 @@ from web.stored import dump
 
 
 @dataclass(frozen=True)
-class Contents:
+class HandoutContents:
     """A handout as the GM wrote it. `readers` are persona ids: None for everyone, and empty for the GM alone."""
 
     title: str
@@ -37,7 +37,7 @@ class Contents:
 
 
 @transaction.atomic
-def save_handout(viewer: Viewer, contents: Contents, handout: Handout | None = None) -> Handout:
+def save_handout(viewer: Viewer, contents: HandoutContents, handout: Handout | None = None) -> Handout:
     """Create a handout, or change the one given, and notify the players who can read it."""
     viewer.require_gm()
     lock(viewer.campaign)

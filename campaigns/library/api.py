@@ -90,7 +90,7 @@ def handouts(request: Request, campaign_id: str) -> list[Reply]:
 @renamed(recipients="readers")
 def new_handout(request: Request, campaign_id: str, sent: HandoutContentsBody) -> Reply:
     viewer = gm_viewer(request, campaign_id)
-    return _describe(viewer, actions.save_handout(viewer, actions.Contents(**sent)))
+    return _describe(viewer, actions.save_handout(viewer, actions.HandoutContents(**sent)))
 
 
 @api("GET handouts/<handout_id>/", gives=Handout)
@@ -102,7 +102,7 @@ def handout(request: Request, handout_id: str) -> Reply:
 @renamed(recipients="readers")
 def replace_handout(request: Request, handout_id: str, sent: HandoutContentsBody) -> Reply:
     viewer, found = open_handout(request, handout_id)
-    return _describe(viewer, actions.save_handout(viewer, actions.Contents(**sent), found))
+    return _describe(viewer, actions.save_handout(viewer, actions.HandoutContents(**sent), found))
 
 
 @api("DELETE handouts/<handout_id>/")

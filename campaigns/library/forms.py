@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaigns.core.forms import personas_field, prose_field
 from campaigns.core.viewers import Viewer
-from campaigns.library.actions import Contents
+from campaigns.library.actions import HandoutContents
 from campaigns.models.handouts import Handout, HandoutKind
 from campaigns.posts.forms import audience_choice
 
@@ -51,10 +51,12 @@ class HandoutForm(forms.Form):
         if self.cleaned_data.get("audience") == "some" and not self.cleaned_data.get("recipients"):
             self.add_error("audience", _("Choose at least one character, or keep it for the GM alone."))
 
-    def contents(self) -> Contents:
+    def contents(self) -> HandoutContents:
         data = self.cleaned_data
         readers = {"everyone": None, "some": data.get("recipients"), "gm": ()}[data["audience"]]
-        return Contents(data["title"], data["body"], readers=readers, kind=data["kind"], gm_notes=data["gm_notes"])
+        return HandoutContents(
+            data["title"], data["body"], readers=readers, kind=data["kind"], gm_notes=data["gm_notes"]
+        )
 
 
 class NoteForm(forms.Form):

@@ -8,14 +8,12 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from campaigns.core.forms import GM_NOTES_HELP, PROSE_WIDGETS
 from campaigns.core.viewers import Viewer
 from campaigns.members.actions.leaving import heirs_of
 from campaigns.members.actions.personas import GM_ONLY
 from campaigns.models import Campaign, Membership, Persona, Role
 from engine import systems
-
-_PROSE = {"description": forms.Textarea({"rows": 4}), "gm_notes": forms.Textarea({"rows": 4})}
-_HELP = {"gm_notes": _("No player ever sees these.")}
 
 _ROLE_DESCRIPTIONS = {
     Role.PLAYER: _("Posts and rolls with their own characters."),
@@ -31,7 +29,7 @@ class NewCampaignForm(forms.ModelForm[Campaign]):
     class Meta:
         model = Campaign
         fields = ["name", "system", "language", "description"]
-        widgets = _PROSE
+        widgets = PROSE_WIDGETS
         help_texts = {"language": _("Results and reports are drafted in this language.")}
 
     def __init__(self, data: Any) -> None:
@@ -48,8 +46,8 @@ class CampaignForm(forms.ModelForm[Campaign]):
         model = Campaign
         fields = ["name", "language", "description", "gm_notes"]
         fields += ["open_sheets", "open_declarations", "show_amendments", "ended"]
-        widgets = _PROSE
-        help_texts = _HELP | {"ended": _("Players can still read it. Secrets stay secret.")}
+        widgets = PROSE_WIDGETS
+        help_texts = GM_NOTES_HELP | {"ended": _("Players can still read it. Secrets stay secret.")}
 
 
 class DeleteCampaignForm(forms.Form):
@@ -64,9 +62,9 @@ class PersonaForm(forms.ModelForm[Persona]):
     class Meta:
         model = Persona
         fields = ["name", "description", "player", "hidden", "gm_notes"]
-        widgets = _PROSE
+        widgets = PROSE_WIDGETS
         labels = {"player": _("Played by")}
-        help_texts = _HELP | {"hidden": _("Left out of every list. Posts that it speaks still show its name.")}
+        help_texts = GM_NOTES_HELP | {"hidden": _("Left out of every list. Posts that it speaks still show its name.")}
 
     def __init__(self, viewer: Viewer, data: Any, files: Any, persona: Persona | None = None) -> None:
         super().__init__(data, files, instance=Persona.objects.get(id=persona.id) if persona else None)

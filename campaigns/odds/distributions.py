@@ -59,19 +59,19 @@ class Histogram:
                 label=str(start) if span == 1 else f"{start}–{start + span - 1}",
                 chance=chance,
                 reaches=target is None or start >= target,
-                x=place((start - first + 0.06 * span) * share),
-                y=place(_TALLEST * (1 - chance / tallest)),
-                width=place(0.88 * span * share),
-                height=place(_TALLEST * chance / tallest),
+                x=svg_percent((start - first + 0.06 * span) * share),
+                y=svg_percent(_TALLEST * (1 - chance / tallest)),
+                width=svg_percent(0.88 * span * share),
+                height=svg_percent(_TALLEST * chance / tallest),
             )
             for start, chance in sorted(heights.items())
         ]
         step = _round_step(high - low + 1, _MAX_TICKS if max(high, -low) < 10_000 else 3)
         marked = range(low + -low % step, high + 1, step)
-        return cls(columns, [(str(total), place((total - first + 0.5) * share)) for total in marked], span)
+        return cls(columns, [(str(total), svg_percent((total - first + 0.5) * share)) for total in marked], span)
 
 
-def place(percentage: float) -> str:
+def svg_percent(percentage: float) -> str:
     """A position or a size in a chart, as an SVG percentage."""
     return f"{percentage:.2f}%"
 

@@ -166,7 +166,7 @@ def _is_shown_to(viewer: Viewer, mark: Any) -> bool:
     return can_read(viewer, mark.scene) and knows(viewer, persona) and not answered
 
 
-def marks_in(viewer: Viewer, scene: Scene) -> list[AwaitedPost]:
+def awaited_posts_in(viewer: Viewer, scene: Scene) -> list[AwaitedPost]:
     """List the posts that the scene waits for, as far as the viewer may know."""
     return [mark for mark in _unanswered([scene.id], of="scene") if _is_shown_to(viewer, mark)]
 

@@ -13,7 +13,7 @@ from campaigns.core.access.scenes import open_scene
 from campaigns.core.viewers import campaign_viewer, gm_viewer, viewers_of
 from campaigns.models import pace as models
 from campaigns.pace import access, display
-from campaigns.pace.access import marks_in, pace_of, seats_of, waiting_on
+from campaigns.pace.access import awaited_posts_in, pace_of, seats_of, waiting_on
 from campaigns.pace.actions import absences, pacing
 from campaigns.pace.display import absences_in
 from campaigns.pace.forms import FIRST_DAY, LAST_DAY
@@ -143,7 +143,7 @@ def await_posts(request: Request, scene_id: str, sent: Sent) -> None:
 @api("GET scenes/<scene_id>/awaited/", gives=Awaited)
 def awaited(request: Request, scene_id: str) -> Reply:
     """The characters whose posts the scene waits for."""
-    return {"personas": [mark.persona_id for mark in marks_in(*open_scene(request, scene_id))]}
+    return {"personas": [mark.persona_id for mark in awaited_posts_in(*open_scene(request, scene_id))]}
 
 
 @api("POST campaigns/<campaign_id>/absences/", takes=Away, gives=Absence, status=201)

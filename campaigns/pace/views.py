@@ -17,7 +17,7 @@ from campaigns.core.forms import personas_field
 from campaigns.core.viewers import campaign_viewer, gm_viewer
 from campaigns.models import Campaign
 from campaigns.models.calendar import start_of
-from campaigns.pace.access import marks_in, pace_of
+from campaigns.pace.access import awaited_posts_in, pace_of
 from campaigns.pace.actions import absences, pacing
 from campaigns.pace.display import absences_context, waiting_context
 from campaigns.pace.forms import AbsenceForm, PaceForm, PauseForm
@@ -103,7 +103,9 @@ def come_back(request: HttpRequest, campaign_id: str, absence_id: str) -> HttpRe
 def await_posts(request: HttpRequest, scene_id: str) -> HttpResponse:
     viewer, scene = open_scene(request, scene_id)
     viewer.require_gm()
-    form = forms.Form(posted(request), initial={"personas": [mark.persona_id for mark in marks_in(viewer, scene)]})
+    form = forms.Form(
+        posted(request), initial={"personas": [mark.persona_id for mark in awaited_posts_in(viewer, scene)]}
+    )
     offered = pacing.awaitable(viewer, scene)
     nobody = "" if offered else _("No player has a character here yet.")
     form.fields["personas"] = personas_field(_("The scene waits for"), offered, help_text=nobody)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from campaigns.core.access.personas import speaking_personas, visible_personas
 from campaigns.core.access.rolls import visible_rolls
 from campaigns.core.described import forms as described
-from campaigns.core.forms import Filters, KeptField, personas_field, prose_field
+from campaigns.core.forms import CachedField, Filters, personas_field, prose_field
 from campaigns.core.viewers import Viewer
 from campaigns.models import LoggedRoll, Post, Role, Voice
 from campaigns.posts.actions.composing import Draft
@@ -69,7 +69,7 @@ def difficulty_ladder(checks: CheckRules) -> list[tuple[int, str]]:
 class PostForm(forms.Form):
     """Writes a post, starting from `draft`, or edits `post`, whose speaker cannot change."""
 
-    bound_field_class = KeptField
+    bound_field_class = CachedField
 
     body = prose_field(_("Story"), 7)
     notes = prose_field(_("Out-of-character notes"), 2)
@@ -116,7 +116,7 @@ class RollForm(forms.Form):
     """Asks for a check from the sheet, or for typed dice."""
 
     prefix = "roll"
-    bound_field_class = KeptField
+    bound_field_class = CachedField
 
     check = forms.ChoiceField(label=_("Check"), required=False)
     expression = forms.CharField(

@@ -15,36 +15,36 @@ from accounts.extensions import describes
 from accounts.models.notifications import Notification
 from accounts.notifications.actions import Notice, NoticeReader
 from campaigns.core.access.posts import sees_post
-from campaigns.core.notices import member, place_of
+from campaigns.core.notices import place_of, reader_in
 from campaigns.extensions import scene_flags
 from campaigns.markup.fiction import SLOT
 from campaigns.models import LoggedRoll, Picture, Post, Scene
 from campaigns.posts.access import mentions
-from campaigns.posts.display.posts import speaker_name
+from campaigns.posts.display.posts import post_speaker
 from campaigns.posts.paging import first_unread
 
 
 @describes("mention", "whisper")
 def post_notice(reader: NoticeReader, notification: Notification) -> Notice | None:
     post = Post.objects.filter(id=notification.subject).select_related("scene", "author").first()
-    viewer = member(reader, post.scene.campaign_id) if post else None
+    viewer = reader_in(reader, post.scene.campaign_id) if post else None
     if post is None or viewer is None or not sees_post(viewer, post):
         return None
     if notification.kind == "mention" and not mentions(viewer, post):
         return None
     text = _("%(name)s mentioned you") if notification.kind == "mention" else _("%(name)s wrote to you in private")
-    said = text % {"name": speaker_name(viewer, post).name}
+    said = text % {"name": post_speaker(viewer, post).name}
     return Notice(said, post.get_absolute_url(), place_of(viewer, post.scene), _excerpt(post))
 
 
 @describes("posts")
 def new_posts_notice(reader: NoticeReader, notification: Notification) -> Notice | None:
     scene = Scene.objects.filter(id=notification.subject).first()
-    viewer = member(reader, scene.campaign_id) if scene else None
+    viewer = reader_in(reader, scene.campaign_id) if scene else None
     if scene is None or viewer is None or (post := first_unread(viewer, scene)) is None:
         return None
     post.scene = scene
-    said = _("%(name)s has posted") % {"name": speaker_name(viewer, post).name}
+    said = _("%(name)s has posted") % {"name": post_speaker(viewer, post).name}
     return Notice(said, reverse("scene-unread", args=[scene.id]), place_of(viewer, scene), _excerpt(post))
 
 

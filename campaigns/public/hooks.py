@@ -10,7 +10,7 @@ from accounts.models.notifications import Notification
 from accounts.notifications.actions import Notice, NoticeReader
 from accounts.users.access import signed_in
 from campaigns.core import live
-from campaigns.core.notices import members
+from campaigns.core.notices import viewers_of_reader
 from campaigns.models.recruiting import Application
 from campaigns.models.reports import Report
 from campaigns.public.access import open_report_count, own_applications, waiting_applications
@@ -23,7 +23,7 @@ on_suspension.append(live.disconnect_everywhere)
 
 @describes("application")
 def application_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
-    found = waiting_applications(list(members(reading).values())).filter(id=notification.subject).first()
+    found = waiting_applications(list(viewers_of_reader(reading).values())).filter(id=notification.subject).first()
     if found is None:
         return None
     said = _("%(name)s would like to join") % {"name": found.user.username}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import get_language
 
-from campaigns.core.described.display import Line, change_line, lines, row_facts
+from campaigns.core.described.display import ChangeLine, change_line, change_lines, row_facts
 from campaigns.models import Campaign
 from engine import systems
 from engine.fields import Field, fields_of
@@ -26,7 +26,7 @@ class Catalogue:
     entries: list[Entry]
     added: list[Entry]
     removed: list[Entry]
-    changed: list[tuple[str, list[Line]]]
+    changed: list[tuple[str, list[ChangeLine]]]
 
     @property
     def differs(self) -> bool:
@@ -39,11 +39,11 @@ def standard_and_own(campaign: Campaign) -> tuple[Values, Values]:
     return systems.load(campaign.system).house_rules_in(language), campaign.rules.house_rules_in(language)
 
 
-def changed_options(campaign: Campaign) -> list[Line]:
+def changed_options(campaign: Campaign) -> list[ChangeLine]:
     """A line for each house rule that differs from the standard, tables apart."""
     standard, own = standard_and_own(campaign)
     options = [field for field in fields_of(campaign.rules.house_rule_groups()) if field.kind != "table"]
-    return lines(options, {key: (standard.get(key), own[key]) for key in changed_keys(standard, own)})
+    return change_lines(options, {key: (standard.get(key), own[key]) for key in changed_keys(standard, own)})
 
 
 def catalogues(campaign: Campaign) -> list[Catalogue]:
@@ -67,7 +67,7 @@ def _catalogue(table: Field, old: dict[str, Row], new: dict[str, Row]) -> Catalo
     def entry(row: Row) -> Entry:
         return Entry(row_name(row).say(language), row_facts(table, row))
 
-    def cells(before: Row, after: Row) -> list[Line]:
+    def cells(before: Row, after: Row) -> list[ChangeLine]:
         differing = (column for column in table.columns if before.get(column.key) != after.get(column.key))
         return [change_line(c.label.say(language), c, before.get(c.key), after.get(c.key)) for c in differing]
 

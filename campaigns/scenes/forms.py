@@ -11,9 +11,8 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaigns.core.forms import personas_field
+from campaigns.core.forms import GM_NOTES_HELP, PROSE_WIDGETS, personas_field
 from campaigns.core.viewers import Viewer
-from campaigns.members.forms import _HELP, _PROSE
 from campaigns.models import Scene
 from campaigns.posts.forms import PostForm
 from campaigns.scenes.actions.drafts import Submission
@@ -88,8 +87,8 @@ class SceneForm(forms.ModelForm[Scene]):
     class Meta:
         model = Scene
         fields = ["title", "description", "gm_notes", "pinned", "closed"]
-        widgets = _PROSE
-        help_texts = _HELP
+        widgets = PROSE_WIDGETS
+        help_texts = GM_NOTES_HELP
 
     def __init__(self, viewer: Viewer, data: Any, scene: Scene | None = None) -> None:
         cast = list(scene.cast.values_list("persona_id", flat=True)) if scene else []

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaigns.core.access.posts import open_secrets
 from campaigns.core.viewers import Viewer
 from campaigns.models import Post, Scene
-from campaigns.posts.display.posts import Speaker, rendered_with, speaker_name
+from campaigns.posts.display.posts import Speaker, post_speaker, rendered_with
 from campaigns.search.access import matching_posts
 from campaigns.search.words import Term, located_words, text_of
 
@@ -46,7 +46,7 @@ def excerpt_of(viewer: Viewer, post: Post, terms: Sequence[Term] = ()) -> Excerp
     secrets = open_secrets(viewer, post, document)
     cut = snippet(text_of(" ".join(rendered_with(post, document, secrets))), terms)
     secret = bool(secrets) or post.recipients is not None
-    return Excerpt(post.id, post.scene, speaker_name(viewer, post), post.created_at, cut, secret)
+    return Excerpt(post.id, post.scene, post_speaker(viewer, post), post.created_at, cut, secret)
 
 
 def snippet(text: str, terms: Sequence[Term]) -> SafeString:

@@ -7,7 +7,7 @@ from django import template
 from campaigns.core.scene_flags import may_have
 from campaigns.core.viewers import Viewer
 from campaigns.models import Scene
-from campaigns.pace.access import marks_in, pace_of, waiting_on
+from campaigns.pace.access import awaited_posts_in, pace_of, waiting_on
 from campaigns.pace.display import absences_context, waiting_context
 
 register = template.Library()
@@ -30,7 +30,7 @@ def away_dates(viewer: Viewer) -> Mapping[str, object]:
 
 @register.inclusion_tag("pace/scene.html")
 def scene_waits(viewer: Viewer, scene: Scene) -> Mapping[str, object]:
-    marks = marks_in(viewer, scene) if may_have(viewer, scene, "awaited_post") else []
+    marks = awaited_posts_in(viewer, scene) if may_have(viewer, scene, "awaited_post") else []
     if not marks:
         return {}
     pace = pace_of(viewer.campaign)

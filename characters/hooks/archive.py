@@ -106,8 +106,8 @@ add_sections(
         order="post__position",
         # The one with no post is only the dice of the next.
         only=Q(post__isnull=False),
-        depart=lambda downtime: {"replanned": downtime.replanned},
-        arrive=_finish_imported_downtime,
+        on_export=lambda downtime: {"replanned": downtime.replanned},
+        on_import=_finish_imported_downtime,
     ),
 )
 import_finishers.append(_check_imported_sheets)

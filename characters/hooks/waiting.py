@@ -12,7 +12,7 @@ from accounts.extensions import describes
 from accounts.models.notifications import Notification
 from accounts.notifications.actions import Notice, NoticeReader
 from campaigns.core.access.personas import controls
-from campaigns.core.notices import member, place_of
+from campaigns.core.notices import place_of, reader_in
 from campaigns.extensions import wait_sources
 from campaigns.pace.access import Seat, Seats, Wait
 from characters.access.calls import view_of
@@ -82,7 +82,7 @@ def sheet_notice(reading: NoticeReader, notification: Notification) -> Notice | 
     if change is None:
         return None
     persona = change.sheet.persona
-    viewer = member(reading, persona.campaign_id)
+    viewer = reader_in(reading, persona.campaign_id)
     if viewer is None or not controls(viewer, persona):
         return None
     said: dict[str, str] = {

@@ -13,7 +13,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaigns.core.described.display import lines
+from campaigns.core.described.display import change_lines
 from campaigns.core.described.forms import read_values
 from campaigns.core.forms import personas_field
 from campaigns.core.viewers import Viewer, gm_viewer
@@ -113,7 +113,7 @@ def history(request: HttpRequest, persona_id: str) -> HttpResponse:
     viewer, sheet = open_own_sheet(request, persona_id)
     fields = viewer.campaign.rules.sheets.fields()
     changes = Paginator(sheet.changes.select_related("by"), 50).get_page(request.GET.get("page"))
-    entries = [(change, lines(fields, change.differences)) for change in changes]
+    entries = [(change, change_lines(fields, change.differences)) for change in changes]
     return render(
         request, "characters/history.html", {"viewer": viewer, "sheet": sheet, "entries": entries, "changes": changes}
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from campaigns.odds.distributions import Histogram, place
+from campaigns.odds.distributions import Histogram, svg_percent
 from combat.display.words import side_name
 from combat.fight import Fight
 from engine.forecast import Estimate, Tally
@@ -19,7 +19,7 @@ class Chance:
     @property
     def places(self) -> list[str]:
         """Where the estimate and its two bounds fall along a bar."""
-        return [place(100 * share) for share in (self.estimate.value, self.estimate.low, self.estimate.high)]
+        return [svg_percent(100 * share) for share in (self.estimate.value, self.estimate.low, self.estimate.high)]
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ add_sections(
         "id scene position name kind stored_state running gm_side created_at",
         {"stored_state": State},
         order="position",
-        arrive=archive.encounter_arrives,
+        on_import=archive.encounter_arrives,
     ),
     Section(
         "combatants", Combatant, "encounter__scene__campaign", "id encounter persona is_copy numbers_shown engaged"
@@ -78,7 +78,7 @@ add_sections(
         {"stored_title": Text, "stored_events": tuple[Event, ...], "stored_state": State},
         omitted="digest",
         order="created_at",
-        arrive=archive.result_arrives,
+        on_import=archive.result_arrives,
     ),
     Section(
         "endings",

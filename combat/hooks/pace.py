@@ -7,7 +7,7 @@ from accounts.extensions import describes
 from accounts.models.notifications import Notification
 from accounts.notifications.actions import Notice, NoticeReader
 from campaigns.core.access.posts import sees_post
-from campaigns.core.notices import member, place_of
+from campaigns.core.notices import place_of, reader_in
 from campaigns.extensions import alarm_tasks, on_pace_change, wait_sources
 from combat.access.waiting import waiting_rounds
 from combat.actions.clocks import follow_pace
@@ -23,7 +23,7 @@ alarm_tasks.append(commit_ready_rounds)
 def self_committed_notice(reader: NoticeReader, notification: Notification) -> Notice | None:
     results = RoundResult.objects.filter(id=notification.subject, retracted=False)
     result = results.select_related("post__scene", "round__encounter").first()
-    viewer = member(reader, result.post.scene.campaign_id) if result else None
+    viewer = reader_in(reader, result.post.scene.campaign_id) if result else None
     if result is None or viewer is None or not sees_post(viewer, result.post):
         return None
     names = {"fight": result.round.encounter.name, "round": result.title.say(get_language())}

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 from django.utils import translation
@@ -36,8 +37,8 @@ def test_a_field_covered_in_one_terrain_is_one_rectangle():
 def test_terrain_that_the_gm_made_up_gets_a_spare_style_and_a_line_in_the_legend():
     html = draw(Drawing(5, 5, terrain={Square(1, 1): "lava"}, palette=PALETTE))
     assert "terrain-spare-0" in html
-    assert "</svg>Lava</li>" in html
-    assert "</svg>River</li>" not in html
+    assert re.search(r"</svg>\s*Lava\s*</li>", html)
+    assert not re.search(r"</svg>\s*River\s*</li>", html)
 
 
 def test_names_stay_text_and_coordinates_are_not_translated():

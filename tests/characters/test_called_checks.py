@@ -21,7 +21,7 @@ def test_a_player_answers_with_one_tap_and_a_second_rolls_nothing(cast):
 
 def test_a_hidden_difficulty_is_shown_to_no_player_before_or_after(cast):
     call = call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength"}, difficulty=987, difficulty_shown=False))
-    assert "987" not in cast.page("ana").split("<main")[1].split('id="composer"')[0].replace(call.id, "")
+    assert not re.search(r"\b987\b", cast.page("ana").split("<main")[1].split('id="composer"')[0])
     answer_call(cast.viewer("ana"), call, call.answers.get().id)
     assert "<b>987</b>" in cast.page("gm")
     assert "<b>987</b>" not in cast.page("ana")

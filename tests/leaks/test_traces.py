@@ -5,7 +5,7 @@ import re
 from django.urls import reverse
 
 from campaigns.core.access.scenes import scenes_with_unread
-from campaigns.library.actions import Contents, save_handout
+from campaigns.library.actions import HandoutContents, save_handout
 from campaigns.posts.actions.composing import Draft
 from campaigns.posts.actions.rolling import RollOrder, roll_first
 from campaigns.posts.actions.writing import edit_post, write_post
@@ -34,7 +34,7 @@ def test_secrets_change_no_search_unread_mark_or_list_of_those_who_cannot_read_t
     write_post(cast.gm, cast.scene, Draft("mill poison", "", "narrator", [cast.ana.id]))
     cast.game.say(create_scene(cast.gm, [cast.ana.id], title="Cellar"), cast.ana, "mill poison [[1d6]]")
     roll_first(cast.viewer("ana"), cast.scene, "", RollOrder("1d6"), "private")
-    save_handout(cast.gm, Contents("Poison", "mill", [cast.ana.id]))
+    save_handout(cast.gm, HandoutContents("Poison", "mill", [cast.ana.id]))
 
     assert before["luis"][1] == [(cast.scene.id, 1)]
     assert everything("luis") == before["luis"]

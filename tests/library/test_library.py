@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from campaigns.library.actions import Contents, save_handout
+from campaigns.library.actions import HandoutContents, save_handout
 from campaigns.models import Campaign, Persona, Picture
 from campaigns.models.handouts import Handout
 from campaigns.models.notebooks import PrivateNote
@@ -33,11 +33,11 @@ def test_a_handout_and_its_picture_reach_whoever_the_gm_shares_it_with_at_the_ti
 @pytest.mark.parametrize(("body", "reason"), [("[private]Open", "never closed"), ("[[1d6]]", "rolled in scenes")])
 def test_a_handout_with_an_unclosed_secret_or_a_roll_is_refused(cast, body, reason):
     with pytest.raises(Refusal, match=reason):
-        save_handout(cast.gm, Contents("Letter", body, None))
+        save_handout(cast.gm, HandoutContents("Letter", body, None))
 
 
 def test_players_cannot_write_handouts(cast):
-    handout = save_handout(cast.gm, Contents("Letter", "Dear all", None))
+    handout = save_handout(cast.gm, HandoutContents("Letter", "Dear all", None))
     for route, subject in (("new-handout", cast.campaign), ("edit-handout", handout), ("delete-handout", handout)):
         assert cast.client("ana").post(reverse(route, args=[subject.id])).status_code == 404
 
@@ -87,8 +87,8 @@ def test_the_roll_log_filters_without_telling_how_a_blind_roll_went(cast):
 def test_a_visitor_to_a_public_campaign_reads_and_searches_what_is_open_and_has_no_notebook(cast):
     Campaign.objects.update(public=True)
     cast.say(cast.ana, "Open door [private]hidden key[/private]")
-    save_handout(cast.gm, Contents("Gazette", "News", None))
-    save_handout(cast.gm, Contents("Ransom note", "Pay", [cast.ana.id]))
+    save_handout(cast.gm, HandoutContents("Gazette", "News", None))
+    save_handout(cast.gm, HandoutContents("Ransom note", "Pay", [cast.ana.id]))
     library, search, notes = (reverse(name, args=[cast.campaign.id]) for name in ("handouts", "search", "notes"))
     for role in ("anonymous", "outsider"):
         shelf = cast.page(role, library)
@@ -102,12 +102,12 @@ def test_a_player_is_told_once_of_a_handout_and_only_while_they_can_read_it(cast
     def told(role):
         return cast.page(role, reverse("notifications")).count("has shared a page")
 
-    handout = save_handout(cast.gm, Contents("Map"))
+    handout = save_handout(cast.gm, HandoutContents("Map"))
     assert told("ana") == 0
     for body in ("North.", "South."):
-        save_handout(cast.gm, Contents("Map", body, [cast.ana.id]), handout)
+        save_handout(cast.gm, HandoutContents("Map", body, [cast.ana.id]), handout)
     assert [told(role) for role in ("ana", "luis", "gm")] == [1, 0, 0]
-    save_handout(cast.gm, Contents("Map"), handout)
+    save_handout(cast.gm, HandoutContents("Map"), handout)
     assert told("ana") == 0
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from accounts.models.tokens import ApiToken
-from campaigns.library.actions import Contents, save_handout, save_note
+from campaigns.library.actions import HandoutContents, save_handout, save_note
 from characters.actions.calls import Call, call_for_check
 from tests.cast import Cast
 from tests.tirada.test_whole_api import LOOPBACK_ONLY
@@ -57,7 +57,7 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(site, tmp_pat
         "post": cast.say(None, "Dusk [[1d6]] [private]x[/private]"),
         "call": call,
         "answer": call.answers.get(),
-        "handout": save_handout(cast.gm, Contents("Map")),
+        "handout": save_handout(cast.gm, HandoutContents("Map")),
         "note": save_note(cast.gm, "Plans", "None yet."),
     }
     values = {f"{name}_id": each.id for name, each in ids.items()} | {"system": system, "side": "attacker"}

@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> None:
 
     import uvicorn
 
-    from accounts.notifications.letters import local_addresses
+    from accounts.notifications.emails import local_addresses
 
     host = f"[{options.host}]" if ":" in options.host else options.host
     print(f"Tirada is at http://{host}:{options.port}/ with its data in {data_folder()}", flush=True)

@@ -1,6 +1,6 @@
 """The library of The Night Ferry: a lore page with a secret in it, a handout for one player, and a private note."""
 
-from campaigns.library.actions import Contents, save_handout, save_note
+from campaigns.library.actions import HandoutContents, save_handout, save_note
 from campaigns.models import Campaign
 from campaigns.models.handouts import HandoutKind
 from tirada.demo.table import Game, Table
@@ -22,7 +22,9 @@ POSTCARD = """A tinted view of the harbour at Santander, postmarked the morning 
 def build(table: Table) -> None:
     game = Game(table, Campaign.objects.get(name="The Night Ferry"))
     ines = game.campaign.personas.get(player=table.one)
-    save_handout(game.gm, Contents("The Santa Clara", SHIP, readers=None, kind=HandoutKind.LORE))
-    save_handout(game.gm, Contents("Mikel's last postcard", POSTCARD, readers=[ines.id]))
-    save_handout(game.gm, Contents("A page from the purser's book", "*Embarked: 311. Landed: 310. Carried over: 1.*"))
+    save_handout(game.gm, HandoutContents("The Santa Clara", SHIP, readers=None, kind=HandoutKind.LORE))
+    save_handout(game.gm, HandoutContents("Mikel's last postcard", POSTCARD, readers=[ines.id]))
+    save_handout(
+        game.gm, HandoutContents("A page from the purser's book", "*Embarked: 311. Landed: 310. Carried over: 1.*")
+    )
     save_note(game.viewer(table.one), "Whom to trust", "Marlow has cabin 14. So did Mikel. Say nothing yet.")

@@ -16,6 +16,7 @@ from combat.fight import Fight
 from engine.rounds.inputs import SOMETHING_ELSE, Order
 from engine.rounds.state import Piece, State
 from engine.systems.d6 import war
+from engine.systems.d6.war.marks import GATE_HEALTH, MORALE
 from engine.values import word
 from engine.words import text
 from warfare.access.battles import armies_of, battle_as_seen, rules_of, sides_seen_by
@@ -62,7 +63,7 @@ def unit_row(rules: war.Battle, state: State, view: PieceView, *, own: bool) -> 
     standing = (
         war.standing_order_in_words(rules, state, piece) if own and view.active and state.phase == war.ORDERS else None
     )
-    steady = view.active and word(piece.marks, "morale", "organised") == "organised"
+    steady = view.active and MORALE.of(piece) == "organised"
     badges = [] if steady else [("accent" if view.active else "", view.state)]
     badges += (("good", _("With %(name)s") % {"name": name}) for name in leaders_with(state, piece))
     # An enemy's piece has only the marks that show, such as its formation.
@@ -170,9 +171,8 @@ def _is_theirs_to_give(viewer: Viewer, view: PieceView) -> bool:
 
 
 def _gates(rules: war.Battle, state: State) -> list[tuple[str, int, int]]:
-    """Those that have been struck and still stand."""
-    if not any(key.startswith("gate:") for key in state.marks):
-        return []
+    """List the gates that have been struck and still stand, each with its square, its Health and its full Health."""
     ground = war.Ground(rules.catalogues, state)
-    whole, shut = ground.figure("gate_health"), (at for at, each in ground.features.items() if each.passage == "gate")
-    return [(str(square), health, whole) for square in shut if (health := ground.gate_health(square)) < whole]
+    whole = GATE_HEALTH.of(ground)
+    gates = (square for square, feature in ground.features.items() if feature.passage == "gate")
+    return [(str(square), health, whole) for square in gates if (health := ground.gate_health(square)) < whole]

@@ -136,7 +136,7 @@ def _lines(sheet: OrderSheet, errors: Mapping[str, Sequence[str]]) -> list[Line]
     forms = draw_orders(sheet.slots, sheet.orders, errors)
     lines = []
     for index, (form, order) in enumerate(zip(forms, sheet.orders, strict=True)):
-        idle = war.idle_choices(sheet.rules, sheet.state, order)
+        idle = war.unused_parameters(sheet.rules, sheet.state, order)
         shown = replace(form, controls=[c for c in form.controls if c.errors or c.field.key not in idle])
         words = order_line(sheet.state, order) if find_action(form.slot, order) else ""
         lines.append(Line(index, shown, words, difficulty=needed.get(index), refused=str(index) in refused))

@@ -21,7 +21,7 @@ add_sections(
         "campaign",
         "id holder name description emblem colour stored_sheet created_at",
         {"stored_sheet": war.House},
-        arrive=archive.house_arrives,
+        on_import=archive.house_arrives,
         order="created_at",
     ),
     Section(
@@ -38,8 +38,8 @@ add_sections(
         "id scene name stored_field domain encounter parley stored_terms stored_settlement settlement_post created_at",
         {"stored_field": war.Battlefield, "stored_terms": Terms, "stored_settlement": Settlement},
         order="created_at",
-        depart=lambda battle: {"terms": load(battle.stored_terms, Terms)},
-        arrive=archive.battle_arrives,
+        on_export=lambda battle: {"terms": load(battle.stored_terms, Terms)},
+        on_import=archive.battle_arrives,
     ),
     Section(
         "armies",
@@ -47,9 +47,9 @@ add_sections(
         "battle__scene__campaign",
         "battle side house commander units at_home dug_in lieutenant_personas",
         {"units": list[str], "lieutenant_personas": Annotated[list[str], Meta(max_length=100)]},
-        depart=lambda army: {"lieutenant_personas": [each.persona_id for each in army.lieutenants.all()]},
-        arrive=lambda army, columns, arrivals: arrivals.require(Persona, lieutenants=columns.lieutenant_personas),
-        brings=lambda army, columns: [Lieutenant(army=army, persona_id=pk) for pk in columns.lieutenant_personas],
+        on_export=lambda army: {"lieutenant_personas": [each.persona_id for each in army.lieutenants.all()]},
+        on_import=lambda army, columns, arrivals: arrivals.require(Persona, lieutenants=columns.lieutenant_personas),
+        related_rows=lambda army, columns: [Lieutenant(army=army, persona_id=pk) for pk in columns.lieutenant_personas],
     ),
 )
 import_finishers.append(archive.check_houses_and_battles)

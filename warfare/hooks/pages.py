@@ -62,8 +62,8 @@ def aftermaths_to_come(request: HttpRequest, viewer: Viewer, scene: Scene) -> st
     if not may_have(viewer, scene, "aftermath"):
         return ""
     battles = Battle.objects.unsettled().filter(scene=scene).select_related("encounter__scene__campaign")
-    reckonings = (PendingAftermath(battle, Fight(battle.encounter)) for battle in battles if battle.encounter)
-    return mark_safe("".join(render_to_string("warfare/unsettled.html", reminder(viewer, each)) for each in reckonings))
+    pending = (PendingAftermath(battle, Fight(battle.encounter)) for battle in battles if battle.encounter)
+    return mark_safe("".join(render_to_string("warfare/unsettled.html", reminder(viewer, each)) for each in pending))
 
 
 def has_houses(fight: Fight) -> bool:

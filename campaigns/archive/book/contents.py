@@ -11,8 +11,8 @@ from django.utils.translation import get_language
 from PIL import Image
 
 from campaigns.archive.book.arithmetic import set_out
-from campaigns.archive.book.xhtml import Options, as_xml, standalone
-from campaigns.archive.readings import posts_as_read, scenes_in_order
+from campaigns.archive.book.xhtml import BookChoices, as_xml, standalone
+from campaigns.archive.reader_edition import posts_as_read, scenes_in_order
 from campaigns.core.access.personas import visible_personas
 from campaigns.core.viewers import Viewer
 from campaigns.extensions import arithmetic_of
@@ -46,7 +46,7 @@ class CastEntry:
 class BookContents:
     """The parts of one reader's book. `bind` puts a picture in the book, given its id, and returns its address."""
 
-    def __init__(self, viewer: Viewer, options: Options, bind: Callable[[str, BookPicture], str]) -> None:
+    def __init__(self, viewer: Viewer, options: BookChoices, bind: Callable[[str, BookPicture], str]) -> None:
         self.viewer, self.options, self.bind = viewer, options, bind
         self.scenes = scenes_in_order(viewer)
 

@@ -9,7 +9,7 @@ from typing import IO
 from django.utils.safestring import SafeString
 
 from campaigns.archive.book.contents import BookContents, BookPicture
-from campaigns.archive.book.xhtml import Options
+from campaigns.archive.book.xhtml import BookChoices
 from campaigns.core.viewers import Viewer
 
 MEDIA_TYPE = "application/epub+zip"
@@ -17,7 +17,7 @@ MEDIA_TYPE = "application/epub+zip"
 FILE_CHARACTERS = 200_000
 
 
-def write_epub(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
+def write_epub(viewer: Viewer, options: BookChoices, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as epub:
         epub.writestr("mimetype", MEDIA_TYPE, zipfile.ZIP_STORED)
         plates: dict[str, str] = {}

@@ -4,11 +4,11 @@ from base64 import b64encode
 from typing import IO
 
 from campaigns.archive.book.contents import BookContents, BookPicture
-from campaigns.archive.book.xhtml import Options, as_xml
+from campaigns.archive.book.xhtml import BookChoices, as_xml
 from campaigns.core.viewers import Viewer
 
 
-def write_printable(viewer: Viewer, options: Options, file: IO[bytes]) -> None:
+def write_printable(viewer: Viewer, options: BookChoices, file: IO[bytes]) -> None:
     book = BookContents(viewer, options, _inline)
     cast = book.cast()
     opening = book.render(

@@ -22,7 +22,7 @@ _RENAMED = {"details": ("div", "folded"), "summary": ("p", "fold-title"), "butto
 
 
 @dataclass(frozen=True)
-class Options:
+class BookChoices:
     """Whether a book includes out-of-character notes, and dice."""
 
     notes: bool = False
@@ -34,7 +34,7 @@ def as_xml(text: str) -> str:
     return _NOT_XML.sub("", text)
 
 
-def standalone(html: str, options: Options, picture_address: Callable[[str], str]) -> SafeString:
+def standalone(html: str, options: BookChoices, picture_address: Callable[[str], str]) -> SafeString:
     """Turn a page's HTML into XHTML for a book. Blank if nothing is left to read.
 
     `picture_address` gives a picture's address in the book, or blank for one that must be left out.
@@ -58,7 +58,7 @@ class _OpenElement:
 
 
 class _XhtmlWriter(HTMLParser):
-    def __init__(self, options: Options, picture_address: Callable[[str], str]) -> None:
+    def __init__(self, options: BookChoices, picture_address: Callable[[str], str]) -> None:
         super().__init__()
         self.options, self.picture_address = options, picture_address
         self.written: list[str] = []

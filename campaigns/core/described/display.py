@@ -83,7 +83,7 @@ def _facts(columns: Iterable[Field], row: Row) -> Iterator[str]:
 
 
 @dataclass(frozen=True)
-class Line:
+class ChangeLine:
     """One field's change, in words."""
 
     label: str
@@ -91,18 +91,20 @@ class Line:
     after: str
 
 
-def change_line(label: str, field: Field | None, before: Value | None, after: Value | None) -> Line:
+def change_line(label: str, field: Field | None, before: Value | None, after: Value | None) -> ChangeLine:
     """Put one field's change into words. For a table, only the rows that differ are named."""
     if isinstance(before, tuple) and isinstance(after, tuple):
         old = "; ".join(row_in_words(field, row) for row in before if row not in after)
         new = "; ".join(row_in_words(field, row) for row in after if row not in before)
         if not (old or new):
             old, new = in_words(field, before), in_words(field, after)
-        return Line(label, old or "—", new or "—")
-    return Line(label, in_words(field, before), in_words(field, after))
+        return ChangeLine(label, old or "—", new or "—")
+    return ChangeLine(label, in_words(field, before), in_words(field, after))
 
 
-def lines(fields: Iterable[Field], differences: Mapping[str, tuple[Value | None, Value | None]]) -> list[Line]:
+def change_lines(
+    fields: Iterable[Field], differences: Mapping[str, tuple[Value | None, Value | None]]
+) -> list[ChangeLine]:
     """Put each difference into words, in the fields' order. A switch beside a field takes its label as a prefix."""
     said = []
     previous_label = ""

@@ -18,7 +18,7 @@ from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewers_o
 from campaigns.members.actions.campaigns import create_campaign, delete_campaign, update_campaign
 from campaigns.members.forms import CampaignForm, DeleteCampaignForm, NewCampaignForm
 from campaigns.models import Campaign, Role, Scene
-from campaigns.posts.display.posts import speaker_name
+from campaigns.posts.display.posts import post_speaker
 from web.pages import form_page, page, posted
 
 
@@ -45,7 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
             count = ngettext("%(count)s new", "%(count)s new", unread) % {"count": unread}
             cards[scene.campaign_id].unread.append((scene, count))
     unread_first = sorted(cards.values(), key=lambda card: not card.unread)
-    return render(request, "members/home.html", {"shelves": unread_first, "viewers": viewers})
+    return render(request, "members/home.html", {"cards": unread_first, "viewers": viewers})
 
 
 def new_campaign(request: HttpRequest) -> HttpResponse:
@@ -58,7 +58,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 def campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = campaign_viewer(request, campaign_id)
     scenes = sorted(scenes_with_unread([viewer]), key=lambda row: (not row[0].pinned, row[0].closed, row[0].order))
-    latest = {post.scene_id: (speaker_name(viewer, post).name, post.created_at) for post in latest_posts(viewer)}
+    latest = {post.scene_id: (post_speaker(viewer, post).name, post.created_at) for post in latest_posts(viewer)}
     rows = [(scene, unread, *latest.get(scene.id, ("", None))) for scene, unread in scenes]
     alone = viewer.is_gm and viewer.campaign.memberships.count() == 1
     context = {"viewer": viewer, "scenes": rows, "alone": alone, "partials": "scenes"}

@@ -18,7 +18,7 @@ from campaigns.core.viewers import Viewer
 from campaigns.extensions import on_pace_change
 from campaigns.models import Campaign, Persona, Scene
 from campaigns.models.pace import AwaitedPost, Pace
-from campaigns.pace.access import marks_in, pace_of
+from campaigns.pace.access import awaited_posts_in, pace_of
 from campaigns.pace.actions.reminders import set_alarm, update_reminders
 from web.middleware import time_zones
 from web.refusals import Refusal
@@ -119,10 +119,10 @@ def await_posts(viewer: Viewer, scene: Scene, persona_ids: Collection[str]) -> N
     position = next_position(viewer.campaign)
 
     def view(other: Viewer) -> list[str] | None:
-        return [mark.id for mark in marks_in(other, scene)] if can_read(other, scene) else None
+        return [mark.id for mark in awaited_posts_in(other, scene)] if can_read(other, scene) else None
 
     with live.announcing(viewer.campaign, view):
-        kept = {mark.persona_id for mark in marks_in(viewer, scene)} & set(persona_ids)
+        kept = {mark.persona_id for mark in awaited_posts_in(viewer, scene)} & set(persona_ids)
         scene.awaited.exclude(persona__in=kept).delete()
         AwaitedPost.objects.bulk_create(
             AwaitedPost(scene=scene, persona_id=each, position=position) for each in set(persona_ids) - kept

@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.models.notifications import Notification
 from accounts.notifications.actions import Notice, NoticeReader, once_per_reader
 from campaigns.core.access.personas import names_known
-from campaigns.core.notices import member, members, place_of
+from campaigns.core.notices import place_of, reader_in, viewers_of_reader
 from campaigns.core.viewers import Viewer
 from campaigns.extensions import wait_sources
 from campaigns.models.pace import Absence
@@ -33,7 +33,7 @@ def wait_notice(reading: NoticeReader, notification: Notification) -> Notice | N
 
 @once_per_reader
 def _seats(reading: NoticeReader) -> Seats:
-    return seats_of(members(reading).values())
+    return seats_of(viewers_of_reader(reading).values())
 
 
 @once_per_reader
@@ -59,7 +59,7 @@ def _wait_in_words(kind: str, seat: Seat, wait: Wait) -> str | None:
 
 @describes("paused", "resumed", "back")
 def campaign_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
-    if (viewer := member(reading, notification.subject)) is None:
+    if (viewer := reader_in(reading, notification.subject)) is None:
         return None
     if notification.kind != "back" and pace_of(viewer.campaign).paused != (notification.kind == "paused"):
         return None
@@ -74,7 +74,7 @@ def campaign_notice(reading: NoticeReader, notification: Notification) -> Notice
 @describes("absence", "standing-in")
 def absence_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
     absence = Absence.objects.filter(id=notification.subject).select_related("user", "stand_in").first()
-    viewer = member(reading, absence.campaign_id) if absence else None
+    viewer = reader_in(reading, absence.campaign_id) if absence else None
     if absence is None or viewer is None:
         return None
     said = absence_in_words(absence) if notification.kind == "absence" else _standing_in(viewer, absence)

@@ -14,7 +14,7 @@ from campaigns.markup.segments import MAX_ROLLS, Document, Segment, Splitter, ti
 from campaigns.markup.tags import MarkupError
 from campaigns.models import LoggedRoll, Persona, Picture, Post
 from campaigns.posts.access import sees_picture
-from campaigns.posts.actions.rolling import Readers, ReadRoll, Roller, RollOrder
+from campaigns.posts.actions.rolling import ParsedRoll, Readers, Roller, RollOrder
 from web.refusals import Refusal
 
 # "[[@2]]" puts the second waiting roll at that point of the text.
@@ -43,7 +43,7 @@ class Composition:
     recipients: list[str] | None
     document: Document
     # For each roll segment: the roll that it already has or the one to make, and who will read it.
-    rolls: list[tuple[LoggedRoll | ReadRoll, Readers]]
+    rolls: list[tuple[LoggedRoll | ParsedRoll, Readers]]
     pictures: list[Picture]
     roller: Roller
 
@@ -75,7 +75,7 @@ def compose(
             with _errors_on(field):
                 rolls.append((kept.get(segment.number) or _new_roll(roller, segment, waiting), readers))
     already_made = previous.rolls.count() if previous else len(waiting)
-    if already_made + sum(isinstance(roll, ReadRoll) for roll, _readers in rolls) > MAX_ROLLS:
+    if already_made + sum(isinstance(roll, ParsedRoll) for roll, _readers in rolls) > MAX_ROLLS:
         raise Refusal(_("A post can have 100 rolls at most."), "body")
     return Composition(
         body=sources["body"],
@@ -150,7 +150,7 @@ def _roll_segments(segments: tuple[Segment, ...], readers: Readers) -> Iterator[
             yield from _roll_segments(segment.children, named if readers is None else named & set(readers))
 
 
-def _new_roll(roller: Roller, segment: Segment, waiting: Sequence[LoggedRoll]) -> LoggedRoll | ReadRoll:
+def _new_roll(roller: Roller, segment: Segment, waiting: Sequence[LoggedRoll]) -> LoggedRoll | ParsedRoll:
     if not (found := _WAITING.fullmatch(segment.text)):
         return roller.read(RollOrder(segment.text, reason=segment.label))
     if not 0 < int(found[1]) <= len(waiting):

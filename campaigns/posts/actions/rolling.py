@@ -46,7 +46,7 @@ class RollOrder:
 
 
 @dataclass(frozen=True)
-class ReadRoll:
+class ParsedRoll:
     """A roll that has been understood, and can no longer fail."""
 
     what: dice.Expression | Attempt
@@ -63,7 +63,7 @@ class Roller:
         self.checks = viewer.campaign.rules.checks
         self.sheet = next((found.values_of(persona) for found in extensions.sheets), None) if persona else None
 
-    def read(self, order: RollOrder) -> ReadRoll:
+    def read(self, order: RollOrder) -> ParsedRoll:
         """Work out what an order asks for, or refuse it. No die is rolled."""
         modifier, check, difficulty, label = order.modifier, order.check, order.difficulty, order.reason
         if order.expression or not check:
@@ -77,7 +77,7 @@ class Roller:
                 if self.sheet and expression.uses_sheet:
                     expression = self.checks.hindered(self.sheet, expression)
                     penalties = self.checks.penalties(self.sheet)
-                return ReadRoll(
+                return ParsedRoll(
                     replace(expression, target=difficulty, label=None), label, penalties + _typed_modifier(modifier)
                 )
             check, modifier = expression.check, modifier + (constant(expression.tree) or 0)
@@ -85,9 +85,9 @@ class Roller:
             raise Refusal(_("Checks need a speaker with an approved sheet."), "check")
         attempt = Attempt(check, difficulty, _typed_modifier(modifier), order.parameters, order.opposed)
         Refusal.check(self.checks.problems(self.sheet, attempt))
-        return ReadRoll(attempt, label)
+        return ParsedRoll(attempt, label)
 
-    def make(self, read: ReadRoll, scene: Scene, readers: Readers, **marks: bool) -> LoggedRoll:
+    def make(self, read: ParsedRoll, scene: Scene, readers: Readers, **marks: bool) -> LoggedRoll:
         """Roll the dice, apply any change to the sheet, and log the roll. `marks` are as for `log_roll`."""
         if isinstance(read.what, Attempt):
             checked = self.checks.roll(self.sheet or {}, read.what, dice.SecureDice())

@@ -20,7 +20,7 @@ from campaigns.markup.segments import Document, Segment
 from campaigns.models import LoggedRoll, Persona, Post, Revision, Scene, Voice
 from campaigns.posts.actions.composing import Composition, Draft, compose
 from campaigns.posts.actions.post_notifications import notify_of_mentions, notify_of_post
-from campaigns.posts.actions.rolling import ReadRoll, speaker_persona, widen
+from campaigns.posts.actions.rolling import ParsedRoll, speaker_persona, widen
 from campaigns.search.index import index_post
 from web.limits import count_write
 from web.refusals import Refusal
@@ -179,7 +179,7 @@ def _store(
     """Make a composition's new rolls, and save the post with everything that is derived from its text."""
     placed = []
     for roll, readers in composition.rolls:
-        if isinstance(roll, ReadRoll):
+        if isinstance(roll, ParsedRoll):
             roll = composition.roller.make(roll, post.scene, readers, added_later=added_later)
         elif added_later and roll.id in _in_plain_tags(post.document):
             widen(roll, readers)

@@ -23,7 +23,7 @@ from campaigns.markup.segments import Document, Segment
 from campaigns.markup.tags import literal
 from campaigns.models import LoggedRoll, Persona, Post, Voice
 from campaigns.posts.actions.composing import Composition
-from campaigns.posts.actions.rolling import ReadRoll
+from campaigns.posts.actions.rolling import ParsedRoll
 from campaigns.posts.display.chips import RollView
 from engine.contract.checks import Attempt
 
@@ -89,7 +89,7 @@ def initials(name: str) -> str:
     return (words[0][0] + words[-1][0]).upper() if len(words) > 1 else name.strip()[:2]
 
 
-def speaker_name(viewer: Viewer, post: Post, author: str = "") -> Speaker:
+def post_speaker(viewer: Viewer, post: Post, author: str = "") -> Speaker:
     """A post's speaker. Pass the `author`'s name where it is known already, to save looking it up."""
     if post.persona_id:
         return Speaker.of(viewer, viewer.all_personas[post.persona_id])
@@ -138,7 +138,7 @@ def _present(viewer: Viewer, post: Post, author: str, rolls: list[RollView]) -> 
         scene_id=post.scene_id,
         voice=post.voice,
         kind=post.kind,
-        speaker=speaker_name(viewer, post, author),
+        speaker=post_speaker(viewer, post, author),
         author=author,
         created_at=post.created_at,
         story=story,
@@ -189,7 +189,7 @@ def preview(viewer: Viewer, composition: Composition) -> Preview:
     return Preview(story, notes, "" if recipients is None else audience_in_words(viewer, recipients))
 
 
-def _describe_unrolled(viewer: Viewer, read: ReadRoll) -> str:
+def _describe_unrolled(viewer: Viewer, read: ParsedRoll) -> str:
     language, what = get_language(), read.what
     if isinstance(what, Attempt):
         check = viewer.campaign.rules.checks.find(what.check)
@@ -216,7 +216,7 @@ def quotation(viewer: Viewer, post: Post) -> str:
             return ""
         return literal(f"({view.label or view.roll.notation}: {view.roll.total})")
 
-    name = re.sub(r"[\[\]]", "", speaker_name(viewer, post).name)
+    name = re.sub(r"[\[\]]", "", post_speaker(viewer, post).name)
     return f"[quote={name}]\n{html.visible_source(document.story, secrets=(), stand_in=in_words)}\n[/quote]\n\n"
 
 

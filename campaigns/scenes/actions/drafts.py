@@ -42,7 +42,7 @@ class Submission:
     roll_token: str = ""
 
 
-class Overtaken(Exception):
+class UnreadPosts(Exception):
     """Posts arrived that the writer should read first. Nothing has been posted or rolled."""
 
     def __init__(self, posts: list[Post]) -> None:
@@ -113,7 +113,7 @@ def send_roll(viewer: Viewer, scene: Scene, order: RollOrder, seen: Seen, submis
 def _require_up_to_date(viewer: Viewer, scene: Scene, submission: Submission) -> None:
     require_open(viewer, scene)
     if posts := posts_since(viewer, scene, submission.seen):
-        raise Overtaken(posts)
+        raise UnreadPosts(posts)
 
 
 @transaction.atomic

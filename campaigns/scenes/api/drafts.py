@@ -134,7 +134,7 @@ def post_draft(request: Request, scene_id: str, sent: Sent) -> Reply:
         return posts.describe_one(
             viewer, actions.send_post(viewer, scene, posts.as_draft(viewer, _describe_version(version)), submission)
         )
-    except actions.Overtaken as overtaken:
+    except actions.UnreadPosts as overtaken:
         raise Refusal(_("Others have posted since. Read their posts first."), "seen") from overtaken
 
 

@@ -39,7 +39,7 @@ def composer_context(
 ) -> dict[str, object]:
     """What the composer's template needs. An unbound form is filled from the viewer's draft."""
     saved_drafts = saved_drafts_of(viewer, scene) if may_have(viewer, scene, "draft") else SavedDrafts()
-    context: dict[str, object] = {"viewer": viewer, "scene": scene, "form": form, "desk": saved_drafts}
+    context: dict[str, object] = {"viewer": viewer, "scene": scene, "form": form, "saved_drafts": saved_drafts}
     if not form.is_bound:
         context |= {"quote": form.initial["body"], "quote_restricted": form.initial["recipients"] is not None}
         if saved := saved_drafts.current:
@@ -95,7 +95,7 @@ def write(request: HttpRequest, scene_id: str) -> HttpResponse:
     composer = _Composer(request, viewer, scene, read_submission(request.POST), bound_form(request, viewer), stamp)
     try:
         return _INTENTS.get(intent, _post)(composer)
-    except drafts.Overtaken as unread:
+    except drafts.UnreadPosts as unread:
         composer.context["arrived"] = present(viewer, unread.posts)
         composer.submission = replace(composer.submission, seen=unread.posts[-1].id)
         return _show_again(composer)

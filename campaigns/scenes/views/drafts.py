@@ -35,7 +35,7 @@ def save(request: HttpRequest, scene_id: str) -> HttpResponse:
             "outcome": outcome,
             "newer": {"entries": newer.entries, "stamp": newer.stamp, "token": newer.token} if newer else None,
             "token": new_token(),
-            "versions": render_to_string("scenes/set_aside.html", {"desk": saved}),
+            "versions": render_to_string("scenes/set_aside.html", {"saved_drafts": saved}),
         }
     )
 

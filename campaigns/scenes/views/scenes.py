@@ -47,7 +47,7 @@ def _read_posts(request: HttpRequest, viewer: Viewer, scene: Scene, *, show_firs
     old_mark = scenes.mark_read(viewer, scene, shown.posts[-1].position) if shown.posts else 0
     unread_ids = (post.id for post in shown.posts if post.position > old_mark and post.author_id != viewer.user.id)
     return {
-        "stretch": shown,
+        "post_page": shown,
         "posts": present(viewer, shown.posts),
         "first_unread": next(unread_ids, "") if old_mark and show_first_unread else "",
     }

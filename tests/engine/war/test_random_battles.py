@@ -122,7 +122,7 @@ def test_any_position_has_an_aftermath_that_can_be_stored_and_settled(rounds):
             for s in SIDES
         }
         houses = {side: war.House({"power": 20}, units=tuple(roster[side])) for side in SIDES}
-        aftermath = war.reckon(CATALOGUES, state, houses, war.Stakes(winner="red"), KeyedDice(b"after"))
+        aftermath = war.work_out_aftermath(CATALOGUES, state, houses, war.Stakes(winner="red"), KeyedDice(b"after"))
         assert msgspec.json.decode(msgspec.json.encode(aftermath), type=war.Aftermath) == aftermath
         for side, house in war.settle(aftermath, houses).items():
             assert min(house.resources.values()) >= 0

@@ -1,7 +1,7 @@
 from django.http import QueryDict
 from django.utils.http import urlencode
 
-from campaigns.library.actions import Contents, save_handout, save_note, set_bookmark
+from campaigns.library.actions import HandoutContents, save_handout, save_note, set_bookmark
 from campaigns.models import Post
 from campaigns.posts.actions.pictures import upload_picture
 from campaigns.scenes.actions.drafts import save_draft
@@ -34,9 +34,9 @@ def plant_handouts(world):
     secret = f"[private=Ana]{marker('lore-secret', 'ana')} ![]({picture.get_absolute_url()})[/private]"
     readers = [world.luis.id, world.spy.id]
     handouts = [
-        save_handout(world.gm, Contents("Lore", f"Open. {secret}", None, "lore", marker("handout-notes"))),
-        save_handout(world.gm, Contents(marker("letter-title", "luis"), marker("letter", "luis"), readers)),
-        save_handout(world.gm, Contents(marker("unshared-title"), marker("unshared"))),
+        save_handout(world.gm, HandoutContents("Lore", f"Open. {secret}", None, "lore", marker("handout-notes"))),
+        save_handout(world.gm, HandoutContents(marker("letter-title", "luis"), marker("letter", "luis"), readers)),
+        save_handout(world.gm, HandoutContents(marker("unshared-title"), marker("unshared"))),
     ]
     world.secret(handouts[1].id, "luis")
     world.cover("picture", picture)

@@ -26,10 +26,10 @@ Showing
     While orders are written, `order_toward` says what a tap means, and `as_deployed` and `difficulties` show a draft.
 
 Afterwards
-    `reckon` gives an `Aftermath` to preview and amend, and `settle` applies it to the houses.
+    `work_out_aftermath` gives an `Aftermath` to preview and amend, and `settle` applies it to the houses.
 """
 
-from engine.systems.d6.war.aftermath import Aftermath, Fate, Share, Stakes, reckon, settle
+from engine.systems.d6.war.aftermath import Aftermath, Fate, Share, Stakes, settle, work_out_aftermath
 from engine.systems.d6.war.battle import Battle, is_stalled
 from engine.systems.d6.war.battle_view import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
 from engine.systems.d6.war.battlefields import (
@@ -45,10 +45,10 @@ from engine.systems.d6.war.drafting import (
     as_deployed,
     difficulties,
     gives_cover,
-    idle_choices,
     likeliest_order,
     order_toward,
     supersedes,
+    unused_parameters,
 )
 from engine.systems.d6.war.fog import seen_by_side
 from engine.systems.d6.war.ground import EDGES, Area, Ground
@@ -130,7 +130,6 @@ __all__ = [
     "gives_cover",
     "house_rule_groups",
     "house_rule_refusals",
-    "idle_choices",
     "is_stalled",
     "lieutenants_allowed",
     "likeliest_order",
@@ -143,7 +142,6 @@ __all__ = [
     "reach",
     "ready_field",
     "ready_field_choices",
-    "reckon",
     "resource_name",
     "roll_house",
     "save_unit",
@@ -153,4 +151,6 @@ __all__ = [
     "standing_order_in_words",
     "supersedes",
     "unspent",
+    "unused_parameters",
+    "work_out_aftermath",
 ]

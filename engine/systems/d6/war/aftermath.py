@@ -1,6 +1,6 @@
 """What a battle leaves behind: glory, spoils, survivors and the dead.
 
-`reckon` works it out, the GM may change any part with `msgspec.structs.replace`, and `settle` applies it.
+`work_out_aftermath` works it out, the GM may change any part with `msgspec.structs.replace`, and `settle` applies it.
 """
 
 from collections.abc import Mapping
@@ -95,7 +95,7 @@ def glory(own: int, enemy: int, defeated: int) -> int:
     return min(4, max(1, (defeated + 2) // 3)) + for_the_odds
 
 
-def reckon(
+def work_out_aftermath(
     catalogues: Catalogues, state: State, houses: Mapping[str, House], stakes: Stakes, dice: RoundDice
 ) -> Aftermath:
     """Work out a battle's aftermath.

@@ -47,12 +47,12 @@ def calculations(house_rules: Readable) -> Mapping[str, Calculation]:
                 _house(given).resources, domains=domains if held else (), forts=forts if held else (), units=units
             )
         stakes = aftermath.Stakes("domain", flag(given, "keeps_domain"), winner=word(given, "winner") or None)
-        reckoned = aftermath.reckon(catalogues, state, before, stakes, dice)
+        worked_out = aftermath.work_out_aftermath(catalogues, state, before, stakes, dice)
         results: Values = {}
-        for side, house in aftermath.settle(reckoned, before).items():
+        for side, house in aftermath.settle(worked_out, before).items():
             results |= _written(f"{side}.", house.resources) | dict(_holdings(side, house))
-            results |= {f"{fate.unit}.lost": fate.lost for fate in reckoned.shares[side].fates}
-            results |= {f"{leader}.dead": True for leader in reckoned.shares[side].dead_leaders}
+            results |= {f"{fate.unit}.lost": fate.lost for fate in worked_out.shares[side].fates}
+            results |= {f"{leader}.dead": True for leader in worked_out.shares[side].dead_leaders}
         return results
 
     found = (new_house, raise_unit, glory, lieutenants, after_battle)

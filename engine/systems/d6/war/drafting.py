@@ -61,7 +61,7 @@ def gives_cover(rules: Battle, state: State, square: Square) -> bool:
     return painted in rules.catalogues.terrain and rules.catalogues.terrain[painted].cover
 
 
-def idle_choices(rules: Battle, state: State, order: Order) -> set[str]:
+def unused_parameters(rules: Battle, state: State, order: Order) -> set[str]:
     """Return the parameters of a drafted order that are unset and have no use as things stand."""
 
     def named_unit(parameter: str) -> Unit | None:

@@ -12,7 +12,7 @@ from msgspec.structs import astuple, replace
 from engine.board import Board, Square
 from engine.rounds.state import State
 from engine.systems.d6.war.house_rules import Catalogues, FortKind, Terrain
-from engine.systems.d6.war.marks import FORT_FIGURES, FORTS, GATE_HEALTH, SIDES, gate_damage, gate_opened, sapped
+from engine.systems.d6.war.marks import FORTS, GATE_HEALTH, SIDES, gate_damage, gate_opened, sapped
 from engine.values import Readable, Row, Values, word
 from engine.words import text
 
@@ -158,10 +158,6 @@ class Ground:
 
     def admits(self, square: Square, moves: str) -> bool:
         return self.features.get(square, OPEN).admits(moves) and self.board.holds(square)
-
-    def figure(self, key: str) -> int:
-        """Return one of the GM's figures for gates and walls, by the key of its setting."""
-        return next(mark for mark in FORT_FIGURES if mark.key == key).of(self)
 
     def gate_health(self, square: Square) -> int:
         return max(0, GATE_HEALTH.of(self) - gate_damage(square).of(self))
