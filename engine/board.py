@@ -62,21 +62,34 @@ class Board(Struct, frozen=True, forbid_unknown_fields=True):
         self, start: Square, goal: Square, passable: Callable[[Square], bool], within: int = 0
     ) -> tuple[Square, ...]:
         """Find the shortest walk to `within` steps of the goal, or as near as possible. It leaves out the start."""
-
-        def remoteness(square: Square) -> tuple[int, int]:
-            return square.steps_to(goal), (square.x - goal.x) ** 2 + (square.y - goal.y) ** 2
-
-        came_from, frontier, best = {start: start}, deque([start]), start
-        while frontier and best.steps_to(goal) > within:
+        came_from, frontier = {start: start}, deque([start])
+        best, least = start, start.steps_to(goal)
+        while frontier and least > within:
             square = frontier.popleft()
-            for near in sorted(self.around(square), key=remoteness):
-                if near not in came_from and passable(near):
+            x, y = square
+            for dx, dy, steps_left in _steps_towards(goal.x - x, goal.y - y):
+                # A plain pair equals the square, and is much quicker to make.
+                if (x + dx, y + dy) in came_from:
+                    continue
+                near = Square(x + dx, y + dy)
+                if self.holds(near) and passable(near):
                     came_from[near] = square
                     frontier.append(near)
-                    if near.steps_to(goal) < best.steps_to(goal):
-                        best = near
+                    if steps_left < least:
+                        best, least = near, steps_left
         path = []
         while best != start:
             path.append(best)
             best = came_from[best]
         return tuple(reversed(path))
+
+
+@lru_cache(maxsize=4 * MAX_SIDE**2)
+def _steps_towards(across: int, down: int) -> tuple[tuple[int, int, int], ...]:
+    """Return the eight steps, the most direct first, each with the steps then left to a goal that far away."""
+
+    def remoteness(step: tuple[int, int]) -> tuple[int, int]:
+        x, y = across - step[0], down - step[1]
+        return max(abs(x), abs(y)), x * x + y * y
+
+    return tuple((*step, remoteness(step)[0]) for step in sorted(_STEPS, key=remoteness))

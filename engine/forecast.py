@@ -1,4 +1,4 @@
-"""Plays a fight or a battle many times over, with nobody declaring, to see how it tends to go."""
+"""Plays a fight or a battle many times over, on everyone's tactics, to see how it tends to go."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
 from engine.dice import KeyedDice
-from engine.rounds.declaring import declarers_views
+from engine.rounds.exchanges import USUAL_TEMPO, Progress, Tempo
 from engine.rounds.inputs import Inputs
-from engine.rounds.loop import Resolution, resolve
+from engine.rounds.loop import resolve
 from engine.rounds.state import WINNER, State
+from engine.rounds.turning_points import PlayedRound
 
-MAX_ROUNDS = 40
+MAX_ROUNDS = 100
 # A fight in which nobody rolls and nothing changes for this many rounds is going nowhere.
 IDLE_ROUNDS = 3
 # Margins of error are at 95% confidence.
@@ -38,8 +39,9 @@ class Estimate(Struct, frozen=True):
 class Tally(Struct, frozen=True):
     """Counts over some runs; tallies of different runs add up.
 
-    `wins` go by side. A run that nobody wins is `drawn` if it ended and `unfinished` if not. `lengths` count the runs
-    that ended, by their rounds. `falls` and `deaths` go by piece: the dead have fallen too; those who fled have not.
+    `wins` go by side. A run that nobody wins is `drawn` if it ended and `unfinished` if not. `lengths` and
+    `exchanges` count the runs that ended, by how many rounds and exchanges they took. `falls` and `deaths` go by piece:
+    the dead have fallen too; those who fled have not. `deadly` counts the runs in which a player's piece died.
     """
 
     runs: int = 0
@@ -49,6 +51,8 @@ class Tally(Struct, frozen=True):
     lengths: dict[int, int] = {}
     falls: dict[str, int] = {}
     deaths: dict[str, int] = {}
+    exchanges: dict[int, int] = {}
+    deadly: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -59,6 +63,8 @@ class Tally(Struct, frozen=True):
             lengths=_merged(self.lengths, other.lengths),
             falls=_merged(self.falls, other.falls),
             deaths=_merged(self.deaths, other.deaths),
+            exchanges=_merged(self.exchanges, other.exchanges),
+            deadly=self.deadly + other.deadly,
         )
 
     def chance(self, count: int) -> Estimate:
@@ -81,14 +87,29 @@ class Tally(Struct, frozen=True):
         return Estimate(mean, max(0, mean - reach), mean + reach)
 
 
+def percentile(counts: Mapping[int, int], percent: int) -> int | None:
+    """Given the runs by value, return the least value that this share of them did not pass; None with no runs."""
+    total, so_far = sum(counts.values()), 0
+    for value in sorted(counts):
+        so_far += counts[value]
+        if so_far * 100 >= total * percent:
+            return value
+    return None
+
+
 class Run(Struct, frozen=True):
     """One playing of the fight, which can be put down between rounds. `number` alone decides its dice."""
 
     number: int
     state: State
+    # The ids of the players' pieces, and the campaign's tempo, which together decide where each exchange ends.
+    players: frozenset[str] = frozenset()
+    tempo: int = USUAL_TEMPO
     played: int = 0
     counted: int = 0
     idle: int = 0
+    exchanges: int = 0
+    progress: Progress = Progress()
 
     @property
     def is_over(self) -> bool:
@@ -97,17 +118,24 @@ class Run(Struct, frozen=True):
     def next_round(self, rules: ConflictRules) -> "Run":
         """Play one more round, and return the run as it then stands."""
         # The key is public and owes nothing to any round's secret, so a forecast tells nothing of the real dice.
-        resolution = _play_round(rules, self.state, KeyedDice(f"forecast/{self.number}/{self.played}".encode()))
-        assert resolution.state
-        busy = any(event.rolls or event.changes for event in resolution.events)
-        counted = self.counted if rules.is_preliminary(self.state) else self.counted + 1
-        return Run(
-            self.number, resolution.state, played=self.played + 1, counted=counted, idle=0 if busy else self.idle + 1
+        latest = _play_round(rules, self.state, KeyedDice(f"forecast/{self.number}/{self.played}".encode()))
+        assert latest.resolution.state
+        busy = any(event.rolls or event.changes for event in latest.resolution.events)
+        progress = self.progress.after(rules, latest, self.players, Tempo(self.tempo))
+        return replace(
+            self,
+            state=latest.resolution.state,
+            played=self.played + 1,
+            counted=self.counted if rules.is_preliminary(self.state) else self.counted + 1,
+            idle=0 if busy else self.idle + 1,
+            exchanges=self.exchanges + 1 if progress.stop else self.exchanges,
+            progress=Progress() if progress.stop else progress,
         )
 
     def tally(self, rules: ConflictRules) -> Tally:
         """Count this one run, as it stands."""
         state, winner = self.state, WINNER.of(self.state)
+        dead = [piece.id for piece in state.pieces if rules.is_dead(piece)]
         return Tally(
             runs=1,
             wins={winner: 1} if state.decided and winner else {},
@@ -115,29 +143,33 @@ class Run(Struct, frozen=True):
             unfinished=0 if state.decided else 1,
             lengths={self.counted: 1} if state.decided else {},
             falls={piece.id: 1 for piece in state.pieces if rules.has_fallen(piece)},
-            deaths={piece.id: 1 for piece in state.pieces if rules.is_dead(piece)},
+            deaths=dict.fromkeys(dead, 1),
+            exchanges={self.exchanges: 1} if state.decided else {},
+            deadly=0 if self.players.isdisjoint(dead) else 1,
         )
 
 
-def forecast(rules: ConflictRules, state: State, numbers: Iterable[int]) -> Tally:
+def forecast(
+    rules: ConflictRules, state: State, numbers: Iterable[int], players: Iterable[str] = (), tempo: int = USUAL_TEMPO
+) -> Tally:
     """Play the runs that have these numbers to their end, and add up how they went."""
-    tally = Tally()
+    tally, own = Tally(), frozenset(players)
     for number in numbers:
-        run = Run(number, state)
+        run = Run(number, state, own, tempo)
         while not run.is_over:
             run = run.next_round(rules)
         tally += run.tally(rules)
     return tally
 
 
-def _play_round(rules: ConflictRules, state: State, dice: KeyedDice) -> Resolution:
-    """Play a round with everyone's likely orders, giving each question its usual answer."""
-    inputs = Inputs({piece.id: rules.likely_order(known, piece) for piece, known in declarers_views(rules, state)})
+def _play_round(rules: ConflictRules, state: State, dice: KeyedDice) -> PlayedRound:
+    """Play a round in which nobody stays in hiding, giving each question its usual answer."""
+    inputs = Inputs(plans={piece.id: {"leaves_cover": True} for piece in rules.declarers(state)})
     while True:
         resolution = resolve(rules, state, inputs, dice)
         question = resolution.question
         if question is None:
-            return resolution
+            return PlayedRound(state, inputs, resolution)
         answer = question.usual or question.choices[0].value
         inputs = replace(inputs, answers=inputs.answers | {question.address: answer})
 

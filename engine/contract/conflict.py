@@ -1,28 +1,36 @@
 """What a system says about a fight or a battle."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from engine.contract.odds import Odds
-from engine.contract.sheets import SheetRules, Vitals
-from engine.fields import Choice, Field, Problem
+from engine.contract.sheets import SheetRules, Vitals, hurt_level
+from engine.contract.tactics import GET_AWAY, PLAIN, PRESS, TACTICS, USES_TACTICS, Intent, Resource
+from engine.dice import Dice, Modifier, Roll, parse, roll
+from engine.fields import Choice, Field, Problem, choices
 from engine.rounds import audience
 from engine.rounds.audience import Audience, Onlooker
-from engine.rounds.inputs import Declaration, Slot
+from engine.rounds.events import Event
+from engine.rounds.inputs import Declaration, Order, Slot, with_usual_parameters
 from engine.rounds.state import DECIDED, HIDDEN, WINNER, Piece, State
 from engine.rounds.table import Table
-from engine.words import Text, message
+from engine.values import Values
+from engine.words import Text, message, text
 
 
 class ConflictRules(ABC):
-    """A fight or a battle. `slots`, `problems` and `standing_order` get a state without what the piece cannot see."""
+    """A fight or a battle. Whatever offers, checks or chooses orders gets a state without what the piece cannot see."""
 
     # False where the harm done is left to the GM, so that playing on without one decides nothing.
     can_be_forecast = True
     # The parameters that most declarations leave as they are, which the form folds away in this order.
     fine_print: tuple[str, ...] = ("trigger", "fallback")
+    # False where those who declare do not themselves fight, so that a plan has no target and no life to watch.
+    picks_targets = True
+    # True where a tactic adds to the orders that were declared, as a battle plan fills a leader's unused ones.
+    plans_fill_orders = False
 
     @abstractmethod
     def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
@@ -30,7 +38,7 @@ class ConflictRules(ABC):
 
     @abstractmethod
     def standing_order(self, state: State, piece: Piece) -> Declaration:
-        """Return what the piece does when nobody declares for it. This is an NPC's default too."""
+        """Return the piece's plain blows: the simplest thing for it to do when nobody declares for it."""
 
     @abstractmethod
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
@@ -64,7 +72,7 @@ class ConflictRules(ABC):
         return None
 
     def likely_order(self, state: State, piece: Piece) -> Declaration:
-        """Return what the piece does in a forecast: its standing order, but without staying in hiding for ever."""
+        """Return the piece's standing order for when it is to come out of hiding."""
         return self.standing_order(state, replace(piece, marks=piece.marks | {HIDDEN.key: False}))
 
     def has_fallen(self, piece: Piece) -> bool:
@@ -127,3 +135,80 @@ class ConflictRules(ABC):
     def conclude(self, table: Table) -> None:
         """Play what happens to the pieces when the fight ends."""
         return
+
+    # Tactics. Of any other piece they may read only what everyone sees: its place, effects, rank and `hurt_level`.
+
+    def tactics(self) -> tuple[Choice, ...]:
+        """List the tactics that a plan can name."""
+        return choices("round.tactic-", *TACTICS)
+
+    def usual_tactic(self, state: State, piece: Piece) -> str:
+        """Return the tactic of a piece for which none has been chosen."""
+        return PRESS if USES_TACTICS.of(state) else PLAIN
+
+    def purse(self) -> tuple[Resource, ...]:
+        """List what a tactic can spend."""
+        return ()
+
+    def follow_tactic(self, state: State, piece: Piece, intent: Intent) -> Declaration:
+        """Return good, legal orders for an intent. The default is to flee where that is meant, or deal plain blows."""
+        offered = (action.key for slot in self.slots(state, piece)[:1] for action in slot.actions)
+        if intent.tactic == GET_AWAY and "flee" in offered:
+            return (Order("flee"),)
+        return self.plain_blows(state, piece, intent)
+
+    def plain_blows(self, state: State, piece: Piece, intent: Intent) -> Declaration:
+        """Return the standing order against the intent's target, or against whoever it can if that is impossible."""
+        passed_over = {foe.id for foe in intent.targets[1:]}
+        # A standing order goes for a foe in sight, so the others are put out of sight.
+        hidden: Values = {HIDDEN.key: True}
+        pieces = (replace(each, marks=each.marks | hidden) if each.id in passed_over else each for each in state.pieces)
+        orders = self.likely_order(replace(state, pieces=tuple(pieces)), piece)
+        slots = self.slots(state, piece)
+        if any(self.problems(state, piece, with_usual_parameters(slots, orders))):
+            return self.likely_order(state, piece)
+        return orders
+
+    def keeps_out_when_absent(self, state: State, piece: Piece) -> bool:
+        """Say whether its sheet has the piece hold back or flee, and not follow its tactic, while nobody plays it."""
+        return False
+
+    def life(self, piece: Piece) -> tuple[int, int]:
+        """Return what keeps the piece standing, and its maximum. The default is its first bar."""
+        bars = self.vitals(piece).bars
+        return (bars[0].value, bars[0].maximum) if bars else (1, 1)
+
+    def hurt_level(self, piece: Piece) -> int:
+        """Return how hurt the piece looks, from 0 up. It must tell no more than `Vitals.state` does."""
+        return hurt_level(*self.life(piece))
+
+    def was_harmed(self, before: Piece, after: Piece) -> bool:
+        return self.life(after)[0] < self.life(before)[0]
+
+    def turning_point(self, before: State, after: State, events: Sequence[Event]) -> str:
+        """Return the key of a phrase that says why this round ends its exchange, or "" if this system has no reason."""
+        return ""
+
+    # Morale
+
+    def morale_roll(self, table: Table, piece: Piece, *, shaky: bool) -> Roll:
+        """Roll, with the purpose "morale", for whether the piece's side holds. The default is 2d6 for 7, or 9."""
+        needed = 9 if shaky else 7
+
+        def throw(dice: Dice, extra: tuple[Modifier, ...]) -> Roll:
+            return replace(roll(parse(f"2d6 vs {needed}"), dice, extra), label=text("round.morale"))
+
+        return table.roll(piece, "morale", throw)
+
+    def steadiness(self, piece: Piece) -> int:
+        """Rate the piece's nerve. On a side with no leader, the steadiest rolls."""
+        return 0
+
+    def can_flee(self, state: State, piece: Piece) -> bool:
+        """Say whether a piece whose side has broken can get away: nothing stops it, and it is not hemmed in."""
+        if any(effect.stops for effect in piece.effects):
+            return False
+        if not (state.board and piece.square):
+            return True
+        foes = (other for other in state.pieces if other.side != piece.side and other.square and not other.hidden)
+        return sum(self.is_active(foe) and state.in_reach(piece, foe) for foe in foes) < 2

@@ -127,10 +127,15 @@ class SheetRules(ABC):
                 yield problem(field.key, field.rule, "sheet.locked", field=field.label)
 
 
+def hurt_level(value: int, maximum: int) -> int:
+    """Grade how hurt someone still standing looks, from 0 for unhurt to 3 for badly hurt."""
+    if value >= maximum:
+        return 0
+    if value * 4 <= maximum:
+        return 3
+    return 1 if value * 4 > maximum * 3 else 2
+
+
 def state_in_words(value: int, maximum: int) -> Text:
     """Say how hurt someone still standing looks."""
-    if value >= maximum:
-        return text("sheet.unhurt")
-    if value * 4 <= maximum:
-        return text("sheet.badly-hurt")
-    return text("sheet.scratched" if value * 4 > maximum * 3 else "sheet.hurt")
+    return text(("sheet.unhurt", "sheet.scratched", "sheet.hurt", "sheet.badly-hurt")[hurt_level(value, maximum)])

@@ -1,13 +1,15 @@
 """What a piece may declare. All of it is worked out from what that piece can see, so no refusal gives anything away."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
-from engine.fields import Field, Problem, field_problems, problem, with_defaults
+from engine.fields import Field, Problem, field_problems, problem
 from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import NO_ORDER, SOMETHING_ELSE, Action, Declaration, Order, Slot
+from engine.rounds.inputs import find_action as find_action
+from engine.rounds.inputs import with_usual_parameters as with_usual_parameters
 from engine.rounds.state import Piece, State
 from engine.values import word
 from engine.words import text
@@ -48,15 +50,6 @@ def complete(rules: ConflictRules, state: State, piece: Piece, orders: Declarati
     return with_usual_parameters(rules.slots(state, piece), orders)
 
 
-def with_usual_parameters(slots: Iterable[Slot], orders: Declaration) -> Declaration:
-    """Give every parameter that was left out its default."""
-    completed = list(orders)
-    for index, (slot, order) in enumerate(zip(slots, orders, strict=False)):
-        if action := find_action(slot, order):
-            completed[index] = Order(order.action, with_defaults(action.fields, order.parameters))
-    return tuple(completed)
-
-
 def declaration_problems(rules: ConflictRules, state: State, piece: Piece, orders: Declaration) -> list[Problem]:
     """List why orders cannot be declared. A problem's field is `<slot index>.<parameter>`, or `<slot index>.action`."""
     slots = offer(rules, state, piece)
@@ -69,10 +62,6 @@ def declaration_problems(rules: ConflictRules, state: State, piece: Piece, order
     ]
     known = known_to(rules, state, piece)
     return problems or list(rules.problems(known, piece, complete(rules, known, piece, orders)))
-
-
-def find_action(slot: Slot, order: Order) -> Action | None:
-    return next((action for action in slot.actions if action.key == order.action), None)
 
 
 def _order_problems(slot: Slot, order: Order) -> list[Problem]:

@@ -1,9 +1,11 @@
 """What people put into a round: declarations, the GM's overrides and rulings, and answers."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from engine.dice.results import Outcome
-from engine.fields import Choice, Field
+from engine.fields import Choice, Field, with_defaults
 from engine.values import Values
 from engine.words import Message, Text
 
@@ -85,3 +87,18 @@ class Inputs(Struct, frozen=True):
     overrides: tuple[Override, ...] = ()
     rulings: tuple[Ruling, ...] = ()
     answers: dict[str, str] = {}
+    # By piece id. See `engine.rounds.plans`.
+    plans: dict[str, Values] = {}
+
+
+def find_action(slot: Slot, order: Order) -> Action | None:
+    return next((action for action in slot.actions if action.key == order.action), None)
+
+
+def with_usual_parameters(slots: Iterable[Slot], orders: Declaration) -> Declaration:
+    """Give every parameter that was left out its default."""
+    completed = list(orders)
+    for index, (slot, order) in enumerate(zip(slots, orders, strict=False)):
+        if action := find_action(slot, order):
+            completed[index] = Order(order.action, with_defaults(action.fields, order.parameters))
+    return tuple(completed)

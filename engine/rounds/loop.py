@@ -1,4 +1,4 @@
-"""Plays one round of any system: rulings, the system's own turns, timed effects, and who has won."""
+"""Plays one round of any system: rulings, the system's own turns, timed effects, morale, and who has won."""
 
 from collections.abc import Callable
 
@@ -7,12 +7,15 @@ from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
 from engine.dice import KeyedDice, RoundDice
-from engine.rounds.declaring import complete, declarers_views
+from engine.rounds.declaring import complete
 from engine.rounds.events import Event
-from engine.rounds.inputs import Inputs, Override, Question, Ruling
+from engine.rounds.inputs import Declaration, Inputs, Override, Question, Ruling
+from engine.rounds.morale import check_morale
+from engine.rounds.plans import keep_plans
 from engine.rounds.rulings import apply_rulings
 from engine.rounds.state import State
 from engine.rounds.table import Paused, Table
+from engine.rounds.tactics import choose_orders, remember_round
 
 
 class Resolution(Struct, frozen=True):
@@ -23,26 +26,31 @@ class Resolution(Struct, frozen=True):
     question: Question | None = None
     # Overrides, rulings and answers (by address) that point at something which no longer happens.
     lost: tuple[Override | Ruling | str, ...] = ()
+    # By piece: the orders that it had, declared or not, and the id of the foe that it set out after.
+    orders: dict[str, Declaration] = {}
+    targets: dict[str, str] = {}
 
 
 def resolve(rules: ConflictRules, state: State, inputs: Inputs, dice: RoundDice) -> Resolution:
-    """Play a round. Whoever has not declared follows their standing order."""
-    declarations = {}
-    for piece, known in declarers_views(rules, state):
-        orders = inputs.declarations.get(piece.id) or rules.standing_order(known, piece)
-        declarations[piece.id] = complete(rules, known, piece, orders)
+    """Play a round. Whoever has not declared follows their tactic."""
+    chosen = choose_orders(rules, state, inputs)
+    pieces = {piece.id: piece for piece in state.pieces}
+    declarations = {key: complete(rules, each.known, pieces[key], each.orders) for key, each in chosen.items()}
 
     def play_round(table: Table) -> None:
+        keep_plans(table)
         apply_rulings(rules, table, "start")
         rules.play(table, declarations)
         apply_rulings(rules, table, "end")
         _end_effects(table)
+        remember_round(rules, table, chosen)
+        check_morale(rules, table, {key: each.plan for key, each in chosen.items()})
         rules.judge(table)
 
     resolution = play(Table(state, inputs, dice, rules.who_sees), play_round)
-    if resolution.state is None:
-        return resolution
-    return replace(resolution, state=replace(resolution.state, round=state.round + 1))
+    after = replace(resolution.state, round=state.round + 1) if resolution.state else None
+    targets = {key: each.target for key, each in chosen.items() if each.target}
+    return replace(resolution, state=after, orders=declarations, targets=targets)
 
 
 def conclude(rules: ConflictRules, state: State) -> Resolution:

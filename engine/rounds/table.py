@@ -42,6 +42,8 @@ class Table:
         self.events: list[Event] = []
         self.reached: set[str] = set()
         self.deeds: set[tuple[str, str]] = set()
+        # By attacker's id, whom they last attacked in this round.
+        self.attacked: dict[str, str] = {}
         self._dice, self._who_sees = dice, who_sees
         self._state = state
         # Pieces change far more often than the whole state is read, so `state` catches up with them when asked.

@@ -61,11 +61,14 @@ def aim(
     target = state.find(word(order.parameters, "target"))
     present = target is not None and target.in_view
     if target and present and possible(target) and (rules.is_active(target) or fallback == "same"):
+        table.attacked[piece.id] = target.id
         return target
-    others = [foe for foe in foes(rules, state, piece) if fallback in ("nearest", foe.id) and possible(foe)]
-    if others:
-        table.tell("round.fallback", "round.falls-back", piece=piece, target=others[0])
-        return others[0]
+    # Asking whether an attack is possible can mean searching for a path, so stop at the first foe for whom it is.
+    others = (foe for foe in foes(rules, state, piece) if fallback in ("nearest", foe.id) and possible(foe))
+    if other := next(others, None):
+        table.attacked[piece.id] = other.id
+        table.tell("round.fallback", "round.falls-back", piece=piece, target=other)
+        return other
     out_of_reach = target and present and rules.is_active(target)
     table.tell("round.fallback", "round.out-of-reach" if out_of_reach else "round.no-target", piece=piece)
     return None

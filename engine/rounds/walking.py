@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.board import Square
+from engine.board import Board, Square
 from engine.contract.conflict import ConflictRules
 from engine.fields import Field, Problem, problem
 from engine.rounds.inputs import Order
@@ -11,6 +11,8 @@ from engine.rounds.table import Table
 from engine.rounds.targets import foes
 from engine.values import word
 from engine.words import text
+
+_FOES_TO_SHUN = 8
 
 
 def destination_fields(state: State, piece: Piece) -> tuple[Field, ...]:
@@ -41,7 +43,7 @@ def path_towards(
     def passable(square: Square) -> bool:
         return square not in blocked and not (square in seen and square.steps_to(goal) <= within)
 
-    steps = max(1, int(metres // state.board.metres))
+    steps = _steps_in(state.board, metres)
     path = state.board.route(piece.square, goal, passable, within)[:steps]
     if within and path and path[-1] in others.keys() - seen:
         # Stopping short of a target for no visible reason would give away whoever hides there.
@@ -74,8 +76,13 @@ def path_on_turn(rules: ConflictRules, table: Table, piece: Piece, goal: Square,
 
 def can_close(rules: ConflictRules, state: State, piece: Piece, target: Piece, metres: float) -> bool:
     """Say whether the target is in reach, or would be after walking that far."""
+    here, there = piece.square, target.square
+    if not (state.board and here and there) or here.steps_to(there) <= 1:
+        return True
+    if here.steps_to(there) - 1 > _steps_in(state.board, metres):
+        return False
     path = approach(rules, state, piece, target, metres)
-    return state.in_reach(piece, target) or bool(path and target.square and path[-1].steps_to(target.square) <= 1)
+    return bool(path) and path[-1].steps_to(there) <= 1
 
 
 def walk(table: Table, piece: Piece, path: tuple[Square, ...], rule: str) -> None:
@@ -83,3 +90,31 @@ def walk(table: Table, piece: Piece, path: tuple[Square, ...], rule: str) -> Non
     if path and table.state.board:
         metres = len(path) * table.state.board.metres
         table.tell(rule, "round.moves", piece=piece, metres=metres, arrow=table.move(piece, path[-1]))
+
+
+def retreat(rules: ConflictRules, state: State, piece: Piece, metres: float) -> Square | None:
+    """Return the free square within that walk which is furthest from the foes, if it is further than the piece is."""
+    board, here = state.board, piece.square
+    if not (board and here and metres > 0):
+        return None
+    taken = {other.square for other in state.pieces if not other.hidden and rules.is_active(other)}
+    dangers = [square for foe in foes(rules, state, piece) if (square := foe.square)]
+    # Only the nearest few can be the nearest after one move.
+    nearest, blocked = dangers[:_FOES_TO_SHUN], set(dangers)
+    if not nearest:
+        return None
+    reached, edge = {here: 0}, [here]
+    for steps in range(1, _steps_in(board, metres) + 1):
+        found = (near for square in edge for near in board.around(square) if near not in reached)
+        edge = [square for square in dict.fromkeys(found) if square not in blocked]
+        reached.update(dict.fromkeys(edge, steps))
+
+    def safety(square: Square) -> tuple[int, int]:
+        return min(map(square.steps_to, nearest)), -reached[square]
+
+    best = max((square for square in reached if square == here or square not in taken), key=safety)
+    return None if best == here else best
+
+
+def _steps_in(board: Board, metres: float) -> int:
+    return max(1, int(metres // board.metres))

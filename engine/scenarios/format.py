@@ -3,17 +3,20 @@
 import codecs
 import re
 import tomllib
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine import systems
 from engine.board import MAX_SIDE, Board
 from engine.contract.system import FIGHT
+from engine.rounds.exchanges import MOST_ROUNDS, USUAL_TEMPO
 from engine.rounds.inputs import Override, Ruling
 from engine.values import Cell, Row, Values
 
-FORMAT = 1
+# The latest. A file that names no format is in the first.
+FORMAT = 2
 MAX_STEPS = 1_000
 _PASTING_FAULTS = {
     "\u00a0\u2007\u2009\u202f": "a non-breaking space: type a plain one",
@@ -61,6 +64,23 @@ class RoundStep(Scripted, tag="round"):
     overrides: tuple[Override, ...] = ()
     rulings: tuple[Ruling, ...] = ()
     answers: dict[str, str] = {}
+    plans: dict[str, Values] = {}
+
+
+class LaterRound(Struct, forbid_unknown_fields=True):
+    """The dice and the GM's hand in a round of an exchange after its first."""
+
+    dice: dict[str, tuple[int, ...]] = {}
+    overrides: tuple[Override, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+    answers: dict[str, str] = {}
+
+
+class ExchangeStep(RoundStep, tag="exchange"):
+    """A round, and then more on everyone's plans until a turning point."""
+
+    tempo: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = USUAL_TEMPO
+    later: tuple[LaterRound, ...] = ()
 
 
 class CheckStep(BaseStep, tag="check"):
@@ -111,12 +131,12 @@ class EndStep(BaseStep, tag="end"):
     pass
 
 
-Step = RoundStep | CheckStep | SheetStep | SetStep | JoinStep | DowntimeStep | CalculateStep | EndStep
+Step = RoundStep | ExchangeStep | CheckStep | SheetStep | SetStep | JoinStep | DowntimeStep | CalculateStep | EndStep
 
 
 class Scenario(Struct, forbid_unknown_fields=True):
     system: str
-    format: int = FORMAT
+    format: int = 1
     title: str = ""
     conflict: str = FIGHT
     rules: tuple[str, ...] = ()
@@ -145,6 +165,8 @@ def read_scenario(content: bytes) -> Scenario:
         raise ScenarioError(f"There is no system “{scenario.system}”. Choose from {', '.join(systems.discover())}.")
     if len(scenario.steps) > MAX_STEPS:
         raise ScenarioError(f"A scenario can have {MAX_STEPS} steps at most.")
+    if scenario.format < 2 and any(isinstance(step, ExchangeStep) for step in scenario.steps):
+        raise ScenarioError("An `exchange` step needs `format = 2`.")
     board = scenario.board
     if board and not (0 < board.width <= MAX_SIDE and 0 < board.height <= MAX_SIDE and board.metres > 0):
         raise ScenarioError(f"A board has 1 to {MAX_SIDE} squares a side, each at least 1 metre across.")

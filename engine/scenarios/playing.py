@@ -11,16 +11,21 @@ from engine.contract.downtime import Plan
 from engine.dice import Dice, DiceError, KeyedDice, Modifier, Roll, ScriptedDice
 from engine.fields import Problem, field_problems
 from engine.rounds import loop
-from engine.rounds.declaring import declaration_problems
+from engine.rounds.declaring import declaration_problems, known_to
 from engine.rounds.events import Event
+from engine.rounds.exchanges import Tempo, play_exchange
 from engine.rounds.inputs import Declaration, Inputs, Order, Question
+from engine.rounds.morale import nerve_field, rank_field
+from engine.rounds.plans import plan_problems
+from engine.rounds.ranks import ARRIVING
 from engine.rounds.state import Piece, State
 from engine.scenarios import facts
 from engine.scenarios import format as steps
 from engine.scenarios.facts import Facts
 from engine.scenarios.format import Entrant, Scenario, ScenarioError, Step
+from engine.scenarios.sides import as_in_a_new_campaign, players_in
 from engine.values import Values, word
-from engine.words import text
+from engine.words import Text, text
 
 
 class Outcome(Struct, omit_defaults=True):
@@ -95,16 +100,19 @@ class _Game:
             raise ScenarioError(f"`conflict` must be one of: {', '.join(self.system.conflicts)}.")
         self.rules = self.system.conflicts[scenario.conflict]
         _raise_for(field_problems(self.rules.settings(), scenario.marks))
+        self.format = scenario.format
         self.state = State(marks=scenario.marks, board=scenario.board)
         self.written_sheets: dict[str, Values] = {}
         self.seeded = KeyedDice(f"{seed}/start".encode())
+        self.step_number = 0
         self.step_facts: Facts = {}
         for entrant in scenario.pieces:
             self.join(entrant)
 
     def play(self, number: int, step: Step) -> Outcome:
         """Play one step, and hold what comes of it against what it expects."""
-        self.seeded, self.step_facts = KeyedDice(f"{self.seed}/{number}".encode()), {}
+        self.step_number, self.step_facts = number, {}
+        self.seeded = KeyedDice(f"{self.seed}/{number}".encode())
         outcome = self.outcome(Outcome(str(step.__struct_config__.tag), self.state.round), step)
         if "refused" not in step.expect:
             _raise_for(outcome.problems)
@@ -119,6 +127,8 @@ class _Game:
 
     def outcome(self, blank: Outcome, step: Step) -> Outcome:
         match step:
+            case steps.ExchangeStep():
+                return self.exchange(blank, step)
             case steps.RoundStep():
                 return self.round(blank, step)
             case steps.CheckStep():
@@ -132,7 +142,7 @@ class _Game:
             case steps.EndStep():
                 return self.resolved(blank, loop.conclude(self.rules, self.state))
             case steps.JoinStep():
-                self.join(step.piece)
+                self.join(step.piece, late=True)
             case steps.SetStep(actor=""):
                 self.state = replace(self.state, marks=self.state.marks | step.marks)
             case steps.SetStep():
@@ -148,7 +158,7 @@ class _Game:
     def put(self, piece: Piece) -> None:
         self.state = self.state.with_piece(piece)
 
-    def join(self, entrant: Entrant) -> None:
+    def join(self, entrant: Entrant, *, late: bool = False) -> None:
         if self.state.find(entrant.id) or not entrant.id or "/" in entrant.id:
             raise ScenarioError(f"Each piece needs an id of its own, with no slash in it: “{entrant.id}”.")
         written = (self.written_sheets[self.piece(entrant.like).id] if entrant.like else {}) | entrant.sheet
@@ -169,28 +179,63 @@ class _Game:
         # What the file states outright, such as wounds already taken, stands.
         stated = {key: value for key, value in written.items() if not isinstance(value, tuple)}
         self.put(replace(piece, sheet=sheet | stated))
+        if self.format > 1:
+            self.admit(self.piece(entrant.id), late=late)
 
-    def round(self, blank: Outcome, step: steps.RoundStep) -> Outcome:
+    def admit(self, piece: Piece, *, late: bool) -> None:
+        """Give a piece that has just joined what it would have in a new campaign."""
+        _raise_for(field_problems([rank_field()], piece.marks), f"{piece.id}: ")
+        _raise_for(field_problems([nerve_field(piece.side, Text.plain(piece.side))], self.state.marks))
+        if late:
+            self.put(replace(piece, marks=piece.marks | {ARRIVING.key: True}))
+        self.state = as_in_a_new_campaign(self.rules, self.state)
+
+    def inputs(self, step: steps.RoundStep) -> tuple[Inputs, tuple[Problem, ...]]:
+        """Read what a step puts into its first round, and what is wrong with that."""
         declarations: dict[str, Declaration] = {}
         for line in step.declare:
-            order = Order(
-                word(line, "action"), {key: value for key, value in line.items() if key not in ("actor", "action")}
-            )
+            parameters = {key: value for key, value in line.items() if key not in ("actor", "action")}
             actor = self.piece(word(line, "actor")).id
-            declarations[actor] = (*declarations.get(actor, ()), order)
-        problems = tuple(
-            found
-            for actor, orders in declarations.items()
-            for found in declaration_problems(self.rules, self.state, self.piece(actor), orders)
-        )
+            declarations[actor] = (*declarations.get(actor, ()), Order(word(line, "action"), parameters))
+        problems: list[Problem] = []
+        for actor, orders in declarations.items():
+            problems += declaration_problems(self.rules, self.state, self.piece(actor), orders)
+        for actor, plan in step.plans.items():
+            piece, for_player = self.piece(actor), actor in players_in(self.state)
+            known = known_to(self.rules, self.state, piece)
+            problems += plan_problems(self.rules, known, piece, plan, for_player=for_player)
+        return Inputs(declarations, step.overrides, step.rulings, step.answers, step.plans), tuple(problems)
+
+    def round(self, blank: Outcome, step: steps.RoundStep) -> Outcome:
+        inputs, problems = self.inputs(step)
         if problems:
             return replace(blank, problems=problems)
         dice = _PartlyScripted(step.dice, self.seeded)
-        inputs = Inputs(declarations, step.overrides, step.rulings, step.answers)
         resolution = loop.resolve(self.rules, self.state, inputs, dice)
         if not resolution.question:
             dice.check_all_used()
         return self.resolved(blank, resolution)
+
+    def exchange(self, blank: Outcome, step: steps.ExchangeStep) -> Outcome:
+        first, problems = self.inputs(step)
+        if problems:
+            return replace(blank, problems=problems)
+        inputs = [first, *(Inputs({}, later.overrides, later.rulings, later.answers) for later in step.later)]
+        scripts = [step.dice, *(later.dice for later in step.later)]
+        thrown: list[_PartlyScripted] = []
+
+        def dice(index: int) -> _PartlyScripted:
+            seeded = KeyedDice(f"{self.seed}/{self.step_number}/{index}".encode())
+            thrown.append(_PartlyScripted(scripts[index] if index < len(scripts) else {}, seeded))
+            return thrown[-1]
+
+        exchange = play_exchange(self.rules, self.state, inputs, dice, players_in(self.state), Tempo(step.tempo))
+        for played, scripted in zip(exchange.rounds, thrown, strict=True):
+            if not played.resolution.question:
+                scripted.check_all_used()
+        whole = replace(exchange.rounds[-1].resolution, events=exchange.events)
+        results: Facts = {"rounds": len(exchange.rounds), "stopped_by": exchange.stop.reason}
+        return replace(self.resolved(blank, whole), results=results)
 
     def resolved(self, blank: Outcome, resolution: loop.Resolution) -> Outcome:
         self.state, self.step_facts = resolution.state or self.state, facts.of_resolution(resolution)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from engine import systems
-from engine.scenarios import ScenarioError, play_scenario, read_scenario
+from engine.scenarios import Played, Scenario, ScenarioError, play_scenario, read_scenario
 from engine.scenarios.report import report
 from tirada.commands import BadInput, Subcommands, print_json
 
@@ -17,14 +17,19 @@ def register(subcommands: Subcommands) -> None:
     parser.set_defaults(run=run)
 
 
-def run(options: argparse.Namespace) -> None:
+def play_file(path: Path, seed: int = 0) -> tuple[Scenario, Played]:
+    """Read a scenario file and play its steps."""
     try:
-        scenario = read_scenario(options.file.read_bytes())
-        played = play_scenario(scenario, options.seed)
+        scenario = read_scenario(path.read_bytes())
+        return scenario, play_scenario(scenario, seed)
     except OSError as error:
-        raise BadInput(f"Cannot read {options.file}: {error.strerror}.") from error
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
     except ScenarioError as error:
-        raise BadInput(f"{options.file}: {error}") from error
+        raise BadInput(f"{path}: {error}") from error
+
+
+def run(options: argparse.Namespace) -> None:
+    scenario, played = play_file(options.file, options.seed)
     if options.json:
         print_json(played)
     else:
