@@ -20,8 +20,8 @@ from combat.models.board import Backdrop
 from engine.contract.conflict import ConflictRules
 from engine.contract.system import FIGHT
 from engine.dice import KeyedDice
-from engine.rounds.declaring import known_to, offer, with_usual_parameters
-from engine.rounds.inputs import Inputs, Order, Override, Question, Ruling, Slot
+from engine.rounds.declaring import known_to, offer
+from engine.rounds.inputs import Inputs, Order, Override, Question, Ruling, Slot, with_usual_parameters
 from engine.rounds.loop import Resolution, resolve
 from engine.rounds.state import Piece, State
 from engine.values import Values

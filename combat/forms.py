@@ -18,9 +18,8 @@ from combat.display.words import side_name, sides
 from combat.fight import Fight
 from combat.models import Combatant
 from engine.fields import with_defaults
-from engine.rounds.declaring import find_action
 from engine.rounds.events import EventRoll
-from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Override, Ruling, Slot
+from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Override, Ruling, Slot, find_action
 from engine.rounds.state import Piece
 from engine.words import text
 

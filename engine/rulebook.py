@@ -17,6 +17,8 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     text: Text
     # Choices made where the published game is silent or contradicts itself.
     rulings: tuple[Text, ...] = ()
+    # What the source needs but leaves out, taken from public summaries of the published game.
+    filled_in: tuple[Text, ...] = ()
 
 
 class Chapter(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

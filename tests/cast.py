@@ -16,13 +16,19 @@ FIGHTER = {"skill_brawl": 4, "skill_stealth": 3, "skill_notice": 2}
 
 
 class Cast:
-    """Roles are "gm", "ana", "luis", "spectator" and "outsider". `game` has the demo's shortcuts to the actions."""
+    """Roles are "gm", "ana", "luis", "spectator" and "outsider". `game` has the demo's shortcuts to the actions.
 
-    def __init__(self, system="ryf", sheet=None, house_rules=None):
+    Its fights are plain blows, a round at a time, unless it has `tactics` as a new campaign does.
+    """
+
+    def __init__(self, system="ryf", sheet=None, house_rules=None, tactics=False):
         self.users = {role: UserFactory(username=role) for role in ("gm", "ana", "luis", "spectator", "outsider")}
         table = Table(self.users["gm"], self.users["ana"], self.users["luis"])
         self.game = table.campaign("The Mill", system, "en", "", house_rules)
         self.campaign = self.game.campaign
+        if not tactics:
+            self.campaign.tempo, self.campaign.uses_tactics = 1, False
+            self.campaign.save()
         accept_invite(self.users["spectator"], create_invite(self.gm, "spectator").token)
         self.sheet = sheet or (FIGHTER if system == "ryf" else {})
         self.ana = self.game.character(self.users["ana"], "Ana", "", self.sheet)

@@ -3,6 +3,7 @@
 Every page links one stylesheet, `styles.css`, which is joined here from the files of static/css/.
 """
 
+import fnmatch
 import hashlib
 import shutil
 import tempfile
@@ -46,8 +47,13 @@ class VersionedStorage(StaticFilesStorage):
 def _styles() -> bytes:
     """Join the shared stylesheets and then each feature's, so that a feature may override those below it."""
     features = (name for app in APPS for name in feature_names(app))
-    names = (f"css/{name}.css" for name in (*_SHARED_STYLES, *features))
-    return b"\n".join(_sources()[name].read_bytes() for name in names if name in _sources())
+    # A feature with much to style has several files, such as combat.css and then combat-orders.css.
+    patterns = (
+        pattern for name in (*_SHARED_STYLES, *features) for pattern in (f"css/{name}.css", f"css/{name}-*.css")
+    )
+    return b"\n".join(
+        _sources()[name].read_bytes() for pattern in patterns for name in fnmatch.filter(_sources(), pattern)
+    )
 
 
 def _gathered() -> Path:

@@ -34,7 +34,8 @@ class Column:
 @cache
 def columns_of(section: Section[Any]) -> tuple[Column, ...]:
     fields = {field.name: field for field in section.model._meta.get_fields()}
-    return tuple(_column(name, fields.get(name), section.shapes.get(name)) for name in section.columns.split())
+    names = [*section.columns.split(), *section.added.split()]
+    return tuple(_column(name, fields.get(name), section.shapes.get(name)) for name in names)
 
 
 def _column(name: str, field: Any, shape: Any) -> Column:
@@ -71,7 +72,9 @@ def _type_of(field: Any) -> Any:
 @cache
 def decoder_of(section: Section[Any]) -> msgspec.json.Decoder[Any]:
     """A decoder for a section's lines, which refuses a missing, unknown or ill-typed column."""
-    fields = [(column.name, column.type) for column in columns_of(section)]
+    columns, required = columns_of(section), len(section.columns.split())
+    fields: list[Any] = [(column.name, column.type) for column in columns[:required]]
+    fields += [(column.name, column.type | msgspec.UnsetType, msgspec.UNSET) for column in columns[required:]]
     return msgspec.json.Decoder(msgspec.defstruct(section.name, fields, forbid_unknown_fields=True))
 
 

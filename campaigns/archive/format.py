@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 FORMAT = "tirada-campaign"
-VERSION = 1
+VERSION = 2
 MANIFEST = "manifest.json"
 # An id wherever it stands in a line: in a column, inside JSON, in a roll's address or in a picture's.
 ID = re.compile(rb"(?<![a-z0-9])[a-z0-9]{14}(?![a-z0-9])")

@@ -32,6 +32,7 @@ from campaigns.pace.actions.reminders import set_alarm
 from campaigns.posts.actions.composing import secret_readers
 from engine import systems
 from engine.dice import Roll
+from engine.rounds.exchanges import MOST_ROUNDS
 from engine.values import Values
 from web.middleware import time_zones
 
@@ -63,7 +64,8 @@ add_sections(
         "id",
         "id name description gm_notes system language house_rules open_sheets open_declarations show_amendments "
         "ended clock created_at",
-        shapes={"house_rules": Values},
+        added="tempo uses_tactics",
+        shapes={"house_rules": Values, "tempo": Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]},
         omitted="public",
         on_import=_check_campaign,
     ),

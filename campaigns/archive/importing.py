@@ -142,7 +142,7 @@ class Import:
 
     def _fill(self, checked: _CheckedRow, column: Column, value: Any) -> None:
         """Check one column's value, and put it on the row or among what goes with it."""
-        if column.kind == "extra":
+        if column.kind == "extra" or value is msgspec.UNSET:
             return
         if value is None:
             setattr(checked.row, column.field.attname, None)

@@ -37,7 +37,7 @@ class ImportedIds:
 
 @dataclass(frozen=True, eq=False)
 class Section(Generic[M]):
-    """One model's rows in the whole edition. `columns` and `omitted` are field names, split by spaces."""
+    """One model's rows in the whole edition. `columns`, `added` and `omitted` are field names, split by spaces."""
 
     name: str
     model: type[M]
@@ -46,6 +46,8 @@ class Section(Generic[M]):
     columns: str
     # The type of each JSON column, of each that is no field of the model, and of any that is narrower than its field.
     shapes: Mapping[str, Any] = field(default_factory=dict)
+    # More columns, which a file of version 1 lacks. There they keep the model's defaults.
+    added: str = ""
     # These start from their defaults, unless `on_import` works them out.
     omitted: str = ""
     order: str = "pk"

@@ -28,6 +28,10 @@ class Campaign(Identified):
     open_sheets = models.BooleanField(_("Players can read each other's sheets"), default=False)
     open_declarations = models.BooleanField(_("Allies see each other's declared actions"), default=False)
     show_amendments = models.BooleanField(_("Players are told when the GM changes a previewed round"), default=True)
+    # How many rounds a fight plays to a sitting. These two defaults are what a campaign had before there was a choice.
+    tempo = models.PositiveSmallIntegerField(default=1)
+    # Whether new fights give NPCs tactics, morale and ranks.
+    uses_tactics = models.BooleanField(default=False)
     ended = models.BooleanField(_("The campaign has ended"), default=False)
     # Those who are no members read its open scenes, and nothing that is kept from any player.
     public = models.BooleanField(_("Anyone can read this campaign"), default=False)

@@ -25,6 +25,7 @@ class Rule(Shape):
     title = Words()
     text = Words()
     rulings = s.ListField(child=Words())
+    filled_in = s.ListField(child=Words())
 
 
 class Chapter(Shape):

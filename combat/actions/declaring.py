@@ -17,7 +17,8 @@ from combat.display.words import orders_in_words
 from combat.fight import Fight
 from combat.models import Declaration, Encounter
 from engine.rounds import inputs
-from engine.rounds.declaring import declaration_problems, with_usual_parameters
+from engine.rounds.declaring import declaration_problems
+from engine.rounds.inputs import with_usual_parameters
 from engine.rounds.state import Piece
 from engine.values import Values
 from web.refusals import Refusal

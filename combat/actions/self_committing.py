@@ -16,8 +16,7 @@ from combat.actions.previewing import lock_round
 from combat.fight import Fight
 from combat.models import RoundResult
 from combat.models.clocks import RoundClock
-from engine.rounds.declaring import find_action
-from engine.rounds.inputs import SOMETHING_ELSE
+from engine.rounds.inputs import SOMETHING_ELSE, find_action
 from engine.rounds.state import Piece
 from engine.values import word
 from web.refusals import Refusal

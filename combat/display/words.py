@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 from campaigns.core.described.display import in_words
 from combat.fight import Fight
 from engine.fields import Field
-from engine.rounds.declaring import find_action
-from engine.rounds.inputs import Declaration, Override, Ruling
+from engine.rounds.inputs import Declaration, Override, Ruling, find_action
 from engine.rounds.marks import Mark, word_mark
 from engine.rounds.state import Piece, State
 from engine.values import Value

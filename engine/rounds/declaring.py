@@ -7,9 +7,16 @@ from msgspec.structs import replace
 from engine.contract.conflict import ConflictRules
 from engine.fields import Field, Problem, field_problems, problem
 from engine.rounds.audience import Onlooker
-from engine.rounds.inputs import NO_ORDER, SOMETHING_ELSE, Action, Declaration, Order, Slot
-from engine.rounds.inputs import find_action as find_action
-from engine.rounds.inputs import with_usual_parameters as with_usual_parameters
+from engine.rounds.inputs import (
+    NO_ORDER,
+    SOMETHING_ELSE,
+    Action,
+    Declaration,
+    Order,
+    Slot,
+    find_action,
+    with_usual_parameters,
+)
 from engine.rounds.state import Piece, State
 from engine.values import word
 from engine.words import text

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from msgspec import Struct
 
 from engine.contract.conflict import ConflictRules
-from engine.rounds.declaring import find_action, offer
-from engine.rounds.inputs import SOMETHING_ELSE, Declaration, Inputs
+from engine.rounds.declaring import offer
+from engine.rounds.inputs import SOMETHING_ELSE, Declaration, Inputs, find_action
 from engine.rounds.loop import Resolution
 from engine.rounds.morale import SIDE_BREAKS
 from engine.rounds.plans import life_line_crossed, plan_of, ward_of

@@ -46,7 +46,9 @@ def test_every_model_is_exported_or_left_out_for_a_reason():
 def test_every_field_of_an_exported_model_is_a_column_or_is_omitted_on_purpose(section):
     meta = section.model._meta
     fields = {field.name for field in (*meta.concrete_fields, *meta.many_to_many) if not field.auto_created}
-    assert fields - {*section.columns.split(), *section.omitted.split(), section.campaign} == set()
+    assert (
+        fields - {*section.columns.split(), *section.added.split(), *section.omitted.split(), section.campaign} == set()
+    )
     assert [column.name for column in columns_of(section) if column.type is None] == []
 
 

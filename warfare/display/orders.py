@@ -11,8 +11,7 @@ from combat.board import Drawing, Token, draw
 from combat.display.roster import pieces_for
 from combat.forms import SlotForm, draw_orders
 from engine.rounds.audience import Onlooker
-from engine.rounds.declaring import find_action
-from engine.rounds.inputs import NO_ORDER
+from engine.rounds.inputs import NO_ORDER, find_action
 from engine.systems.d6 import war
 from engine.systems.d6.war.marks import MORALE
 from engine.values import flag, word

@@ -10,8 +10,8 @@ from combat.fight import Fight
 from combat.forms import read_orders
 from engine.board import Square
 from engine.fields import with_defaults
-from engine.rounds.declaring import declaration_problems, find_action
-from engine.rounds.inputs import NO_ORDER, Declaration, Order
+from engine.rounds.declaring import declaration_problems
+from engine.rounds.inputs import NO_ORDER, Declaration, Order, find_action
 from engine.rounds.state import Piece
 from engine.systems.d6 import war
 from warfare.access.battles import rules_of

@@ -12,6 +12,7 @@ from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign, Membership, Role
 from engine import systems
+from engine.rounds.exchanges import USUAL_TEMPO
 from engine.words import fold
 from web.refusals import Refusal
 
@@ -32,7 +33,7 @@ def create_campaign(user: User, system: str, **settings: Unpack[CampaignSettings
     """Create a campaign, with the user as its GM."""
     if system not in systems.discover():
         raise Refusal(_("There is no such rule system."), "system")
-    campaign = Campaign.objects.create(system=system, **settings)
+    campaign = Campaign.objects.create(system=system, tempo=USUAL_TEMPO, uses_tactics=True, **settings)
     Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
     return campaign
 
