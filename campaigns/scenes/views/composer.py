@@ -17,14 +17,12 @@ from campaigns.core.access.scenes import open_scene
 from campaigns.core.scene_flags import may_have
 from campaigns.core.viewers import Viewer
 from campaigns.models import Post, Scene
-from campaigns.posts.actions import writing
 from campaigns.posts.actions.composing import compose
 from campaigns.posts.actions.pictures import upload_picture
 from campaigns.posts.actions.writing import speaker_of
 from campaigns.posts.display.chips import RollView
 from campaigns.posts.display.posts import present, preview
 from campaigns.posts.forms import PostForm, RollForm
-from campaigns.posts.views import open_editable_post
 from campaigns.scenes.access import last_seen, saved_drafts_of
 from campaigns.scenes.actions import drafts
 from campaigns.scenes.forms import HiddenFields, as_typed, read_submission, resume
@@ -202,19 +200,6 @@ def _with_entries(submission: drafts.Submission, entries: Entries) -> drafts.Sub
     return replace(submission, version=structs.replace(submission.version, entries=entries))
 
 
-def edit_post_page(request: HttpRequest, post_id: str) -> HttpResponse:
-    viewer, post = open_editable_post(request, post_id)
-    form = bound_form(request, viewer, post) if request.method == "POST" else PostForm(viewer, post=post)
-    context = {"viewer": viewer, "scene": post.scene, "edited": post, "form": form, "partials": "preview"}
-    if form.is_valid():
-        with shown_on(form):
-            if request.POST.get("intent") != "preview":
-                return redirect(writing.edit_post(viewer, post, form.draft()))
-            context["preview"] = preview(viewer, compose(viewer, form.draft(), post.persona, previous=post))
-    return page(request, "scenes/write.html", context, status=400 if form.errors else 200)
-
-
 urlpatterns = [
-    path("posts/<post_id>/edit/", edit_post_page, name="edit-post"),
     path("scenes/<scene_id>/write/", write, name="write"),
 ]
