@@ -20,10 +20,11 @@ from combat.models.board import Backdrop
 from engine.contract.conflict import ConflictRules
 from engine.contract.system import FIGHT
 from engine.dice import KeyedDice
-from engine.rounds.declaring import known_to, offer
+from engine.rounds.declaring import offer
 from engine.rounds.inputs import Inputs, Order, Override, Question, Ruling, Slot, with_usual_parameters
 from engine.rounds.loop import Resolution, resolve
 from engine.rounds.state import Piece, State
+from engine.rounds.tactics import Chosen, choose_orders
 from engine.values import Values
 from engine.words import Text
 from web.prepared import prepared
@@ -108,23 +109,51 @@ class Fight:
             self._offers[piece.id] = offer(self.rules, self.state, piece)
         return self._offers[piece.id]
 
-    def standing_order(self, piece: Piece) -> tuple[Order, ...]:
-        return self.rules.standing_order(known_to(self.rules, self.state, piece), piece)
+    def has_declared(self, piece_id: str) -> bool:
+        """Whether the piece has been given orders for this round. A plan alone does not count."""
+        return piece_id in self.declarations and not self.declarations[piece_id].is_only_a_plan
+
+    @cached_property
+    def chosen(self) -> dict[str, Chosen]:
+        """By piece, what each declarer will do as things stand, with its whole plan and its target."""
+        return choose_orders(self.rules, self.state, self.inputs)
 
     def orders_of(self, piece: Piece) -> tuple[Order, ...]:
-        """What the piece will do as things stand: its declaration, or else its standing order."""
-        if declaration := self.declarations.get(piece.id):
-            return declaration.orders
-        return with_usual_parameters(self.offer(piece), self.standing_order(piece))
+        """What the piece will do as things stand: what was declared, or else what its tactic gives."""
+        return with_usual_parameters(self.offer(piece), self.chosen[piece.id].orders)
+
+    def standing_order(self, piece: Piece) -> tuple[Order, ...]:
+        """What the piece would do if it had not been given orders."""
+        if not self.has_declared(piece.id):
+            return self.chosen[piece.id].orders
+        others = {key: orders for key, orders in self.inputs.declarations.items() if key != piece.id}
+        return choose_orders(self.rules, self.state, replace(self.inputs, declarations=others))[piece.id].orders
 
     @cached_property
     def inputs(self) -> Inputs:
+        sent = sorted(self.declarations.items())
         return Inputs(
-            {piece: declaration.orders for piece, declaration in sorted(self.declarations.items())},
+            {piece: declaration.orders for piece, declaration in sent if not declaration.is_only_a_plan},
             load(self.round.overrides, tuple[Override, ...]),
             load(self.round.rulings, tuple[Ruling, ...]),
             self.round.answers,
+            plans={piece: load_values(declaration.plan) for piece, declaration in sent if declaration.plan},
         )
+
+    @cached_property
+    def live_players(self) -> frozenset[str]:
+        """The ids of the pieces that players now play or command."""
+        own = {piece for piece, sheet in self.sheets.items() if sheet.persona.player_id}
+        pieces, gm_side = self.stored.pieces, self.encounter.gm_side
+        # Against a GM who commands a side, a player also gives the orders of the NPCs on their own.
+        sides = {piece.side for piece in pieces if piece.id in own} - {gm_side} if gm_side else set()
+        return frozenset(piece.id for piece in pieces if (piece.commander or piece.id) in own or piece.side in sides)
+
+    @cached_property
+    def players(self) -> frozenset[str]:
+        """The players' pieces as they were when the round was locked, so that a preview does not shift."""
+        frozen = self.round.frozen.get("players") if self.round.frozen else None
+        return self.live_players if frozen is None else frozenset(frozen)
 
     @cached_property
     def resolution(self) -> Resolution | None:

@@ -49,7 +49,7 @@ def _unfinished_rounds(encounter_ids: Collection[str]) -> QuerySet[Round]:
 
 def undeclared(seat: Seat, fight: Fight) -> list[Piece]:
     """Return the pieces that a person still has to declare for: the players' own, and a side that the GM commands."""
-    missing = (piece for piece in fight.declarers.values() if piece.id not in fight.declarations)
+    missing = (piece for piece in fight.declarers.values() if not fight.has_declared(piece.id))
     return [p for p in missing if player_of(seat.viewer, fight, p) or p.side == fight.encounter.gm_side]
 
 

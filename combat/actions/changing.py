@@ -74,7 +74,9 @@ def store_state(fight: Fight, state: State) -> None:
 def freeze(fight: Fight) -> None:
     """Store on the round the sheets and house rules that it is played with, so that later edits do not change it."""
     sheets = {piece: fight.live_state.piece(piece).sheet for piece in fight.sheets}
-    fight.round.frozen = dump({"sheets": sheets, "house_rules": fight.campaign.house_rules})
+    fight.round.frozen = dump(
+        {"sheets": sheets, "house_rules": fight.campaign.house_rules, "players": sorted(fight.live_players)}
+    )
     fight.round.save(update_fields=["frozen"])
 
 

@@ -69,7 +69,7 @@ def _is_ready(seat: Seat, fight: Fight) -> bool:
     return (
         current.previewed_at is None
         and all(player_of(viewer, fight, piece) in seat.away for piece in undeclared(seat, fight))
-        and any(player_of(viewer, fight, p) for p in fight.declarers.values() if p.id in fight.declarations)
+        and any(player_of(viewer, fight, p) for p in fight.declarers.values() if fight.has_declared(p.id))
         and not any(_needs_ruling(fight, piece) for piece in fight.declarers.values())
         # What was declared before an undo answered a result that may no longer stand.
         and not undone.filter(round__number__gte=current.number - 1).exists()

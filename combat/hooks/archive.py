@@ -32,6 +32,7 @@ class FrozenRound(Struct):
 
     sheets: dict[str, Values]
     house_rules: Values
+    players: list[str] | None = None
 
 
 add_sections(
@@ -61,7 +62,8 @@ add_sections(
         Declaration,
         "round__encounter__scene__campaign",
         "round piece stored_orders post declared_at",
-        {"stored_orders": tuple[Order, ...]},
+        {"stored_orders": tuple[Order, ...], "plan": Values},
+        added="plan",
     ),
     Section(
         "amendments",

@@ -46,11 +46,14 @@ class Round(Identified):
 
 
 class Declaration(models.Model):
-    """A piece's orders for a round, and the post that went with them."""
+    """A piece's orders for a round, its plan for the rounds after, and the post that went with them."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="declarations")
     piece = models.CharField(max_length=40)
-    stored_orders = models.JSONField()
+    # Empty when only a plan was sent, as when the GM changes an NPC's tactic.
+    stored_orders = models.JSONField(default=list)
+    # The values of `plan_fields` that were sent.
+    plan = models.JSONField(default=dict)
     post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")
     declared_at = models.DateTimeField(default=timezone.now)
 
@@ -60,6 +63,10 @@ class Declaration(models.Model):
     @property
     def orders(self) -> tuple[Order, ...]:
         return load(self.stored_orders, tuple[Order, ...])
+
+    @property
+    def is_only_a_plan(self) -> bool:
+        return bool(self.plan) and not self.stored_orders
 
 
 class Amendment(models.Model):
