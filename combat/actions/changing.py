@@ -31,11 +31,13 @@ def reloaded(encounter: Encounter) -> Fight:
 
 
 @contextmanager
-def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, running: bool = True) -> Iterator[Fight]:
+def changing(
+    viewer: Viewer, encounter: Encounter, *, public: bool = False, running: bool = True, number: int | None = None
+) -> Iterator[Fight]:
     """Lock the campaign, yield the fight as it then stands, and afterwards tell those who should know of the change.
 
     Unless the change is `public`, a player is told only if what they can see has changed. With `running`, a fight that
-    is over is refused.
+    is over is refused. `number` is the open round as the sender saw it, if they said.
     """
     viewer.require_play()
     with transaction.atomic():
@@ -43,6 +45,8 @@ def changing(viewer: Viewer, encounter: Encounter, *, public: bool = False, runn
         fight = reloaded(encounter)
         if running and not fight.encounter.running:
             raise Refusal(_("This fight is over."))
+        if number not in (None, fight.round.number):
+            raise Refusal(_("That round is over. Read what has happened since, and try again."))
         scene, was_running = fight.encounter.scene, fight.encounter.running
         watchers = [] if public else _non_gm_readers(viewer.campaign, scene)
         before = {watcher.user.id: _fingerprint(watcher, fight) for watcher in watchers}

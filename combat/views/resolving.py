@@ -22,6 +22,12 @@ from web.pages import confirm_page, form_page, posted, whole_number
 from web.refusals import Refusal
 
 
+def round_seen(request: HttpRequest) -> int | None:
+    """Return the number of the round that was open on the page which sent this, if it says."""
+    sent = request.POST.get("round") or request.GET.get("round")
+    return whole_number(sent, default=-1) if sent else None
+
+
 def _preview_url(fight: Fight) -> str:
     return f"{fight.encounter.get_absolute_url()}#round"
 
