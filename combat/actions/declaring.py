@@ -1,6 +1,7 @@
-"""Declaring actions, and answering the one question that a round may stop for."""
+"""Declaring actions and plans, and answering the one question that a round may stop for."""
 
 import hashlib
+from functools import partial
 
 from django.http import Http404
 from django.utils import timezone
@@ -13,9 +14,10 @@ from campaigns.posts.actions.composing import Draft
 from campaigns.posts.actions.writing import edit_post, write_post
 from combat.access.encounters import commanded_declarer, commands, player_of, question_for
 from combat.actions.changing import amend, changing
-from combat.display.words import orders_in_words
+from combat.display.words import change_in_words, orders_in_words
 from combat.fight import Fight
 from combat.models import Declaration, Encounter
+from combat.plans import fields_of_plan, problems_of_plan, sent_plan
 from engine.rounds import inputs
 from engine.rounds.declaring import declaration_problems
 from engine.rounds.inputs import with_usual_parameters
@@ -32,23 +34,52 @@ def declare(
     orders: inputs.Declaration,
     story: str = "",
     number: int | None = None,
+    plan: Values | None = None,
 ) -> Post | None:
     """Store a piece's orders for the open round, and return the post that goes with them, if there is one.
 
-    `story` is the text of that post. `number` is the round that the sender had in mind.
+    `story` is the text of that post. `number` is the round that the sender had in mind. `plan` is laid over
+    whatever has already been sent for the rounds after this one.
     """
     with changing(viewer, encounter) as fight:
         piece = commanded_declarer(viewer, fight, piece_id)
-        if number not in (None, fight.round.number):
-            raise Refusal(_("That round is over. Read what happened, and declare for the new one."))
-        if fight.round.locked and not viewer.is_gm:
-            raise Refusal(_("The GM is resolving this round, so declarations are locked."))
-        Refusal.check(declaration_problems(fight.rules, fight.state, piece, orders))
+        _require_open_round(viewer, fight, number)
+        problems = declaration_problems(fight.rules, fight.state, piece, orders)
+        Refusal.check([*problems, *problems_of_plan(fight, piece, plan or {})])
+        if plan:
+            _set_plan(viewer, fight, piece, plan)
+            # Giving no orders on top of a plan is still declaring, which a plan alone is not.
+            orders = orders or (inputs.NO_ORDER,)
         declaration = _set_orders(viewer, fight, piece, orders)
         if story.strip():
             declaration.post = _post_story(viewer, fight, piece, story)
             declaration.save(update_fields=["post"])
         return declaration.post
+
+
+def set_plan(viewer: Viewer, encounter: Encounter, piece_id: str, plan: Values, number: int | None = None) -> None:
+    """Change a piece's plan alone. Any orders that it has been given for this round stand."""
+    with changing(viewer, encounter) as fight:
+        piece = commanded_declarer(viewer, fight, piece_id)
+        _require_open_round(viewer, fight, number)
+        Refusal.check(problems_of_plan(fight, piece, plan))
+        _set_plan(viewer, fight, piece, plan)
+
+
+def withdraw_orders(viewer: Viewer, encounter: Encounter, piece_id: str, number: int | None = None) -> None:
+    """Take back the orders that the GM gave a piece, so that it follows its tactic."""
+    viewer.require_gm()
+    with changing(viewer, encounter) as fight:
+        piece = commanded_declarer(viewer, fight, piece_id)
+        _require_open_round(viewer, fight, number)
+        _withdraw_orders(viewer, fight, piece)
+
+
+def _require_open_round(viewer: Viewer, fight: Fight, number: int | None) -> None:
+    if number not in (None, fight.round.number):
+        raise Refusal(_("That round is over. Read what happened, and declare for the new one."))
+    if fight.round.locked and not viewer.is_gm:
+        raise Refusal(_("The GM is resolving this round, so declarations are locked."))
 
 
 def own_story(viewer: Viewer, fight: Fight, piece: Piece) -> Post | None:
@@ -80,28 +111,69 @@ def _set_orders(viewer: Viewer, fight: Fight, piece: Piece, orders: inputs.Decla
     return Declaration.objects.update_or_create(round=fight.round, piece=piece.id, defaults=details)[0]
 
 
+def _withdraw_orders(viewer: Viewer, fight: Fight, piece: Piece) -> None:
+    # Setting the orders first puts the change on the record.
+    declaration = _set_orders(viewer, fight, piece, fight.standing_order(piece))
+    if declaration.plan:
+        declaration.stored_orders = []
+        declaration.save(update_fields=["stored_orders"])
+    else:
+        declaration.delete()
+
+
+def _set_plan(viewer: Viewer, fight: Fight, piece: Piece, plan: Values) -> None:
+    if not plan:
+        return
+    for field in fields_of_plan(fight, piece):
+        if plan.get(field.key, field.initial) != field.initial:
+            amend(viewer, fight, partial(change_in_words, piece.name, field, field.initial, plan[field.key]))
+    details = {"plan": dump(sent_plan(fight, piece) | plan)}
+    Declaration.objects.update_or_create(round=fight.round, piece=piece.id, defaults=details)
+
+
 def npcs_of(viewer: Viewer, fight: Fight) -> list[Piece]:
     """Return the pieces with no player that the viewer declares for this round."""
     return [p for p in fight.declarers.values() if not player_of(viewer, fight, p) and commands(viewer, fight, p)]
 
 
-def direct_npcs(viewer: Viewer, encounter: Encounter, action: str, target: str, side: str = "") -> list[str]:
+def direct_npcs(
+    viewer: Viewer, encounter: Encounter, action: str, target: str, side: str = "", number: int | None = None
+) -> list[str]:
     """Give every NPC (of one side) an action, a target or both; with neither, their defaults. Returns who could not."""
     viewer.require_gm()
     unable = []
     with changing(viewer, encounter) as fight:
+        _require_open_round(viewer, fight, number)
         for piece in (piece for piece in npcs_of(viewer, fight) if side in ("", piece.side)):
-            usual = fight.standing_order(piece)
             if not (action or target):
-                # Setting the orders first puts the change on the record.
-                _set_orders(viewer, fight, piece, usual).delete()
+                _withdraw_orders(viewer, fight, piece)
                 continue
-            orders = _directed_orders(fight, piece, usual, action, target)
+            orders = _directed_orders(fight, piece, fight.standing_order(piece), action, target)
             if declaration_problems(fight.rules, fight.state, piece, orders):
                 unable.append(piece.name)
             else:
                 _set_orders(viewer, fight, piece, orders)
     return unable
+
+
+def plan_for_npcs(
+    viewer: Viewer, encounter: Encounter, plan: Values, side: str = "", number: int | None = None
+) -> list[str]:
+    """Give every NPC (of one side) the same plan, and return the names of those who could not take it.
+
+    It is refused if none of them can.
+    """
+    viewer.require_gm()
+    with changing(viewer, encounter) as fight:
+        _require_open_round(viewer, fight, number)
+        npcs = [piece for piece in npcs_of(viewer, fight) if side in ("", piece.side)]
+        problems = {piece.id: problems_of_plan(fight, piece, plan) for piece in npcs}
+        if npcs and all(problems.values()):
+            Refusal.check(problems[npcs[0].id])
+        for piece in npcs:
+            if not problems[piece.id]:
+                _set_plan(viewer, fight, piece, plan)
+        return [piece.name for piece in npcs if problems[piece.id]]
 
 
 def _directed_orders(

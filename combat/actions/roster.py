@@ -7,14 +7,12 @@ from functools import partial
 
 from django.db import transaction
 from django.http import Http404
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.models import random_id
 from campaigns.core import live
 from campaigns.core.access.scenes import can_read, require_open
-from campaigns.core.described.display import in_words
 from campaigns.core.locking import next_position
 from campaigns.core.viewers import Viewer
 from campaigns.models import Persona, Scene
@@ -23,13 +21,13 @@ from campaigns.scenes.actions.scenes import add_to_cast
 from characters.access.sheets import sheet_of, values_of
 from combat.actions.changing import amend, changing, store_state
 from combat.actions.clocks import start_clock
-from combat.display.words import side_name, sides
+from combat.display.words import change_in_words, side_name, sides
 from combat.fight import Fight
 from combat.models import Combatant, Encounter, Round
 from engine.contract.system import FIGHT
 from engine.fields import Field, field_problems
 from engine.rounds.state import GONE, HIDDEN, SURPRISED, Piece, State
-from engine.values import Value, Values
+from engine.values import Values
 from engine.words import Text
 from web.refusals import Refusal
 from web.stored import dump
@@ -198,12 +196,8 @@ def _with_settings(
             marks[key] = value
             if value is False and each.initial is False:
                 del marks[key]
-            amend(viewer, fight, partial(_setting_in_words, subject, each, before, value))
+            amend(viewer, fight, partial(change_in_words, subject, each, before, value))
     return marks
-
-
-def _setting_in_words(subject: str, setting: Field, before: Value, after: Value) -> str:
-    return f"{subject}, {setting.label.say(get_language())}: {in_words(setting, before)} → {in_words(setting, after)}"
 
 
 def engage(fight: Fight, state: State) -> None:

@@ -17,6 +17,7 @@ from combat.actions.changing import reloaded
 from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.api.shapes import Encounter, EncounterSummary, describe
+from combat.plans import fields_of_plan
 from engine.rounds import inputs
 from engine.values import Values
 from web.api.base import Reply, Sent, Shape
@@ -68,7 +69,12 @@ class DeclaredOrder(Shape):
 
 
 class Declaration(Shape):
-    orders = DeclaredOrder(many=True, help_text="One for each slot, in order. What is left out takes its default.")
+    orders = DeclaredOrder(
+        many=True, required=False, help_text="One for each slot, in order. What is left out takes its default."
+    )
+    plan = ValuesField(
+        required=False, help_text="For the rounds without orders. It can be sent alone, and what is left out stays."
+    )
     body = s.CharField(required=False, allow_blank=True, help_text="The in-character post that goes with it.")
     round = s.IntegerField(required=False, help_text="To be refused if the round has moved on.")
 
@@ -88,18 +94,16 @@ class Slot(Shape):
 class Offer(Shape):
     slots = Slot(many=True)
     orders = DeclaredOrder(many=True, help_text="The declaration so far, or else the standing order.")
+    plan = ValuesField(help_text="What the piece does in rounds without orders, and when its player is called back.")
+    plan_fields = DescribedField(many=True)
 
 
 class Direction(Shape):
     action = s.CharField(default="", allow_blank=True)
     target = s.CharField(default="", allow_blank=True)
     side = s.CharField(default="", allow_blank=True)
-
-
-class DirectionBody(TypedDict):
-    action: str
-    target: str
-    side: str
+    plan = ValuesField(required=False, help_text="A plan for them all. Sent alone, it leaves their orders as they are.")
+    round = s.IntegerField(required=False, help_text="To be refused if the round has moved on.")
 
 
 class Answer(Shape):
@@ -181,23 +185,36 @@ def declaration(request: Request, encounter_id: str, piece_id: str) -> Reply:
     """What the piece can declare now."""
     viewer, fight = access.open_fight(request, encounter_id)
     piece = access.commanded_declarer(viewer, fight, piece_id)
-    return {"slots": fight.offer(piece), "orders": fight.orders_of(piece)}
+    fields = fields_of_plan(fight, piece)
+    plan = {field.key: field.initial for field in fields}
+    return {"slots": fight.offer(piece), "orders": fight.orders_of(piece), "plan": plan, "plan_fields": fields}
 
 
 @api("PUT encounters/<encounter_id>/pieces/<piece_id>/declaration/", takes=Declaration, gives=Encounter)
 def declare(request: Request, encounter_id: str, piece_id: str, sent: Sent) -> Reply:
     """A refusal names `<slot>.<parameter>`, counting slots from 0."""
     viewer, fight = access.open_fight(request, encounter_id)
-    orders = tuple(inputs.Order(**each) for each in sent["orders"])
-    declaring.declare(viewer, fight.encounter, piece_id, orders, sent.get("body", ""), sent.get("round"))
+    story, number, plan = sent.get("body", ""), sent.get("round"), sent.get("plan")
+    if "orders" in sent:
+        orders = tuple(inputs.Order(**each) for each in sent["orders"])
+        declaring.declare(viewer, fight.encounter, piece_id, orders, story, number, plan)
+    elif plan and not story:
+        declaring.set_plan(viewer, fight.encounter, piece_id, plan, number)
+    else:
+        raise Refusal(_("Send orders, or a plan alone."), "orders")
     return encounter(request, encounter_id)
 
 
 @api("POST encounters/<encounter_id>/npcs/", takes=Direction, gives=Encounter)
-def direct_npcs(request: Request, encounter_id: str, sent: DirectionBody) -> Reply:
+@transaction.atomic
+def direct_npcs(request: Request, encounter_id: str, sent: Sent) -> Reply:
     """Every NPC that can takes this action or target; with neither, its default."""
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    declaring.direct_npcs(viewer, fight.encounter, **sent)
+    action, target, side, number = sent["action"], sent["target"], sent["side"], sent.get("round")
+    if "plan" in sent:
+        declaring.plan_for_npcs(viewer, fight.encounter, sent["plan"], side, number)
+    if action or target or "plan" not in sent:
+        declaring.direct_npcs(viewer, fight.encounter, action, target, side, number)
     return encounter(request, encounter_id)
 
 

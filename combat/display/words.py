@@ -63,6 +63,10 @@ def _detail(field: Field, value: Value | None) -> str:
     return label if field.kind == "flag" else f"{label}: {in_words(field, value)}"
 
 
+def change_in_words(subject: str, setting: Field, before: Value, after: Value) -> str:
+    return f"{subject}, {setting.label.say(get_language())}: {in_words(setting, before)} → {in_words(setting, after)}"
+
+
 def override_in_words(override: Override) -> str:
     parts = [_("die %(number)d shows %(face)d") % {"number": i + 1, "face": face} for i, face in override.faces.items()]
     if override.modifier:

@@ -16,9 +16,11 @@ from combat.display.kinds import pages_of
 from combat.display.roster import pieces_for
 from combat.fight import Fight
 from combat.forms import draw_orders, read_orders
+from combat.plans import problems_of_plan
 from engine.rounds.declaring import declaration_problems, known_to
 from engine.rounds.inputs import Declaration
 from engine.rounds.state import Piece
+from engine.values import Values
 from web.pages import go_back, page, whole_number
 from web.refusals import Refusal, reasons_by_field
 
@@ -36,13 +38,16 @@ class DeclarationFlow:
         piece: Piece,
         orders: Declaration,
         *,
+        plan: Values | None = None,
         show_problems: bool = True,
     ) -> None:
         self.request, self.viewer, self.fight, self.piece, self.orders = request, viewer, fight, piece, orders
+        self.plan = plan or {}
         earlier_post = declaring.own_story(viewer, fight, piece)
         self.story = request.POST.get("body", earlier_post.body if earlier_post else "")
         self.problems = declaration_problems(fight.rules, fight.state, piece, orders)
-        self.errors = reasons_by_field(self.problems) if show_problems else {}
+        plan_problems = problems_of_plan(fight, piece, self.plan)
+        self.errors = reasons_by_field([*self.problems, *plan_problems]) if show_problems else {}
         self.refused = False
 
     def submit(self) -> bool:
@@ -51,14 +56,16 @@ class DeclarationFlow:
             return False
         number = whole_number(self.request.POST.get("round"), self.fight.round.number)
         try:
-            declaring.declare(self.viewer, self.fight.encounter, self.piece.id, self.orders, self.story, number)
+            declaring.declare(
+                self.viewer, self.fight.encounter, self.piece.id, self.orders, self.story, number, self.plan
+            )
         except Refusal as refusal:
             self.errors, self.refused = refusal.reasons, True
         return not self.refused
 
     def show(self, template: str, context: Mapping[str, object]) -> HttpResponse:
         """Render the page, with `context` laid over what every declare page is given."""
-        # The errors of a slot have keys such as "0.target".
+        # The errors of a slot have keys such as "0.target", and those of the plan such as "plan.ward".
         general = (reasons for key, reasons in self.errors.items() if "." not in key and key != "body")
         shared = {
             "viewer": self.viewer,
