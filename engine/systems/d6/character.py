@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from engine.contract.sheets import Bar, Vitals, state_in_words
+from engine.contract.sheets import Bar, Vitals, hurt_level
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.house_rules import NO_ARMOUR, Armour, HouseRules, Weapon
 from engine.values import Values, flag, number, rows, word
 from engine.words import message, text
 
 HANDS = ("in_hand", "off_hand")
+_LOOKS = ("sheet.unhurt", "sheet.scratched", "sheet.hurt", "sheet.badly-hurt", "d6.defeated")
 
 
 def endurance(sheet: Values) -> int:
@@ -33,6 +34,14 @@ def is_standing(sheet: Values) -> bool:
 
 def is_badly_hurt(sheet: Values) -> bool:
     return number(sheet, "wounds") > 0 or health(sheet) <= endurance(sheet)
+
+
+def way_out_when_absent(sheet: Values) -> str:
+    """Return the action that the sheet asks for in place of fighting while nobody plays it, or ""."""
+    absent = word(sheet, "order_absent")
+    if absent == "careful" and is_badly_hurt(sheet):
+        return "flee"
+    return absent if absent in ("dodge", "pass", "flee", "yield") else ""
 
 
 def room_for_injuries(sheet: Values) -> int:
@@ -88,15 +97,27 @@ def sprint(rules: HouseRules, sheet: Values) -> int:
     return max(1, 4 * movement(rules, sheet) - bulk(rules, sheet))
 
 
-def vitals(sheet: Values) -> Vitals:
+def how_hurt(sheet: Values) -> int:
+    """Grade how a character looks, from 0 for unhurt to 4 for defeated. An injury or a wound always shows."""
     if not is_standing(sheet):
-        state = text("sheet.dead" if is_dead(sheet) else "d6.defeated")
-    elif number(sheet, "wounds"):
-        state = text("sheet.badly-hurt")
-    elif number(sheet, "injuries") and health(sheet) * 4 > maximum_health(sheet):
-        state = text("sheet.hurt")
-    else:
-        state = state_in_words(health(sheet), maximum_health(sheet))
+        return 4
+    if number(sheet, "wounds"):
+        return 3
+    return max(hurt_level(health(sheet), maximum_health(sheet)), 2 if number(sheet, "injuries") else 0)
+
+
+def life_left(sheet: Values) -> int:
+    """Return Health, or less for someone whose wounds bring them nearer to death than their Health shows."""
+    wounds, survivable = number(sheet, "wounds"), endurance(sheet) - 1
+    if not is_standing(sheet):
+        return 0
+    if not wounds:
+        return health(sheet)
+    return min(health(sheet), max(1, maximum_health(sheet) * (survivable - wounds) // survivable))
+
+
+def vitals(sheet: Values) -> Vitals:
+    state = text("sheet.dead" if is_dead(sheet) else _LOOKS[how_hurt(sheet)])
     counts = (
         message("d6.count", name=text(f"d6.{key}"), count=number(sheet, key)).as_text()
         for key in ("injuries", "wounds", "fatigue")

@@ -1,36 +1,44 @@
 """A D6 fight: initiative rolled once, and then each turn's actions in order."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
+from engine.contract.tactics import USES_TACTICS
+from engine.dice import Roll
 from engine.fields import Choice, Field, Problem, choices
 from engine.rounds.audience import Onlooker, commander_of, knows_numbers_of
 from engine.rounds.inputs import Declaration, Order, Slot
 from engine.rounds.lasting_order import lasting_order
+from engine.rounds.morale import give_up
 from engine.rounds.state import GONE, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import break_cover
-from engine.rounds.turns import take_turns
+from engine.rounds.turns import effect_modifiers, take_turns
 from engine.rounds.walking import walk
 from engine.systems.d6 import character, combatant, hurts
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.attacks import ATTACK_STYLES, longest_shot
 from engine.systems.d6.house_rules import HouseRules
-from engine.systems.d6.marks import AIMED, DODGE, HELPERS, PASSED, PRONE, STANCE_ROUND
+from engine.systems.d6.marks import AIMED, DODGE, HARDY, HELPERS, PASSED, PRONE, STANCE_ROUND
 from engine.systems.d6.offers import ActionMenu
 from engine.systems.d6.planner import TurnPlanner
-from engine.systems.d6.rolls import LIGHT_FIELD, Test, degrees
+from engine.systems.d6.rolls import LIGHT_FIELD, Test, degrees, roll_test
 from engine.values import number, word
 from engine.words import Text, message, text
 
+STEADY_MORALE, SHAKY_MORALE = 9, 12
 _SHOWN_MARKS = ((PRONE, "d6.prone"), (AIMED, "d6.aiming"), (PASSED, "d6.poised"), (HELPERS, "d6.assisted"))
 
 
 class D6Fight(ConflictRules):
+    # One action serves for blows and shots, and a blow has no distance to show.
+    fine_print = ("distance", *ConflictRules.fine_print)
+
     def __init__(self, rules: HouseRules) -> None:
         self.rules = rules
         self.planner = TurnPlanner(rules, self)
@@ -53,7 +61,10 @@ class D6Fight(ConflictRules):
         return (LIGHT_FIELD,)
 
     def piece_settings(self) -> tuple[Field, ...]:
-        return (Field(PRONE.key, text("d6.prone"), "flag", rule="d6.actions"),)
+        return (
+            Field(PRONE.key, text("d6.prone"), "flag", rule="d6.actions"),
+            Field(HARDY.key, text("d6.hardy"), "flag", rule="d6.injury"),
+        )
 
     def tracks(self) -> tuple[Choice, ...]:
         return choices("d6.", "health", "injuries", "wounds", "fatigue")
@@ -82,6 +93,30 @@ class D6Fight(ConflictRules):
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         return self.planner.standing_order(state, piece)
+
+    def keeps_out_when_absent(self, state: State, piece: Piece) -> bool:
+        return bool(character.way_out_when_absent(piece.sheet))
+
+    def life(self, piece: Piece) -> tuple[int, int]:
+        return character.life_left(piece.sheet), character.maximum_health(piece.sheet)
+
+    def hurt_level(self, piece: Piece) -> int:
+        return character.how_hurt(piece.sheet)
+
+    def was_harmed(self, before: Piece, after: Piece) -> bool:
+        hurt = any(number(after.sheet, key) > number(before.sheet, key) for key in ("injuries", "wounds"))
+        return hurt or character.health(after.sheet) < character.health(before.sheet)
+
+    def morale_roll(self, table: Table, piece: Piece, *, shaky: bool) -> Roll:
+        test = Test("will_courage", SHAKY_MORALE if shaky else STEADY_MORALE, effect_modifiers(piece))
+        return table.roll(piece, "morale", partial(roll_test, piece.sheet, test))
+
+    def steadiness(self, piece: Piece) -> int:
+        # A test die is worth about two bonus dice.
+        return 2 * rank(piece.sheet, "will") + number(piece.sheet, "will_courage")
+
+    def can_flee(self, state: State, piece: Piece) -> bool:
+        return not PRONE.of(piece) and super().can_flee(state, piece)
 
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
         order = lasting_order(
@@ -138,6 +173,8 @@ class D6Fight(ConflictRules):
                 table.tell(
                     "d6.actions", "d6.interacts", piece=piece, text=what, secrets={"text": commander_of(piece.id)}
                 )
+            case "yield" if USES_TACTICS.of(table.state):
+                give_up(table, piece, "d6.defeat")
             case "flee" | "yield":
                 table.set_mark(piece, GONE, True)
                 if order.action == "flee":

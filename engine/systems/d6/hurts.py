@@ -6,10 +6,12 @@ from msgspec import Struct
 
 from engine.fields import Choice, choices
 from engine.rounds.audience import knows_numbers_of
+from engine.rounds.ranks import MINION, ORDINARY, RANK
 from engine.rounds.state import Piece
 from engine.rounds.table import Table
 from engine.systems.d6 import character
 from engine.systems.d6.abilities import TOP_RANK
+from engine.systems.d6.marks import HARDY
 from engine.values import Values, number, word
 from engine.words import Text, message, text
 
@@ -29,6 +31,13 @@ class Soak(Struct, frozen=True):
     def loss(self, sheet: Values, damage: int) -> int:
         """Return the Health that the hit still takes."""
         return 0 if self.wound else max(0, damage - self.injuries * character.endurance(sheet))
+
+
+def accepts_hurts(piece: Piece) -> bool:
+    """Say whether the piece may lessen a hit. A minion never does, and an ordinary NPC only if the GM has said so."""
+    if RANK.of(piece) == ORDINARY:
+        return HARDY.of(piece) or word(piece.sheet, "order_harm") in ("above", "ask")
+    return RANK.of(piece) != MINION
 
 
 def soaks(sheet: Values, damage: int) -> Iterator[Soak]:
@@ -78,7 +87,7 @@ def take_hit(table: Table, piece: Piece, damage: int, striker: Piece | None = No
     if damage <= 0 or character.is_dead(piece.sheet):
         return
     was_standing, own = character.is_standing(piece.sheet), knows_numbers_of(piece.id)
-    soak = _choose_soak(table, piece, damage) if was_standing else Soak()
+    soak = _choose_soak(table, piece, damage) if was_standing and accepts_hurts(piece) else Soak()
     if soak.wound:
         adjust(table, piece, "wounds", 1)
         table.tell("d6.wound", "d6.takes-wound", piece=piece)

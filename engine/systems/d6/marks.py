@@ -7,6 +7,8 @@ LIGHT = word_mark("light", "bright")
 
 # The piece is lying on the ground.
 PRONE = flag_mark("prone")
+# The GM lets this ordinary NPC accept injuries and wounds, as a leader does.
+HARDY = flag_mark("hardy")
 # It has aimed, so its next attack has a bonus die.
 AIMED = flag_mark("aimed")
 # It has passed, so its next test has two bonus dice.

@@ -165,12 +165,10 @@ class TurnPlanner:
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         """Choose the orders of a piece whose player has given none."""
-        absent = word(piece.sheet, "order_absent", "fight")
-        if absent == "careful" and character.is_badly_hurt(piece.sheet):
-            absent = "flee"
+        absent = character.way_out_when_absent(piece.sheet)
         if absent == "flee" and PRONE.of(piece):
             return (Order("stand"),)
-        if absent in ("dodge", "pass", "flee", "yield"):
+        if absent:
             return (Order(absent),)
         foe = next(iter(foes(self.fight, state, piece)), None)
         # Someone in hiding stays there until told otherwise.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.contract.sheets import Budget, Derived, Review, SheetRules, Vitals
 from engine.dice import Dice, Roll
 from engine.fields import Choice, Field, Group, Problem, choices, problem
+from engine.rounds.plans import sheet_fields
 from engine.systems.d6 import character
 from engine.systems.d6.abilities import (
     ABILITIES,
@@ -209,10 +210,11 @@ def _orders() -> Group:
 
     instead = choices("round.fallback-", "nearest", "none")
     fields = (
+        *sheet_fields(),
+        Field("order_fallback", text("round.fallback"), "choice", choices=instead, rule="round.fallback"),
+        order("absent", "round.declaring", "fight", "careful", "dodge", "pass", "flee", "yield"),
         order("harm", "d6.injury", "last", "above", "never", "ask"),
         Field("order_health", text("d6.order-health"), minimum=0, maximum=100, rule="d6.injury"),
         order("mercy", "d6.defeat", "kill", "maim", "shame", "ask"),
-        order("absent", "round.declaring", "fight", "careful", "dodge", "pass", "flee", "yield"),
-        Field("order_fallback", text("round.fallback"), "choice", choices=instead, rule="round.fallback"),
     )
     return Group("orders", text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))

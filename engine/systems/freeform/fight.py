@@ -10,6 +10,7 @@ from engine.board import Square
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds, expression_odds
 from engine.contract.sheets import Vitals
+from engine.contract.tactics import GET_AWAY, PLAIN
 from engine.dice import DiceError, Expression, Modifier, Roll
 from engine.dice.odds_cost import is_affordable
 from engine.dice.results import sum_of
@@ -18,13 +19,14 @@ from engine.fields import Choice, Field, Problem, problem
 from engine.rounds.audience import Onlooker, knows_numbers_of
 from engine.rounds.inputs import Action, Declaration, Order, Slot
 from engine.rounds.lasting_order import INITIATIVE, lasting_order
+from engine.rounds.morale import give_up
 from engine.rounds.state import GONE, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
 from engine.rounds.walking import destination_fields, destination_problems, path_on_turn, walk
 from engine.systems.freeform.checks import FreeformChecks
 from engine.systems.freeform.design import Design
-from engine.systems.freeform.sheet import roll_choices, vitals
+from engine.systems.freeform.sheet import life, roll_choices, vitals
 from engine.values import flag, number, row_name, word
 from engine.words import Text, message, text
 
@@ -52,6 +54,16 @@ class FreeformFight(ConflictRules):
 
     def vitals(self, piece: Piece) -> Vitals:
         return vitals(self.design, piece.sheet)
+
+    def life(self, piece: Piece) -> tuple[int, int]:
+        return life(self.design, self.design.work_out(piece.sheet))
+
+    def tactics(self) -> tuple[Choice, ...]:
+        """The site cannot tell a good attack in an unknown game, so a piece does as its sheet says, or leaves."""
+        return Choice(PLAIN, text("freeform.tactic-plain")), Choice(GET_AWAY, text("round.tactic-get_away"))
+
+    def usual_tactic(self, state: State, piece: Piece) -> str:
+        return PLAIN
 
     def tracks(self) -> tuple[Choice, ...]:
         """List the tracks, first those that take one out. A ruling harms the first unless it names another."""
@@ -86,7 +98,12 @@ class FreeformFight(ConflictRules):
     def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
         what = Field("text", text("freeform.what"), "long_text", help=text("freeform.what-help"))
         when = trigger_field(self, state, piece)
-        deeds = (_action("act", what, *destination_fields(state, piece), when), _action("wait"), _action("flee", when))
+        deeds = (
+            _action("act", what, *destination_fields(state, piece), when),
+            _action("wait"),
+            _action("flee", when),
+            Action("yield", text("round.action-yield"), (when,), "round.morale"),
+        )
         rolls = [_action("typed_roll", Field("dice", text("freeform.dice"), "text", help=text("freeform.dice-help")))]
         if named := roll_choices(self.design):
             modifier = Field("modifier", text("dice.modifier"), minimum=-1000, maximum=1000, beside=True)
@@ -147,6 +164,8 @@ class FreeformFight(ConflictRules):
             table.set_mark(piece, GONE, True)
             table.did(piece, "moves")
             table.tell("freeform.turns", "freeform.flees", piece=piece)
+        elif first.action == "yield":
+            give_up(table, piece)
         elif first.action == "wait":
             table.tell("freeform.turns", "freeform.waits", piece=piece)
         self._make_rolls(table, piece, orders)

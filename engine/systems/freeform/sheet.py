@@ -11,12 +11,17 @@ from engine.values import Readable, Row, Values, flag, number, row_name, rows, w
 from engine.words import message, text
 
 
+def life(design: Design, worked: Worked) -> tuple[int, int]:
+    """Return the value and maximum of the lowest track that can take a character out, or (1, 1) if there is none."""
+    tracks = ((worked.values[key], worked.maxima[key]) for key in design.vital_tracks)
+    return min(tracks, key=lambda track: track[0] / track[1], default=(1, 1))
+
+
 def vitals(design: Design, sheet: Values) -> Vitals:
     """Describe a character by their tracks. The state is that of the lowest track that can take them out."""
     worked = design.work_out(sheet)
     bars = {key: Bar(key, design.names[key], worked.values[key], worked.maxima[key]) for key in design.tracks}
-    worst = min((bars[key] for key in design.vital_tracks), key=lambda bar: bar.value / bar.maximum, default=None)
-    state = state_in_words(worst.value, worst.maximum) if worst else text("freeform.standing")
+    state = state_in_words(*life(design, worked)) if design.vital_tracks else text("freeform.standing")
     return Vitals(text("freeform.out") if design.is_out(sheet) else state, tuple(bars.values()))
 
 

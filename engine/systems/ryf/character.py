@@ -1,11 +1,15 @@
 """What the rules read off a sheet."""
 
 from engine.contract.sheets import Bar, Vitals, state_in_words
+from engine.contract.tactics import Resource
+from engine.rounds.ranks import is_minion
+from engine.rounds.state import Piece
 from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
 from engine.values import Values, flag, number, rows, word
 from engine.words import text
 
 DEAD_AT = -20
+TOKEN = Resource("token", text("ryf.token"))
 
 
 def level(sheet: Values, skill: str) -> int:
@@ -30,6 +34,23 @@ def is_dead(sheet: Values) -> bool:
 
 def is_badly_wounded(sheet: Values) -> bool:
     return life(sheet) <= number(sheet, "resistance")
+
+
+def has_dropped_out(piece: Piece) -> bool:
+    """Say whether the piece is a minion who is down to half life, and so out of the fight though still conscious."""
+    return is_minion(piece) and 0 < 2 * life(piece.sheet) <= maximum_life(piece.sheet)
+
+
+def can_spend_token(piece: Piece) -> bool:
+    return flag(piece.sheet, "token") and not is_minion(piece)
+
+
+def way_out_when_absent(sheet: Values) -> str:
+    """Return the action that the sheet asks for in place of fighting while nobody plays it, or ""."""
+    absent = word(sheet, "order_absent")
+    if absent == "careful" and is_badly_wounded(sheet):
+        return "flee"
+    return absent if absent in ("hold", "flee") else ""
 
 
 def needs_treatment(sheet: Values) -> bool:

@@ -1,14 +1,20 @@
 """A RyF fight: what can be declared, what the absent do, and one action a turn."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
+
+from msgspec.structs import replace
 
 from engine.board import Square
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
+from engine.contract.tactics import Resource
+from engine.dice import Roll
 from engine.fields import Choice, Field, Problem, problem
 from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Action, Declaration, Order, Slot
+from engine.rounds.morale import give_up
 from engine.rounds.state import GONE, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import USUAL_DISTANCE, break_cover, distance, foes, piece_choices, target_fields
@@ -21,8 +27,13 @@ from engine.systems.ryf.healing import change_life, medicine_test, tell_if_falle
 from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
 from engine.systems.ryf.initiative import turn_order
 from engine.systems.ryf.odds import odds_of
+from engine.systems.ryf.rolls import Test, roll_test
 from engine.values import Values, flag, number, word
 from engine.words import text
+
+STEADY_MORALE, SHAKY_MORALE = 12, 15
+# One worse than “badly hurt”.
+_OUT_OF_THE_FIGHT = 4
 
 
 class RyfFight(ConflictRules):
@@ -31,13 +42,20 @@ class RyfFight(ConflictRules):
         self.attacks = Attacks(rules, self)
 
     def is_active(self, piece: Piece) -> bool:
-        return not piece.gone and character.is_conscious(piece.sheet)
+        return not piece.gone and character.is_conscious(piece.sheet) and not character.has_dropped_out(piece)
 
     def is_dead(self, piece: Piece) -> bool:
         return character.is_dead(piece.sheet)
 
     def vitals(self, piece: Piece) -> Vitals:
-        return character.vitals(piece.sheet)
+        vitals = character.vitals(piece.sheet)
+        return replace(vitals, state=text("ryf.out")) if character.has_dropped_out(piece) else vitals
+
+    def life(self, piece: Piece) -> tuple[int, int]:
+        return character.life(piece.sheet), character.maximum_life(piece.sheet)
+
+    def hurt_level(self, piece: Piece) -> int:
+        return _OUT_OF_THE_FIGHT if character.has_dropped_out(piece) else super().hurt_level(piece)
 
     def stride(self, state: State, piece: Piece) -> int:
         return 2 * number(piece.sheet, "dexterity")
@@ -55,7 +73,7 @@ class RyfFight(ConflictRules):
 
     def _actions(self, state: State, piece: Piece) -> Iterator[Action]:
         when = trigger_field(self, state, piece)
-        last = (SPEND_TOKEN, when) if flag(piece.sheet, "token") else (when,)
+        last = (SPEND_TOKEN, when) if character.can_spend_token(piece) else (when,)
         target, fallback = target_fields(self, state, piece, word(piece.sheet, "order_fallback", "nearest"))
         weapons = self._weapons_by_preference(piece)
         if target.choices:
@@ -74,6 +92,7 @@ class RyfFight(ConflictRules):
             yield Action("move", text("ryf.action-move"), (*destination, when), "ryf.movement")
         yield Action("hold", text("ryf.action-hold"))
         yield Action("flee", text("ryf.action-flee"), (when,), "ryf.movement")
+        yield Action("yield", text("round.action-yield"), (when,), "round.morale")
 
     def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterator[Problem]:
         order = orders[0]
@@ -101,12 +120,11 @@ class RyfFight(ConflictRules):
         return (odds,) if odds else ()
 
     def standing_order(self, state: State, piece: Piece) -> Declaration:
-        absent = word(piece.sheet, "order_absent", "fight")
-        if absent == "flee" or (absent == "careful" and character.is_badly_wounded(piece.sheet)):
-            return (Order("flee"),)
+        if way_out := character.way_out_when_absent(piece.sheet):
+            return (Order(way_out),)
         foe = next(iter(foes(self, state, piece)), None)
         # Someone in hiding stays there until told otherwise.
-        if absent == "hold" or foe is None or piece.hidden:
+        if foe is None or piece.hidden:
             return (Order("hold"),)
         metres = state.metres_between(piece, foe)
         for weapon in (*self._weapons_by_preference(piece), UNARMED):
@@ -116,6 +134,21 @@ class RyfFight(ConflictRules):
             if not weapon.melee and (metres or 0) <= weapon.reach:
                 return (Order("ranged", parameters),)
         return (Order("move", {"square": str(foe.square)}),)
+
+    def keeps_out_when_absent(self, state: State, piece: Piece) -> bool:
+        return bool(character.way_out_when_absent(piece.sheet))
+
+    def purse(self) -> tuple[Resource, ...]:
+        return (character.TOKEN,)
+
+    def morale_roll(self, table: Table, piece: Piece, *, shaky: bool) -> Roll:
+        test = Test(
+            "resistance", difficulty=SHAKY_MORALE if shaky else STEADY_MORALE, modifiers=effect_modifiers(piece)
+        )
+        return table.roll(piece, "morale", partial(roll_test, piece.sheet, test))
+
+    def steadiness(self, piece: Piece) -> int:
+        return number(piece.sheet, "resistance")
 
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
         order = turn_order(self.rules, table, list(declarations))
@@ -139,6 +172,8 @@ class RyfFight(ConflictRules):
                 table.set_mark(piece, GONE, True)
                 table.did(piece, "moves")
                 table.tell("ryf.movement", "ryf.flees", piece=piece)
+            case "yield":
+                give_up(table, piece)
             case "hold":
                 table.tell("ryf.initiative", "ryf.holds", piece=piece)
 

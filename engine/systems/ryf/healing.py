@@ -27,12 +27,15 @@ def change_life(table: Table, piece: Piece, amount: int) -> int:
 
 
 def tell_if_fallen(table: Table, before: Piece) -> None:
-    """Tell if the piece has died, fallen or woken since it was as in `before`."""
-    now = table.piece(before.id).sheet
+    """Tell if the piece has died, fallen, dropped out or recovered since it was as in `before`."""
+    after = table.piece(before.id)
+    now = after.sheet
     if character.is_dead(now) and not character.is_dead(before.sheet):
         table.tell("ryf.life", "ryf.dies", piece=before)
     elif character.is_conscious(now) != character.is_conscious(before.sheet):
         table.tell("ryf.life", "ryf.wakes" if character.is_conscious(now) else "ryf.falls", piece=before)
+    elif (out := character.has_dropped_out(after)) != character.has_dropped_out(before):
+        table.tell("round.minions", "ryf.drops-out" if out else "ryf.rejoins", piece=before)
 
 
 def roll_amount(table: Table, piece: Piece, notation: str, label: Text) -> int:

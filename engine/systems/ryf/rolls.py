@@ -1,6 +1,7 @@
 """The one roll that checks, attacks and first aid are all made with."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.dice import Dice, Die, Modifier, Roll
 from engine.dice.results import sum_of
@@ -109,6 +110,7 @@ def roll_at_table(rules: HouseRules, table: Table, piece: Piece, test: Test, aga
     Every action's roll has the same purpose, so that declaring another action brings the same dice.
     """
     piece = table.piece(piece.id)
+    test = replace(test, spends_token=test.spends_token and character.can_spend_token(piece))
     conditions = effect_modifiers(piece)
     roll = table.roll(
         piece, "action", lambda dice, extra: roll_test(piece.sheet, test, dice, conditions + extra), against=against

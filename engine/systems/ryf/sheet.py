@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.contract.sheets import ORDERS, Budget, Derived, Review, SheetRules, Vitals
 from engine.dice import Dice, Roll
 from engine.fields import Choice, Field, Group, Problem, choices, problem
+from engine.rounds.plans import sheet_fields
 from engine.systems.ryf import character
 from engine.systems.ryf.house_rules import ATTRIBUTES, UNARMED, HouseRules, Weapon
 from engine.values import Values, flag, number, word
@@ -178,9 +179,10 @@ def _equipment(rules: HouseRules) -> Group:
 def _orders() -> Group:
     absent = choices("ryf.absent-", "fight", "careful", "hold", "flee")
     fields = (
-        Field("order_absent", text("ryf.when-absent"), "choice", choices=absent, rule="round.declaring"),
+        *sheet_fields([character.TOKEN]),
         Field(
             "order_fallback", text("round.fallback"), "choice", choices=choices("round.fallback-", "nearest", "none")
         ),
+        Field("order_absent", text("ryf.when-absent"), "choice", choices=absent, rule="round.declaring"),
     )
     return Group(ORDERS, text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))
