@@ -30,6 +30,9 @@ def test_roll_prints_the_total_of_the_dice_given(run):
         (("roll", "2d6", "--dice", "a"), "whole numbers"),
         (("roll", "1d6+"), "character 5"),
         (("resolve", "missing.toml"), "Cannot read"),
+        (("forecast", "missing.toml"), "Cannot read"),
+        (("forecast", EXAMPLE, "--runs", "0"), "from 1 to"),
+        (("forecast", EXAMPLE.with_name("freeform-bridge.toml")), "cannot be forecast"),
         (("serve", "--demo", "--host", "0.0.0.0"), "binds only to 127.0.0.1"),
     ],
 )
@@ -50,3 +53,12 @@ def test_rules_lists_rulings_with_their_rule(run):
 
 def test_every_string_has_its_spanish(run):
     assert run("translations")[0] == 0
+
+
+def test_forecast_plays_on_from_the_last_step_and_gives_the_same_counts_each_time(run):
+    status, out, _ = run("forecast", EXAMPLE, "--runs", 6, "--json")
+    said = json.loads(out)
+    assert (status, said["runs"], said["unfinished"], sum(said["wins"].values())) == (0, 6, 0, 6)
+    assert 1 <= said["exchanges"]["median"] <= said["exchanges"]["p90"] <= said["rounds"]["p90"]
+    assert run("forecast", EXAMPLE, "--runs", 6, "--json")[1] == out
+    assert f"Exchanges: median {said['exchanges']['median']}" in run("forecast", EXAMPLE, "--runs", 6)[1]
