@@ -28,7 +28,8 @@ class Square(NamedTuple):
         return f"{self.x},{self.y}"
 
     def steps_to(self, other: "Square") -> int:
-        return max(abs(self.x - other.x), abs(self.y - other.y))
+        across, down = abs(self[0] - other[0]), abs(self[1] - other[1])
+        return across if across > down else down
 
 
 @lru_cache(maxsize=MAX_SIDE**2)
@@ -64,7 +65,9 @@ class Board(Struct, frozen=True, forbid_unknown_fields=True):
         """Find the shortest walk to `within` steps of the goal, or as near as possible. It leaves out the start."""
         came_from, frontier = {start: start}, deque([start])
         best, least = start, start.steps_to(goal)
-        while frontier and least > within:
+        # Without this, a goal that cannot be stood on would have the whole board searched.
+        near_enough = within if passable(goal) else max(within, 1)
+        while frontier and least > near_enough:
             square = frontier.popleft()
             x, y = square
             for dx, dy, steps_left in _steps_towards(goal.x - x, goal.y - y):

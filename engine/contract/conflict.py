@@ -16,7 +16,6 @@ from engine.rounds.events import Event
 from engine.rounds.inputs import Declaration, Order, Slot, with_usual_parameters
 from engine.rounds.state import DECIDED, HIDDEN, WINNER, Piece, State
 from engine.rounds.table import Table
-from engine.values import Values
 from engine.words import Text, message, text
 
 
@@ -55,6 +54,10 @@ class ConflictRules(ABC):
     @abstractmethod
     def harm(self, table: Table, piece: Piece, amount: int, track: str) -> None:
         """Deal damage that the GM has decreed, or heal if it is negative, with whatever follows from it."""
+
+    def fill_in(self, state: State, piece: Piece, orders: Declaration) -> Declaration:
+        """Give the parameters that orders leave out their defaults. Override it where `slots` is slow to build."""
+        return with_usual_parameters(self.slots(state, piece), orders)
 
     def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterable[Problem]:
         """Yield why well-formed orders are impossible. Fields are named `<slot index>.<parameter>`."""
@@ -160,12 +163,10 @@ class ConflictRules(ABC):
     def plain_blows(self, state: State, piece: Piece, intent: Intent) -> Declaration:
         """Return the standing order against the intent's target, or against whoever it can if that is impossible."""
         passed_over = {foe.id for foe in intent.targets[1:]}
-        # A standing order goes for a foe in sight, so the others are put out of sight.
-        hidden: Values = {HIDDEN.key: True}
-        pieces = (replace(each, marks=each.marks | hidden) if each.id in passed_over else each for each in state.pieces)
-        orders = self.likely_order(replace(state, pieces=tuple(pieces)), piece)
-        slots = self.slots(state, piece)
-        if any(self.problems(state, piece, with_usual_parameters(slots, orders))):
+        # A standing order goes for a foe in sight, so the others are left out of its sight.
+        narrowed = replace(state, pieces=tuple(each for each in state.pieces if each.id not in passed_over))
+        orders = self.likely_order(narrowed, piece)
+        if any(self.problems(state, piece, self.fill_in(state, piece, orders))):
             return self.likely_order(state, piece)
         return orders
 

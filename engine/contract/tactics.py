@@ -52,6 +52,9 @@ class Intent(Struct, frozen=True):
     plan: Values = {}
     # Where `plans_fill_orders`, the orders that were declared outright.
     declared: Declaration = ()
+    # There too, by piece: the plans of everyone on its side, and the orders that they declared.
+    side_plans: dict[str, Values] = {}
+    side_orders: dict[str, Declaration] = {}
 
     @property
     def target(self) -> Piece | None:

@@ -15,7 +15,6 @@ from engine.rounds.inputs import (
     Order,
     Slot,
     find_action,
-    with_usual_parameters,
 )
 from engine.rounds.state import Piece, State
 from engine.values import word
@@ -54,7 +53,7 @@ def offer(rules: ConflictRules, state: State, piece: Piece) -> tuple[Slot, ...]:
 
 def complete(rules: ConflictRules, state: State, piece: Piece, orders: Declaration) -> Declaration:
     """Fill in the parameters that a piece's orders leave out."""
-    return with_usual_parameters(rules.slots(state, piece), orders)
+    return rules.fill_in(state, piece, orders)
 
 
 def declaration_problems(rules: ConflictRules, state: State, piece: Piece, orders: Declaration) -> list[Problem]:

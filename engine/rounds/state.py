@@ -1,5 +1,9 @@
 """The state of a fight or a battle between rounds."""
 
+from collections.abc import Callable, Hashable
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -9,6 +13,9 @@ from engine.values import Row, Values, flag, number, row_name, word
 from engine.words import Text
 
 FORMAT = 1
+Holder = TypeVar("Holder", "Piece", "State")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # A piece's marks in every system.
 HIDDEN = flag_mark("hidden")
@@ -37,7 +44,7 @@ class Effect(Struct, frozen=True):
         return names | {"until": self.until, "modifier": self.modifier, "stops": self.stops}
 
 
-class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Piece(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
     """A combatant or a unit. `sheet` outlives the fight; `marks` hold what matters only while it lasts."""
 
     id: str
@@ -48,7 +55,7 @@ class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     # The piece whose declaration gives this one its orders, where it does not declare for itself.
     commander: str = ""
 
-    @property
+    @cached_property
     def hidden(self) -> bool:
         return HIDDEN.of(self)
 
@@ -56,7 +63,7 @@ class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     def surprised(self) -> bool:
         return SURPRISED.of(self)
 
-    @property
+    @cached_property
     def gone(self) -> bool:
         """Whether it has fled, yielded or been taken out of the fight."""
         return GONE.of(self)
@@ -66,22 +73,27 @@ class Piece(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         """Whether others can act on it. To them, one that is in hiding is no different from one that has left."""
         return not self.gone and not self.hidden
 
-    @property
+    @cached_property
     def square(self) -> Square | None:
         return Square.read(SQUARE.of(self))
 
-    @property
+    @cached_property
     def effects(self) -> tuple[Effect, ...]:
         return tuple(
             Effect(word(row, "key"), row_name(row), number(row, "until"), number(row, "modifier"), flag(row, "stops"))
             for row in EFFECTS.of(self)
         )
 
+    @cached_property
+    def answers(self) -> dict[Hashable, Any]:
+        """See `remembered`."""
+        return {}
+
     def effect(self, key: str) -> Effect | None:
         return next((effect for effect in self.effects if effect.key == key), None)
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, dict=True):
     """A fight between rounds.
 
     `round` is the one about to be played. `marks` hold the GM's settings, the phase and the winner.
@@ -101,13 +113,22 @@ class State(Struct, frozen=True):
     def decided(self) -> bool:
         return DECIDED.of(self)
 
-    @property
+    @cached_property
     def measured(self) -> bool:
         """Whether everyone present is on a board, so that no distance has to be declared."""
         return bool(self.board) and all(piece.square for piece in self.pieces if not piece.gone)
 
+    @cached_property
+    def _by_id(self) -> dict[str, Piece]:
+        return {piece.id: piece for piece in self.pieces}
+
+    @cached_property
+    def answers(self) -> dict[Hashable, Any]:
+        """See `remembered`."""
+        return {}
+
     def find(self, piece_id: str) -> Piece | None:
-        return next((piece for piece in self.pieces if piece.id == piece_id), None)
+        return self._by_id.get(piece_id)
 
     def piece(self, piece_id: str) -> Piece:
         if (piece := self.find(piece_id)) is None:
@@ -129,3 +150,21 @@ class State(Struct, frozen=True):
     def in_reach(self, one: Piece, other: Piece) -> bool:
         """Say whether two pieces are side by side. Without positions, everyone is in reach."""
         return not (self.board and one.square and other.square) or one.square.steps_to(other.square) <= 1
+
+
+def remembered(find: Callable[Concatenate[Holder, P], T]) -> Callable[Concatenate[Holder, P], T]:
+    """Keep a function's answer on the piece or the state that it is about, which never changes.
+
+    Every piece asks the same things about all the others, so a round would otherwise cost the square of their number.
+    The other arguments must be positional and hashable.
+    """
+
+    @wraps(find)
+    def recall(holder: Holder, /, *arguments: P.args, **unused: P.kwargs) -> T:
+        answers, key = holder.answers, (find, *arguments)
+        if key not in answers:
+            answers[key] = find(holder, *arguments, **unused)
+        answer: T = answers[key]
+        return answer
+
+    return recall

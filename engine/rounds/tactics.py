@@ -1,6 +1,7 @@
 """The one way in which orders are chosen for NPCs, absent players, plans and forecasts."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
 from engine.contract.tactics import ATTACKED, PLAIN, TARGET, USES_TACTICS, Intent
@@ -52,6 +53,10 @@ def choose_orders(rules: ConflictRules, state: State, inputs: Inputs) -> dict[st
             targets = targets_of(piece, known) if rules.picks_targets else ()
             ward, purse = ward_of(rules, known, piece, plan), purse_of(rules, piece, plan)
             intent = Intent(tactic, targets, ward, purse, plan, declared)
+            if rules.plans_fill_orders:
+                side = [each.id for each, _ in views if each.side == piece.side]
+                sent = {key: inputs.declarations.get(key, ()) for key in side}
+                intent = replace(intent, side_plans={key: plans[key] for key in side}, side_orders=sent)
             follow = rules.plain_blows if tactic == PLAIN else rules.follow_tactic
             orders, target = follow(known, piece, intent), targets[0].id if targets else ""
         chosen[piece.id] = Chosen(orders, plan, declared_target(orders) or target, known)

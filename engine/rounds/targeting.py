@@ -9,6 +9,7 @@ from engine.rounds.inputs import Declaration
 from engine.rounds.plans import ward_of
 from engine.rounds.ranks import is_leader, is_npc
 from engine.rounds.state import Piece, State
+from engine.rounds.targets import standing_in
 from engine.values import Readable, rows, word
 
 # An NPC walks this many squares further to reach a foe who has one attacker fewer.
@@ -39,10 +40,11 @@ class SideTargets:
         declarations: Mapping[str, Declaration],
     ) -> None:
         self._rules, self._state, self._plans = rules, state, plans
-        standing = [piece for piece in state.pieces if rules.is_active(piece)]
+        standing = standing_in(state, rules)
         self._foes = [piece for piece in standing if piece.side != side and not piece.hidden]
         self._squares = {piece.id: piece.square if state.board else None for piece in standing}
         self._hurt = {foe.id: rules.hurt_level(foe) for foe in self._foes}
+        self._victims = {foe.id: ATTACKED.of(foe) for foe in self._foes}
         self._attackers: Counter[str] = Counter()
         self._ranked: dict[str, tuple[Piece, ...]] = {}
         npcs = [piece for piece in standing if piece.side == side and is_npc(piece) and piece.id in plans]
@@ -70,7 +72,7 @@ class SideTargets:
             if spreads:
                 nearness = (steps + _SQUARES_PER_ATTACKER * self._attackers[foe.id], 0, 0)
             else:
-                nearness = (steps, ATTACKED.of(foe) != piece.id, -self._hurt[foe.id])
+                nearness = (steps, self._victims[foe.id] != piece.id, -self._hurt[foe.id])
             # Nobody turns their back on a foe beside them unless told to.
             return (
                 foe.id != named,
@@ -91,7 +93,7 @@ class SideTargets:
             case "most_hurt":
                 return -self._hurt[foe.id]
             case "attacker":
-                return ATTACKED.of(foe) != piece.id
+                return self._victims[foe.id] != piece.id
             case "leader":
                 return not is_leader(foe)
         return 0
@@ -100,7 +102,7 @@ class SideTargets:
         """Lower comes first: whoever last attacked the ward, and then the rest by how near to the ward they are."""
         if ward is None:
             return 0
-        return 2 * self._steps(ward, foe) + (ATTACKED.of(foe) != ward.id)
+        return 2 * self._steps(ward, foe) + (self._victims[foe.id] != ward.id)
 
     def _steps(self, one: Piece, other: Piece) -> int:
         """Without positions, everyone is in reach."""

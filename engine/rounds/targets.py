@@ -1,12 +1,14 @@
 """Choosing whom to act on, and whom instead when they are gone."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
+from engine.board import Square
 from engine.contract.conflict import ConflictRules
 from engine.fields import Choice, Field, choices
 from engine.rounds.events import Arrow
 from engine.rounds.inputs import Order
-from engine.rounds.state import HIDDEN, Piece, State
+from engine.rounds.state import HIDDEN, Piece, State, remembered
 from engine.rounds.table import Table
 from engine.values import number, word
 from engine.words import Text, text
@@ -15,28 +17,61 @@ from engine.words import Text, text
 USUAL_DISTANCE = 10
 
 
+@remembered
+def standing_in(state: State, rules: ConflictRules) -> tuple[Piece, ...]:
+    """List the pieces that are still in the fight."""
+    return tuple(piece for piece in state.pieces if _is_active(piece, rules))
+
+
+@remembered
+def _is_active(piece: Piece, rules: ConflictRules) -> bool:
+    return rules.is_active(piece)
+
+
 def foes(rules: ConflictRules, state: State, piece: Piece) -> list[Piece]:
     """List the enemies still standing and in sight, nearest first; without a board, in the order they joined."""
-    standing = [
-        other for other in state.pieces if other.side != piece.side and not other.hidden and rules.is_active(other)
-    ]
-    return sorted(standing, key=lambda foe: state.metres_between(piece, foe) or 0)
+    return list(_foes_from(state, rules, piece.side, piece.square))
+
+
+@remembered
+def _foes_from(state: State, rules: ConflictRules, side: str, square: Square | None) -> list[Piece]:
+    standing = [other for other in standing_in(state, rules) if other.side != side and not other.hidden]
+    if state.board and square:
+        standing.sort(key=lambda foe: square.steps_to(foe.square) if foe.square else 0)
+    return standing
 
 
 def piece_choices(pieces: Iterable[Piece]) -> tuple[Choice, ...]:
-    return tuple(Choice(piece.id, Text.plain(piece.name)) for piece in pieces)
+    return tuple([_choice_of(piece.id, piece.name) for piece in pieces])
+
+
+@lru_cache(maxsize=1024)
+def _choice_of(piece_id: str, name: str) -> Choice:
+    return Choice(piece_id, Text.plain(name))
 
 
 def target_choices(rules: ConflictRules, state: State, piece: Piece) -> tuple[Choice, ...]:
     """List standing foes first, then anyone else who is present: a fallen enemy, or a friend one turns on."""
-    first = foes(rules, state, piece)
-    listed = {piece.id, *(foe.id for foe in first)}
-    return piece_choices([*first, *(other for other in state.pieces if other.id not in listed and not other.gone)])
+    others = _others_present(state, rules, piece.side)
+    return (*_foe_choices(state, rules, piece.side, piece.square), *[each for each in others if each.value != piece.id])
+
+
+@remembered
+def _foe_choices(state: State, rules: ConflictRules, side: str, square: Square | None) -> tuple[Choice, ...]:
+    return piece_choices(_foes_from(state, rules, side, square))
+
+
+@remembered
+def _others_present(state: State, rules: ConflictRules, side: str) -> tuple[Choice, ...]:
+    listed = {foe.id for foe in _foes_from(state, rules, side, None)}
+    return piece_choices(other for other in state.pieces if other.id not in listed and not other.gone)
 
 
 def target_fields(rules: ConflictRules, state: State, piece: Piece, fallback: str = "nearest") -> tuple[Field, Field]:
     """Make an order's two fields for aiming: the target, and whom to take instead if that one is gone."""
-    instead = (*choices("round.fallback-", "nearest", "none", "same"), *piece_choices(foes(rules, state, piece)))
+    instead = choices("round.fallback-", "nearest", "none", "same") + _foe_choices(
+        state, rules, piece.side, piece.square
+    )
     return (
         Field("target", text("round.target"), "choice", choices=target_choices(rules, state, piece)),
         Field("fallback", text("round.fallback"), "choice", fallback, choices=instead, rule="round.fallback"),

@@ -12,6 +12,7 @@ from engine.rounds.inputs import SOMETHING_ELSE, Declaration
 from engine.rounds.rulings import apply_rulings
 from engine.rounds.state import SURPRISED, Piece, State
 from engine.rounds.table import Table
+from engine.rounds.targets import standing_in
 from engine.values import word
 from engine.words import message, text
 
@@ -21,10 +22,11 @@ MAX_ROLL_OFFS = 20
 
 def trigger_field(rules: ConflictRules, state: State, piece: Piece) -> Field:
     """Make the field that, on the first order, has the whole turn wait for another piece's deed."""
-    others = (other for other in state.pieces if other.id != piece.id and rules.is_active(other))
-    waits = (choice for other in others for choice in _deeds_of(other.id, other.name))
-    options = (Choice("", text("round.on-my-turn")), *waits)
-    return Field("trigger", text("round.trigger"), "choice", choices=options, rule="round.trigger")
+    options = [Choice("", text("round.on-my-turn"))]
+    for other in standing_in(state, rules):
+        if other.id != piece.id:
+            options += _deeds_of(other.id, other.name)
+    return Field("trigger", text("round.trigger"), "choice", choices=tuple(options), rule="round.trigger")
 
 
 @lru_cache(maxsize=1024)
@@ -69,9 +71,10 @@ def take_turns(
     waiting: dict[str, tuple[str, str]] = {}
 
     def note_falls() -> None:
-        for piece in table.state.pieces:
-            if not rules.is_active(piece):
-                table.did(piece, "falls")
+        pieces, standing = table.state.pieces, standing_in(table.state, rules)
+        if len(standing) < len(pieces):
+            up = {piece.id for piece in standing}
+            table.deeds.update(("falls", piece.id) for piece in pieces if piece.id not in up)
 
     def turn(piece_id: str) -> None:
         with table.turn_of(piece_id):

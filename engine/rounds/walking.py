@@ -8,7 +8,7 @@ from engine.fields import Field, Problem, problem
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
-from engine.rounds.targets import foes
+from engine.rounds.targets import foes, standing_in
 from engine.values import word
 from engine.words import text
 
@@ -36,7 +36,7 @@ def path_towards(
     """
     if not (state.board and piece.square and metres > 0):
         return ()
-    others = {other.square: other for other in state.pieces if other.id != piece.id and rules.is_active(other)}
+    others = {other.square: other for other in standing_in(state, rules) if other.id != piece.id}
     blocked = {square for square, other in others.items() if other.side != piece.side and not other.hidden}
     seen = {square for square, other in others.items() if not other.hidden}
 
@@ -97,7 +97,7 @@ def retreat(rules: ConflictRules, state: State, piece: Piece, metres: float) -> 
     board, here = state.board, piece.square
     if not (board and here and metres > 0):
         return None
-    taken = {other.square for other in state.pieces if not other.hidden and rules.is_active(other)}
+    taken = {other.square for other in standing_in(state, rules) if not other.hidden}
     dangers = [square for foe in foes(rules, state, piece) if (square := foe.square)]
     # Only the nearest few can be the nearest after one move.
     nearest, blocked = dangers[:_FOES_TO_SHUN], set(dangers)
