@@ -189,7 +189,7 @@ def with_a_lurker(state, players):
     model = next(piece for piece in reversed(state.pieces) if piece.id not in players)
     corner = {SQUARE.key: f"{state.board.width},{state.board.height}"} if state.board else {}
     marks = {HIDDEN.key: True, RANK.key: ORDINARY, **corner}
-    return state.with_piece(replace(model, id="lurker", name="Lurker", marks=marks))
+    return state.with_piece(replace(model, id="unseen", name="Unseen", marks=marks))
 
 
 def test_a_hidden_foe_never_changes_a_tactics_choice(fights):
