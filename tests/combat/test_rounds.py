@@ -88,7 +88,7 @@ def test_changing_one_actor_leaves_the_others_dice_alone(cast, fight, ana):
         if not address.startswith((f"{ana}/{ana}/action", f"{ana}/{ana}/effect"))
     }
     assert re.fullmatch(
-        "Ana: Attack in melee · Target: Thug . → Hold my ground",
+        "Ana: Attack in melee · Target: Thug . → Wait",
         reloaded(fight).round.amendments.get().text.en,
     )
 
