@@ -61,6 +61,7 @@ def weapons(character: Character) -> tuple[Arm, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=128)
 def held(character: Character) -> Arm | None:
     """Return the weapon in hand. The sheet says which when a fight begins; after that, drawing and dropping do."""
     if HELD.is_set(character):
@@ -88,6 +89,12 @@ def must_draw(character: Character, arm: Arm) -> bool:
 
 def is_armed(character: Character) -> bool:
     return "martial_arts" in character.skills or held(character) is not None
+
+
+def needs_both_hands(character: Character) -> bool:
+    """Whether the weapon in hand leaves no arm for a shield."""
+    arm = held(character)
+    return bool(arm and arm.weapon and arm.weapon.two_handed)
 
 
 def reloadable(character: Character) -> Arm | None:

@@ -14,7 +14,7 @@ from engine.systems.d10.marks import WARD_DIE, attribute_boost
 from engine.systems.d10.powers import Casting, casting_problems
 from engine.systems.d10.rolls import Amount, Test
 from engine.systems.d10.strikes import Strike, resolve_attack, reveal, try_to_hit
-from engine.values import rows, word
+from engine.values import flag, rows, word
 from engine.words import message, text
 
 HOSTILE = ("power_harm", "power_control")
@@ -98,8 +98,16 @@ def weapon_and_power(fight_round: FightRound, piece: Piece, order: Order) -> Non
 def use_power(fight_round: FightRound, piece: Piece, order: Order) -> None:
     """Play a power that harms, controls, shields or boosts. With no target named, the GM narrates its effect."""
     power = fight_round.rules.powers.get(word(order.parameters, "power"))
-    if power and not power.long:
-        movement.go_to(fight_round, piece, order, movement.free_step(fight_round.character(piece), arm=None))
+    step = movement.free_step(fight_round.character(piece), arm=None) if power and not power.long else 0
+    if flag(order.parameters, "move_after"):
+        _cast(fight_round, piece, order)
+        movement.go_to(fight_round, piece, order, step)
+    else:
+        movement.go_to(fight_round, piece, order, step)
+        _cast(fight_round, piece, order)
+
+
+def _cast(fight_round: FightRound, piece: Piece, order: Order) -> None:
     if movement.gets_up(fight_round.character(piece), arm=None, order=order):
         movement.stand_up(fight_round, piece)
     if not fight_round.is_able(piece):
@@ -117,7 +125,7 @@ def use_power(fight_round: FightRound, piece: Piece, order: Order) -> None:
     # Read once, so that boosting one's own Charisma does not lengthen the same casting.
     until = fight_round.table.state.round + casting.rounds(fight_round.character(piece)) - 1
     for target in targets:
-        if not fight_round.can_go_on(piece):
+        if order.action in HOSTILE and not fight_round.can_go_on(piece):
             return
         if order.action == "power_harm":
             resolve_attack(fight_round, piece, target, power_strike(fight_round.character(piece), casting))
@@ -151,6 +159,8 @@ def _targets(fight_round: FightRound, piece: Piece, order: Order) -> list[Piece]
     for wanted in dict.fromkeys(named):
         if target := aim_for(wanted):
             found[target.id] = target
+    if found:
+        table.attacked[piece.id] = next(iter(found))
     return list(found.values())
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from engine.contract.sheets import Bar, Vitals, state_in_words
 from engine.dice import Modifier
+from engine.rounds.ranks import is_minion
 from engine.rounds.state import Piece
 from engine.rounds.turns import effect_modifiers
 from engine.systems.d10 import maths
@@ -41,6 +42,12 @@ def with_row(sheet: Values, table: str, key: str, changes: Row) -> tuple[Row, ..
     return tuple(row | changes if own == key else row for own, row in keyed_rows(sheet, table).items())
 
 
+def can_fight(piece: Piece) -> bool:
+    """Whether a piece has the life to fight on: any at all or, for a minion, more than half."""
+    life = number(piece.sheet, "life")
+    return life > 0 and not (is_minion(piece) and 2 * life <= maths.maximum_life(number(piece.sheet, "constitution")))
+
+
 class Worn(Struct, frozen=True):
     """Armour or a shield in use."""
 
@@ -65,7 +72,7 @@ class Character:
     def attribute(self, key: str) -> int:
         """Return an attribute as it stands now, with hunger and any boost."""
         mark = attribute_boost(key)
-        boost = mark.of(self) if self.piece.effect(mark.key) else 0
+        boost = mark.of(self) if mark.is_set(self) and self.piece.effect(mark.key) else 0
         return max(0, number(self.sheet, key) - maths.hunger_loss(self.hunger)) + boost
 
     def bonus(self, *attributes: str) -> Modifier:
@@ -93,7 +100,7 @@ class Character:
 
     @property
     def maximum_life(self) -> int:
-        return max(10, 10 * number(self.sheet, "constitution"))
+        return maths.maximum_life(number(self.sheet, "constitution"))
 
     @property
     def conscious(self) -> bool:
@@ -117,6 +124,8 @@ class Character:
 
     @property
     def hero_points(self) -> int:
+        if is_minion(self.piece):
+            return 0
         earned = number(self.sheet, "development") // 10 + number(self.sheet, "hero_awarded")
         return max(0, earned - number(self.sheet, "hero_spent"))
 
@@ -167,8 +176,10 @@ class Character:
         return self.attribute("dexterity") + instinct
 
     def vitals(self) -> Vitals:
-        if self.conscious:
+        if can_fight(self.piece):
             state = state_in_words(self.life, self.maximum_life)
+        elif self.conscious:
+            state = text("d10.out-of-the-fight")
         else:
             state = text("sheet.dead" if self.dead else "sheet.unconscious")
         bars = [Bar("life", text("d10.life"), self.life, self.maximum_life)]

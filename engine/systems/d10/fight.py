@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
+from engine.contract.tactics import Resource
+from engine.dice import Roll
+from engine.dice.results import sum_of
 from engine.fields import Choice, Field, Problem, choices
 from engine.rounds.audience import Onlooker
 from engine.rounds.inputs import Declaration, Order, Slot
@@ -14,17 +17,18 @@ from engine.rounds.table import Table
 from engine.rounds.targets import foes
 from engine.rounds.turns import take_turns
 from engine.systems.d10 import arms, casting, manoeuvres, maths, movement, order_check, other_actions
-from engine.systems.d10.character import SIZES, Character
-from engine.systems.d10.checks import VISIBILITY_FIELD
+from engine.systems.d10.character import SIZES, Character, can_fight
+from engine.systems.d10.checks import VISIBILITY_FIELD, check_test
 from engine.systems.d10.fight_round import FightRound
 from engine.systems.d10.house_rules import HouseRules
 from engine.systems.d10.initiative import turn_order
 from engine.systems.d10.marks import CONCEALED, COVER, HEIGHT, HELD, IMMOBILISED, POSTURE, RUNNING, SIZE, UNSTEADY
 from engine.systems.d10.offer import Offer
 from engine.systems.d10.order_odds import OrderOdds
+from engine.systems.d10.purse import purse
 from engine.systems.d10.strikes import COVERS, HEIGHTS, POSTURES
 from engine.systems.d10.wounds import change_life, tell_if_fallen
-from engine.values import Values, word
+from engine.values import Values, number, word
 from engine.words import Text, text
 
 ACTIONS: Mapping[str, Callable[[FightRound, Piece, Order], None]] = {
@@ -44,7 +48,11 @@ ACTIONS: Mapping[str, Callable[[FightRound, Piece, Order], None]] = {
     "talk": other_actions.talk,
     "hold": other_actions.hold,
     "flee": other_actions.flee,
+    "yield": other_actions.surrender,
 }
+ATTACKS = (*order_check.WEAPON_ACTIONS, *casting.HOSTILE)
+# The difficulty of a morale check: easy for a steady side, and normal for a shaky one.
+STEADY_MORALE, SHAKY_MORALE = 6, 9
 
 
 class D10Fight(ConflictRules):
@@ -52,15 +60,19 @@ class D10Fight(ConflictRules):
 
     def __init__(self, rules: HouseRules) -> None:
         self.rules = rules
+        self._purse = purse(rules)
 
     def is_active(self, piece: Piece) -> bool:
-        return not piece.gone and Character(self.rules, piece).conscious
+        return not piece.gone and can_fight(piece)
 
     def is_dead(self, piece: Piece) -> bool:
         return Character(self.rules, piece).dead
 
     def vitals(self, piece: Piece) -> Vitals:
         return Character(self.rules, piece).vitals()
+
+    def life(self, piece: Piece) -> tuple[int, int]:
+        return number(piece.sheet, "life"), maths.maximum_life(number(piece.sheet, "constitution"))
 
     def settings(self) -> tuple[Field, ...]:
         return (VISIBILITY_FIELD,)
@@ -103,6 +115,9 @@ class D10Fight(ConflictRules):
     def slots(self, state: State, piece: Piece) -> tuple[Slot, ...]:
         return Offer(self, state, Character(self.rules, piece)).slots()
 
+    def fill_in(self, state: State, piece: Piece, orders: Declaration) -> Declaration:
+        return Offer(self, state, Character(self.rules, piece)).fill_in(orders)
+
     def problems(self, state: State, piece: Piece, orders: Declaration) -> Iterable[Problem]:
         return order_check.problems(self, state, Character(self.rules, piece), orders)
 
@@ -112,9 +127,31 @@ class D10Fight(ConflictRules):
     def odds(self, state: State, piece: Piece, orders: Declaration, onlooker: Onlooker) -> tuple[Odds, ...]:
         return tuple(OrderOdds(self, state, onlooker).of(Character(self.rules, piece), orders))
 
+    def purse(self) -> tuple[Resource, ...]:
+        return self._purse
+
+    def morale_roll(self, table: Table, piece: Piece, *, shaky: bool) -> Roll:
+        test = check_test(Character(self.rules, piece), "morale", SHAKY_MORALE if shaky else STEADY_MORALE)
+        return table.roll(piece, "morale", test.throw)
+
+    def steadiness(self, piece: Piece) -> int:
+        character = Character(self.rules, piece)
+        return character.attribute("wisdom") + sum_of(character.penalties)
+
+    def can_flee(self, state: State, piece: Piece) -> bool:
+        floored = Character(self.rules, piece).prone and movement.engaged_with(self, state, piece)
+        return not floored and not IMMOBILISED.of(piece) and super().can_flee(state, piece)
+
+    def keeps_out_when_absent(self, state: State, piece: Piece) -> bool:
+        return word(piece.sheet, "order_absent") == "hold" or self._flees_when_absent(piece)
+
+    def _flees_when_absent(self, piece: Piece) -> bool:
+        absent = word(piece.sheet, "order_absent")
+        return absent == "flee" or (absent == "careful" and maths.wound_penalty(*self.life(piece)) < 0)
+
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         character, absent = Character(self.rules, piece), word(piece.sheet, "order_absent", "fight")
-        if absent == "flee" or (absent == "careful" and maths.wound_penalty(character.life, character.maximum_life)):
+        if self._flees_when_absent(piece):
             return (Order("flee"),)
         foe = next(iter(foes(self, state, piece)), None)
         # Someone in hiding stays there until told otherwise.
@@ -164,19 +201,32 @@ class D10Fight(ConflictRules):
         table.settle()
 
 
+def _lost_to_fumble(fight_round: FightRound, piece: Piece, order: Order) -> bool:
+    """A fumble costs the rest of the round's attacks and movement."""
+    return piece.id in fight_round.fumbled and order.action in (*ATTACKS, "move", "flee")
+
+
+def _can_act_again(fight_round: FightRound, piece: Piece, order: Order) -> bool:
+    if order.action in ATTACKS and manoeuvres.has_nobody_left(fight_round, piece, order):
+        return False
+    able = fight_round.is_able(piece) and not _lost_to_fumble(fight_round, piece, order)
+    return able and fight_round.character(piece).hero_points > 0
+
+
 def _play_turn(fight_round: FightRound, joint: manoeuvres.JointAttacks, piece: Piece, orders: Declaration) -> None:
     """Play one piece's turn: any free item, its action, and the extra action that a hero point buys."""
-    fight_round.fumbled.discard(piece.id)
     first, *rest = orders
     if first.action != "item" and word(first.parameters, "item"):
         other_actions.use_item(fight_round, piece, first)
-    if first.action == "joint":
+    if _lost_to_fumble(fight_round, piece, first):
+        fight_round.table.tell("d10.fumble", "d10.still-recovering", piece=piece)
+    elif first.action == "joint":
         joint.take_turn(piece, first)
     elif play := ACTIONS.get(first.action):
         play(fight_round, piece, first)
     fight_round.ambushing.clear()
     extra = next((order for order in rest if order.action in ACTIONS), None)
-    if extra and fight_round.can_go_on(piece) and fight_round.character(piece).hero_points:
+    if extra and _can_act_again(fight_round, piece, extra):
         fight_round.spend_hero_point(piece, "d10.acts-again")
         ACTIONS[extra.action](fight_round, fight_round.table.piece(piece.id), extra)
         fight_round.ambushing.clear()

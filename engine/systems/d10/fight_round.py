@@ -20,6 +20,7 @@ from engine.values import Values, number, word
 from engine.words import message, text
 
 Occasion = Literal["attack", "defence"]
+_STANCE_KEYS = ("second", "third", "guard", "hero_attack", "hero_defence")
 
 
 class Stance(NamedTuple):
@@ -31,7 +32,7 @@ class Stance(NamedTuple):
 
     @classmethod
     def of(cls, character: Character, orders: Declaration) -> "Stance":
-        standing = {k.removeprefix("order_"): v for k, v in character.sheet.items() if k.startswith("order_")}
+        standing = {key: character.sheet.get(f"order_{key}", "") for key in _STANCE_KEYS}
         declared = orders[0].parameters if orders else {}
         chosen: Values = standing | {key: value for key, value in declared.items() if value != ""}
         return cls(
@@ -54,6 +55,7 @@ class FightRound:
         self, rules: HouseRules, fight: ConflictRules, table: Table, declarations: Mapping[str, Declaration]
     ) -> None:
         self.rules, self.fight, self.table, self.declarations = rules, fight, table, declarations
+        self._characters: dict[str, Character] = {}
         self.stances = {p.id: Stance.of(self.character(p), declarations.get(p.id, ())) for p in table.state.pieces}
         self.attacks_faced: Counter[str] = Counter()
         # By target, the ids of those who have attacked it in melee.
@@ -68,7 +70,10 @@ class FightRound:
 
     def character(self, piece: Piece) -> Character:
         """Return the piece's character as it stands now, after all that the round has done to it."""
-        return Character(self.rules, self.table.piece(piece.id))
+        piece, known = self.table.piece(piece.id), self._characters.get(piece.id)
+        if known is None or known.piece is not piece:
+            known = self._characters[piece.id] = Character(self.rules, piece)
+        return known
 
     def is_able(self, piece: Piece) -> bool:
         """Whether the piece is in the fight, and neither surprised nor stopped by an effect."""
@@ -76,7 +81,7 @@ class FightRound:
         return self.fight.is_active(piece) and not piece.surprised and not any(e.stops for e in piece.effects)
 
     def can_go_on(self, piece: Piece) -> bool:
-        """Whether the piece can go on with its turn, which a fumble ends."""
+        """Whether the piece can still attack and move, which a fumble ends for the round."""
         return self.is_able(piece) and piece.id not in self.fumbled
 
     def spend_hero_point(self, piece: Piece, phrase: str) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from engine.contract.tactics import USES_TACTICS
 from engine.dice import Modifier
 from engine.dice.results import sum_of
 from engine.rounds.inputs import Order
 from engine.rounds.state import Effect, Piece
-from engine.rounds.targets import aim, attack_arrow
+from engine.rounds.targeting import declared_target
+from engine.rounds.targets import aim, attack_arrow, foes
 from engine.rounds.walking import approach
 from engine.systems.d10 import arms, maths, movement
 from engine.systems.d10.arms import UNARMED, Arm
@@ -76,6 +78,31 @@ def has_room(fight_round: FightRound, attackers: list[Piece], target: Piece) -> 
     )
 
 
+def has_nobody_left(fight_round: FightRound, piece: Piece, order: Order) -> bool:
+    """Whether, in a fight with tactics, an attack can be dropped without a word because every foe is out of it."""
+    state = fight_round.table.state
+    if not USES_TACTICS.of(state) or word(order.parameters, "fallback") == "same":
+        return False
+    target = state.find(declared_target((order,)))
+    return bool(target and target.side != piece.side) and not foes(fight_round.fight, state, piece)
+
+
+def _with_nearest(fight_round: FightRound, piece: Piece, order: Order, possible: Callable[[Piece], bool]) -> Order:
+    """Say who the "nearest" foe is, in a fight with tactics but no board, so that it is not always the first name.
+
+    It is someone in melee with the piece, or else whoever has faced the fewest attacks this round.
+    """
+    state = fight_round.table.state
+    if state.board or not USES_TACTICS.of(state) or word(order.parameters, "fallback", "nearest") != "nearest":
+        return order
+
+    def remoteness(foe: Piece) -> tuple[bool, int]:
+        return not movement.in_melee(state, piece, foe), fight_round.attacks_faced[foe.id]
+
+    nearest = next(filter(possible, sorted(foes(fight_round.fight, state, piece), key=remoteness)), None)
+    return replace(order, parameters=order.parameters | {"fallback": nearest.id}) if nearest else order
+
+
 def engage(
     fight_round: FightRound,
     piece: Piece,
@@ -96,6 +123,8 @@ def engage(
 
     if (declared := table.state.find(word(order.parameters, "target"))) and crowded(declared):
         table.tell("d10.crowding", "d10.no-room", piece=piece, target=declared)
+    if not declared or crowded(declared) or not fight.is_active(declared):
+        order = _with_nearest(fight_round, piece, order, possible)
     if (target := aim(fight, table, piece, order, possible)) is None:
         return None
     if not arm.range:
@@ -120,10 +149,14 @@ def attack(fight_round: FightRound, piece: Piece, order: Order) -> None:
     step = movement.free_step(before, arm)
     if movement.gets_up(before, arm, order):
         movement.stand_up(fight_round, piece)
-    if movement.go_to(fight_round, piece, order, step):
-        step = 0
-    if fight_round.is_able(piece) and (target := engage(fight_round, piece, order, arm, step)):
+    table = fight_round.table
+    afterwards = movement.moves_afterwards(table.opening, table.state, before.piece, arm, order)
+    moved = not afterwards and movement.go_to(fight_round, piece, order, step)
+    closing = 0 if afterwards or moved else step
+    if fight_round.is_able(piece) and (target := engage(fight_round, piece, order, arm, closing)):
         resolve_attack(fight_round, piece, target, Strike.of(arm))
+    if afterwards:
+        movement.go_to(fight_round, piece, order, step)
 
 
 def multiple(fight_round: FightRound, piece: Piece, order: Order) -> None:
@@ -131,15 +164,24 @@ def multiple(fight_round: FightRound, piece: Piece, order: Order) -> None:
     if (first := ready_weapon(fight_round, piece, order)) is None:
         return
     left = first.attribute.value
+    # By the declared target, whom the last blow at them was turned on. None where it found nobody.
+    turned_on: dict[str, Piece | None] = {}
     for row in rows(order.parameters, "strikes"):
-        if not fight_round.can_go_on(piece):
+        if not fight_round.can_go_on(piece) or (turned_on and has_nobody_left(fight_round, piece, order)):
             return
         # Each blow wears the weapon or spends a shot, so it is read afresh.
         if (arm := ready_weapon(fight_round, piece, order)) is None:
             return
         part = min(number(row, "bonus"), left)
         left -= part
-        if target := engage(fight_round, piece, replace(order, parameters=order.parameters | row), arm):
+        declared, blow = word(row, "target"), order.parameters | row
+        if declared in turned_on and USES_TACTICS.of(fight_round.table.opening):
+            # A change of target, or the lack of one, is told once and holds for the blows that follow.
+            if (earlier := turned_on[declared]) is None:
+                continue
+            blow["target"] = earlier.id
+        target = turned_on[declared] = engage(fight_round, piece, replace(order, parameters=blow), arm)
+        if target:
             share = replace(arm, attribute=Modifier(arm.attribute.label, part))
             resolve_attack(fight_round, piece, target, Strike.of(share, "d10.multiple-attack"))
 
@@ -215,7 +257,11 @@ def trip(fight_round: FightRound, piece: Piece, order: Order) -> None:
     table, victim = fight_round.table, fight_round.character(target)
     force = roll_damage(fight_round, piece, Strike.of(arm)) * multiplier
     die = maths.level_die(victim.level("balance")) if "balance" in victim.skills else 0
-    footing = Test(text("d10.footing"), _struggle_modifiers(victim), target=force, bonus_die=die, open_ended=False)
+    balance = fight_round.rules.skills.get("balance")
+    hindrance = modifiers(("armour-penalty", victim.armour_penalty if balance and balance.hindered else 0))
+    footing = Test(
+        text("d10.footing"), _struggle_modifiers(victim) + hindrance, target=force, bonus_die=die, open_ended=False
+    )
     if victim.conscious and fight_round.attempt(target, "struggle", footing, "defence", piece).success:
         _tell_with_arrow(fight_round, "d10.trip", "d10.keeps-footing", piece, target)
         return
@@ -263,7 +309,7 @@ class JointAttacks:
         table = self.fight_round.table
         for piece_id, order in list(self.waiting.items()):
             piece = table.piece(piece_id)
-            if everyone or not self.fight_round.is_able(table.piece(word(order.parameters, "partner"))):
+            if everyone or not self.fight_round.can_go_on(table.piece(word(order.parameters, "partner"))):
                 del self.waiting[piece_id]
                 with table.turn_of(piece_id):
                     self._alone(piece, order)
@@ -272,10 +318,10 @@ class JointAttacks:
         """Whether the partner named this piece in a joint attack of their own, and can still make it."""
         theirs = self.fight_round.declarations.get(partner.id, ())[:1]
         named = any(o.action == "joint" and word(o.parameters, "partner") == piece.id for o in theirs)
-        return named and self.fight_round.is_able(partner) and partner.in_view
+        return named and self.fight_round.can_go_on(partner) and partner.in_view
 
     def _alone(self, piece: Piece, order: Order) -> None:
-        if self.fight_round.is_able(piece):
+        if self.fight_round.can_go_on(piece):
             self.fight_round.table.tell("d10.joint-attack", "d10.goes-alone", piece=piece)
             attack(self.fight_round, piece, replace(order, action="attack"))
 
@@ -313,6 +359,7 @@ class JointAttacks:
         return (
             fight_round.fight.is_active(target)
             and not target.hidden
+            and all(fight_round.can_go_on(piece) for piece, _, _ in pair)
             and has_room(fight_round, [piece for piece, arm, _ in pair if not arm.range], target)
             and all(piece.id != target.id for piece, _, _ in pair)
             and all(movement.can_strike(fight_round.fight, state, state.piece(p.id), target, a, o) for p, a, o in pair)

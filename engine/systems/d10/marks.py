@@ -1,5 +1,7 @@
 """What a Sistema D10 fight remembers between rounds, besides the marks that every system has."""
 
+from functools import cache
+
 from engine.rounds.marks import Mark, flag_mark, number_mark, word_mark
 
 # The one mark of the whole fight: how well anyone can see, as a key of `maths.VISIBILITY`.
@@ -30,11 +32,17 @@ FACING = word_mark("facing")
 WARD_DIE = number_mark("ward_die", 4)
 
 
+def blows_turned(foe_id: str) -> Mark[int]:
+    """Return the mark that counts how many more of the piece's hits have glanced off a foe than have told."""
+    return number_mark(f"turned_{foe_id}")
+
+
 def shots_fired(weapon_key: str) -> Mark[int]:
     """Return the mark that counts a weapon's shots or throws since it was last loaded."""
     return number_mark(f"fired_{weapon_key}")
 
 
+@cache
 def attribute_boost(attribute: str) -> Mark[int]:
     """Return the mark that holds what a power adds to an attribute, while the effect with the same key lasts."""
     return number_mark(f"boost_{attribute}")

@@ -43,6 +43,10 @@ def stepped(sides: int, steps: int) -> int:
     return DIE_STEPS[clamp(DIE_STEPS.index(sides) + steps, 0, len(DIE_STEPS) - 1)]
 
 
+def maximum_life(constitution: int) -> int:
+    return max(10, 10 * constitution)
+
+
 def wound_penalty(life: int, maximum: int) -> int:
     if life * 10 <= maximum:
         return -2

@@ -59,6 +59,22 @@ def destination(order: Order) -> Square | None:
     return Square.read(word(order.parameters, "square"))
 
 
+def moves_afterwards(opening: State, state: State, piece: Piece, arm: Arm | None, order: Order) -> bool:
+    """Whether the order's square is for after its attack or power.
+
+    It is if the order says so, or if the square leads away from a foe who can be struck from here. `opening` is the
+    state in which the order was given.
+    """
+    if (goal := destination(order)) is None:
+        return False
+    if flag(order.parameters, "move_after"):
+        return True
+    aimed_at, target = (each.find(word(order.parameters, "target")) for each in (opening, state))
+    if not (arm and not arm.range and target and aimed_at and aimed_at.square):
+        return False
+    return state.in_reach(piece, target) and goal.steps_to(aimed_at.square) > 1
+
+
 def can_strike(
     fight: ConflictRules, state: State, piece: Piece, target: Piece, arm: Arm, order: Order, step: int = 0
 ) -> bool:
@@ -75,12 +91,14 @@ def engaged_with(fight: ConflictRules, state: State, piece: Piece) -> list[Piece
     them.
     """
 
-    def engaged(foe: Piece) -> bool:
-        if state.metres_between(piece, foe) is not None:
-            return state.in_reach(piece, foe)
-        return FACING.of(foe) == piece.id or FACING.of(piece) == foe.id
+    others = (other for other in state.pieces if other.side != piece.side and in_melee(state, piece, other))
+    return [foe for foe in others if not foe.hidden and fight.is_active(foe)]
 
-    return [foe for foe in foes(fight, state, piece) if engaged(foe)]
+
+def in_melee(state: State, piece: Piece, foe: Piece) -> bool:
+    if state.board and (here := piece.square) and (there := foe.square):
+        return here.steps_to(there) <= 1
+    return FACING.of(foe) == piece.id or FACING.of(piece) == foe.id
 
 
 def travel(fight_round: FightRound, piece: Piece, path: tuple[Square, ...]) -> None:
@@ -90,10 +108,12 @@ def travel(fight_round: FightRound, piece: Piece, path: tuple[Square, ...]) -> N
     """
     table, fight = fight_round.table, fight_round.fight
     piece, state = table.piece(piece.id), table.state
-    if not piece.square:
+    if not (piece.square and path):
         return
-    in_melee = engaged_with(fight, state, piece)
-    watchers = [f for f in foes(fight, state, piece) if f in in_melee or not engaged_with(fight, state, f)]
+    trodden = (piece.square, *path[:-1])
+    near = (f for f in foes(fight, state, piece) if (at := f.square) and at.steps_to(trodden[0]) <= len(path))
+    passed = (f for f in near if (at := f.square) and min(map(at.steps_to, trodden)) <= 1)
+    watchers = [f for f in passed if in_melee(state, piece, f) or not engaged_with(fight, state, f)]
     walked = 0
     for index, (here, there) in enumerate(zip((piece.square, *path), path, strict=False)):
         left = [f for f in watchers if f.square and f.square.steps_to(here) <= 1 < f.square.steps_to(there)]
@@ -108,7 +128,7 @@ def travel(fight_round: FightRound, piece: Piece, path: tuple[Square, ...]) -> N
 
 def go_to(fight_round: FightRound, piece: Piece, order: Order, metres: float) -> bool:
     """Head for the order's square. Return False where that takes the piece nowhere."""
-    goal = destination(order)
+    goal = destination(order) if fight_round.can_go_on(piece) else None
     path = path_on_turn(fight_round.fight, fight_round.table, piece, goal, metres) if goal else ()
     travel(fight_round, piece, path)
     if (board := fight_round.table.state.board) and min(metres, len(path) * board.metres) > STEP:

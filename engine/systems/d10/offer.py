@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
 from engine.fields import Choice, Field, choices
-from engine.rounds.inputs import Action, Slot
+from engine.rounds.inputs import Action, Declaration, Slot, with_usual_parameters
 from engine.rounds.state import Piece, State
 from engine.rounds.targets import USUAL_DISTANCE, piece_choices, target_fields
 from engine.rounds.turns import trigger_field
@@ -49,6 +49,17 @@ class Offer:
         self.target, self.fallback = target_fields(fight, state, self.piece, fallback)
         self.square = destination_fields(state, self.piece)
 
+    def fill_in(self, orders: Declaration) -> Declaration:
+        """Give the orders their defaults, as `slots` would, building no more of the offer than they need."""
+        slots = []
+        for extra, order in zip((False, True), orders[: 2 if self.character.hero_points else 1], strict=False):
+            action = next((each for each in self._actions(extra=extra) if each.key == order.action), None)
+            if action and not extra:
+                shared = (*self._round_fields(), Field("trigger", text("round.trigger"), "choice"))
+                action = replace(action, fields=(*action.fields, *self._free_item_fields(action), *shared))
+            slots.append(Slot(text("round.action"), (action,) if action else ()))
+        return with_usual_parameters(slots, orders)
+
     def slots(self) -> tuple[Slot, ...]:
         """Return the round's action and, for someone with a hero point, an optional extra one."""
         shared = (*self._round_fields(), trigger_field(self.fight, self.state, self.piece))
@@ -57,7 +68,7 @@ class Offer:
         )
         if not self.character.hero_points:
             return (Slot(text("round.action"), first),)
-        extra = tuple(action for action in self._actions(extra=True) if action.key not in ("joint", "hold"))
+        extra = tuple(action for action in self._actions(extra=True) if action.key not in ("joint", "hold", "yield"))
         return Slot(text("round.action"), first), Slot(text("d10.extra-action"), extra, optional=True)
 
     def _actions(self, *, extra: bool) -> Iterator[Action]:
@@ -89,7 +100,7 @@ class Offer:
             yield _action("called", "called-shot", target, *self._weapon_fields(aimed), multiplier("2", "3"), fallback)
         ready = suited("special")
         close = [arm for arm in ready if not arm.range]
-        holders = {p.id for p in self.state.pieces if arms.held(Character(character.rules, p))}
+        holders = {p.id for p in self.state.pieces if arms.held(Character(character.rules, p))} if close else set()
         if close and (armed := tuple(choice for choice in target.choices if choice.value in holders)):
             yield _action("disarm", "disarm", replace(target, choices=armed), *self._weapon_fields(close), fallback)
         if any(not arm.key for arm in close):
@@ -162,6 +173,7 @@ class Offer:
         yield _action("talk", "opportunity")
         yield _action("hold", "actions")
         yield _action("flee", "opportunity")
+        yield Action("yield", text("round.action-yield"), rule="round.morale", help=text("d10.help-yield"))
 
     def _round_fields(self) -> Iterator[Field]:
         """Yield the fields of the standing orders that can be changed for one round."""
@@ -224,7 +236,10 @@ class Offer:
         """Return the fields for the step that goes with an action or, for someone prone, for standing up."""
         if self.character.prone:
             return (Field("stand", text("d10.stand"), "flag", default=True, rule="d10.trip"),)
-        return tuple(replace(f, label=text("d10.step-first"), help=text("d10.step-help")) for f in self.square)
+        if not self.square:
+            return ()
+        square = replace(self.square[0], label=text("d10.step-first"), help=text("d10.step-help"))
+        return square, Field("move_after", text("d10.move-after"), "flag", rule="d10.actions")
 
     def _strikes_field(self, options: list[Arm]) -> Field:
         whole, most = options[0].attribute.value, max(arm.attribute.value for arm in options)

@@ -36,8 +36,13 @@ class OrderCheck:
         self.step = movement.free_step(character, self.arm) if order.action == "attack" else 0
         self.moved = character.piece
         goal = movement.destination(order)
-        if goal and (path := path_towards(fight, state, character.piece, goal, self._stride())):
-            self.moved = replace(self.moved, marks=character.marks | {SQUARE.key: str(path[-1])})
+        path = path_towards(fight, state, character.piece, goal, self._stride()) if goal else ()
+        # Where the order's own move ends, if it makes one.
+        self.stop = path[-1] if path else None
+        if movement.moves_afterwards(state, state, character.piece, self.arm, order):
+            self.step = 0
+        elif self.stop:
+            self.moved = replace(self.moved, marks=character.marks | {SQUARE.key: str(self.stop)})
             self.step = 0
         self.casting = casting_of(state, Character(character.rules, self.moved), order, named_targets(state, order))
 
@@ -60,7 +65,7 @@ class OrderCheck:
     def afterwards(self) -> Character:
         """Return the character as the order leaves it, for checking an extra action."""
         given, piece = self.order.parameters, self.when_rolling().piece
-        marks: Values = {}
+        marks: Values = {SQUARE.key: str(self.stop)} if self.stop else {}
         if self.order.action == "draw" or (self.arm and self.arm.key):
             marks[HELD.key] = self.arm.key if self.arm else word(given, "weapon")
         if self.arm and self.arm.shots_left is not None:
@@ -133,8 +138,9 @@ class OrderCheck:
     def remarks(self, guard: int) -> Iterator[Message]:
         """Yield what the player should know before sending the order: its cost, its rolls and its risks."""
         character, casting, action = self.character, self.casting, self.order.action
-        if self.moved.square and movement.destination(self.order) not in (None, self.moved.square):
-            yield message("d10.remark-stops-short", square=str(self.moved.square))
+        stop = self.stop or character.piece.square
+        if stop and movement.destination(self.order) not in (None, stop):
+            yield message("d10.remark-stops-short", square=str(stop))
         if casting:
             cost = casting.cost
             phrase = "d10.remark-cost-life" if casting.life else "d10.remark-cost"
@@ -163,7 +169,8 @@ class OrderCheck:
             yield message("d10.remark-unarmed")
         if self.arm and self.arm.shots_left is not None:
             yield message("d10.remark-shots", shots=self.arm.shots_left)
-        opening = action in ("move", "flee", "talk") or (action == "reload" and arms.reloadable(character))
+        reloads = action == "reload" and arms.reloadable(character)
+        opening = action in ("move", "flee", "talk") or reloads or self.stop
         if opening and movement.engaged_with(self.fight, self.state, character.piece):
             yield message("d10.remark-opening")
 
@@ -179,10 +186,11 @@ class OrderCheck:
 
 def order_checks(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[OrderCheck]:
     """Yield a check of each order, which starts from where the one before leaves the character."""
-    for order in orders:
+    for place, order in enumerate(orders, start=1):
         order_check = OrderCheck(fight, state.with_piece(character.piece), character, order)
         yield order_check
-        character = order_check.afterwards()
+        if place < len(orders):
+            character = order_check.afterwards()
 
 
 def problems(fight: ConflictRules, state: State, character: Character, orders: Declaration) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """The actions that attack nobody."""
 
 from engine.rounds.inputs import Order
+from engine.rounds.morale import give_up
 from engine.rounds.state import GONE, Piece
 from engine.systems.d10 import arms, manoeuvres, movement
 from engine.systems.d10.character import Character, keyed_rows, with_row
@@ -41,6 +42,10 @@ def flee(fight_round: FightRound, piece: Piece, order: Order) -> None:
         fight_round.table.set_mark(piece, GONE, True)
         fight_round.table.did(piece, "moves")
         fight_round.table.tell("d10.actions", "d10.flees", piece=piece)
+
+
+def surrender(fight_round: FightRound, piece: Piece, order: Order) -> None:
+    give_up(fight_round.table, piece)
 
 
 def draw(fight_round: FightRound, piece: Piece, order: Order) -> None:

@@ -239,6 +239,8 @@ def _derived(character: Character) -> Iterator[Derived]:
             yield Derived(f"hardness_{arm.id}", arm.name, facts.as_text(), rule)
     for worn in filter(None, (character.armour, character.shield)):
         facts = message("d10.hardness-left", left=worn.left, hardness=worn.kind.hardness)
+        if worn.kind.is_shield and arms.needs_both_hands(character):
+            facts = message("d10.shield-idle", facts=facts.as_text())
         yield Derived(worn.table, worn.kind.name, facts.as_text(), "d10.armour")
 
 

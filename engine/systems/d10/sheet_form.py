@@ -1,9 +1,11 @@
 """The fields of a Sistema D10 sheet."""
 
 from engine.fields import Choice, Field, Group, choices
+from engine.rounds import plans
 from engine.systems.d10.arms import QUALITIES, UNARMED
 from engine.systems.d10.character import SIZES
 from engine.systems.d10.house_rules import ATTRIBUTES, MOST_DEVELOPMENT, SKILL_GROUPS, HouseRules, Protection, Weapon
+from engine.systems.d10.purse import purse
 from engine.words import Text, message, text
 
 # In quarters of a slot.
@@ -15,7 +17,15 @@ _KEY = Field("key", text("field.name"), "key")
 
 def sheet_groups(rules: HouseRules) -> tuple[Group, ...]:
     """Return the sheet's groups of fields, with choices from the campaign's catalogues."""
-    return (_about(), _attributes(), _skills(rules), _powers(rules), _equipment(rules), _condition(rules), _orders())
+    return (
+        _about(),
+        _attributes(),
+        _skills(rules),
+        _powers(rules),
+        _equipment(rules),
+        _condition(rules),
+        _orders(rules),
+    )
 
 
 def _about() -> Group:
@@ -163,11 +173,13 @@ def _condition(rules: HouseRules) -> Group:
     return Group("condition", text("d10.condition"), fields)
 
 
-def _orders() -> Group:
+def _orders(rules: HouseRules) -> Group:
     absent = choices("d10.absent-", "fight", "cast", "careful", "hold", "flee")
     fallbacks = choices("round.fallback-", "nearest", "none")
     split = "d10.split-defence"
     fields = (
+        *plans.sheet_fields(purse(rules)),
+        Field("order_absent", text("d10.when-absent"), "choice", choices=absent, rule="round.declaring"),
         Field(
             "order_second",
             text("d10.second"),
@@ -185,6 +197,5 @@ def _orders() -> Group:
         Field("order_hero_attack", text("d10.hero-attack"), "choice", choices=HERO_ATTACK, rule="d10.hero-points"),
         Field("order_hero_defence", text("d10.hero-defence"), "choice", choices=HERO_DEFENCE, rule="d10.hero-points"),
         Field("order_fallback", text("round.fallback"), "choice", choices=fallbacks, rule="round.fallback"),
-        Field("order_absent", text("d10.when-absent"), "choice", choices=absent, rule="round.declaring"),
     )
     return Group("orders", text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))

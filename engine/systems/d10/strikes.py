@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from engine.contract.tactics import USES_TACTICS
 from engine.dice import Modifier
 from engine.rounds.state import Effect, Piece
 from engine.rounds.targets import attack_arrow, break_cover
@@ -21,6 +22,7 @@ from engine.systems.d10.marks import (
     RUNNING,
     UNSTEADY,
     VISIBILITY,
+    blows_turned,
     shots_fired,
 )
 from engine.systems.d10.rolls import Amount, Risk, Test, backfires
@@ -85,6 +87,8 @@ def begin_attack(fight_round: FightRound, piece: Piece, target: Piece, arm: Arm 
     """Apply what attacking does to the attacker, hit or miss: it is seen, faces its target, and uses up a shot."""
     reveal(fight_round, piece)
     fight_round.table.did(piece, "attacks")
+    # A free attack does not take the place of the foe that the piece chose.
+    fight_round.table.attacked.setdefault(piece.id, target.id)
     if arm and not arm.range:
         fight_round.table.set_mark(piece, FACING, target.id)
     elif arm and arm.shots_left is not None:
@@ -166,15 +170,26 @@ def resolve_attack(fight_round: FightRound, piece: Piece, target: Piece, strike:
     damage = roll_damage(fight_round, piece, strike) * multiplier
     rule = "d10.critical" if multiplier > strike.called else strike.rule
     arrow = attack_arrow(fight_round.table.piece(piece.id), fight_round.table.piece(target.id))
+    life_before = fight_round.character(target).life
     dealt = wound(fight_round, piece, target, damage, mental=strike.mental, name=strike.name, rule=rule, arrow=arrow)
+    glanced = fight_round.character(target).life == life_before
+    if USES_TACTICS.of(fight_round.table.opening) and strike.arm and (glanced or multiplier == 1):
+        _learn_from_blow(fight_round, piece, target, glanced=glanced)
     if strike.arm and not strike.arm.range:
         wear_down(fight_round, piece, strike.arm, dealt)
+
+
+def _learn_from_blow(fight_round: FightRound, piece: Piece, target: Piece, *, glanced: bool) -> None:
+    """Remember whether a hit got through. Everyone sees that much, so a tactic may go by it."""
+    turned = blows_turned(target.id)
+    count = turned.of(fight_round.character(piece)) + (1 if glanced else -1)
+    fight_round.table.set_mark(piece, turned, count if count > 0 else None)
 
 
 def free_attack_arm(fight_round: FightRound, piece: Piece) -> Arm | None:
     """Return what someone would make a free attack with, if they can. Those in hiding let the chance pass."""
     character = fight_round.character(piece)
-    if character.piece.hidden or not fight_round.is_able(piece):
+    if character.piece.hidden or not fight_round.can_go_on(piece):
         return None
     return next((a for a in arms.usable(character) if not a.range and not arms.must_draw(character, a)), None)
 

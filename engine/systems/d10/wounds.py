@@ -4,9 +4,9 @@ from engine.rounds.audience import knows_numbers_of
 from engine.rounds.events import Arrow
 from engine.rounds.state import Piece
 from engine.rounds.table import Table
-from engine.systems.d10 import maths
+from engine.systems.d10 import arms, maths
 from engine.systems.d10.arms import Arm
-from engine.systems.d10.character import Character, Worn, modifiers, with_row
+from engine.systems.d10.character import Character, Worn, can_fight, modifiers, with_row
 from engine.systems.d10.fight_round import FightRound
 from engine.systems.d10.marks import WARD_DIE
 from engine.systems.d10.rolls import Amount, Risk
@@ -24,12 +24,14 @@ def change_life(table: Table, character: Character, amount: int) -> None:
 
 
 def tell_if_fallen(table: Table, before: Character) -> None:
-    """Write an event if the character has died, fallen or woken since `before`."""
+    """Write an event if the character has died, fallen, dropped out or come back since `before`."""
     now = Character(before.rules, table.piece(before.piece.id))
     if now.dead and not before.dead:
         table.tell("d10.life", "d10.dies", piece=now.piece)
     elif now.conscious != before.conscious:
         table.tell("d10.life", "d10.wakes" if now.conscious else "d10.falls", piece=now.piece)
+    elif can_fight(now.piece) != can_fight(before.piece):
+        table.tell("round.minions", "d10.rallies" if can_fight(now.piece) else "d10.drops-out", piece=now.piece)
 
 
 def armour_roll(wearer: Character, armour: Worn) -> Amount:
@@ -91,7 +93,8 @@ def _reduce(table: Table, victim: Character, damage: int, mental: bool) -> maths
     if mental:
         toughness = victim.attribute("wisdom") + victim.attribute("intelligence") + ward
         return maths.soak(damage, toughness, shield=0, armour=0, protected=False)
-    shield, armour = (worn if worn and worn.left else None for worn in (victim.shield, victim.armour))
+    raised = None if victim.shield and arms.needs_both_hands(victim) else victim.shield
+    shield, armour = (worn if worn and worn.left else None for worn in (raised, victim.armour))
     return maths.soak(
         damage,
         toughness=victim.attribute("constitution") + ward,
