@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
-from engine.contract.tactics import Resource
+from engine.contract.tactics import Intent, Resource
 from engine.dice import Roll
 from engine.dice.results import sum_of
 from engine.fields import Choice, Field, Problem, choices
@@ -16,7 +16,7 @@ from engine.rounds.state import Effect, Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import foes
 from engine.rounds.turns import take_turns
-from engine.systems.d10 import arms, casting, manoeuvres, maths, movement, order_check, other_actions
+from engine.systems.d10 import arms, casting, manoeuvres, maths, movement, order_check, other_actions, tactics
 from engine.systems.d10.character import SIZES, Character, can_fight
 from engine.systems.d10.checks import VISIBILITY_FIELD, check_test
 from engine.systems.d10.fight_round import FightRound
@@ -129,6 +129,9 @@ class D10Fight(ConflictRules):
 
     def purse(self) -> tuple[Resource, ...]:
         return self._purse
+
+    def follow_tactic(self, state: State, piece: Piece, intent: Intent) -> Declaration:
+        return tactics.follow_tactic(self, state, Character(self.rules, piece), intent)
 
     def morale_roll(self, table: Table, piece: Piece, *, shaky: bool) -> Roll:
         test = check_test(Character(self.rules, piece), "morale", SHAKY_MORALE if shaky else STEADY_MORALE)
