@@ -17,10 +17,12 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 from django.conf import settings
 from django.db.models import Count, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.extensions import describers
 from accounts.models import User
 from accounts.models.notifications import Notification
+from web.disk import skipped_if_disk_full
 from web.prepared import prepared
 
 P = ParamSpec("P")
@@ -85,7 +87,8 @@ def unread(user: User | str) -> QuerySet[Notification]:
 
 
 def unread_count(user: User) -> int:
-    return sum(_unread_counts(user.id))
+    """The number on the bell: as many as the list will show as unread."""
+    return min(sum(_unread_counts(user.id)), LIST_SIZE)
 
 
 @prepared
@@ -93,16 +96,38 @@ def _unread_counts(user_id: str) -> QuerySet[Notification, int]:
     return unread(user_id).order_by().values("user").annotate(count=Count("*")).values_list("count", flat=True)
 
 
+def withdraw_lapsed(**which: object) -> None:
+    """Take off the bell those notifications, among the ones that this filter keeps, that no longer apply.
+
+    The bell only counts rows, so call this after a change that can leave some with nothing to say.
+    """
+    readers: dict[str, NoticeReader] = {}
+    lapsed = [
+        each.id
+        for each in Notification.objects.filter(listed=True, read=False, **which).select_related("user")
+        if readers.setdefault(each.user_id, NoticeReader(each.user)).describe(each) is None
+    ]
+    Notification.objects.filter(id__in=lapsed).update(read=True)
+
+
 def latest(user: User) -> list[tuple[Notification, Notice]]:
     """Return the user's latest notifications with their words, the unread first."""
     return _described(user, _latest_rows(user))
 
 
-def read_latest(user: User) -> list[tuple[Notification, Notice]]:
-    """Return what `latest` does, and mark it read. The objects returned still say whether they were read before."""
+def read_latest(user: User, *, with_lapsed: bool = False) -> list[tuple[Notification, Notice]]:
+    """Return what `latest` does, and mark it read. The objects returned still say whether they were read before.
+
+    `with_lapsed` adds a line for each that the bell has counted, though it no longer applies.
+    """
     rows = _latest_rows(user)
-    unread(user).filter(id__in=[each.id for each in rows]).update(read=True, mail_due=None)
-    return _described(user, rows)
+    with skipped_if_disk_full():
+        unread(user).filter(id__in=[each.id for each in rows]).update(read=True, mail_due=None)
+    notices = dict(_described(user, rows))
+    if with_lapsed:
+        lapsed = Notice(_("This no longer needs your attention"), url="")
+        return [(each, notices.get(each, lapsed)) for each in rows if each in notices or not each.read]
+    return list(notices.items())
 
 
 def _latest_rows(user: User) -> list[Notification]:

@@ -35,7 +35,8 @@ class MailForm(forms.Form):
 
 
 def notifications(request: HttpRequest) -> HttpResponse:
-    return render(request, "notifications/list.html", {"notices": read_latest(signed_in(request))})
+    notices = read_latest(signed_in(request), with_lapsed=True)
+    return render(request, "notifications/list.html", {"notices": notices})
 
 
 def mail_settings(request: HttpRequest) -> HttpResponse:

@@ -28,6 +28,7 @@ from campaigns.models.pace import Absence, Alarm, AwaitedPost, Pace
 from campaigns.models.passages import Passage
 from campaigns.models.recruiting import Application, Listing
 from campaigns.models.reports import Report
+from campaigns.models.scenes import UnreadGap
 from campaigns.pace.actions.reminders import set_alarm
 from campaigns.posts.actions.composing import secret_readers
 from engine import systems
@@ -159,7 +160,9 @@ reader_files.update(
 
 leave_out("Accounts belong to the site. People travel as names.", User, models.Membership, ImportedName)
 leave_out("A token would let its holder into this site.", models.Invite, Claim, SignUpLink, ApiToken)
-leave_out("One person's own, which not even the GM reads.", models.ReadMark, SavedDraft, PrivateNote, Bookmark)
+leave_out(
+    "One person's own, which not even the GM reads.", models.ReadMark, UnreadGap, SavedDraft, PrivateNote, Bookmark
+)
 leave_out("The site's business, and no part of the story.", SignUpPolicy, Receipt, Listing, Application, Report)
 leave_out("Between one account and the site.", Notification, MailPreference, Absence)
 leave_out("Worked out again from the rest.", Passage, Alarm)

@@ -8,7 +8,7 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.notifications.actions import notify
+from accounts.notifications.actions import notify, withdraw_lapsed
 from campaigns.core import live
 from campaigns.core.access.posts import sees_post
 from campaigns.core.locking import lock
@@ -59,6 +59,7 @@ def save_handout(viewer: Viewer, contents: HandoutContents, handout: Handout | N
     others = (other for other in everyone_in(viewer.campaign) if not other.is_gm)
     readers = [other.user.id for other in others if visible_handouts(other).filter(id=handout.id).exists()]
     notify(readers, "handout", handout.id)
+    withdraw_lapsed(subject=handout.id)
     return handout
 
 
@@ -66,8 +67,10 @@ def save_handout(viewer: Viewer, contents: HandoutContents, handout: Handout | N
 def delete_handout(viewer: Viewer, handout: Handout) -> None:
     viewer.require_gm()
     lock(viewer.campaign)
+    handout_id = handout.id
     with live.announcing(viewer.campaign, _listed):
         handout.delete()
+    withdraw_lapsed(subject=handout_id)
 
 
 def _listed(viewer: Viewer) -> set[tuple[str, str, str, bool]]:

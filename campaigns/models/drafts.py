@@ -26,6 +26,8 @@ class Receipt(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     token = models.CharField(max_length=32)
     digest = models.CharField(max_length=64)
+    # The loading of a page that sent it.
+    writer = models.CharField(max_length=32, blank=True, default="")
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -42,7 +42,7 @@ class CastMember(models.Model):
 
 
 class ReadMark(models.Model):
-    """The position up to which a user has read a scene."""
+    """The furthest position that a user has read in a scene. All before it is read too, but for its `gaps`."""
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="read_marks")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -50,3 +50,11 @@ class ReadMark(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "scene"], name="one_read_mark")]
+
+
+class UnreadGap(models.Model):
+    """Positions behind a read mark that are still unread: those above `after`, up to and including `through`."""
+
+    mark = models.ForeignKey(ReadMark, models.CASCADE, related_name="gaps")
+    after = models.BigIntegerField()
+    through = models.BigIntegerField()

@@ -15,13 +15,13 @@ from accounts.extensions import describes
 from accounts.models.notifications import Notification
 from accounts.notifications.actions import Notice, NoticeReader
 from campaigns.core.access.posts import sees_post
+from campaigns.core.access.reading import first_past_mark
 from campaigns.core.notices import place_of, reader_in
 from campaigns.extensions import scene_flags
 from campaigns.markup.fiction import SLOT
 from campaigns.models import LoggedRoll, Picture, Post, Scene
 from campaigns.posts.access import mentions
 from campaigns.posts.display.posts import post_speaker
-from campaigns.posts.paging import first_unread
 
 
 @describes("mention", "whisper")
@@ -41,7 +41,7 @@ def post_notice(reader: NoticeReader, notification: Notification) -> Notice | No
 def new_posts_notice(reader: NoticeReader, notification: Notification) -> Notice | None:
     scene = Scene.objects.filter(id=notification.subject).first()
     viewer = reader_in(reader, scene.campaign_id) if scene else None
-    if scene is None or viewer is None or (post := first_unread(viewer, scene)) is None:
+    if scene is None or viewer is None or (post := first_past_mark(viewer, scene)) is None:
         return None
     post.scene = scene
     said = _("%(name)s has posted") % {"name": post_speaker(viewer, post).name}

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from campaigns.core.access.posts import addressed_to, visible_posts
 from campaigns.core.access.scenes import reads_after
 from campaigns.core.viewers import Viewer
-from campaigns.models import Post, ReadMark, Scene
+from campaigns.models import Post, Scene
 from web.prepared import prepared
 
 PAGE_SIZE = 25
@@ -102,18 +102,3 @@ def _seen_position(viewer: Viewer, scene: Scene, post_id: str) -> int | None:
     """A post's position, or None if the viewer could never see it. One deleted since still marks its place."""
     seen = visible_posts(viewer, scene) | Post.objects.filter(scene=scene, deleted=True, public=True)
     return seen.filter(id=post_id).values_list("position", flat=True).first()
-
-
-def read_up_to(viewer: Viewer, scene: Scene) -> int | None:
-    """The position of the viewer's read mark, or None if they have never opened the scene."""
-    return next(iter(_read_mark(scene.id, viewer.user.id)), None)
-
-
-@prepared
-def _read_mark(scene_id: str, user_id: str) -> QuerySet[ReadMark, int]:
-    return ReadMark.objects.filter(scene=scene_id, user=user_id).values_list("position", flat=True)
-
-
-def first_unread(viewer: Viewer, scene: Scene) -> Post | None:
-    unread = visible_posts(viewer, scene).filter(position__gt=read_up_to(viewer, scene) or 0)
-    return unread.exclude(author=viewer.user).order_by("position").first()

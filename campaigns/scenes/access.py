@@ -1,11 +1,12 @@
 """A writer's own drafts, and the posts that arrive while they write."""
 
 from campaigns.core.access.posts import visible_posts
+from campaigns.core.access.reading import progress_of
 from campaigns.core.access.scenes import visible_scenes
 from campaigns.core.viewers import Viewer
 from campaigns.models import Post, Scene
 from campaigns.models.drafts import SavedDraft
-from campaigns.posts.paging import END, PAGE_SIZE, posts_between, read_up_to
+from campaigns.posts.paging import END, PAGE_SIZE, posts_between
 from campaigns.scenes.saved_drafts import SavedDrafts
 from web.stored import load
 
@@ -32,7 +33,7 @@ def last_seen(viewer: Viewer, scene: Scene, *, resuming: bool) -> str:
 
     It is an id because a position would give away how many hidden posts there are.
     """
-    before = (read_up_to(viewer, scene) or 0) + 1 if resuming else END
+    before = progress_of(viewer.user.id, scene.id).position + 1 if resuming else END
     latest = posts_between(viewer, scene, after=0, before=before, limit=1, backwards=True)
     return latest[0].id if latest else NOTHING
 

@@ -22,7 +22,9 @@ register = template.Library()
 def article(context: template.Context, post: PostView) -> SafeString:
     """Render a post. All the posts of a page share one renderer."""
     if __name__ not in context.render_context:
-        context.render_context[__name__] = PostRenderer(context["viewer"].can_play)
+        shown = context.get("post_page")
+        page_start = shown.posts[0].id if shown and shown.following else ""
+        context.render_context[__name__] = PostRenderer(context["viewer"].can_play, page_start)
     renderer: PostRenderer = context.render_context[__name__]
     return mark_safe(renderer.article(post))
 
@@ -35,7 +37,9 @@ def translator() -> Callable[[str], str]:
 class PostRenderer:
     """Renders the posts of one page, and works out once what they have in common."""
 
-    def __init__(self, can_play: bool) -> None:
+    def __init__(self, can_play: bool, page_start: str = "") -> None:
+        # Quoting from an earlier page stays on it, as going to the last would mark that as read.
+        self.same_page = f"&amp;from={quote(page_start)}" if page_start else ""
         self.can_play = can_play
         self.gettext = translator()
         self.portrait: Callable[[Speaker], str] = cache(portrait)
@@ -82,7 +86,9 @@ class PostRenderer:
         _ = self.gettext
         links = []
         if self.can_play:
-            links.append((f"{url_for('scene', post.scene_id)}?quote={quote(post.id)}#composer", _("Quote")))
+            links.append(
+                (f"{url_for('scene', post.scene_id)}?quote={quote(post.id)}{self.same_page}#composer", _("Quote"))
+            )
         if post.may_edit:
             links.append((url_for("edit-post", post.id), _("Edit")))
         links.append((url_for("post-details", post.id), _("More")))

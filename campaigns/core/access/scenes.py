@@ -95,7 +95,7 @@ def scenes_with_unread(viewers: Sequence[Viewer]) -> list[tuple[Scene, int]]:
         *_scenes_with_counts(as_gm, user_id, persona_ids, is_gm=True),
         *_scenes_with_counts(as_player, user_id, persona_ids, is_gm=False),
     ]
-    return [(scene, scene.unread or 0) for scene in scenes]
+    return [(scene, (scene.unread or 0) + (scene.skipped or 0)) for scene in scenes]
 
 
 @prepared
@@ -103,15 +103,28 @@ def _scenes_with_counts(campaign_ids: list[str], user_id: str, persona_ids: list
     scenes: QuerySet[Any] = Scene.objects.filter(campaign__in=campaign_ids).defer("description", "gm_notes")
     mark = ReadMark.objects.filter(scene=OuterRef("id"), user=user_id)
     scenes = scenes.annotate(read=Coalesce(Subquery(mark.values("position")), 0))
-    posts = Post.objects.filter(scene=OuterRef("id"), position__gt=OuterRef("read"), deleted=False)
+    posts = Post.objects.filter(scene=OuterRef("id"), deleted=False).exclude(author=user_id)
     if not is_gm:
         part = CastMember.objects.filter(scene=OuterRef("id"), persona__in=persona_ids).order_by("reads_after")
         scenes = scenes.annotate(joined=Subquery(part.values("reads_after")[:1]), start=Coalesce(F("joined"), 0))
         scenes = scenes.filter(Q(private=False) | Q(joined__isnull=False))
         addressed = Post.readers.through.objects.filter(persona__in=persona_ids).values("post")
         posts = posts.filter(Q(public=True) | Q(id__in=addressed), position__gt=OuterRef("start"))
-    counts = posts.exclude(author=user_id).order_by().values("scene").annotate(count=Count("*"))
-    return cast(QuerySet[Any], scenes.annotate(unread=Subquery(counts.values("count"))))
+    unread = _count_of(posts.filter(position__gt=OuterRef("read")))
+    return cast(QuerySet[Any], scenes.annotate(unread=unread, skipped=_count_of(posts.filter(in_a_gap(user_id)))))
+
+
+def _count_of(posts: QuerySet[Post]) -> Subquery:
+    return Subquery(posts.order_by().values("scene").annotate(count=Count("*")).values("count"))
+
+
+def in_a_gap(user_id: str) -> Q:
+    """Build the filter that keeps the posts which lie behind a user's read mark, and are still unread."""
+    return Q(
+        scene__read_marks__user=user_id,
+        position__gt=F("scene__read_marks__gaps__after"),
+        position__lte=F("scene__read_marks__gaps__through"),
+    )
 
 
 def require_open(viewer: Viewer, scene: Scene) -> None:

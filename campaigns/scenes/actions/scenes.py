@@ -1,4 +1,4 @@
-"""Creating, editing, casting and ordering scenes, and marking how far each member has read."""
+"""Creating, editing, casting and ordering scenes."""
 
 from collections.abc import Collection
 from typing import TypedDict, Unpack
@@ -7,12 +7,12 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
+from accounts.notifications.actions import withdraw_lapsed
 from campaigns.core import live
 from campaigns.core.access.scenes import can_read, reads_after, visible_scenes
 from campaigns.core.locking import lock, next_position
 from campaigns.core.viewers import Viewer
-from campaigns.models import CastMember, ReadMark, Scene
-from campaigns.posts.paging import read_up_to
+from campaigns.models import CastMember, Scene
 from web.refusals import Refusal
 
 
@@ -58,6 +58,7 @@ def set_cast(viewer: Viewer, scene: Scene, cast: Collection[str] | None, *, from
     viewer.require_gm()
     with live.announcing(viewer.campaign, lambda other: reads_after(other, scene)):
         _write_cast(viewer, scene, cast, from_now_on=from_now_on)
+    withdraw_lapsed(subject__in=scene.posts.values("id"))
 
 
 def add_to_cast(viewer: Viewer, scene: Scene, persona_id: str) -> None:
@@ -90,21 +91,3 @@ def shift_scene(viewer: Viewer, scene: Scene, step: int) -> None:
             one, other = peers[here], peers[here + step]
             one.order, other.order = other.order, one.order
             Scene.objects.bulk_update([one, other], ["order"])
-
-
-def mark_read(viewer: Viewer, scene: Scene, position: int) -> int:
-    """Move the viewer's read mark to `position`, and return where it was.
-
-    It only moves forward, and never for a GM who is viewing as a player.
-    """
-    if not viewer.is_member:
-        return 0
-    previous = read_up_to(viewer, scene)
-    if viewer.borrowed:
-        return previous or 0
-    if previous is None:
-        mark = ReadMark(scene=scene, user=viewer.user, position=position)
-        ReadMark.objects.bulk_create([mark], ignore_conflicts=True)
-    elif previous < position:
-        ReadMark.objects.filter(scene=scene, user=viewer.user, position__lt=position).update(position=position)
-    return previous or 0

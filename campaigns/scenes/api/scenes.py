@@ -11,7 +11,7 @@ from campaigns import models
 from campaigns.core.access.posts import open_post
 from campaigns.core.access.scenes import cast_of, open_scene, scenes_with_unread, visible_scenes
 from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewers_of
-from campaigns.scenes.actions import scenes as scene_actions
+from campaigns.posts.actions.read_marks import mark_read_up_to, mark_unread_from
 from campaigns.scenes.actions.scenes import create_scene, set_cast, shift_scene, update_scene
 from web.api.base import Reply, Sent, Shape, fields_of, for_gm
 from web.api.routes import Routes
@@ -107,7 +107,13 @@ def edit_scene(request: Request, scene_id: str, sent: Sent) -> Reply:
 def mark_read(request: Request, post_id: str) -> None:
     """The caller has read its scene up to here."""
     viewer, found = open_post(request, post_id)
-    scene_actions.mark_read(viewer, found.scene, found.position)
+    mark_read_up_to(viewer, found.scene, found.position)
+
+
+@api("POST posts/<post_id>/unread/")
+def mark_unread(request: Request, post_id: str) -> None:
+    """This post, and those after it in its scene, are unread again."""
+    mark_unread_from(*open_post(request, post_id))
 
 
 urlpatterns = api.patterns()

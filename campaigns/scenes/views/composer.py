@@ -12,6 +12,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from msgspec import structs
 
+from campaigns.core.access.reading import first_past_mark
 from campaigns.core.access.rolls import waiting_rolls
 from campaigns.core.access.scenes import open_scene
 from campaigns.core.scene_flags import may_have
@@ -19,6 +20,7 @@ from campaigns.core.viewers import Viewer
 from campaigns.models import Post, Scene
 from campaigns.posts.actions.composing import compose
 from campaigns.posts.actions.pictures import upload_picture
+from campaigns.posts.actions.read_marks import mark_shown
 from campaigns.posts.actions.writing import speaker_of
 from campaigns.posts.display.chips import RollView
 from campaigns.posts.display.posts import present, preview
@@ -95,6 +97,7 @@ def write(request: HttpRequest, scene_id: str) -> HttpResponse:
         return _INTENTS.get(intent, _post)(composer)
     except drafts.UnreadPosts as unread:
         composer.context["arrived"] = present(viewer, unread.posts)
+        mark_shown(viewer, scene, unread.posts)
         composer.submission = replace(composer.submission, seen=unread.posts[-1].id)
         return _show_again(composer)
 
@@ -103,8 +106,15 @@ def _post(composer: _Composer) -> HttpResponse:
     if composer.form.is_valid():
         with shown_on(composer.form):
             post = drafts.send_post(composer.viewer, composer.scene, composer.form.draft(), composer.submission)
-            return redirect(f"{composer.scene.get_absolute_url()}#post-{post.id}")
+            return _go_to_own_post(composer.viewer, composer.scene, post)
     return _show_again(composer)
+
+
+def _go_to_own_post(viewer: Viewer, scene: Scene, post: Post) -> HttpResponse:
+    """Show the scene's last page. For a writer who is behind, it starts at their post and leaves the rest unread."""
+    unread = first_past_mark(viewer, scene)
+    start = f"?from={post.id}" if unread and unread.position < post.position else ""
+    return redirect(f"{scene.get_absolute_url()}{start}#post-{post.id}")
 
 
 def _preview(composer: _Composer) -> HttpResponse:

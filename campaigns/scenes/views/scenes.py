@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -9,14 +10,16 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaigns.core.access.posts import visible_posts
+from campaigns.core.access.posts import open_post, visible_posts
+from campaigns.core.access.reading import Progress, first_skipped, first_unread, is_unread
 from campaigns.core.access.scenes import cast_of, open_scene
 from campaigns.core.viewers import Viewer, gm_viewer
-from campaigns.models import Scene
+from campaigns.models import Post, Scene
 from campaigns.posts.actions.composing import Draft
+from campaigns.posts.actions.read_marks import mark_read_up_to, mark_shown, mark_unread_from
 from campaigns.posts.display.posts import present, quotation
 from campaigns.posts.forms import PostForm
-from campaigns.posts.paging import PAGE_SIZE, first_unread, post_page
+from campaigns.posts.paging import PAGE_SIZE, post_page
 from campaigns.scenes.actions import scenes
 from campaigns.scenes.forms import SceneForm
 from campaigns.scenes.views.composer import composer_context
@@ -32,7 +35,7 @@ def scene(request: HttpRequest, scene_id: str) -> HttpResponse:
     fragment = request.headers.get("HX-Target")
     context: dict[str, object] = {"viewer": viewer, "scene": scene, "partials": "posts panels"}
     if fragment != "panels":
-        context |= _read_posts(request, viewer, scene, show_first_unread=not fragment)
+        context |= _read_posts(request, viewer, scene, whole_page=not fragment)
     if not fragment:
         context["cast"] = cast_of(viewer, scene) if scene.private else ()
         if viewer.can_play and not scene.closed:
@@ -40,17 +43,36 @@ def scene(request: HttpRequest, scene_id: str) -> HttpResponse:
     return page(request, "scenes/scene.html", context)
 
 
-def _read_posts(request: HttpRequest, viewer: Viewer, scene: Scene, *, show_first_unread: bool) -> dict[str, object]:
+def _read_posts(request: HttpRequest, viewer: Viewer, scene: Scene, *, whole_page: bool) -> dict[str, object]:
     """Mark the requested page of posts as read, and return its context."""
     size = LIVE_SIZE if "live" in request.GET else PAGE_SIZE
     shown = post_page(viewer, scene, start=request.GET.get("from", ""), before=request.GET.get("before", ""), size=size)
-    old_mark = scenes.mark_read(viewer, scene, shown.posts[-1].position) if shown.posts else 0
-    unread_ids = (post.id for post in shown.posts if post.position > old_mark and post.author_id != viewer.user.id)
-    return {
-        "post_page": shown,
-        "posts": present(viewer, shown.posts),
-        "first_unread": next(unread_ids, "") if old_mark and show_first_unread else "",
-    }
+    progress = mark_shown(viewer, scene, shown.posts)
+    context: dict[str, object] = {"post_page": shown, "posts": present(viewer, shown.posts)}
+    if progress.position:
+        # A post that arrives at the foot of an open page is plainly new, unlike one that turns up among the others.
+        flagged = [post for post in shown.posts if whole_page or post.position <= progress.position]
+        context |= _unread_lines(viewer, flagged, progress)
+    if whole_page and shown.has_earlier and viewer.is_member and shown.posts:
+        start = shown.posts[0].position
+        skipped = first_skipped(viewer, scene) if progress.gaps or progress.position < start else None
+        context["unread_earlier"] = skipped is not None and skipped.position < start
+    return context
+
+
+def _unread_lines(viewer: Viewer, posts: list[Post], progress: Progress) -> dict[str, list[str]]:
+    """The ids of the posts at which a run of new ones starts, and of those at which the ones already read resume."""
+    new_from, read_from = [], []
+    in_run = False
+    for post in posts:
+        if is_unread(viewer, post, progress):
+            if not in_run:
+                new_from.append(post.id)
+            in_run = True
+        elif in_run and progress.has_read(post.position) and post.author_id != viewer.user.id:
+            read_from.append(post.id)
+            in_run = False
+    return {"new_from": new_from, "read_from": read_from}
 
 
 def _quoting_draft(request: HttpRequest, viewer: Viewer, scene: Scene) -> Draft | None:
@@ -65,6 +87,22 @@ def unread(request: HttpRequest, scene_id: str) -> HttpResponse:
     """Go to the first post that the viewer has not read, or else to the scene."""
     viewer, scene = open_scene(request, scene_id)
     return redirect(first_unread(viewer, scene) or scene)
+
+
+@require_POST
+def mark_scene_read(request: HttpRequest, scene_id: str) -> HttpResponse:
+    viewer, scene = open_scene(request, scene_id)
+    mark_read_up_to(viewer, scene)
+    return redirect(scene)
+
+
+@require_POST
+def mark_unread(request: HttpRequest, post_id: str) -> HttpResponse:
+    """Mark a scene as unread from a post on, and leave it, since showing it would mark it read again."""
+    viewer, post = open_post(request, post_id)
+    mark_unread_from(viewer, post)
+    messages.success(request, _("Marked as unread from that post on."))
+    return redirect(viewer.campaign)
 
 
 def new_scene(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -107,6 +145,8 @@ urlpatterns = [
     path("campaigns/<campaign_id>/scenes/new/", new_scene, name="new-scene"),
     path("scenes/<scene_id>/", scene, name="scene"),
     path("scenes/<scene_id>/unread/", unread, name="scene-unread"),
+    path("scenes/<scene_id>/read/", mark_scene_read, name="mark-scene-read"),
+    path("posts/<post_id>/unread/", mark_unread, name="mark-unread"),
     path("scenes/<scene_id>/edit/", edit_scene, name="edit-scene"),
     path("scenes/<scene_id>/shift/", shift_scene, name="shift-scene"),
 ]

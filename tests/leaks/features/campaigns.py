@@ -71,9 +71,9 @@ def plant(world):
     preview = {"intent": "preview", "body": "[private=zq]?[/private]", "speaker": "self", "audience": "everyone"}
     for each in (scene, cellar, attic):
         world.cover("scene", each, targets=["posts", "panels"])
-        world.cover("scene-unread edit-scene shift-scene api:posts", each)
+        world.cover("scene-unread mark-scene-read edit-scene shift-scene api:posts", each)
         world.cover("write", each, data=preview)
     for post in (mixed, nested, whisper, wholly_secret, edited, deleted, below, early):
-        world.cover("post post-details edit-post api:post", post)
+        world.cover("post post-details edit-post mark-unread api:post api:mark-unread", post)
         world.cover("scene", post.scene, query=f"?quote={post.id}&from={post.id}")
     world.cover("delete-post move-post reveal-secret", whisper, data={"secret": "post"})

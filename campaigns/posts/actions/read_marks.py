@@ -1,0 +1,138 @@
+"""Marking posts as read, and as new again."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from accounts.notifications.actions import withdraw_lapsed
+from campaigns.core.access.posts import open_secrets, sees_post, visible_posts
+from campaigns.core.access.reading import Progress, Span, is_unread, progress_of
+from campaigns.core.access.rolls import rolls_on
+from campaigns.core.viewers import Viewer, everyone_in
+from campaigns.models import Post, ReadMark, Scene
+from campaigns.models.scenes import UnreadGap
+from campaigns.posts.paging import END
+from web.disk import skipped_if_disk_full
+from web.refusals import Refusal
+
+
+def mark_shown(viewer: Viewer, scene: Scene, posts: Sequence[Post]) -> Progress:
+    """Mark these posts as read, and no others. Return the viewer's progress as it was before."""
+    if not viewer.is_member or not posts:
+        return Progress()
+    before = progress_of(viewer.user.id, scene.id)
+    if posts[-1].position > before.position or any(is_unread(viewer, post, before) for post in posts):
+        with skipped_if_disk_full():
+            _mark_positions(viewer, scene, {post.position for post in posts})
+    return before
+
+
+def mark_read_up_to(viewer: Viewer, scene: Scene, position: int = END) -> None:
+    """Mark as read every post that the viewer can see, up to a position."""
+    progress = progress_of(viewer.user.id, scene.id)
+    start = min((gap.after for gap in progress.gaps), default=progress.position)
+    posts = visible_posts(viewer, scene).filter(position__gt=start, position__lte=position)
+    _mark_positions(viewer, scene, set(posts.values_list("position", flat=True)))
+
+
+def mark_unread_from(viewer: Viewer, post: Post) -> None:
+    """Mark a post as unread, and all that follow it in its scene."""
+    if viewer.borrowed:
+        raise Refusal(_("You are viewing as a player, which is read-only."))
+    _change(viewer.user.id, post.scene_id, lambda progress: progress.forgetting(Span(post.position - 1, END)))
+
+
+def _mark_positions(viewer: Viewer, scene: Scene, positions: Collection[int]) -> None:
+    """Mark the posts at these positions as read, unless a GM is only viewing as this player.
+
+    A hidden post among them stays unread, so that it is new on whatever grounds the viewer comes to see it.
+    """
+    if viewer.borrowed or not positions:
+        return
+    others = scene.posts.filter(deleted=False).exclude(author=viewer.user).values_list("position", flat=True)
+
+    def read(progress: Progress) -> Progress:
+        first, last = min(positions), max(positions)
+        after = others.filter(position__lt=first).order_by("-position").first() or 0
+        left_out = set(others.filter(position__range=(first, last))).difference(positions)
+        # Each run of posts that were read starts after the last post that was not.
+        ends = {}
+        for position in sorted({*positions, *left_out}):
+            if position in left_out:
+                after = position
+            else:
+                ends[after] = position
+        for start, end in ends.items():
+            progress = progress.reading(Span(start, end))
+        return progress
+
+    _change(viewer.user.id, scene.id, read)
+
+
+@transaction.atomic
+def _change(user_id: str, scene_id: str, change: Callable[[Progress], Progress]) -> None:
+    """Apply `change` to a user's progress in a scene, and store the result."""
+    ReadMark.objects.bulk_create([ReadMark(scene_id=scene_id, user_id=user_id, position=0)], ignore_conflicts=True)
+    marks = ReadMark.objects.filter(scene=scene_id, user=user_id)
+    # Writing to the row locks it against the user's other tabs.
+    marks.update(position=F("position"))
+    old = progress_of(user_id, scene_id)
+    new = change(old)
+    if new.position != old.position:
+        marks.update(position=new.position)
+    if closed := old.gaps - new.gaps:
+        UnreadGap.objects.filter(mark__in=marks, after__in=[gap.after for gap in closed]).delete()
+    if opened := new.gaps - old.gaps:
+        mark = marks.get()
+        UnreadGap.objects.bulk_create(UnreadGap(mark=mark, after=gap.after, through=gap.through) for gap in opened)
+
+
+@dataclass(frozen=True)
+class _Sight:
+    """How much of a post one member gets."""
+
+    scene_id: str
+    secret_count: int
+    words: str
+    roll_ids: frozenset[str]
+
+
+@contextmanager
+def marking_new(editor: Viewer, post: Post, *, revealing: bool = False) -> Iterator[None]:
+    """Wrap a change to a post, and mark the post as new for those to whom the change brings it, or a secret in it.
+
+    Changed words alone count only when `revealing`, so that mending a typo calls nobody back. Whoever the change takes
+    the post from loses their notification of it.
+    """
+    before = _sights(editor, post)
+    yield
+    span = Span(post.position - 1, post.position)
+    for user_id, sight in _sights(editor, post).items():
+        if _has_gained(before.get(user_id), sight, revealing=revealing):
+            _change(user_id, post.scene_id, lambda progress: progress.forgetting(span))
+    withdraw_lapsed(subject=post.id)
+
+
+def _has_gained(old: _Sight | None, new: _Sight, *, revealing: bool) -> bool:
+    if old is None or old.scene_id != new.scene_id or old.secret_count < new.secret_count:
+        return True
+    return revealing and (old.words, old.roll_ids) != (new.words, new.roll_ids)
+
+
+def _sights(editor: Viewer, post: Post) -> dict[str, _Sight]:
+    """What each member who sees the post gets of it, by user id. Its author and its editor are left out."""
+    others = (each for each in everyone_in(editor.campaign) if each.user.id not in (editor.user.id, post.author_id))
+    return {other.user.id: _sight(other, post) for other in others if sees_post(other, post)}
+
+
+def _sight(viewer: Viewer, post: Post) -> _Sight:
+    document = post.document
+    secrets = open_secrets(viewer, post, document)
+    segments = document.walk(lambda secret: secret.number in secrets)
+    text = "".join(segment.text for segment in segments if segment.kind == "text")
+    roll_ids = frozenset(roll.id for roll in rolls_on(viewer, [post]))
+    return _Sight(post.scene_id, len(secrets), "".join(text.split()), roll_ids)
