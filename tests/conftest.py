@@ -8,6 +8,7 @@ from django.core.cache import cache
 from django.utils import translation
 
 from tests.cast import Cast
+from tests.mail_server import MailServer
 
 LONGEST_FIRST = ("tests/browser/", "tests/leaks/", "tests/hosting/", "tests/tirada/")
 
@@ -22,6 +23,17 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture
 def cast(db):
     return Cast()
+
+
+@pytest.fixture
+def smtp(settings):
+    server = MailServer()
+    settings.MAIL_WORKS, settings.BASE_URL = True, "https://tirada.example.org"
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    server.start()
+    yield server
+    server.stop()
 
 
 @pytest.fixture(autouse=True)

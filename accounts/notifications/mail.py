@@ -1,7 +1,6 @@
 """Sending notifications by email: all that is due for one person goes in one message."""
 
 import logging
-import smtplib
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -16,6 +15,7 @@ from accounts.models.ids import random_id
 from accounts.models.notifications import MailPreference, Notification
 from accounts.notifications.actions import NoticeReader
 from accounts.notifications.emails import compose_email
+from accounts.notifications.failures import Failure, failure_of
 
 logger = logging.getLogger(__name__)
 # If a worker dies while sending, another takes over after this long.
@@ -57,7 +57,7 @@ def send_due_mail() -> None:
             _send(preference_of(user), claimed)
         except Exception as error:
             _retry_later(claimed, error)
-            if _is_outage(error):
+            if failure_of(error) is Failure.OUTAGE:
                 # Waiting out a timeout for each person would hold up the other jobs.
                 return
 
@@ -101,21 +101,11 @@ def next_digest(preference: MailPreference, after: datetime) -> datetime:
 
 def _retry_later(claimed: Sequence[Notification], error: Exception) -> None:
     tries = min(each.mail_tries for each in claimed) + 1
-    given_up = tries >= MAX_TRIES or _is_final(error)
+    given_up = tries >= MAX_TRIES or failure_of(error) is Failure.FINAL
     outcome = "giving up" if given_up else "will try again"
     logger.warning("Mail was not sent (%s): %r", outcome, error, exc_info=not isinstance(error, OSError))
     due = None if given_up else timezone.now() + min(FIRST_RETRY * 2 ** (tries - 1), LONGEST_RETRY)
     _claimed_rows(claimed).update(mail_due=due, mail_tries=tries, mail_claim="")
-
-
-def _is_final(error: Exception) -> bool:
-    """Whether the server refused the recipient for good, as when there is no such mailbox."""
-    refused = error.recipients.values() if isinstance(error, smtplib.SMTPRecipientsRefused) else ()
-    return any(code >= 500 for code, _ in refused)
-
-
-def _is_outage(error: Exception) -> bool:
-    return isinstance(error, OSError) and not isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
 
 
 def _claimed_rows(notifications: Sequence[Notification]) -> QuerySet[Notification]:

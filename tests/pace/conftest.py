@@ -1,9 +1,5 @@
-import email.policy
-import socket
-
 import pytest
 import time_machine
-from aiosmtpd.controller import Controller
 
 from characters.actions.editing import save_sheet
 from combat import fight as fights
@@ -45,48 +41,6 @@ def questioned(db, known_dice):
         orders = (Order("attack", {"target": cast.game.piece(fight, "Thug")}),)
         declare(cast.viewer(role), fight, cast.game.piece(fight, name), orders)
     return cast, fight
-
-
-class MailServer:
-    """A real SMTP server on loopback, which can be stopped and started again on the same port."""
-
-    def __init__(self):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        self.envelopes, self.refusals, self._controller = [], {}, None
-
-    def start(self):
-        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=30)
-        self._controller.start()
-
-    def stop(self):
-        if self._controller:
-            self._controller.stop()
-        self._controller = None
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        if address not in self.refusals:
-            envelope.rcpt_tos.append(address)
-        return self.refusals.get(address, "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        self.envelopes.append(envelope)
-        return "250 OK"
-
-    def to(self, role):
-        theirs = (each for each in self.envelopes if each.rcpt_tos == [f"{role}@example.org"])
-        return [email.message_from_bytes(each.content, policy=email.policy.default) for each in theirs]
-
-
-@pytest.fixture
-def smtp(settings):
-    server = MailServer()
-    settings.MAIL_WORKS, settings.BASE_URL = True, "https://tirada.example.org"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-    server.start()
-    yield server
-    server.stop()
 
 
 @pytest.fixture

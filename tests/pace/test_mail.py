@@ -78,6 +78,33 @@ def test_a_missing_mailbox_is_given_up_a_busy_one_is_retried_and_neither_stops_t
     assert (len(smtp.to("ana")), len(smtp.to("luis"))) == (0, 1)
 
 
+@pytest.mark.parametrize(
+    ("stage", "reply", "tried", "kept"),
+    [
+        ("RCPT", "550 5.1.1 No such user", 2, 0),
+        ("DATA", "554 5.7.1 Rejected as spam", 2, 0),
+        ("DATA", "552 5.3.4 Message too big", 2, 0),
+        ("RCPT", "450 4.7.1 Greylisted", 2, 2),
+        ("RCPT", "552 Requested mail action aborted", 2, 2),
+        ("RCPT", "550 5.2.2 Mailbox full", 2, 2),
+        ("DATA", "550 Daily sending quota exceeded", 2, 2),
+        ("RCPT", "530 Authentication required", 1, 2),
+        ("RCPT", "554 5.7.1 Relay access denied", 1, 2),
+        ("DATA", "421 Shutting down", 1, 2),
+    ],
+)
+def test_a_refusal_is_final_or_worth_retrying_or_an_outage_that_ends_the_pass(mailed, smtp, stage, reply, tried, kept):
+    if stage == "RCPT":
+        smtp.refusals = {"ana@example.org": reply, "luis@example.org": reply}
+    else:
+        smtp.verdict = reply
+    post = mailed.say(None, "[private=Ana, Luis]@ana @luis[/private]")
+    mail.send_due_mail()
+    notifications = Notification.objects.filter(subject=post.id)
+    assert notifications.filter(mail_tries=1).count() == tried
+    assert notifications.exclude(mail_due=None).count() == kept
+
+
 def test_mail_claimed_by_a_worker_that_died_is_sent_by_another(mailed, smtp, clock):
     mailed.say(None, "@luis")
     mail._claim(mailed.users["luis"])
