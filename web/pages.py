@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 
+from web.once import once
 from web.refusals import CleanedData, shown_on
 
 
@@ -62,11 +63,18 @@ def form_page(
     template: str = "form_page.html",
     **context: object,
 ) -> HttpResponse:
-    """Show a form. Once it is valid, `act` gets its cleaned data and returns where to go next."""
-    if form.is_valid():
-        with shown_on(form) as data:
-            return redirect(act(data))
-    return render(request, template, {"form": form, **context}, status=400 if form.is_bound else 200)
+    """Show a form. Once it is valid, `act` gets its cleaned data and returns where to go next.
+
+    The same form sent again does not act again.
+    """
+
+    def respond() -> HttpResponse:
+        if form.is_valid():
+            with shown_on(form) as data:
+                return redirect(act(data))
+        return render(request, template, {"form": form, **context}, status=400 if form.is_bound else 200)
+
+    return once(request, respond)
 
 
 def confirm_page(

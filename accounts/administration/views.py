@@ -15,6 +15,7 @@ from accounts.administration.actions import administrator
 from accounts.models import User
 from accounts.models.sign_up import SignUpLink
 from accounts.sign_up import actions as sign_up
+from web.once import acts_once
 from web.pages import confirm_page
 
 PAGE_SIZE = 50
@@ -78,6 +79,7 @@ def set_sign_up(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@acts_once
 def new_link(request: HttpRequest) -> HttpResponse:
     administrator(request)
     SignUpLink.objects.create()

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models.tokens import ApiToken
 from accounts.users.access import signed_in
+from web.once import acts_once
 from web.pages import posted
 
 
@@ -21,6 +22,7 @@ class TokenForm(forms.ModelForm[ApiToken]):
 
 
 @never_cache
+@acts_once
 def tokens(request: HttpRequest) -> HttpResponse:
     """List the user's tokens, and issue a new one, which is shown only this once."""
     user, form = signed_in(request), TokenForm(posted(request))
@@ -30,7 +32,11 @@ def tokens(request: HttpRequest) -> HttpResponse:
         "issued": issued,
         "tokens": ApiToken.objects.filter(user=user).order_by("created_at"),
     }
-    return render(request, "tokens/list.html", context)
+    response = render(request, "tokens/list.html", context)
+    if issued:
+        # No redirect could carry the token, but a reload can be sent here.
+        response["Location"] = request.path
+    return response
 
 
 @require_POST
