@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING
 from django.http import HttpRequest
 
 if TYPE_CHECKING:
+    from accounts.models import User
     from accounts.models.notifications import Notification
     from accounts.notifications.actions import Notice, NoticeReader
 
 # Further grounds on which someone may sign up at an invite-only site.
 sign_up_grounds: list[Callable[[HttpRequest], bool]] = []
+
+# Called with an account that has just been made, in the same transaction.
+on_sign_up: list[Callable[[HttpRequest, "User"], None]] = []
 
 # Called with the id of a user who has just been suspended, in the same transaction.
 on_suspension: list[Callable[[str], None]] = []

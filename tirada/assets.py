@@ -56,6 +56,23 @@ def _styles() -> bytes:
     )
 
 
+class StylesFinder(finders.BaseFinder):
+    """Gives `styles.css` to Django's development server, joined afresh each time so that edits show."""
+
+    def find(self, path: str, find_all: bool = False, **options: Any) -> Any:
+        if path != "styles.css":
+            return []
+        joined: Path = settings.DATA_DIR / "cache" / path
+        styles = _styles()
+        if not joined.exists() or joined.read_bytes() != styles:
+            joined.write_bytes(styles)
+        return [str(joined)] if find_all else str(joined)
+
+    def list(self, ignore_patterns: Any) -> Any:
+        # It is made from the files that the finders list, so it cannot be one of them.
+        return ()
+
+
 def _gathered() -> Path:
     folder: Path = settings.DATA_DIR / "cache" / f"static-{_version()}"
     if not folder.exists():

@@ -73,6 +73,8 @@ MIDDLEWARE = [
     "web.middleware.SignInRequiredMiddleware",
     "web.limits.WriteLimitMiddleware",
     "web.middleware.RefusalMiddleware",
+    "campaigns.core.middleware.DeletedMeanwhileMiddleware",
+    "web.unsent.UnsentTextMiddleware",
 ]
 ROOT_URLCONF = "tirada.urls"
 ASGI_APPLICATION = "tirada.asgi.application"
@@ -147,7 +149,8 @@ DEFAULT_FROM_EMAIL = env.str("TIRADA_FROM_EMAIL", f"tirada@{urlsplit(BASE_URL).h
 EMAIL_TIMEOUT = 20
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+# Sessions name the backend that signed them in, so the second stays for those that it did.
+AUTHENTICATION_BACKENDS = ["accounts.sign_up.names.NameBackend", "allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -157,6 +160,8 @@ LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 90
 CSRF_FAILURE_VIEW = "web.views.stale_form"
 ACCOUNT_ADAPTER = "accounts.sign_up.adapter.AccountAdapter"
+ACCOUNT_FORMS = {"reset_password": "accounts.sign_up.forms.ResetPasswordForm"}
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_WORKS else "none"
@@ -170,8 +175,13 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.FileSystemFinder",
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "tirada.assets.StylesFinder",
+]
 STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "web.disk.UploadStorage"},
     "staticfiles": {"BACKEND": "tirada.assets.VersionedStorage"},
 }
 MEDIA_ROOT = DATA_DIR / "uploads"

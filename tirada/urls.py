@@ -10,5 +10,5 @@ urlpatterns = [
     path("api/v1/", include((list(routes("api")), "api"))),
 ]
 handler400 = "tirada.views.errors.unreadable"
-handler404 = "tirada.views.errors.missing"
+handler403 = handler404 = "tirada.views.errors.missing"
 handler500 = "tirada.views.errors.fault"

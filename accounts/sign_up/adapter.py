@@ -1,16 +1,26 @@
-"""Fits django-allauth to the site: who may sign up, and what its messages say."""
+"""Fits django-allauth to the site: who may sign up, what its messages say, and what happens when its mail fails."""
 
+import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core import ratelimit
+from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
+from accounts.extensions import on_sign_up
 from accounts.models import User
 from accounts.sign_up import actions
+from accounts.sign_up.names import caseless, names_like
+from web.refusals import Refusal
+
+logger = logging.getLogger(__name__)
+# In the `META` of a request whose confirmation mail has failed.
+_NOT_SENT = "tirada.confirmation_not_sent"
 
 # Django and django-allauth say these in formal Spanish. Listed here, they get the site's own from locale/es/.
 RETRANSLATED = (
@@ -25,6 +35,10 @@ RETRANSLATED = (
     gettext_noop("Ensure this value is less than or equal to %(limit_value)s."),
     gettext_noop("Ensure this value is greater than or equal to %(limit_value)s."),
 )
+
+
+class MailNotSent(Exception):
+    """The mail server is down, or has refused the message."""
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -42,9 +56,47 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         """Make the account, spending its invitation. The site's first account administers it."""
         actions.admit(request)
+        # Hashing a password is slow enough for a second click to get past the form's own check.
+        if names_like(form.cleaned_data["username"]):
+            raise Refusal(str(self.error_messages["username_taken"]))
         user.is_superuser = not User.objects.exists()
         super().save_user(request, user, form, commit)
+        for follow_up in on_sign_up:
+            follow_up(request, user)
         return user
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        super().clean_username(username, shallow=True)
+        if not shallow and names_like(username):
+            raise self.validation_error("username_taken")
+        return username
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        # django-allauth's own key includes the Host header, which whoever is guessing can vary.
+        return caseless(credentials.get("email", credentials.get("username", "")))
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """Send one of django-allauth's messages, or raise `MailNotSent`."""
+        if not connection.in_atomic_block:
+            # A mail server that hangs must not keep the pool's connections from everyone else.
+            connection.close()
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.warning("Mail was not sent: %r", error)
+            raise MailNotSent from error
+
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        """Ask for an address to be confirmed. If the mail fails, the account and the address stand."""
+        email = emailconfirmation.email_address.email
+        try:
+            super().send_confirmation_mail(request, emailconfirmation, signup)
+        except MailNotSent:
+            request.META[_NOT_SENT] = True
+            # Otherwise asking again would do nothing for some minutes.
+            ratelimit.clear(request, action="confirm_email", key=email.lower())
+            said = _("The email to confirm %(email)s could not be sent. You can ask for it again under Your account.")
+            messages.warning(request, said % {"email": email})
 
     def clean_password(self, password: str, user: User | None = None) -> str:
         try:
@@ -56,5 +108,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def add_message(self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kw: Any) -> None:
         # The page itself shows who is signed in.
-        if not (message_template or "").endswith(("logged_in.txt", "logged_out.txt")):
+        unsaid = ["logged_in.txt", "logged_out.txt"]
+        if _NOT_SENT in request.META:
+            unsaid.append("email_confirmation_sent.txt")
+        if not (message_template or "").endswith(tuple(unsaid)):
             super().add_message(request, level, message_template, *args, **kw)

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 
 from accounts.models import User
 from accounts.models.tokens import ApiToken
+from web.disk import skipped_if_disk_full
 
 
 class TokenAuthentication(authentication.BaseAuthentication):
@@ -27,7 +28,8 @@ class TokenAuthentication(authentication.BaseAuthentication):
         if token.read_only and _writes(request):
             raise exceptions.PermissionDenied(_("That token is read-only."))
         if token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=10):
-            tokens.update(used_at=timezone.now())
+            with skipped_if_disk_full():
+                tokens.update(used_at=timezone.now())
         return token.user, token
 
     def authenticate_header(self, request: Request) -> str:

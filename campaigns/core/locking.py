@@ -1,6 +1,7 @@
 """The lock that puts a campaign's writers in turn, and the counter that orders its posts and rolls."""
 
 from django.db.models import F
+from django.http import Http404
 
 from campaigns.models import Campaign
 
@@ -8,9 +9,11 @@ from campaigns.models import Campaign
 def lock(campaign: Campaign) -> None:
     """Wait for the campaign's other writers. Call it first in a transaction, and read what matters after it.
 
-    It is a write, because SQLite ignores `select_for_update`.
+    It is a write, because SQLite ignores `select_for_update`. If one of those writers deleted the campaign, this
+    answers 404.
     """
-    Campaign.objects.filter(id=campaign.id).update(clock=F("clock"))
+    if not Campaign.objects.filter(id=campaign.id).update(clock=F("clock")):
+        raise Http404
 
 
 def next_position(campaign: Campaign) -> int:
@@ -19,5 +22,6 @@ def next_position(campaign: Campaign) -> int:
     Holding the lock until commit makes positions appear in order, which read marks rely on.
     """
     row = Campaign.objects.filter(id=campaign.id)
-    row.update(clock=F("clock") + 1)
+    if not row.update(clock=F("clock") + 1):
+        raise Http404
     return row.values_list("clock", flat=True).get()

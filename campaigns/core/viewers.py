@@ -18,6 +18,8 @@ from web.prepared import prepared
 from web.refusals import Refusal
 
 VIEW_AS = "view_as"
+# In a request's `META`, the id of the campaign that it is about.
+OPENED_CAMPAIGN = "tirada.campaign"
 # The role of someone who reads a public campaign from outside. No membership has it.
 VISITOR = "visitor"
 
@@ -117,6 +119,7 @@ def viewer_of(user: User, campaign: Campaign) -> Viewer:
 
 def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
     """Return the signed-in member, or the player that a GM is viewing as. On a public page it may be a visitor."""
+    request.META[OPENED_CAMPAIGN] = campaign.id
     if is_public_read(request):
         return reader_for(request, campaign)
     return with_view_as(request, viewer_of(signed_in(request), campaign))

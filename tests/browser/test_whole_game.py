@@ -57,7 +57,6 @@ def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     sheets = {}
     for page, name in ((ana, "Ana"), (luis, "Luis")):
         sign_up(page, name.lower())
-        press(page, "Join the campaign")
         sheets[name] = build_character(page, name, {"skill_brawl": 5, "skill_stealth": 3}, "Send to the GM")
     gm.goto(sheets["Luis"])
     gm.fill("#comment", "What does he do for a living?")

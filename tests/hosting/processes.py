@@ -158,10 +158,10 @@ class Browser:
     def get(self, path):
         return self.session.get(f"http://{self.host}{path}", timeout=90)
 
-    def post(self, path, data=None, json=None):
+    def post(self, path, data=None, json=None, files=None):
         headers = {"X-CSRFToken": self.session.cookies["csrftoken"]}
         return self.session.post(
-            f"http://{self.host}{path}", data, json, headers=headers, allow_redirects=False, timeout=150
+            f"http://{self.host}{path}", data, json, files=files, headers=headers, allow_redirects=False, timeout=150
         )
 
     def say(self, scene, body):

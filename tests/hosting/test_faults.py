@@ -3,6 +3,7 @@
 import shutil
 import signal
 import sqlite3
+import sys
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -14,9 +15,11 @@ import pytest
 import requests
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from tests.cast import picture_file
 from tests.hosting.processes import Browser, Postgres, Redis, Site, until
 
 pytestmark = pytest.mark.slow
+POOL_SIZE = 16
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +53,10 @@ def stack(seed, tmp_path_factory):
         with site.worker() as worker, site.web("--no-worker") as one, site.web("--no-worker") as two:
             gm, ana = Browser(one, "gm"), Browser(two, "ana")
             yield SimpleNamespace(postgres=postgres, redis=redis, worker=worker, one=one, two=two, gm=gm, ana=ana)
+
+
+def until_blocked(stack, count):
+    until(lambda: len(stack.postgres.rows("SELECT 1 FROM pg_locks WHERE NOT granted")) >= count, seconds=25)
 
 
 def test_a_site_moved_to_postgresql_keeps_its_story_and_pictures(seed, stack):
@@ -124,12 +131,44 @@ def test_with_redis_down_people_sign_in_and_post_and_pages_catch_up_afterwards(s
         assert listening.recv(30) == "changed"
 
 
+def test_error_pages_keep_no_connection_from_the_pool(seed, stack):
+    with ThreadPoolExecutor(24) as pool:
+        replies = list(pool.map(stack.ana.get, ["/pictures/missing/"] * 24))
+    assert {(reply.status_code, "There is nothing here" in reply.text) for reply in replies} == {(404, True)}
+    with psycopg.connect(stack.postgres.url) as blocker, ThreadPoolExecutor(POOL_SIZE) as pool:
+        blocker.execute("LOCK TABLE campaigns_picture")
+        pool.map(stack.ana.get, [seed.picture] * POOL_SIZE)
+        try:
+            until_blocked(stack, POOL_SIZE)
+        finally:
+            blocker.rollback()
+
+
+def test_a_campaign_is_deleted_whole_while_people_read_and_write_in_it(stack):
+    campaign = stack.gm.post("/api/v1/campaigns/", json={"name": "Doomed", "system": "ryf"}).json()["id"]
+    scene = stack.gm.post(f"/api/v1/campaigns/{campaign}/scenes/", json={"title": "The end"}).json()["id"]
+    assert stack.gm.say(scene, "Last words.") == 201
+    with psycopg.connect(stack.postgres.url) as blocker, ThreadPoolExecutor() as pool:
+        # The deletion stops near its end, having already deleted the invitations that it knew of.
+        blocker.execute("LOCK TABLE campaigns_scene IN SHARE MODE")
+        deleting = pool.submit(stack.gm.post, f"/campaigns/{campaign}/delete/", {"name": "Doomed"})
+        until_blocked(stack, 1)
+        assert stack.gm.post(f"/campaigns/{campaign}/invites/").status_code == 302
+        writing = pool.submit(stack.gm.say, scene, "Too late.")
+        until_blocked(stack, 2)
+        blocker.rollback()
+    assert deleting.result().status_code == 302
+    # It gets in if the deletion has to start again.
+    assert writing.result() in (201, 404)
+    assert stack.gm.get(f"/scenes/{scene}/").status_code == 404
+
+
 def test_the_first_request_after_postgresql_restarts_succeeds(seed, stack):
     # A busy site's pool is full, and every connection in it is about to go stale.
     with psycopg.connect(stack.postgres.url) as blocker, ThreadPoolExecutor(12) as pool:
         blocker.execute("LOCK TABLE campaigns_scene")
         pool.map(stack.ana.get, [f"/scenes/{seed.scene}/"] * 12)
-        until(lambda: len(stack.postgres.rows("SELECT 1 FROM pg_locks WHERE NOT granted")) >= 12)
+        until_blocked(stack, 12)
         blocker.rollback()
     with stack.gm.listen(seed.campaign) as listening:
         stack.postgres.stop()
@@ -137,7 +176,28 @@ def test_the_first_request_after_postgresql_restarts_succeeds(seed, stack):
         assert stack.ana.say(seed.scene, "Still here.") == 201
         assert listening.recv(30) == "changed"
     assert "Still here." in stack.gm.get(f"/scenes/{seed.scene}/").text
+    assert stack.ana.get("/pictures/missing/").status_code == 404
     assert stack.worker.process.poll() is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a running process.")
+def test_with_no_room_to_write_reading_goes_on_and_an_upload_leaves_nothing(seed, tmp_path):
+    import resource
+
+    site = copy_of(seed, tmp_path)
+    with site.web() as web:
+        ana, uploads = Browser(web, "ana"), set((site.folder / "uploads").rglob("*"))
+        usual = resource.prlimit(web.process.pid, resource.RLIMIT_FSIZE)
+        # To this one process the disk is full: it can write the first few bytes of a file, and no more.
+        resource.prlimit(web.process.pid, resource.RLIMIT_FSIZE, (20, usual[1]))
+        for path in ("/", f"/scenes/{seed.scene}/", f"/fights/{seed.fight}/", "/notifications/", seed.picture):
+            assert (path, ana.get(path).status_code) == (path, 200)
+        refused = ana.post(f"/campaigns/{seed.campaign}/pictures/", files={"picture": picture_file()})
+        assert (refused.status_code, "run out of space" in refused.text) == (507, True)
+        assert set((site.folder / "uploads").rglob("*")) == uploads
+        assert ana.say(seed.scene, "No room.") == 507
+        resource.prlimit(web.process.pid, resource.RLIMIT_FSIZE, usual)
+        assert ana.say(seed.scene, "Room again.") == 201
 
 
 def test_twenty_writers_at_once_on_sqlite_lose_nothing_even_during_a_backup(seed, tmp_path):

@@ -55,9 +55,11 @@ def test_a_burst_of_thirty_posts_goes_in_and_a_flood_waits_a_minute(cast, settin
 
 def test_guessing_a_password_locks_signing_in_for_a_while(cast, client, settings):
     settings.ACCOUNT_RATE_LIMITS = getattr(shipped, "ACCOUNT_RATE_LIMITS", {})
-    for password in (*["a guess"] * 5, PASSWORD):
-        response = client.post(reverse("account_login"), {"login": "ana", "password": password})
-    assert "Too many failed login attempts" in response.text
+    for _ in range(5):
+        client.post(reverse("account_login"), {"login": "ana", "password": "a guess"})
+    for name, host in (("ana", "testserver"), ("ANA", "localhost"), ("ana", "localhost:81")):
+        response = client.post(reverse("account_login"), {"login": name, "password": PASSWORD}, headers={"Host": host})
+        assert "Too many failed login attempts" in response.text
 
 
 def test_one_address_cannot_sign_up_without_end(db, client, settings):

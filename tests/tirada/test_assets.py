@@ -3,6 +3,7 @@ import re
 
 import pytest
 import requests
+from django.contrib.staticfiles.views import serve
 from django.urls import reverse
 from PIL import Image
 
@@ -40,3 +41,9 @@ def test_the_one_stylesheet_holds_every_file_of_styles_with_the_lowest_first(fet
     places = {path.stem: joined.find(path.read_bytes()) for path in (ASSETS / "static" / "css").glob("*.css")}
     assert [name for name, place in places.items() if place < 0] == []
     assert places["theme"] < places["forms"] < places["posts"] < places["combat"] < places["warfare"]
+
+
+def test_django_s_development_server_finds_the_same_stylesheet(fetch, rf):
+    served = serve(rf.get("/static/styles.css"), "styles.css", insecure=True)
+    assert (served["Content-Type"], served.getvalue()) == ("text/css", fetch("/static/styles.css").content)
+    served.close()

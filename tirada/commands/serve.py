@@ -2,7 +2,12 @@
 
 import argparse
 import os
+import signal
 import socket
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from tirada.commands import BadInput, Subcommands, start_django
 from tirada.folders import data_folder
@@ -35,13 +40,32 @@ def run(options: argparse.Namespace) -> None:
     host = f"[{options.host}]" if ":" in options.host else options.host
     print(f"Tirada is at http://{host}:{options.port}/ with its data in {data_folder()}", flush=True)
     local_addresses.append(f"http://{host}:{options.port}")
-    uvicorn.run(
-        "tirada.asgi:application" if options.no_worker else "tirada.asgi:application_with_worker",
-        host=options.host,
-        port=options.port,
-        lifespan="off" if options.no_worker else "on",
-        log_level="warning",
-    )
+    with _sqlite_held_open():
+        uvicorn.run(
+            "tirada.asgi:application" if options.no_worker else "tirada.asgi:application_with_worker",
+            host=options.host,
+            port=options.port,
+            lifespan="off" if options.no_worker else "on",
+            log_level="warning",
+        )
+
+
+@contextmanager
+def _sqlite_held_open() -> Iterator[None]:
+    """Keep one idle connection to SQLite, so that the site can still be read when the disk is full.
+
+    The last connection to close deletes the log and its index, and the next cannot read without room to make them.
+    """
+    from django.db import connection
+
+    if connection.vendor != "sqlite":
+        yield
+        return
+    # uvicorn ends by raising the signal again. Exiting in order lets the close below fold the log into the database.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as held:
+        held.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        yield
 
 
 def _isolate_demo(host: str) -> None:

@@ -16,7 +16,8 @@ from accounts.models import User
 def enter_demo(request: HttpRequest) -> HttpResponse:
     if not settings.DEMO:
         raise Http404
-    login(request, get_object_or_404(User, username=request.POST.get("as") or "gm"))
+    user = get_object_or_404(User, username=request.POST.get("as") or "gm")
+    login(request, user, settings.AUTHENTICATION_BACKENDS[0])
     return redirect("home")
 
 

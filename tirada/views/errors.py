@@ -1,31 +1,41 @@
-"""Errors as pages, or under /api/v1/ as JSON."""
+"""Errors as pages, or under /api/v1/ as JSON.
+
+None of them may query. Django calls them on threads whose connections never go back to the pool, and the database may
+be the fault.
+"""
+
+import sys
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
-from django.views.defaults import page_not_found
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import APIException, NotFound, ParseError
+
+from web.disk import is_disk_full
 
 
 def unreadable(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _as_json(request, ParseError()) or _bare_page(request, 400)
+    return _answer(request, 400, ParseError.default_detail)
 
 
 def missing(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _as_json(request, NotFound()) or page_not_found(request, exception)
+    return _answer(request, 404, NotFound.default_detail)
 
 
 def fault(request: HttpRequest) -> HttpResponse:
-    return _as_json(request, APIException()) or _bare_page(request, 500)
+    if is_disk_full(sys.exception()):
+        return _answer(request, 507, _("The site has run out of space"))
+    return _answer(request, 500, APIException.default_detail)
 
 
-def _as_json(request: HttpRequest, error: APIException) -> HttpResponse | None:
-    if not request.path.startswith("/api/v1/"):
-        return None
-    return JsonResponse({"detail": error.detail}, status=error.status_code)
-
-
-def _bare_page(request: HttpRequest, status: int) -> HttpResponse:
-    """Render an error page with no query, since the database may be the fault. The user is named only if fetched."""
-    context = {"LANGUAGE_CODE": get_language(), "user": getattr(request, "_cached_user", None)}
+def _answer(request: HttpRequest, status: int, detail: object) -> HttpResponse:
+    """Give the API its `detail`, and anyone else the status's page, which names the user only if already fetched."""
+    if request.path.startswith("/api/v1/"):
+        return JsonResponse({"detail": str(detail)}, status=status)
+    context = {
+        "LANGUAGE_CODE": get_language(),
+        "user": getattr(request, "_cached_user", None),
+        "route": request.resolver_match and request.resolver_match.url_name,
+    }
     return HttpResponse(render_to_string(f"{status}.html", context), status=status)

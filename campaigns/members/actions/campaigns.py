@@ -2,7 +2,7 @@
 
 from typing import TypedDict, Unpack
 
-from django.db import transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -15,6 +15,8 @@ from engine import systems
 from engine.rounds.exchanges import USUAL_TEMPO
 from engine.words import fold
 from web.refusals import Refusal
+
+DELETION_TRIES = 5
 
 
 class CampaignSettings(TypedDict, total=False):
@@ -46,14 +48,25 @@ def update_campaign(viewer: Viewer, **settings: Unpack[CampaignSettings]) -> Cam
     return viewer.campaign
 
 
-@transaction.atomic
 def delete_campaign(viewer: Viewer, name: str) -> None:
     """Delete a campaign for good. Only its GM can, who confirms by giving its name."""
     if viewer.role != Role.GM:
         raise Http404
     if fold(name).split() != fold(viewer.campaign.name).split():
         raise Refusal(_("That is not this campaign's name, so nothing was deleted."), "name")
-    lock(viewer.campaign)
-    for user_id in viewer.campaign.memberships.values_list("user", flat=True):
-        live.disconnect(viewer.campaign, user_id)
-    Campaign.objects.filter(id=viewer.campaign.id).delete()
+    for tries_left in reversed(range(DELETION_TRIES)):
+        try:
+            _delete(viewer.campaign)
+            break
+        except (IntegrityError, OperationalError):
+            # A write that takes no lock, such as a read mark, has added a row meanwhile or met this one in a deadlock.
+            if not tries_left:
+                raise
+
+
+@transaction.atomic
+def _delete(campaign: Campaign) -> None:
+    lock(campaign)
+    for user_id in campaign.memberships.values_list("user", flat=True):
+        live.disconnect(campaign, user_id)
+    Campaign.objects.filter(id=campaign.id).delete()

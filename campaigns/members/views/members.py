@@ -19,6 +19,7 @@ from campaigns.core.viewers import VIEW_AS, campaign_viewer, gm_viewer, viewer_o
 from campaigns.members.actions import leaving, members
 from campaigns.members.forms import DeleteAccountForm, RoleForm
 from campaigns.models import Campaign, Role
+from web.once import acts_once
 from web.pages import confirm_page, form_page, posted
 
 
@@ -38,6 +39,7 @@ def people(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 @require_POST
+@acts_once
 def new_invite(request: HttpRequest, campaign_id: str) -> HttpResponse:
     members.create_invite(campaign_viewer(request, campaign_id), request.POST.get("role", Role.PLAYER))
     return redirect(f"{reverse('people', args=[campaign_id])}#invites")
@@ -51,7 +53,7 @@ def revoke_invite(request: HttpRequest, campaign_id: str, invite_id: str) -> Htt
 
 @login_not_required
 def invite(request: HttpRequest, token: str) -> HttpResponse:
-    """Show an invitation, and accept it on a POST. For someone signed out it is kept, to let them sign up."""
+    """Show an invitation, and accept it on a POST. For someone signed out it is kept, and signing up accepts it."""
     user = request.user if isinstance(request.user, User) else None
     if user and request.method == "POST":
         return redirect(members.accept_invite(user, token))
@@ -59,11 +61,15 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
     if not user:
         request.session[members.INVITED_BY] = token
     people = found.campaign.memberships
+    joined = user and people.filter(user=user).exists()
+    if joined and request.session.pop(members.INVITED_BY, "") == token:
+        # They are back from signing up or in.
+        return redirect(found.campaign)
     context = {
         "invite": found,
         "title": found.campaign.name,
         "gm": people.filter(role=Role.GM).values_list("user__username", flat=True).first(),
-        "joined": user and people.filter(user=user).exists(),
+        "joined": joined,
     }
     return render(request, "members/invite.html", context)
 

@@ -5,6 +5,7 @@ import warnings
 
 from django.core.files import File
 from django.core.files.base import ContentFile
+from django.db import DatabaseError
 from django.utils.translation import gettext as _
 from PIL import Image, ImageOps
 
@@ -29,7 +30,12 @@ def upload_picture(viewer: Viewer, upload: "File[bytes]", field: str = "picture"
     content = io.BytesIO()
     image.save(content, "WEBP", quality=85)
     picture = Picture(campaign=viewer.campaign, owner=viewer.user, width=image.width, height=image.height)
-    picture.file.save(f"{picture.id}.webp", ContentFile(content.getvalue()))
+    picture.file.save(f"{picture.id}.webp", ContentFile(content.getvalue()), save=False)
+    try:
+        picture.save()
+    except DatabaseError:
+        picture.file.delete(save=False)
+        raise
     return picture
 
 
