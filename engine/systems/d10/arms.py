@@ -9,7 +9,7 @@ from engine.dice import Modifier
 from engine.systems.d10 import maths
 from engine.systems.d10.character import Character, keyed_rows, modifiers
 from engine.systems.d10.house_rules import Weapon
-from engine.systems.d10.marks import HELD, shots_fired
+from engine.systems.d10.marks import HELD, TICKED, shots_fired
 from engine.values import Row, flag, number, word
 from engine.words import Text, message, text
 
@@ -61,13 +61,20 @@ def weapons(character: Character) -> tuple[Arm, ...]:
     return tuple(found)
 
 
+def ticked(character: Character) -> list[str]:
+    """Return the row keys of the weapons that the sheet says are in hand."""
+    return [key for key, row in keyed_rows(character.sheet, "weapons").items() if flag(row, "ready")]
+
+
 @lru_cache(maxsize=128)
 def held(character: Character) -> Arm | None:
-    """Return the weapon in hand. The sheet says which when a fight begins; after that, drawing and dropping do."""
-    if HELD.is_set(character):
-        keys = {HELD.of(character)}
-    else:
-        keys = {key for key, row in keyed_rows(character.sheet, "weapons").items() if flag(row, "ready")}
+    """Return the weapon in hand.
+
+    The sheet says which when a fight begins, and whenever its ticks change. In between, drawing and dropping do.
+    """
+    keys = ticked(character)
+    if HELD.is_set(character) and not (TICKED.is_set(character) and TICKED.of(character) != " ".join(keys)):
+        keys = [HELD.of(character)]
     return next((arm for arm in weapons(character) if arm.key in keys), None)
 
 
@@ -79,7 +86,9 @@ def usable(character: Character) -> list[Arm]:
 
 
 def find(character: Character, arm_id: str) -> Arm | None:
-    return next((arm for arm in usable(character) if arm.id == arm_id), None)
+    """Return the arm with this id, if it can strike now."""
+    among = usable(character) if arm_id == UNARMED else weapons(character)
+    return next((arm for arm in among if arm.id == arm_id and arm.shots_left != 0), None)
 
 
 def must_draw(character: Character, arm: Arm) -> bool:
@@ -141,6 +150,7 @@ def _arms_of_weapon(character: Character, key: str, row: Row, weapon: Weapon) ->
     return [swung if weapon.use == "melee" else ranged]
 
 
+@lru_cache(maxsize=128)
 def _bare_hands(character: Character) -> Arm:
     level, trained = maths.clamp(character.level("martial_arts"), 0, 5), "martial_arts" in character.skills
     hardness, wear = character.maximum_life, number(character.sheet, "limb_wear")

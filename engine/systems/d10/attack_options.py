@@ -15,7 +15,7 @@ from engine.systems.d10.guesswork import AssumedFoe, likely_harm
 from engine.systems.d10.house_rules import Power
 from engine.systems.d10.marks import VISIBILITY
 from engine.systems.d10.purse import LIFE, POWER
-from engine.values import Values
+from engine.values import Row, Values
 
 # In life: what it costs to give a foe a free attack.
 FREE_ATTACK = 1.5
@@ -89,7 +89,7 @@ class AttackOptions:
                 metres = max(map(self._metres_to, caught[:count]))
                 for level, volume, cost in self._castings(power, metres, count):
                     harm = count * likely_harm(foe, aim + volume, (maths.level_die(level),), force)
-                    named = tuple({"target": each.id} for each in caught[:count])
+                    named: tuple[Row, ...] = tuple({"target": each.id} for each in caught[:count])
                     yield self._paid_for("power_harm", power, level, volume, cost, harm, {"targets": named})
 
     def _blows(self, arm: Arm, target: Piece, shots: int | None) -> Iterator[tuple[str, int, float]]:

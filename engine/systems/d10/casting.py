@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
+from engine.contract.tactics import USES_TACTICS
 from engine.rounds.inputs import Order
 from engine.rounds.state import Effect, Piece, State
-from engine.rounds.targets import aim, attack_arrow, distance
+from engine.rounds.targets import aim, attack_arrow, distance, foes
 from engine.systems.d10 import movement
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.character import Character
@@ -101,7 +102,7 @@ def use_power(fight_round: FightRound, piece: Piece, order: Order) -> None:
     step = movement.free_step(fight_round.character(piece), arm=None) if power and not power.long else 0
     if flag(order.parameters, "move_after"):
         _cast(fight_round, piece, order)
-        movement.go_to(fight_round, piece, order, step)
+        movement.go_afterwards(fight_round, piece, order, step)
     else:
         movement.go_to(fight_round, piece, order, step)
         _cast(fight_round, piece, order)
@@ -153,6 +154,12 @@ def _targets(fight_round: FightRound, piece: Piece, order: Order) -> list[Piece]
     def aim_for(wanted: str) -> Piece | None:
         """Pick one target. A fallback never lands on someone whom the power already reaches."""
         taken = {*named, *found} - {wanted}
+        if (
+            USES_TACTICS.of(table.state)
+            and len(named) > 1
+            and _has_no_substitute(fight_round, piece, order, wanted, taken)
+        ):
+            return None
         own = replace(order, parameters=order.parameters | {"target": wanted})
         return aim(fight_round.fight, table, piece, own, lambda foe: foe.id not in taken)
 
@@ -162,6 +169,14 @@ def _targets(fight_round: FightRound, piece: Piece, order: Order) -> list[Piece]
     if found:
         table.attacked[piece.id] = next(iter(found))
     return list(found.values())
+
+
+def _has_no_substitute(fight_round: FightRound, piece: Piece, order: Order, wanted: str, taken: set[str]) -> bool:
+    """Whether one of several targets has dropped out, and the power goes on against the rest with nobody new."""
+    standing = {foe.id for foe in foes(fight_round.fight, fight_round.table.state, piece)}
+    target = fight_round.table.state.find(wanted)
+    dropped = target is not None and not fight_round.fight.is_active(target)
+    return dropped and bool(standing) and standing <= taken and word(order.parameters, "fallback") != "same"
 
 
 def _control(fight_round: FightRound, piece: Piece, target: Piece, casting: Casting, until: int) -> None:

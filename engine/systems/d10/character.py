@@ -68,22 +68,20 @@ class Character:
         self.rules = rules
         self.piece = source if isinstance(source, Piece) else Piece(id="", name="", side="", sheet=source)
         self.sheet, self.marks = self.piece.sheet, self.piece.marks
+        # Levels by key, of the skills that the character has.
+        self.skills = {word(row, "skill"): number(row, "level") for row in rows(self.sheet, "skills")}
+        self._lost_to_hunger = maths.hunger_loss(self.hunger)
 
     def attribute(self, key: str) -> int:
         """Return an attribute as it stands now, with hunger and any boost."""
         mark = attribute_boost(key)
-        boost = mark.of(self) if mark.is_set(self) and self.piece.effect(mark.key) else 0
-        return max(0, number(self.sheet, key) - maths.hunger_loss(self.hunger)) + boost
+        boost = mark.of(self) if mark.key in self.marks and self.piece.effect(mark.key) else 0
+        return max(0, number(self.sheet, key) - self._lost_to_hunger) + boost
 
     def bonus(self, *attributes: str) -> Modifier:
         """Return the best of some attributes, as a modifier."""
-        best = max(attributes, key=self.attribute)
+        best = max(attributes, key=self.attribute) if len(attributes) > 1 else attributes[0]
         return Modifier(text(f"d10.{best}"), self.attribute(best))
-
-    @cached_property
-    def skills(self) -> dict[str, int]:
-        """Levels by key, of the skills that the character has."""
-        return {word(row, "skill"): number(row, "level") for row in rows(self.sheet, "skills")}
 
     def level(self, skill: str) -> int:
         return self.skills.get(skill, 0)

@@ -8,7 +8,7 @@ from engine.rounds.audience import knows_numbers_of
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import piece_choices
-from engine.systems.d10 import maths
+from engine.systems.d10 import maths, repairs
 from engine.systems.d10.character import Character
 from engine.systems.d10.checks import check_test, open_checks
 from engine.systems.d10.house_rules import HouseRules
@@ -47,6 +47,7 @@ class D10Downtime(DowntimeRules):
             Field("activity", text("d10.activity"), "choice", choices=activities, rule="d10.recovery"),
             Field("food", text("d10.food"), "choice", choices=food, rule="d10.hunger"),
             Field("medic", text("d10.treated-by"), "choice", choices=medics, rule="d10.recovery"),
+            *repairs.fields(party, Character(self.rules, member)),
         )
 
     def headline(self, chosen: Values) -> Message:
@@ -85,6 +86,7 @@ class D10Downtime(DowntimeRules):
                             table, member.id, span, cared_for=word(care, "activity") == "care", treatment=treatment
                         )
                 self._report(table, member)
+                repairs.mend(table, Character(self.rules, table.piece(member.id)), care, days)
 
     def _healing_skill(self, piece: Piece) -> str:
         """Return the piece's better check of the two that speed healing, or "" if it can make neither."""

@@ -17,12 +17,24 @@ from engine.rounds.table import Table
 from engine.rounds.targets import foes
 from engine.rounds.turns import take_turns
 from engine.systems.d10 import arms, casting, manoeuvres, maths, movement, order_check, other_actions, tactics
+from engine.systems.d10.adapting import adapted
 from engine.systems.d10.character import SIZES, Character, can_fight
 from engine.systems.d10.checks import VISIBILITY_FIELD, check_test
 from engine.systems.d10.fight_round import FightRound
 from engine.systems.d10.house_rules import HouseRules
 from engine.systems.d10.initiative import turn_order
-from engine.systems.d10.marks import CONCEALED, COVER, HEIGHT, HELD, IMMOBILISED, POSTURE, RUNNING, SIZE, UNSTEADY
+from engine.systems.d10.marks import (
+    CONCEALED,
+    COVER,
+    HEIGHT,
+    HELD,
+    IMMOBILISED,
+    POSTURE,
+    RUNNING,
+    SIZE,
+    TICKED,
+    UNSTEADY,
+)
 from engine.systems.d10.offer import Offer
 from engine.systems.d10.order_odds import OrderOdds
 from engine.systems.d10.purse import purse
@@ -56,7 +68,7 @@ STEADY_MORALE, SHAKY_MORALE = 6, 9
 
 
 class D10Fight(ConflictRules):
-    fine_print = (*ConflictRules.fine_print, "second", "third", "guard", "hero_attack", "hero_defence")
+    fine_print = (*ConflictRules.fine_print, "adapts", "second", "third", "guard", "hero_attack", "hero_defence")
 
     def __init__(self, rules: HouseRules) -> None:
         self.rules = rules
@@ -66,7 +78,7 @@ class D10Fight(ConflictRules):
         return not piece.gone and can_fight(piece)
 
     def is_dead(self, piece: Piece) -> bool:
-        return Character(self.rules, piece).dead
+        return number(piece.sheet, "life") <= maths.DEAD_AT
 
     def vitals(self, piece: Piece) -> Vitals:
         return Character(self.rules, piece).vitals()
@@ -184,7 +196,9 @@ class D10Fight(ConflictRules):
 
     def play(self, table: Table, declarations: Mapping[str, Declaration]) -> None:
         for piece in table.state.pieces:
-            in_hand = arms.held(Character(self.rules, piece))
+            character = Character(self.rules, piece)
+            in_hand = arms.held(character)
+            table.set_mark(piece, TICKED, " ".join(arms.ticked(character)))
             table.set_mark(piece, HELD, in_hand.key if in_hand else "")
         table.settle()
         fight_round = FightRound(self.rules, self, table, declarations)
@@ -210,7 +224,7 @@ def _lost_to_fumble(fight_round: FightRound, piece: Piece, order: Order) -> bool
 
 
 def _can_act_again(fight_round: FightRound, piece: Piece, order: Order) -> bool:
-    if order.action in ATTACKS and manoeuvres.has_nobody_left(fight_round, piece, order):
+    if order.action in ATTACKS and manoeuvres.is_pointless(fight_round, piece, order):
         return False
     able = fight_round.is_able(piece) and not _lost_to_fumble(fight_round, piece, order)
     return able and fight_round.character(piece).hero_points > 0
@@ -218,9 +232,9 @@ def _can_act_again(fight_round: FightRound, piece: Piece, order: Order) -> bool:
 
 def _play_turn(fight_round: FightRound, joint: manoeuvres.JointAttacks, piece: Piece, orders: Declaration) -> None:
     """Play one piece's turn: any free item, its action, and the extra action that a hero point buys."""
-    first, *rest = orders
-    if first.action != "item" and word(first.parameters, "item"):
-        other_actions.use_item(fight_round, piece, first)
+    first, *rest = adapted(fight_round, piece, orders[0]), *orders[1:]
+    if first.action != "item" and word(orders[0].parameters, "item"):
+        other_actions.use_item(fight_round, piece, orders[0])
     if _lost_to_fumble(fight_round, piece, first):
         fight_round.table.tell("d10.fumble", "d10.still-recovering", piece=piece)
     elif first.action == "joint":

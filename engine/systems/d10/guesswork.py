@@ -13,7 +13,7 @@ from engine.values import number
 _CRITICAL = 1 / 100
 _ARMOUR_DIE = 6
 # Blows that glance off say no more than this about how tough a foe is.
-_MOST_TURNED = 4
+_MOST_TURNED = 10
 
 
 class AssumedFoe(NamedTuple):
@@ -25,11 +25,11 @@ class AssumedFoe(NamedTuple):
 
     @classmethod
     def facing(cls, attacker: Character, foe: Piece) -> "AssumedFoe":
-        """Assume a match for the attacker's own experience, and a tougher one for each blow seen to glance off."""
+        """Assume a match for the attacker's own experience, and a tougher one as blows are seen to glance off."""
         seasoning = max(0, number(attacker.sheet, "development") - 30) // 20
         turned = min(blows_turned(foe.id).of(attacker), _MOST_TURNED)
         usual_armour = 0.5 if seasoning else 0.25
-        return cls(2 + seasoning // 2, 2 + seasoning + turned, 1 if turned else usual_armour)
+        return cls(2 + seasoning // 2, 2 + seasoning + turned // 2, 1 if turned else usual_armour)
 
     def mind(self) -> "AssumedFoe":
         """Return the same foe as a mental attack finds it."""

@@ -9,7 +9,6 @@ from engine.dice import Modifier
 from engine.dice.results import sum_of
 from engine.rounds.inputs import Order
 from engine.rounds.state import Effect, Piece
-from engine.rounds.targeting import declared_target
 from engine.rounds.targets import aim, attack_arrow, foes
 from engine.rounds.walking import approach
 from engine.systems.d10 import arms, maths, movement
@@ -29,7 +28,7 @@ from engine.systems.d10.strikes import (
     roll_damage,
     try_to_hit,
 )
-from engine.values import flag, number, rows, word
+from engine.values import Readable, flag, number, rows, word
 from engine.words import Text, text
 
 
@@ -40,6 +39,16 @@ def called_multiplier(order: Order) -> int:
 def blows(order: Order) -> int:
     """Return an order's number of attacks, or a called shot's multiplier."""
     return len(rows(order.parameters, "strikes")) or called_multiplier(order)
+
+
+def first_target(order: Order) -> str:
+    """Return the id of the first piece that an order is aimed at, or ""."""
+    aimed: tuple[Readable, ...] = (
+        order.parameters,
+        *rows(order.parameters, "strikes"),
+        *rows(order.parameters, "targets"),
+    )
+    return next(filter(None, (word(each, "target") for each in aimed)), "")
 
 
 def chosen_arm(character: Character, order: Order) -> Arm | None:
@@ -78,13 +87,26 @@ def has_room(fight_round: FightRound, attackers: list[Piece], target: Piece) -> 
     )
 
 
-def has_nobody_left(fight_round: FightRound, piece: Piece, order: Order) -> bool:
-    """Whether, in a fight with tactics, an attack can be dropped without a word because every foe is out of it."""
-    state = fight_round.table.state
-    if not USES_TACTICS.of(state) or word(order.parameters, "fallback") == "same":
+def is_pointless(fight_round: FightRound, piece: Piece, order: Order) -> bool:
+    """Whether, in a fight with tactics, a further attack is dropped in silence for want of a weapon or of a target."""
+    fight, state, character = fight_round.fight, fight_round.table.state, fight_round.character(piece)
+    if not USES_TACTICS.of(state):
         return False
-    target = state.find(declared_target((order,)))
-    return bool(target and target.side != piece.side) and not foes(fight_round.fight, state, piece)
+    target = state.find(first_target(order))
+    present = target and target.in_view and (fight.is_active(target) or word(order.parameters, "fallback") == "same")
+    candidates = [target] if target and present else []
+    if order.action in ("power_harm", "power_control"):
+        return bool(target) and not (candidates or foes(fight, state, piece))
+    if (arm := chosen_arm(character, order)) is None:
+        return True
+    if movement.destination(order):
+        return False
+    step = movement.free_step(character, arm) if order.action == "attack" else 0
+
+    def within_reach(foe: Piece) -> bool:
+        return movement.can_strike(fight, state, character.piece, foe, arm, order, step)
+
+    return not (any(map(within_reach, candidates)) or any(map(within_reach, foes(fight, state, character.piece))))
 
 
 def _with_nearest(fight_round: FightRound, piece: Piece, order: Order, possible: Callable[[Piece], bool]) -> Order:
@@ -156,7 +178,7 @@ def attack(fight_round: FightRound, piece: Piece, order: Order) -> None:
     if fight_round.is_able(piece) and (target := engage(fight_round, piece, order, arm, closing)):
         resolve_attack(fight_round, piece, target, Strike.of(arm))
     if afterwards:
-        movement.go_to(fight_round, piece, order, step)
+        movement.go_afterwards(fight_round, piece, order, step)
 
 
 def multiple(fight_round: FightRound, piece: Piece, order: Order) -> None:
@@ -164,24 +186,21 @@ def multiple(fight_round: FightRound, piece: Piece, order: Order) -> None:
     if (first := ready_weapon(fight_round, piece, order)) is None:
         return
     left = first.attribute.value
-    # By the declared target, whom the last blow at them was turned on. None where it found nobody.
-    turned_on: dict[str, Piece | None] = {}
-    for row in rows(order.parameters, "strikes"):
-        if not fight_round.can_go_on(piece) or (turned_on and has_nobody_left(fight_round, piece, order)):
+    # By the declared target, whom the last blow at them was turned on.
+    turned_on: dict[str, str] = {}
+    for place, row in enumerate(rows(order.parameters, "strikes")):
+        declared = word(row, "target")
+        blow = replace(order, parameters=order.parameters | row | {"target": turned_on.get(declared, declared)})
+        if not fight_round.can_go_on(piece) or (place and is_pointless(fight_round, piece, blow)):
             return
         # Each blow wears the weapon or spends a shot, so it is read afresh.
         if (arm := ready_weapon(fight_round, piece, order)) is None:
             return
         part = min(number(row, "bonus"), left)
         left -= part
-        declared, blow = word(row, "target"), order.parameters | row
-        if declared in turned_on and USES_TACTICS.of(fight_round.table.opening):
-            # A change of target, or the lack of one, is told once and holds for the blows that follow.
-            if (earlier := turned_on[declared]) is None:
-                continue
-            blow["target"] = earlier.id
-        target = turned_on[declared] = engage(fight_round, piece, replace(order, parameters=blow), arm)
-        if target:
+        if target := engage(fight_round, piece, blow, arm):
+            if USES_TACTICS.of(fight_round.table.opening):
+                turned_on[declared] = target.id
             share = replace(arm, attribute=Modifier(arm.attribute.label, part))
             resolve_attack(fight_round, piece, target, Strike.of(share, "d10.multiple-attack"))
 

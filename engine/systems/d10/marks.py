@@ -26,6 +26,8 @@ IMMOBILISED = flag_mark("immobilised")
 
 # The row key of the weapon in hand, or "" for none. Until it is set, the sheet says what is in hand.
 HELD = word_mark("held")
+# The row keys of the weapons that the sheet had ticked as in hand when the last round began. A change overrules `HELD`.
+TICKED = word_mark("ticked")
 # The id of the piece's last melee target, which says who is engaged where there is no board.
 FACING = word_mark("facing")
 # The sides of the die that a shielding power takes off each hit, while the "ward" effect lasts.

@@ -136,6 +136,15 @@ def go_to(fight_round: FightRound, piece: Piece, order: Order, metres: float) ->
     return bool(path)
 
 
+def go_afterwards(fight_round: FightRound, piece: Piece, order: Order, metres: float) -> None:
+    """Make the move that follows an attack. Someone who has been caught in melee since declaring it stays put."""
+    fight, table = fight_round.fight, fight_round.table
+    was_free = not engaged_with(fight, table.opening, table.opening.piece(piece.id))
+    waited = word(order.parameters, "trigger")
+    if waited or not (was_free and engaged_with(fight, table.state, table.piece(piece.id))):
+        go_to(fight_round, piece, order, metres)
+
+
 def break_off(fight_round: FightRound, piece: Piece) -> None:
     """Leave the melee, which gives each foe in it a free attack."""
     table = fight_round.table

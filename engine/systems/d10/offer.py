@@ -12,11 +12,13 @@ from engine.rounds.targets import USUAL_DISTANCE, piece_choices, target_fields
 from engine.rounds.turns import trigger_field
 from engine.rounds.walking import destination_fields
 from engine.systems.d10 import arms, maths, movement
+from engine.systems.d10.adapting import ADAPTABLE
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.character import Character
 from engine.systems.d10.checks import open_checks
 from engine.systems.d10.fight_round import Stance
 from engine.systems.d10.house_rules import ATTRIBUTES, Power
+from engine.systems.d10.order_check import WEAPON_ACTIONS
 from engine.systems.d10.other_actions import FREE_ITEM, items_at_hand
 from engine.systems.d10.sheet_form import HERO_ATTACK, HERO_DEFENCE
 from engine.values import Row, word
@@ -24,6 +26,8 @@ from engine.words import Text, message, text
 
 MOST_TARGETS = 12
 CHEAPEST_POWER = maths.power_cost(0, 0).total
+# The trigger's field, for when only its default is needed.
+_NO_TRIGGER = Field("trigger", text("round.trigger"), "choice")
 
 
 def _action(key: str, rule: str, *fields: Field) -> Action:
@@ -53,31 +57,38 @@ class Offer:
         """Give the orders their defaults, as `slots` would, building no more of the offer than they need."""
         slots = []
         for extra, order in zip((False, True), orders[: 2 if self.character.hero_points else 1], strict=False):
-            action = next((each for each in self._actions(extra=extra) if each.key == order.action), None)
+            offered = self._actions(extra=extra, wanted=order.action)
+            action = next((each for each in offered if each.key == order.action), None)
             if action and not extra:
-                shared = (*self._round_fields(), Field("trigger", text("round.trigger"), "choice"))
-                action = replace(action, fields=(*action.fields, *self._free_item_fields(action), *shared))
+                action = self._as_first(action, *self._round_fields(), _NO_TRIGGER)
             slots.append(Slot(text("round.action"), (action,) if action else ()))
         return with_usual_parameters(slots, orders)
 
     def slots(self) -> tuple[Slot, ...]:
         """Return the round's action and, for someone with a hero point, an optional extra one."""
         shared = (*self._round_fields(), trigger_field(self.fight, self.state, self.piece))
-        first = tuple(
-            replace(a, fields=(*a.fields, *self._free_item_fields(a), *shared)) for a in self._actions(extra=False)
-        )
+        first = tuple(self._as_first(action, *shared) for action in self._actions(extra=False))
         if not self.character.hero_points:
             return (Slot(text("round.action"), first),)
         extra = tuple(action for action in self._actions(extra=True) if action.key not in ("joint", "hold", "yield"))
         return Slot(text("round.action"), first), Slot(text("d10.extra-action"), extra, optional=True)
 
-    def _actions(self, *, extra: bool) -> Iterator[Action]:
-        if self.target.choices:
-            yield from self._attacks(extra=extra)
-        yield from self._powers()
+    def _as_first(self, action: Action, *shared: Field) -> Action:
+        """Add the fields that only the round's first action has."""
+        fields = (*action.fields, *self._free_item_fields(action))
+        if self.square and action.key in ADAPTABLE:
+            fields += (Field("adapts", text("d10.adapts"), "flag", help=text("d10.adapts-help"), rule="d10.actions"),)
+        return replace(action, fields=(*fields, *shared))
+
+    def _actions(self, *, extra: bool, wanted: str = "") -> Iterator[Action]:
+        """Yield what is on offer. With `wanted`, what is plainly not that action may be left out."""
+        if wanted in ("", *WEAPON_ACTIONS) and self.target.choices:
+            yield from self._attacks(extra=extra, wanted=wanted)
+        if not wanted or wanted.startswith("power_"):
+            yield from self._powers()
         yield from self._other_actions(extra=extra)
 
-    def _attacks(self, *, extra: bool) -> Iterator[Action]:
+    def _attacks(self, *, extra: bool, wanted: str) -> Iterator[Action]:
         character, target, fallback = self.character, self.target, self.fallback
 
         # By the time of an extra action, the first may have drawn any weapon, or reloaded the one in hand.
@@ -100,7 +111,8 @@ class Offer:
             yield _action("called", "called-shot", target, *self._weapon_fields(aimed), multiplier("2", "3"), fallback)
         ready = suited("special")
         close = [arm for arm in ready if not arm.range]
-        holders = {p.id for p in self.state.pieces if arms.held(Character(character.rules, p))} if close else set()
+        others = self.state.pieces if close and wanted in ("", "disarm") else ()
+        holders = {other.id for other in others if arms.held(Character(character.rules, other))}
         if close and (armed := tuple(choice for choice in target.choices if choice.value in holders)):
             yield _action("disarm", "disarm", replace(target, choices=armed), *self._weapon_fields(close), fallback)
         if any(not arm.key for arm in close):

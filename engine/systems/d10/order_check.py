@@ -16,7 +16,7 @@ from engine.systems.d10.casting import casting_of, charged_strike, named_targets
 from engine.systems.d10.character import Character
 from engine.systems.d10.fight_round import Stance
 from engine.systems.d10.manoeuvres import blows, called_multiplier, chosen_arm
-from engine.systems.d10.marks import HELD, POSTURE, VISIBILITY, shots_fired
+from engine.systems.d10.marks import HELD, POSTURE, TICKED, VISIBILITY, shots_fired
 from engine.systems.d10.powers import Casting, casting_problems
 from engine.systems.d10.sheet import defence_problems, describe_dice, describe_split
 from engine.systems.d10.strikes import Strike
@@ -68,6 +68,7 @@ class OrderCheck:
         marks: Values = {SQUARE.key: str(self.stop)} if self.stop else {}
         if self.order.action == "draw" or (self.arm and self.arm.key):
             marks[HELD.key] = self.arm.key if self.arm else word(given, "weapon")
+            marks[TICKED.key] = " ".join(arms.ticked(self.character))
         if self.arm and self.arm.shots_left is not None:
             fired = shots_fired(self.arm.key)
             marks[fired.key] = fired.of(piece) + max(1, len(rows(given, "strikes")))

@@ -13,6 +13,7 @@ from engine.rounds.ranks import is_npc
 from engine.rounds.state import Piece, State
 from engine.rounds.walking import approach, can_close, retreat
 from engine.systems.d10 import arms, maths, movement
+from engine.systems.d10.adapting import ADAPTABLE
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.attack_options import FREE_ATTACK, AttackOptions, Option
 from engine.systems.d10.character import Character
@@ -26,9 +27,11 @@ HOLD = Order("hold")
 # A weapon is chosen for this round and so many more.
 _ROUNDS_AHEAD = 2
 # What a weapon is worth while it has yet to be drawn, against what it is worth in hand.
-_STOWED = 0.6
+_STOWED = 0.8
 # What a missile weapon is worth to someone who wanted to keep away, once they are caught in melee.
 _CAUGHT = 0.4
+# In life: a shot that is worth less is not worth standing still for.
+_FEEBLE = 0.3
 # Finding a way to a foe is slow, so only the first few choices are tried.
 _FOES_TO_TRY = 3
 # In squares: how far from their ward a protector goes after a foe.
@@ -77,9 +80,11 @@ class Tactician:
             return order
         if self.intent.tactic == KEEP_DISTANCE and not self.engaged and (order := self._from_a_distance()):
             return order
-        options = [*self._attacks(standing_still=not self.character.prone), *self._preparations()]
+        options = list(self._attacks(standing_still=not self.character.prone))
+        if not any(map(self._is_a_shot_in_hand, options)):
+            options += self._preparations()
         if options:
-            return max(options, key=self._in_the_long_run).order
+            return self._adapting(max(options, key=self._in_the_long_run))
         # With nothing left to fight with, an NPC makes off. A player's character waits for their player.
         helpless = not self.arms and is_npc(self.piece) and not self.rooted
         return Order("flee") if helpless else self._at_leisure()
@@ -124,6 +129,20 @@ class Tactician:
             else:
                 yield Option(0, self._advance(quarry, arm), arms.held(self.character))
 
+    def _is_a_shot_in_hand(self, option: Option) -> bool:
+        """Nobody puts a loaded weapon away, or runs with it, while it can do some harm."""
+        arm = option.arm
+        return bool(arm and arm.range and not arms.must_draw(self.character, arm) and option.worth > _FEEBLE)
+
+    def _adapting(self, option: Option) -> Order:
+        """Let a melee order follow a foe who moves first, unless the character is meant to stay where they are."""
+        _, order, arm = option
+        roams = self.state.board and self.piece.square and not (self.rooted or self.intent.ward)
+        melee = order.action in ADAPTABLE and not (arm and arm.range)
+        if roams and melee and self.intent.tactic != KEEP_DISTANCE:
+            return replace(order, parameters=order.parameters | {"adapts": True})
+        return order
+
     def _back_to_an_empty_weapon(self) -> Iterator[Option]:
         """An empty weapon that was put away has to be drawn before it can be reloaded."""
         for arm in arms.weapons(self.character):
@@ -140,7 +159,10 @@ class Tactician:
         return Order("move", {"square": str(goal)})
 
     def _from_a_distance(self) -> Order | None:
-        """Shoot, cast or reload, stepping back from a foe who could arrive next round. None without the means."""
+        """Shoot, cast or reload, stepping back from a foe who could arrive next round.
+
+        Without the means, a player's character hangs back. An NPC gets None, and joins the melee.
+        """
         nearest = min(self.state.metres_between(self.piece, foe) or 0 for foe in self.intent.targets)
         # A foe steps to the square alongside, which is one less than the whole way.
         threatened = self.state.board and 0 < nearest <= movement.RUN + self.state.board.metres
@@ -152,7 +174,11 @@ class Tactician:
             options.append(Option(0, Order("reload"), self.empty))
         if not options:
             missile = next((arm for arm in self.arms if arm.range), None)
-            return self._advance(self.intent.targets[0], missile) if missile and not self.rooted else None
+            if missile and not self.rooted:
+                return self._advance(self.intent.targets[0], missile)
+            if is_npc(self.piece) or any(self._back_to_an_empty_weapon()):
+                return None
+            return Order("move", {"square": str(refuge)}) if refuge else self._at_leisure()
         _, order, arm = max(options, key=self._in_the_long_run)
         if refuge and order.action != "reload" and movement.free_step(self.character, arm):
             return replace(order, parameters=order.parameters | {"square": str(refuge), "move_after": True})
@@ -226,11 +252,13 @@ class Tactician:
         """Return an option's worth now, plus that of the rounds for which it leaves the character ready."""
         in_hand = option.arm if option.arm and option.arm.key else arms.held(self.character)
         advances = option.order.action == "move" or "square" in option.order.parameters
-        later = (
-            self._prospect(arm, advances=advances)
-            * (1 if not arm.key or (in_hand and in_hand.key == arm.key) else _STOWED)
-            for arm in self._per_round
-        )
+
+        def readiness(arm: Arm) -> float:
+            if not arm.key or (in_hand and in_hand.key == arm.key):
+                return 1
+            return 0 if arm is self.empty else _STOWED
+
+        later = (self._prospect(arm, advances=advances) * readiness(arm) for arm in self._per_round)
         now = option.worth * self._keenness(option.arm) if option.worth > 0 else option.worth
         reloaded = self._per_round[self.empty] if self.empty and option.order.action == "reload" else 0
         return now + reloaded + _ROUNDS_AHEAD * max(later, default=0)
