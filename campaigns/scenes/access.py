@@ -1,5 +1,7 @@
 """A writer's own drafts, and the posts that arrive while they write."""
 
+from django.db.models import QuerySet
+
 from campaigns.core.access.posts import visible_posts
 from campaigns.core.access.reading import progress_of
 from campaigns.core.access.scenes import visible_scenes
@@ -7,7 +9,7 @@ from campaigns.core.viewers import Viewer
 from campaigns.models import Post, Scene
 from campaigns.models.drafts import SavedDraft
 from campaigns.posts.paging import END, PAGE_SIZE, posts_between
-from campaigns.scenes.saved_drafts import SavedDrafts
+from campaigns.scenes.saved_drafts import SavedDrafts, Version
 from web.stored import load
 
 # What a writer has seen of a scene with no posts.
@@ -28,6 +30,16 @@ def unsent_drafts(viewer: Viewer) -> list[tuple[Scene, SavedDrafts]]:
     return [(scene, drafts) for scene, drafts in by_scene if drafts.current and drafts.current.has_text]
 
 
+def stranded_drafts(viewer: Viewer) -> list[Version]:
+    """The viewer's drafts in scenes that they no longer read. The scene is not given, as it may have changed since."""
+    if viewer.borrowed:
+        return []
+    saved = SavedDraft.objects.filter(user=viewer.user, scene__campaign=viewer.campaign)
+    rows = saved.exclude(scene__in=visible_scenes(viewer)).order_by("id")
+    versions = (load(row.desk, SavedDrafts).current for row in rows)
+    return [version for version in versions if version and version.has_text]
+
+
 def last_seen(viewer: Viewer, scene: Scene, *, resuming: bool) -> str:
     """The id of the last post that a writer has seen: their read mark if `resuming` a draft, or else the latest.
 
@@ -42,6 +54,16 @@ def posts_since(viewer: Viewer, scene: Scene, seen: str) -> list[Post]:
     """Others' posts that the viewer can read, after the one `seen`, which may since have been moved or deleted."""
     if not seen:
         return []
-    after = Post.objects.filter(scene__campaign=viewer.campaign, id=seen).values_list("position", flat=True).first()
-    later = visible_posts(viewer, scene).filter(position__gt=after or 0).exclude(author=viewer.user)
+    later = _posts_after(viewer, scene, seen).exclude(author=viewer.user)
     return list(later.select_related("author", "scene").order_by("position")[:PAGE_SIZE])
+
+
+def own_post_since(viewer: Viewer, scene: Scene, seen: str, version: Version) -> bool:
+    """Whether the viewer has posted this version's very text after the post `seen`."""
+    same = {"author": viewer.user, "body": version.body.strip(), "notes": version.notes.strip()}
+    return bool(seen) and _posts_after(viewer, scene, seen).filter(**same).exists()
+
+
+def _posts_after(viewer: Viewer, scene: Scene, seen: str) -> QuerySet[Post]:
+    after = Post.objects.filter(scene__campaign=viewer.campaign, id=seen).values_list("position", flat=True).first()
+    return visible_posts(viewer, scene).filter(position__gt=after or 0)

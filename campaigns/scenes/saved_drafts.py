@@ -108,6 +108,10 @@ class SavedDrafts(Struct, frozen=True):
         restored = Version(chosen.entries, edited_at=now, writer=new_token(), count=0, token=new_token())
         return self.discarding(stamp)._preferring(restored, self.current)
 
+    def setting_aside(self, version: Version) -> "SavedDrafts":
+        others = self.discarding(version.stamp).set_aside
+        return replace(self, set_aside=(version, *others)[:MAX_SET_ASIDE])
+
     def discarding(self, stamp: str) -> "SavedDrafts":
         return replace(self, set_aside=tuple(version for version in self.set_aside if version.stamp != stamp))
 

@@ -90,28 +90,4 @@
     upload(target.form, target.files[0]);
     target.value = "";
   });
-
-  // data-keep: text that must outlive a visit to another page, such as a narration while the GM overrides a roll.
-  function restore() {
-    for (const area of document.querySelectorAll("[data-keep]")) {
-      const kept = localStorage.getItem(area.dataset.keep);
-      if (kept !== null && kept !== area.value) area.value = kept;
-      const reset = document.querySelector(`[data-reset="${area.id}"]`);
-      if (reset) reset.hidden = area.value === area.defaultValue;
-    }
-  }
-  document.addEventListener("input", ({ target }) => target.dataset.keep && localStorage.setItem(target.dataset.keep, target.value));
-  document.addEventListener("click", ({ target }) => {
-    const area = target.dataset.reset && document.getElementById(target.dataset.reset);
-    if (!area) return;
-    area.value = area.defaultValue;
-    localStorage.removeItem(area.dataset.keep);
-    restore();
-  });
-  // A refused form comes back with its text, so what was sent need not be kept.
-  document.addEventListener("submit", ({ target }) => {
-    target.querySelectorAll("[data-keep]").forEach((area) => localStorage.removeItem(area.dataset.keep));
-  });
-  document.addEventListener("redrawn", restore);
-  restore();
 })();

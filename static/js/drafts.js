@@ -82,10 +82,10 @@
     return (input.value = /(?:^|; )csrftoken=(\w+)/.exec(document.cookie)?.[1] ?? input.value);
   }
 
-  function send(copy) {
+  function send(copy, more = {}) {
     const body = new URLSearchParams(Object.entries(copy.entries).flatMap(([name, values]) => values.map((v) => [name, v])));
     const age = Math.max(0, Math.ceil((Date.now() - copy.at) / 1000));
-    const marks = { stamp: copy.stamp, base: copy.base, token: copy.token, user: field("user").value, age };
+    const marks = { stamp: copy.stamp, base: copy.base, token: copy.token, user: field("user").value, age, ...more };
     for (const [name, value] of Object.entries(marks)) body.set(`draft-${name}`, value);
     // HX-Request gets a 401 in place of the sign-in page.
     const headers = { "X-CSRFToken": csrfToken(), "HX-Request": "true" };
@@ -104,12 +104,16 @@
     showVersions(reply.versions);
     if (reply.outcome === "spent") {
       if (field("token").value === copy.token) field("token").value = reply.token;
+      form.querySelector("[data-posted-elsewhere]").hidden = false;
       for (const each of pending.values()) if (each !== copy && each.token === copy.token) each.token = reply.token;
       copy.token = reply.token;
       return;
     }
     forget(key, copy);
-    if (!onScreen) return;
+    if (onScreen) adopt(reply, copy);
+  }
+
+  function adopt(reply, copy) {
     if (reply.newer) {
       fill(reply.newer.entries);
       field("base").value = reply.newer.stamp;
@@ -133,7 +137,8 @@
         if (response.status === 400) {
           form.querySelector("[data-state=refused]").textContent = (await response.json()).error;
           trouble = "refused";
-        } else if (!response.ok) trouble = [401, 403].includes(response.status) ? "signed-out" : "offline";
+        } else if (response.status === 404) trouble = "gone";
+        else if (!response.ok) trouble = [401, 403].includes(response.status) ? "signed-out" : "offline";
         else {
           const reply = await response.json();
           if (!leaving) settle(key, copy, reply);
@@ -147,8 +152,21 @@
     }
     saving = false;
     if (!trouble || leaving) return;
+    if (trouble === "gone") return show(""), document.dispatchEvent(new Event("gone"));
     show(stored ? trouble : "unkept");
     if (trouble !== "refused") timer = setTimeout(save, RETRY);
+  }
+
+  // A saved draft that is still on this screen may have been posted from another.
+  async function clearIfPosted() {
+    const idle = () => onServer && hasText() && !pending.size && !leaving;
+    if (!idle()) return;
+    const edits = count, copy = { entries: { speaker: entries().speaker ?? [] }, at: Date.now(), token: field("token").value };
+    const response = await send(copy, { check: "" }).catch(() => null);
+    const reply = response?.ok && (await response.json());
+    if (reply?.outcome !== "posted" || edits !== count || !idle()) return;
+    showVersions(reply.versions);
+    adopt(reply, copy);
   }
 
   function copiesInStorage() {
@@ -223,6 +241,7 @@
     if (target.id === "rolling") edited();
     if (target.id === "arrivals" && target.children.length) target.scrollIntoView();
   });
+  document.body.addEventListener("changed", clearIfPosted);
   addEventListener("online", save);
   addEventListener("pagehide", save);
   document.addEventListener("visibilitychange", save);

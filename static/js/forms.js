@@ -102,7 +102,11 @@
 
   const trouble = document.getElementById("trouble");
   for (const name of ["htmx:responseError", "htmx:sendError"]) {
-    document.addEventListener(name, ({ detail }) => detail.requestConfig.verb === "post" && (trouble.hidden = false));
+    document.addEventListener(name, ({ detail }) => {
+      if (detail.requestConfig.verb !== "post") return;
+      const explained = detail.xhr.status === 404 && !document.dispatchEvent(new Event("gone", { cancelable: true }));
+      trouble.hidden = explained;
+    });
   }
   document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && (trouble.hidden = true));
 })();

@@ -49,6 +49,9 @@
     if (!postponed) document.body.dispatchEvent(new Event("changed"));
   }
 
+  // False if someone is writing, and has been told instead of being taken away.
+  const announceGone = () => document.dispatchEvent(new Event("gone", { cancelable: true }));
+
   function connect(delay) {
     const socket = new WebSocket(location.origin.replace("http", "ws") + document.body.dataset.socket);
     socket.onopen = () => {
@@ -59,8 +62,8 @@
     socket.onmessage = refresh;
     socket.onclose = ({ code }) => {
       delete document.body.dataset.connected;
-      if (code === REMOVED) location.assign("/");
-      else setTimeout(() => connect(Math.min(2 * delay, 30000)), delay);
+      if (code !== REMOVED) setTimeout(() => connect(Math.min(2 * delay, 30000)), delay);
+      else if (announceGone()) location.assign("/");
     };
   }
 
@@ -70,7 +73,9 @@
   document.addEventListener("focusout", () => postponed && setTimeout(refresh, 400));
   document.addEventListener("visibilitychange", () => postponed && refresh());
   document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-    if (!target.matches("[data-live]") || !detail.successful) return;
+    if (!target.matches("[data-live]")) return;
+    if (detail.xhr.status === 404) announceGone();
+    if (!detail.successful) return;
     const fresh = new DOMParser().parseFromString(detail.xhr.responseText, "text/html").getElementById(target.id);
     if (!fresh) return;
     // What arrives above a field in use must not push it down the screen.

@@ -39,6 +39,7 @@ def test_losing_the_sign_in_in_the_middle_of_a_long_post_loses_none_of_it(visit)
     page.fill("[name=roll-expression]", "2d6+1")
     expect(page.get_by_text("You have been signed out")).to_be_visible()
     press(page, "Post")
+    page.get_by_role("link", name="Sign in and carry on").click()
     sign_in(page, cast.users["ana"])
 
     for name, value in {"body": LONG, "notes": "Back on Monday", "speaker": "self", "roll-expression": "2d6+1"}.items():

@@ -167,3 +167,35 @@ def test_a_page_left_open_by_someone_else_saves_and_posts_nothing(cast):
     assert tab.save("Ana's words").status_code == 401
     tab.send("Ana's words")
     assert (Post.objects.count(), saved_drafts_of(cast.viewer("luis"), cast.scene).current) == (0, None)
+
+
+def test_a_draft_finished_on_another_device_is_not_posted_or_rolled_again_unawares(cast):
+    laptop, idle_laptop = Tab(cast), Tab(cast)
+    laptop.save("I attack [[1d6]]")
+    Tab(cast).send("I attack [[1d6]] and shout.")
+    assert laptop.save("", **{"draft-check": ""}).json()["outcome"] == "posted"
+    assert idle_laptop.save("", **{"draft-check": ""}).json()["outcome"] == "saved"
+    laptop.send("I attack [[1d6]]", **ROLL)
+    assert (
+        "posted from another tab or device"
+        in laptop.read(laptop.send("I attack [[1d6]]")).context["form"].errors["__all__"][0]
+    )
+    assert (Post.objects.count(), LoggedRoll.objects.count()) == (1, 1)
+    laptop.send("I attack [[1d6]]")
+    assert Post.objects.count() == 2
+
+
+def test_the_same_words_from_a_page_with_another_token_are_stopped_too(cast):
+    laptop, phone = Tab(cast), Tab(cast)
+    phone.send("I attack [[1d6]]")
+    assert laptop.send("I attack [[1d6]]").status_code == 409
+    assert (Post.objects.count(), LoggedRoll.objects.count()) == (1, 1)
+
+
+def test_a_copy_from_before_the_post_does_not_come_back_though_its_own_words_are_set_aside(cast):
+    laptop = Tab(cast)
+    laptop.save("I attack")
+    Tab(cast).send("I attack and shout.")
+    for body in ("I attack and", "I attack, weeping"):
+        assert laptop.save(body, **{"draft-age": "600"}).json()["outcome"] == "posted"
+    assert texts(cast) == (None, ["I attack, weeping"])

@@ -14,7 +14,7 @@ from campaigns.core.viewers import campaign_viewer
 from campaigns.library import actions
 from campaigns.library.access import own_bookmarks, own_notes
 from campaigns.library.forms import BookmarkForm, NoteForm
-from campaigns.scenes.access import unsent_drafts
+from campaigns.scenes.access import stranded_drafts, unsent_drafts
 from campaigns.search.display import RESULTS_PAGE, excerpt_of
 from web.pages import confirm_page, form_page, go_back, page, posted
 
@@ -27,6 +27,7 @@ def notes(request: HttpRequest, campaign_id: str) -> HttpResponse:
         NoteForm(posted(request)),
         lambda data: actions.save_note(viewer, **data),
         template="library/notes.html",
+        stranded=stranded_drafts(viewer),
         **context,
     )
 

@@ -1,4 +1,4 @@
-"""Keeping a draft, and submission it: once, and only when its writer is up to date."""
+"""Keeping a draft, and sending it: once, and only when its writer is up to date."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Literal
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,7 +18,7 @@ from campaigns.models.drafts import Receipt, SavedDraft
 from campaigns.posts.actions.composing import Draft
 from campaigns.posts.actions.rolling import RollOrder, Seen, roll_first
 from campaigns.posts.actions.writing import speaker_of, write_post
-from campaigns.scenes.access import posts_since, saved_drafts_of
+from campaigns.scenes.access import own_post_since, posts_since, saved_drafts_of
 from campaigns.scenes.saved_drafts import SavedDrafts, Version
 from web.refusals import Refusal
 from web.stored import dump
@@ -25,7 +26,8 @@ from web.stored import dump
 # Well past the longest post, so that one which must be cut down is still kept.
 MAX_DRAFT_CHARACTERS = 400_000
 
-# "older": a newer version stays current. "posted": this very text is in. "spent": other text went in with its token.
+# "older": a newer version stays current. "posted": this text, or a later version of it, is in.
+# "spent": it has been edited since its token went in with a post.
 Outcome = Literal["saved", "older", "posted", "spent"]
 
 # As long as a session lasts, and so as long as a forgotten tab could send its form again.
@@ -40,6 +42,18 @@ class Submission:
     base: str = ""
     seen: str = ""
     roll_token: str = ""
+
+
+class PostedElsewhere(Refusal):
+    """Another tab or device has posted this draft. Nothing has been posted or rolled."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            _(
+                "A version of this draft has been posted from another tab or device. "
+                "Check the scene before you send this one."
+            )
+        )
 
 
 class UnreadPosts(Exception):
@@ -60,10 +74,30 @@ def save_draft(viewer: Viewer, scene: Scene, submission: Submission) -> Outcome:
         raise Refusal(_("A draft can have 400,000 characters at most."))
     lock(viewer.campaign)
     # A save still on its way when the post went in must not bring the draft back.
-    if digests := set(Receipt.objects.filter(user=viewer.user, token=version.token).values_list("digest", flat=True)):
-        return "posted" if version.digest in digests else "spent"
+    if receipts := list(_receipts(viewer, version.token)):
+        if any(receipt.digest == version.digest for receipt in receipts):
+            return "posted"
+        if version.edited_at >= receipts[-1].created_at:
+            return "spent"
+        # Nor may a copy that another device was still holding, though any words of its own are kept.
+        if not _is_within(version, receipts[-1].post):
+            _change(viewer, scene, lambda saved: saved.setting_aside(version))
+        return "posted"
     saved = _change(viewer, scene, lambda saved: saved.receiving(version, submission.base))
     return "saved" if saved.current == version else "older"
+
+
+def has_been_posted(viewer: Viewer, token: str) -> bool:
+    """Whether the viewer has posted the draft that carries this token, from any device."""
+    return _receipts(viewer, token).exists()
+
+
+def _receipts(viewer: Viewer, token: str) -> QuerySet[Receipt]:
+    return Receipt.objects.filter(user=viewer.user, token=token, post__isnull=False).order_by("created_at")
+
+
+def _is_within(version: Version, post: Post | None) -> bool:
+    return post is not None and version.body.strip() in post.body and version.notes.strip() in post.notes
 
 
 def restore_version(viewer: Viewer, scene: Scene, stamp: str) -> None:
@@ -78,36 +112,47 @@ def discard_version(viewer: Viewer, scene: Scene, stamp: str) -> None:
 
 @transaction.atomic
 def send_post(viewer: Viewer, scene: Scene, draft: Draft, submission: Submission) -> Post:
-    """Post a draft, or raise `Overtaken`.
+    """Post a draft, or raise `UnreadPosts`.
 
     The same form sent again gets the same post. With other text, as after the Back button, it makes a new one.
+    A draft that another page has posted is refused.
     """
     viewer.require_play()
     lock(viewer.campaign)
     key = {"user": viewer.user, "token": submission.version.token, "digest": submission.version.digest}
     if post := Post.objects.filter(id__in=Receipt.objects.filter(**key).values("post")).first():
         return post
+    _refuse_if_posted_elsewhere(viewer, scene, submission)
     _require_up_to_date(viewer, scene, submission)
     post = write_post(viewer, scene, draft)
     if submission.version.token:
-        Receipt.objects.create(post=post, **key)
+        Receipt.objects.create(post=post, writer=submission.version.writer, **key)
     _change(viewer, scene, lambda saved: saved.after_posting(submission.version, submission.base))
     return post
 
 
 @transaction.atomic
 def send_roll(viewer: Viewer, scene: Scene, order: RollOrder, seen: Seen, submission: Submission) -> None:
-    """Roll ahead of a post, or raise `Overtaken`. The same form sent again rolls nothing."""
+    """Roll ahead of a post, or raise `UnreadPosts`. The same form sent again rolls nothing."""
     viewer.require_play()
     lock(viewer.campaign)
     key = {"user": viewer.user, "token": submission.roll_token, "digest": submission.version.roll_digest}
     if Receipt.objects.filter(**key).exists():
         return
+    _refuse_if_posted_elsewhere(viewer, scene, submission)
     _require_up_to_date(viewer, scene, submission)
     _voice, persona = speaker_of(viewer, submission.version.entry("speaker"))
     roll_first(viewer, scene, persona.id if persona else "", order, seen)
     if submission.roll_token:
         Receipt.objects.create(**key)
+
+
+def _refuse_if_posted_elsewhere(viewer: Viewer, scene: Scene, submission: Submission) -> None:
+    """Stop a page that still shows a draft which has been posted: by its token, or word for word since it was begun."""
+    version = submission.version
+    elsewhere = _receipts(viewer, version.token).exclude(writer__in=(version.writer, ""))
+    if elsewhere.exists() or (version.has_text and own_post_since(viewer, scene, submission.seen, version)):
+        raise PostedElsewhere
 
 
 def _require_up_to_date(viewer: Viewer, scene: Scene, submission: Submission) -> None:

@@ -86,7 +86,9 @@ def _describe(scene: Scene, saved: SavedDrafts) -> Reply:
 def _save(viewer: Viewer, scene: Scene, entries: Entries, base: str) -> None:
     """Save these entries over the current draft's. A roll being prepared in the composer stays as it is."""
     current = saved_drafts_of(viewer, scene).current
-    version = Version((current.entries if current else {}) | entries, timezone.now(), new_token(), 0, new_token())
+    # It stays the same draft, so that a page which still shows it can tell once it has been posted.
+    token = current.token if current and current.token and current.stamp == base else new_token()
+    version = Version((current.entries if current else {}) | entries, timezone.now(), new_token(), 0, token)
     actions.save_draft(viewer, scene, actions.Submission(version, base))
 
 

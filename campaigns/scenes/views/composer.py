@@ -3,7 +3,8 @@
 Without JavaScript each of these comes back as a page with the text kept.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -25,7 +26,7 @@ from campaigns.posts.actions.writing import speaker_of
 from campaigns.posts.display.chips import RollView
 from campaigns.posts.display.posts import present, preview
 from campaigns.posts.forms import PostForm, RollForm
-from campaigns.scenes.access import last_seen, saved_drafts_of
+from campaigns.scenes.access import last_seen, posts_since, saved_drafts_of
 from campaigns.scenes.actions import drafts
 from campaigns.scenes.forms import HiddenFields, as_typed, read_submission, resume
 from campaigns.scenes.saved_drafts import POST_FIELDS, Entries, SavedDrafts, new_token
@@ -104,10 +105,23 @@ def write(request: HttpRequest, scene_id: str) -> HttpResponse:
 
 def _post(composer: _Composer) -> HttpResponse:
     if composer.form.is_valid():
-        with shown_on(composer.form):
+        with shown_on(composer.form), _warning_once(composer):
             post = drafts.send_post(composer.viewer, composer.scene, composer.form.draft(), composer.submission)
             return _go_to_own_post(composer.viewer, composer.scene, post)
     return _show_again(composer)
+
+
+@contextmanager
+def _warning_once(composer: _Composer) -> Iterator[None]:
+    """After saying that a draft has been posted elsewhere, treat it as a new one, which its writer may still send."""
+    try:
+        yield
+    except drafts.PostedElsewhere:
+        viewer, scene, submission = composer.viewer, composer.scene, composer.submission
+        composer.context["arrived"] = present(viewer, posts_since(viewer, scene, submission.seen))
+        version = structs.replace(submission.version, token=new_token())
+        composer.submission = replace(submission, version=version, seen=last_seen(viewer, scene, resuming=False))
+        raise
 
 
 def _go_to_own_post(viewer: Viewer, scene: Scene, post: Post) -> HttpResponse:
@@ -133,7 +147,7 @@ def _roll(composer: _Composer) -> HttpResponse:
     viewer = composer.viewer
     form = composer.roll_form = RollForm(viewer, composer.request.POST)
     if form.is_valid():
-        with shown_on(form) as data:
+        with shown_on(form) as data, _warning_once(composer):
             drafts.send_roll(viewer, composer.scene, form.order(), data["seen"], composer.submission)
             composer.roll_form = RollForm(viewer)
             entries = composer.submission.version.entries

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.core.access.scenes import open_scene
 from campaigns.scenes.access import saved_drafts_of
-from campaigns.scenes.actions.drafts import save_draft
+from campaigns.scenes.actions.drafts import has_been_posted, save_draft
 from campaigns.scenes.forms import read_submission
 from campaigns.scenes.saved_drafts import new_token
 from web.refusals import Refusal
@@ -20,12 +20,19 @@ def sent_by_another(request: HttpRequest) -> bool:
 
 @require_POST
 def save(request: HttpRequest, scene_id: str) -> HttpResponse:
-    """Save a draft. The answer has any newer version, for the script to show instead."""
+    """Save a draft. The answer has any newer version, for the script to show instead.
+
+    With `draft-check` it saves nothing, and only says whether the draft has been posted.
+    """
     if sent_by_another(request):
         return HttpResponse(status=401)
     viewer, scene = open_scene(request, scene_id)
+    submission = read_submission(request.POST)
     try:
-        outcome = save_draft(viewer, scene, read_submission(request.POST))
+        if "draft-check" in request.POST:
+            outcome = "posted" if has_been_posted(viewer, submission.version.token) else "saved"
+        else:
+            outcome = save_draft(viewer, scene, submission)
     except Refusal as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
     saved = saved_drafts_of(viewer, scene)
