@@ -181,6 +181,7 @@ def test_a_draft_finished_on_another_device_is_not_posted_or_rolled_again_unawar
         in laptop.read(laptop.send("I attack [[1d6]]")).context["form"].errors["__all__"][0]
     )
     assert (Post.objects.count(), LoggedRoll.objects.count()) == (1, 1)
+    assert texts(cast) == (None, [])
     laptop.send("I attack [[1d6]]")
     assert Post.objects.count() == 2
 

@@ -47,7 +47,9 @@ class Submission:
 class PostedElsewhere(Refusal):
     """Another tab or device has posted this draft. Nothing has been posted or rolled."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, has_more: bool) -> None:
+        # Whether the text that was sent has words that the post lacks.
+        self.has_more = has_more
         super().__init__(
             _(
                 "A version of this draft has been posted from another tab or device. "
@@ -150,9 +152,10 @@ def send_roll(viewer: Viewer, scene: Scene, order: RollOrder, seen: Seen, submis
 def _refuse_if_posted_elsewhere(viewer: Viewer, scene: Scene, submission: Submission) -> None:
     """Stop a page that still shows a draft which has been posted: by its token, or word for word since it was begun."""
     version = submission.version
-    elsewhere = _receipts(viewer, version.token).exclude(writer__in=(version.writer, ""))
-    if elsewhere.exists() or (version.has_text and own_post_since(viewer, scene, submission.seen, version)):
-        raise PostedElsewhere
+    if version.has_text and own_post_since(viewer, scene, submission.seen, version):
+        raise PostedElsewhere(has_more=False)
+    if receipt := _receipts(viewer, version.token).exclude(writer__in=(version.writer, "")).last():
+        raise PostedElsewhere(has_more=not _is_within(version, receipt.post))
 
 
 def _require_up_to_date(viewer: Viewer, scene: Scene, submission: Submission) -> None:

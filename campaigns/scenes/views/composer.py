@@ -116,9 +116,11 @@ def _warning_once(composer: _Composer) -> Iterator[None]:
     """After saying that a draft has been posted elsewhere, treat it as a new one, which its writer may still send."""
     try:
         yield
-    except drafts.PostedElsewhere:
+    except drafts.PostedElsewhere as refusal:
         viewer, scene, submission = composer.viewer, composer.scene, composer.submission
         composer.context["arrived"] = present(viewer, posts_since(viewer, scene, submission.seen))
+        if not refusal.has_more:
+            composer.context["spent_token"] = submission.version.token
         version = structs.replace(submission.version, token=new_token())
         composer.submission = replace(submission, version=version, seen=last_seen(viewer, scene, resuming=False))
         raise
@@ -195,8 +197,9 @@ def _show_again(composer: _Composer) -> HttpResponse:
     """Answer with the composer, its text kept, and whatever the intent added: errors, a preview or unread posts."""
     request, viewer, version = composer.request, composer.viewer, composer.submission.version
     token = version.token or new_token()
-    # With htmx the page stays, and its script does the saving.
-    if not request.headers.get("HX-Request") and _save_draft(composer) in ("posted", "spent"):
+    # With htmx the page stays, and its script does the saving. Text that is already in a post is no draft.
+    saves = not request.headers.get("HX-Request") and "spent_token" not in composer.context
+    if saves and _save_draft(composer) in ("posted", "spent"):
         token = new_token()
     roll_form = composer.roll_form or RollForm(viewer, kept=version.roll_entries)
     context = {
