@@ -1,14 +1,17 @@
 """Which of a scene's posts a viewer has yet to read."""
 
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 
 from campaigns.core.access.posts import addressed_to
-from campaigns.core.access.scenes import in_a_gap, reads_after
+from campaigns.core.access.scenes import posts_in_gap, reads_after
 from campaigns.core.viewers import Viewer
 from campaigns.models import Post, ReadMark, Scene
+from campaigns.models.scenes import UnreadGap
 from web.prepared import prepared
 
 
@@ -29,13 +32,11 @@ class Progress:
     def has_read(self, position: int) -> bool:
         return position <= self.position and not any(gap.after < position <= gap.through for gap in self.gaps)
 
-    def reading(self, span: Span) -> "Progress":
-        """Count a span as read. Whatever was skipped to get to it becomes a gap."""
-        gaps = self.gaps | {Span(self.position, span.after)}
-        below = (Span(gap.after, min(gap.through, span.after)) for gap in gaps)
-        above = (Span(max(gap.after, span.through), gap.through) for gap in gaps)
-        left = frozenset(gap for gap in (*below, *above) if gap.after < gap.through)
-        return Progress(max(self.position, span.through), left)
+    def reading(self, *spans: Span) -> "Progress":
+        """Count these spans as read, given in order. Whatever was skipped to get to them becomes a gap."""
+        position = max(self.position, spans[-1].through)
+        gaps = self.gaps | {Span(self.position, position)}
+        return Progress(position, frozenset(part for gap in gaps for part in _outside(gap, spans)))
 
     def forgetting(self, span: Span) -> "Progress":
         """Count a span as unread."""
@@ -43,6 +44,19 @@ class Progress:
         if span.after >= span.through:
             return self
         return Progress(self.position, self.reading(span).gaps | {span})
+
+
+def _outside(gap: Span, spans: Sequence[Span]) -> Iterator[Span]:
+    """Yield the parts of a gap that none of these spans covers."""
+    after = gap.after
+    index = bisect_right(spans, after, key=lambda span: span.through)
+    while index < len(spans) and spans[index].after < gap.through:
+        if after < spans[index].after:
+            yield Span(after, spans[index].after)
+        after = spans[index].through
+        index += 1
+    if after < gap.through:
+        yield Span(after, gap.through)
 
 
 def progress_of(user_id: str, scene_id: str) -> Progress:
@@ -86,9 +100,11 @@ def _first(viewer: Viewer, scene: Scene, after: int, *, in_gaps: bool) -> Post |
 def _first_by_others(
     scene_id: str, after: int, user_id: str, persona_ids: frozenset[str], *, is_gm: bool, in_gaps: bool
 ) -> QuerySet[Post]:
-    posts = Post.objects.filter(scene=scene_id, position__gt=after, deleted=False).exclude(author=user_id)
-    if in_gaps:
-        posts = posts.filter(in_a_gap(user_id))
+    posts = Post.objects.filter(deleted=False).exclude(author=user_id)
     if not is_gm:
         posts = addressed_to(posts, user_id, persona_ids)
-    return posts.order_by("position")[:1]
+    if not in_gaps:
+        return posts.filter(scene=scene_id, position__gt=after).order_by("position")[:1]
+    first_in_gap = posts_in_gap(posts, start=after).order_by("position").values("id")[:1]
+    gaps = UnreadGap.objects.filter(mark__scene=scene_id, mark__user=user_id).annotate(first=Subquery(first_in_gap))
+    return Post.objects.filter(id=Subquery(gaps.filter(first__isnull=False).order_by("after").values("first")[:1]))

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import BigIntegerField, Count, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce, Greatest
 from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
 from campaigns.core.access.personas import knows
 from campaigns.core.viewers import Viewer, viewer_for
 from campaigns.models import CastMember, Persona, Post, ReadMark, Scene
+from campaigns.models.scenes import UnreadGap
 from web.prepared import prepared
 from web.refusals import Refusal
 
@@ -103,28 +104,31 @@ def _scenes_with_counts(campaign_ids: list[str], user_id: str, persona_ids: list
     scenes: QuerySet[Any] = Scene.objects.filter(campaign__in=campaign_ids).defer("description", "gm_notes")
     mark = ReadMark.objects.filter(scene=OuterRef("id"), user=user_id)
     scenes = scenes.annotate(read=Coalesce(Subquery(mark.values("position")), 0))
-    posts = Post.objects.filter(scene=OuterRef("id"), deleted=False).exclude(author=user_id)
-    if not is_gm:
+    posts = Post.objects.filter(deleted=False).exclude(author=user_id)
+    if is_gm:
+        scenes = scenes.annotate(start=Value(0))
+    else:
         part = CastMember.objects.filter(scene=OuterRef("id"), persona__in=persona_ids).order_by("reads_after")
         scenes = scenes.annotate(joined=Subquery(part.values("reads_after")[:1]), start=Coalesce(F("joined"), 0))
         scenes = scenes.filter(Q(private=False) | Q(joined__isnull=False))
         addressed = Post.readers.through.objects.filter(persona__in=persona_ids).values("post")
-        posts = posts.filter(Q(public=True) | Q(id__in=addressed), position__gt=OuterRef("start"))
-    unread = _count_of(posts.filter(position__gt=OuterRef("read")))
-    return cast(QuerySet[Any], scenes.annotate(unread=unread, skipped=_count_of(posts.filter(in_a_gap(user_id)))))
+        posts = posts.filter(Q(public=True) | Q(id__in=addressed))
+    past_mark = posts.filter(scene=OuterRef("id"), position__gt=OuterRef("read")).filter(position__gt=OuterRef("start"))
+    # Counted gap by gap. Given a join, SQLite tries every post against every gap.
+    in_gap = posts_in_gap(posts, start=OuterRef(OuterRef("start")))
+    gaps = UnreadGap.objects.filter(mark__scene=OuterRef("id"), mark__user=user_id)
+    skipped = gaps.values(total=Func(_count_of(in_gap), function="SUM", output_field=IntegerField()))
+    return cast(QuerySet[Any], scenes.annotate(unread=_count_of(past_mark), skipped=Subquery(skipped)))
 
 
 def _count_of(posts: QuerySet[Post]) -> Subquery:
     return Subquery(posts.order_by().values("scene").annotate(count=Count("*")).values("count"))
 
 
-def in_a_gap(user_id: str) -> Q:
-    """Build the filter that keeps the posts which lie behind a user's read mark, and are still unread."""
-    return Q(
-        scene__read_marks__user=user_id,
-        position__gt=F("scene__read_marks__gaps__after"),
-        position__lte=F("scene__read_marks__gaps__through"),
-    )
+def posts_in_gap(posts: QuerySet[Post], start: int | OuterRef) -> QuerySet[Post]:
+    """Keep the posts after `start` that lie in the `UnreadGap` of the query around this one."""
+    after = Greatest(OuterRef("after"), start, output_field=BigIntegerField())
+    return posts.filter(scene=OuterRef("mark__scene"), position__gt=after, position__lte=OuterRef("through"))
 
 
 def require_open(viewer: Viewer, scene: Scene) -> None:

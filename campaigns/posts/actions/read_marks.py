@@ -66,9 +66,7 @@ def _mark_positions(viewer: Viewer, scene: Scene, positions: Collection[int]) ->
                 after = position
             else:
                 ends[after] = position
-        for start, end in ends.items():
-            progress = progress.reading(Span(start, end))
-        return progress
+        return progress.reading(*(Span(start, end) for start, end in ends.items()))
 
     _change(viewer.user.id, scene.id, read)
 
