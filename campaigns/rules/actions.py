@@ -12,6 +12,7 @@ from campaigns.core import live
 from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer
 from engine import systems
+from engine.renames import FORMER_NAMES, as_meant
 from engine.values import Value, Values
 from web.refusals import Refusal
 from web.stored import dump, load_values
@@ -45,7 +46,9 @@ def save_house_rules(viewer: Viewer, changes: Values, drawn_from: Mapping[str, s
         )
         refusal.reasons = {key: [str(refusal)] for key in clashes}
         raise refusal
-    set_house_rules(viewer, changes)
+    standard = systems.load(viewer.campaign.system).house_rules_in(get_language())
+    resets = {key: value for key, value in changes.items() if value == standard.get(key)}
+    set_house_rules(viewer, as_meant(now, changes, get_language()) | resets)
 
 
 @transaction.atomic
@@ -59,8 +62,10 @@ def set_house_rules(viewer: Viewer, changes: Values) -> None:
     lock(campaign)
     campaign.refresh_from_db()
     standard = systems.load(campaign.system).house_rules
-    if unknown := sorted(changes.keys() - standard.keys()):
+    if unknown := sorted(changes.keys() - standard.keys() - {FORMER_NAMES}):
         raise Refusal(_("There is no such house rule."), unknown[0])
+    # A program may send back all that it read, but the former names are the system's to keep.
+    changes = {key: value for key, value in changes.items() if key != FORMER_NAMES}
     wanted = load_values(campaign.house_rules) | campaign.rules.with_consequences(changes)
     Refusal.check(campaign.rules.house_rule_problems(wanted))
     campaign.house_rules = dump({key: value for key, value in wanted.items() if value != standard.get(key)})

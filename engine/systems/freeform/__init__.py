@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 from engine.contract.system import FIGHT, System
 from engine.fields import Group, Problem, field_problems, fields_of
+from engine.renames import FORMER_NAMES, former_names
 from engine.systems.freeform import renaming
 from engine.systems.freeform.checks import FreeformChecks
 from engine.systems.freeform.design import Design
 from engine.systems.freeform.fight import FreeformFight
 from engine.systems.freeform.house_rules import design_problems, house_rule_groups
 from engine.systems.freeform.sheet import FreeformSheets
-from engine.values import Readable, Values, changed_keys
+from engine.values import Readable, Values, changed_keys, rows
 from engine.words import text
 
 
@@ -35,6 +36,8 @@ class Freeform(System):
         if any(field_problems(fields_of(self.house_rule_groups()), changes)):
             return changes
         followed = renaming.after_renames(self.house_rules, wanted)
+        if (former := former_names(self.house_rules, followed)) != rows(wanted, FORMER_NAMES):
+            followed[FORMER_NAMES] = former
         return changes | {key: followed[key] for key in changed_keys(wanted, followed)}
 
     @classmethod

@@ -26,6 +26,7 @@ from engine.rounds.turns import effect_modifiers, take_turns, trigger_field
 from engine.rounds.walking import destination_fields, destination_problems, path_on_turn, walk
 from engine.systems.freeform.checks import FreeformChecks
 from engine.systems.freeform.design import Design
+from engine.systems.freeform.renaming import in_present_names
 from engine.systems.freeform.sheet import life, roll_choices, vitals
 from engine.values import flag, number, row_name, word
 from engine.words import Text, message, text
@@ -188,7 +189,8 @@ class FreeformFight(ConflictRules):
         target = None
         try:
             if order.action == "typed_roll":
-                typed = dice.parse(word(order.parameters, "dice"), self.checks.terms(piece.sheet))
+                written = in_present_names(self.design.house_rules, word(order.parameters, "dice"))
+                typed = dice.parse(written, self.checks.terms(piece.sheet))
                 if not typed.check:
                     return Throw(typed, Text.plain(typed.label or typed.notation))
                 key, modifier, target = typed.check, constant(typed.tree) or 0, typed.target

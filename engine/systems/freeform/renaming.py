@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from engine.renames import FORMER_NAMES
 from engine.systems.freeform import design
 from engine.values import Row, Values, row_name, rows, word
 from engine.words import LANGUAGES, Text, fold
@@ -26,6 +27,22 @@ def after_renames(before: Values, after: Values) -> Values:
     old, new = design.value_names(before), design.value_names(after)
     followed = _respelled(after, _renames(old, new), _renames(_group_names(before), _group_names(after)))
     return followed | {"rolls": _with_namesakes(rows(followed, "rolls"), old, new)}
+
+
+def in_present_names(house_rules: Values, written: str) -> str:
+    """Rewrite dice that were typed before a rename. A former name that something else now goes by is left alone."""
+    present = {
+        (table, word(row, "key")): row_name(row)
+        for table in (*design.VALUE_TABLES, "rolls")
+        for row in rows(house_rules, table)
+    }
+    renamed = {
+        word(former, "name"): present[place].en
+        for former in rows(house_rules, FORMER_NAMES)
+        if (place := (word(former, "table"), word(former, "key"))) in present
+    }
+    in_use = {spelling: "" for name in present.values() for spelling in design.spellings(name)}
+    return _in_formula(written, renamed | in_use) if renamed else written
 
 
 def _group_names(house_rules: Values) -> dict[str, Text]:
