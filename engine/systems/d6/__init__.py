@@ -25,7 +25,7 @@ class D6(System):
         self.sheets = D6Sheets(rules)
         self.checks = D6Checks()
         self.conflicts = {FIGHT: D6Fight(rules), "battle": war.Battle(self.house_rules)}
-        self.downtime = D6Downtime()
+        self.downtime = D6Downtime(rules)
         self.calculations = {**CALCULATIONS, **war.calculations(self.house_rules)}
 
     @classmethod

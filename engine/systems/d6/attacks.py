@@ -61,7 +61,7 @@ def damage_dealt(base: int, degrees_reached: int, rating: int, piercing: int) ->
 def fixed_damage(sheet: Values, weapon: Weapon) -> int | None:
     """Return a weapon's damage per degree, or None if its damage has dice in it."""
     added = constant(dice.parse(weapon.damage, needs_dice=False).tree)
-    return None if added is None else max(1, _damage_rank(sheet, weapon) + added)
+    return None if added is None else max(1, damage_rank(sheet, weapon) + added)
 
 
 def attack_summary(sheet: Values, weapon: Weapon, test: Test | None = None, extra_damage: int = 0) -> Text:
@@ -70,7 +70,7 @@ def attack_summary(sheet: Values, weapon: Weapon, test: Test | None = None, extr
     flat = sum_of(modifiers_for(sheet, test))
     pool = notation(pool_for(sheet, test)[0]) + (f"{flat:+}" if flat else "")
     if (fixed := fixed_damage(sheet, weapon)) is None:
-        added = _damage_rank(sheet, weapon) + extra_damage
+        added = damage_rank(sheet, weapon) + extra_damage
         damage = f"{weapon.damage}{added:+}" if added else weapon.damage
     else:
         damage = str(fixed + extra_damage)
@@ -102,7 +102,7 @@ def attack_test(state: State, piece: Piece, target: Piece, weapon: Weapon, order
     return Test(weapon.specialty, shifts=tuple(shifts), share=share)
 
 
-def _damage_rank(sheet: Values, weapon: Weapon) -> int:
+def damage_rank(sheet: Values, weapon: Weapon) -> int:
     return rank(sheet, weapon.ability) if weapon.ability else 0
 
 
@@ -178,7 +178,7 @@ class Attacks:
             return fixed
         expression = dice.parse(weapon.damage)
         rank_bonus = (
-            (Modifier(text(f"d6.{weapon.ability}"), _damage_rank(piece.sheet, weapon)),) if weapon.ability else ()
+            (Modifier(text(f"d6.{weapon.ability}"), damage_rank(piece.sheet, weapon)),) if weapon.ability else ()
         )
         roll = table.roll(
             piece, "effect", lambda d, extra: dice.roll(expression, d, rank_bonus + extra, text("d6.damage"))

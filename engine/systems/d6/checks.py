@@ -16,6 +16,7 @@ from engine.rounds.state import State
 from engine.systems.d6.abilities import ABILITY_OF, SPECIALTIES, bonus_dice, rank, skill_name
 from engine.systems.d6.odds import odds_of
 from engine.systems.d6.rolls import LIGHT_FIELD, Shift, Test, condition_shifts, injury_modifiers, roll_test
+from engine.systems.d6.scars import scar_modifiers
 from engine.values import Values, number, word
 from engine.words import text
 
@@ -43,7 +44,7 @@ class D6Checks(CheckRules):
         return (*extra, replace(LIGHT_FIELD, editor="gm"))
 
     def penalties(self, sheet: Values) -> tuple[Modifier, ...]:
-        return injury_modifiers(sheet)
+        return (*injury_modifiers(sheet), *scar_modifiers(sheet, ability=""))
 
     def hindered(self, sheet: Values, expression: Expression) -> Expression:
         shifts = condition_shifts(sheet)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
-from engine.contract.tactics import USES_TACTICS
+from engine.contract.tactics import USES_TACTICS, Intent
 from engine.dice import Roll
 from engine.fields import Choice, Field, Problem, choices
 from engine.rounds.audience import Onlooker, commander_of, knows_numbers_of
@@ -17,7 +17,7 @@ from engine.rounds.lasting_order import lasting_order
 from engine.rounds.morale import give_up
 from engine.rounds.state import GONE, Piece, State
 from engine.rounds.table import Table
-from engine.rounds.targets import break_cover
+from engine.rounds.targets import break_cover, foes
 from engine.rounds.turns import effect_modifiers, take_turns
 from engine.rounds.walking import walk
 from engine.systems.d6 import character, combatant, hurts
@@ -28,6 +28,7 @@ from engine.systems.d6.marks import AIMED, DODGE, HARDY, HELPERS, PASSED, PRONE,
 from engine.systems.d6.offers import ActionMenu
 from engine.systems.d6.planner import TurnPlanner
 from engine.systems.d6.rolls import LIGHT_FIELD, Test, degrees, roll_test
+from engine.systems.d6.tactics import Tactician
 from engine.values import number, word
 from engine.words import Text, message, text
 
@@ -94,6 +95,9 @@ class D6Fight(ConflictRules):
     def standing_order(self, state: State, piece: Piece) -> Declaration:
         return self.planner.standing_order(state, piece)
 
+    def follow_tactic(self, state: State, piece: Piece, intent: Intent) -> Declaration:
+        return Tactician(self.planner, state, piece, intent).orders()
+
     def keeps_out_when_absent(self, state: State, piece: Piece) -> bool:
         return bool(character.way_out_when_absent(piece.sheet))
 
@@ -155,7 +159,9 @@ class D6Fight(ConflictRules):
         match order.action:
             case action if action in ATTACK_STYLES:
                 self.planner.attacks.play(table, piece, self.planner.weapon(order), order)
-            case "move" | "approach" | "sprint":
+            case "approach":
+                self._move(table, piece, self._past_the_fallen(table, piece, order))
+            case "move" | "sprint":
                 self._move(table, piece, order)
             case "assist":
                 self._assist(table, piece, order)
@@ -203,6 +209,14 @@ class D6Fight(ConflictRules):
             walk(table, piece, path, "d6.actions")
         else:
             table.tell("d6.actions", "d6.stays", piece=piece, minor=True)
+
+    def _past_the_fallen(self, table: Table, piece: Piece, order: Order) -> Order:
+        """Turn an approach to a foe who has fallen or left in this round into one to the nearest foe."""
+        wanted, standing = word(order.parameters, "target"), [foe.id for foe in foes(self, table.state, piece)]
+        lost = wanted not in standing and any(foe.id == wanted for foe in foes(self, table.opening, piece))
+        if lost and standing and USES_TACTICS.of(table.state):
+            return Order(order.action, order.parameters | {"target": standing[0]})
+        return order
 
     def _assist(self, table: Table, piece: Piece, order: Order) -> None:
         ally = table.state.find(word(order.parameters, "ally"))

@@ -14,8 +14,10 @@ from engine.rounds.table import Table
 from engine.rounds.targets import piece_choices
 from engine.systems.d6 import character
 from engine.systems.d6.abilities import TOP_RANK
+from engine.systems.d6.house_rules import HouseRules
 from engine.systems.d6.hurts import adjust, recover
 from engine.systems.d6.rolls import Test, degrees, roll_test
+from engine.systems.d6.scars import leave_scar, scar_fields
 from engine.values import Values, number, word
 from engine.words import Message, message, text
 
@@ -30,6 +32,9 @@ def mended(hurt: str, degrees_reached: int) -> int:
 
 
 class D6Downtime(DowntimeRules):
+    def __init__(self, rules: HouseRules) -> None:
+        self.rules = rules
+
     def party_fields(self) -> tuple[Field, ...]:
         paces = choices("d6.pace-", "rest", "half", "full")
         return (
@@ -42,7 +47,8 @@ class D6Downtime(DowntimeRules):
     def member_fields(self, party: State, member: Piece) -> tuple[Field, ...]:
         friends = piece_choices(p for p in party.pieces if p.id != member.id and not character.is_dead(p.sheet))
         healers = (Choice("", text("d6.nobody")), *friends, Choice(HIRED, text("d6.hired-healer")))
-        return (Field("healer", text("d6.treated-by"), "choice", choices=healers, rule="d6.healer"),)
+        healer = Field("healer", text("d6.treated-by"), "choice", choices=healers, rule="d6.healer")
+        return (healer, *scar_fields()) if number(member.sheet, "wounds") else (healer,)
 
     def headline(self, chosen: Values) -> Message:
         return message(f"d6.passes-{word(chosen, 'pace')}")
@@ -60,7 +66,10 @@ class D6Downtime(DowntimeRules):
             hurts = [hurt for hurt in DIFFICULTIES if number(patient.sheet, hurt)]
             with table.turn_of(patient.id):
                 for hurt in hurts:
-                    _apply(table, patient, hurt, _roll(table, plan, patient, healer, hurt), tended=bool(healer))
+                    roll = _roll(table, plan, patient, healer, hurt)
+                    _apply(table, patient, hurt, roll, tended=bool(healer), can_worsen=self.rules.failed_healing_harms)
+                    if hurt == "wounds" and roll.success:
+                        leave_scar(table, patient, plan.members[patient.id])
                 if recover(table, patient):
                     table.tell("d6.defeat", "d6.health-returns", piece=patient, minor=bool(hurts))
 
@@ -87,9 +96,9 @@ def _hired_sheet(party: Values) -> Values:
     return {key: number(party, source) for key, source in keys.items()}
 
 
-def _apply(table: Table, patient: Piece, hurt: str, roll: Roll, *, tended: bool) -> None:
+def _apply(table: Table, patient: Piece, hurt: str, roll: Roll, *, tended: bool, can_worsen: bool) -> None:
     rule, sheet = "d6.healer" if tended else "d6.healing", table.piece(patient.id).sheet
-    worsens = roll.fumble and not tended
+    worsens = can_worsen and roll.fumble and not tended
     if roll.success:
         count = -adjust(table, patient, hurt, -mended(hurt, degrees(roll)))
         table.tell(rule, f"d6.{hurt}-mend", piece=patient, count=count, secrets={"count": knows_numbers_of(patient.id)})

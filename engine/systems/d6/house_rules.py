@@ -75,6 +75,7 @@ class HouseRules(Struct, frozen=True):
     fist: Weapon
     weapons: dict[str, Weapon]
     armours: dict[str, Armour]
+    failed_healing_harms: bool = False
 
     @classmethod
     def read(cls, values: Values) -> "HouseRules":
@@ -83,7 +84,12 @@ class HouseRules(Struct, frozen=True):
             Armour(word(row, "key"), row_name(row), number(row, "rating"), number(row, "penalty"), number(row, "bulk"))
             for row in rows(values, "armours")
         )
-        return cls(weapons.pop(_FIST.key, _FIST), weapons, {armour.key: armour for armour in armours})
+        return cls(
+            weapons.pop(_FIST.key, _FIST),
+            weapons,
+            {armour.key: armour for armour in armours},
+            failed_healing_harms=flag(values, "failed_healing_harms"),
+        )
 
     def weapon(self, key: str) -> Weapon | None:
         return self.fist if key == self.fist.key else self.weapons.get(key)
@@ -112,7 +118,12 @@ def house_rule_groups() -> tuple[Group, ...]:
     )
     columns = map(small, ("rating", "penalty", "bulk"))
     armours = catalogue("armours", text("d6.armours"), _CATALOGUES, *columns, rule="d6.damage")
-    return Group("weapons", weapons.label, (weapons,)), Group("armours", armours.label, (armours,))
+    harms = Field("failed_healing_harms", text("d6.failed-healing-harms"), "flag", rule="d6.healing")
+    return (
+        Group("weapons", weapons.label, (weapons,)),
+        Group("armours", armours.label, (armours,)),
+        Group("options", text("d6.options"), (harms,)),
+    )
 
 
 def house_rule_refusals(values: Values) -> Iterator[Problem]:

@@ -190,8 +190,8 @@ class TurnPlanner:
         hands = combatant.hands(self.rules, piece)
         spare = [weapon for weapon in combatant.at_hand(self.rules, piece) if weapon not in hands.values()]
         if "in_hand" not in hands and spare:
-            return Order("draw", {"weapon": min(spare, key=_is_shield).key})
-        weapon = min(hands.values(), key=_is_shield, default=self.rules.fist)
+            return Order("draw", {"weapon": min(spare, key=is_shield).key})
+        weapon = min(hands.values(), key=is_shield, default=self.rules.fist)
         if not combatant.is_loaded(piece, weapon):
             return Order("reload" if weapon.reload == "minor" else "slow_reload")
         attack = Order("attack", {"target": foe.id, "weapon": weapon.key})
@@ -211,5 +211,5 @@ def _without_bonuses(piece: Piece) -> Piece:
     return replace(piece, marks={key: value for key, value in piece.marks.items() if key not in used_up})
 
 
-def _is_shield(weapon: Weapon) -> bool:
+def is_shield(weapon: Weapon) -> bool:
     return weapon.specialty == "fighting_shields"

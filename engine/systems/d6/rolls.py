@@ -9,6 +9,7 @@ from engine.dice.tree import Pool
 from engine.fields import Field, choices
 from engine.systems.d6.abilities import ABILITY_OF, bonus_dice, rank, skill_name
 from engine.systems.d6.marks import LIGHT
+from engine.systems.d6.scars import scar_modifiers
 from engine.values import Values, number
 from engine.words import Text, message, text
 
@@ -73,9 +74,8 @@ def injury_modifiers(sheet: Values) -> tuple[Modifier, ...]:
 
 
 def modifiers_for(sheet: Values, test: Test) -> tuple[Modifier, ...]:
-    if test.ignores_hurts:
-        return test.modifiers
-    return (*injury_modifiers(sheet), *test.modifiers)
+    injuries = () if test.ignores_hurts else injury_modifiers(sheet)
+    return (*injuries, *scar_modifiers(sheet, ABILITY_OF[test.skill]), *test.modifiers)
 
 
 def notation(pool: Pool) -> str:

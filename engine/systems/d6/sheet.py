@@ -20,6 +20,7 @@ from engine.systems.d6.abilities import (
 )
 from engine.systems.d6.attacks import attack_summary
 from engine.systems.d6.house_rules import NO_ARMOUR, HouseRules
+from engine.systems.d6.scars import scars_field
 from engine.values import Values, number, word
 from engine.words import message, text
 
@@ -177,6 +178,7 @@ def _condition() -> Group:
         count("experience", "d6.creation", maximum=None),
         count("healer_bonus", "d6.healer", maximum=30),
         *(Field(key, text(f"d6.{key}"), "flag", editor="gm", rule="d6.defeat") for key in ("maimed", "shamed", "dead")),
+        scars_field(),
     )
     return Group("condition", text("d6.condition"), fields)
 

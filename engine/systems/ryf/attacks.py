@@ -1,5 +1,8 @@
 """Blows and shots."""
 
+from collections.abc import Callable
+from functools import cache
+
 from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
@@ -10,7 +13,7 @@ from engine.rounds.inputs import Order
 from engine.rounds.marks import Mark, number_mark
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
-from engine.rounds.targets import aim, attack_arrow, break_cover, distance
+from engine.rounds.targets import aim, attack_arrow, break_cover, distance, foes
 from engine.rounds.turns import effect_modifiers
 from engine.rounds.walking import approach, can_close, walk
 from engine.systems.ryf import character
@@ -61,10 +64,25 @@ class Attacks:
 
     def melee(self, table: Table, piece: Piece, order: Order) -> None:
         weapon = self._weapon(piece, order) or UNARMED
-        target = aim(self.fight, table, piece, order, lambda foe: self.can_close(table.state, piece, foe))
-        if target:
+        can_reach = cache(lambda foe_id: self.can_close(table.state, piece, table.piece(foe_id)))
+        if flag(order.parameters, "pursue") and self._pursue(table, piece, order, can_reach):
+            return
+        if target := aim(self.fight, table, piece, order, lambda foe: can_reach(foe.id)):
             self.close_in(table, piece, target)
             self._strike(table, piece, target, weapon, self._melee_test(order, weapon, target), "ryf.melee")
+
+    def _pursue(self, table: Table, piece: Piece, order: Order, can_reach: Callable[[str], bool]) -> bool:
+        """Move towards the target if nobody that the order allows can be struck. Returns whether the piece moved."""
+        wanted, fallback = word(order.parameters, "target"), word(order.parameters, "fallback", "nearest")
+        allowed = [
+            foe for foe in foes(self.fight, table.state, piece) if foe.id in (wanted, fallback) or fallback == "nearest"
+        ]
+        if not allowed or any(can_reach(foe.id) for foe in allowed):
+            return False
+        quarry = next((foe for foe in allowed if foe.id == wanted), allowed[0])
+        path = approach(self.fight, table.state, piece, quarry, self.fight.stride(table.state, piece))
+        walk(table, piece, path, "ryf.movement")
+        return bool(path)
 
     def shoot(self, table: Table, piece: Piece, order: Order) -> None:
         if (weapon := self._weapon(piece, order)) is None:
@@ -97,12 +115,11 @@ class Attacks:
         return replace(odds_of(piece.sheet, test, effect_modifiers(piece)), label=label)
 
     def _melee_test(self, order: Order, weapon: Weapon, target: Piece) -> Test:
-        skill = "brawl" if weapon is UNARMED else "body_weapons"
-        return self._attack_test(order, weapon, "strength", skill, self._defence(target))
+        return self.test(order, weapon, self._defence(target))
 
     def _ranged_test(self, order: Order, weapon: Weapon, target: Piece, for_range: int) -> Test:
         needed = max(for_range, self._defence(target) if self.rules.defence_against_shots else 0)
-        return self._attack_test(order, weapon, "dexterity", "range_weapons", needed)
+        return self.test(order, weapon, needed)
 
     def _weapon(self, piece: Piece, order: Order) -> Weapon | None:
         key = word(order.parameters, "weapon")
@@ -111,7 +128,12 @@ class Attacks:
     def _defence(self, target: Piece) -> int:
         return character.defence(target.sheet, character.in_hand(target.sheet, at_hand(self.rules, target)))
 
-    def _attack_test(self, order: Order, weapon: Weapon, attribute: str, skill: str, difficulty: int) -> Test:
+    def test(self, order: Order, weapon: Weapon, difficulty: int) -> Test:
+        """Return the roll for a melee or ranged order."""
+        if order.action == "ranged":
+            attribute, skill = "dexterity", "range_weapons"
+        else:
+            attribute, skill = "strength", "brawl" if weapon is UNARMED else "body_weapons"
         precision = (Modifier(text("ryf.precision"), weapon.precision),) if weapon.precision else ()
         token, single_die = flag(order.parameters, "token"), not self.rules.three_dice_in_combat
         return Test(

@@ -9,7 +9,7 @@ from engine.board import Square
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
 from engine.contract.sheets import Vitals
-from engine.contract.tactics import Resource
+from engine.contract.tactics import Intent, Resource
 from engine.dice import Roll
 from engine.fields import Choice, Field, Problem, problem
 from engine.rounds.audience import Onlooker
@@ -28,12 +28,14 @@ from engine.systems.ryf.house_rules import UNARMED, HouseRules, Weapon
 from engine.systems.ryf.initiative import turn_order
 from engine.systems.ryf.odds import odds_of
 from engine.systems.ryf.rolls import Test, roll_test
+from engine.systems.ryf.tactics import Tactician
 from engine.values import Values, flag, number, word
 from engine.words import text
 
 STEADY_MORALE, SHAKY_MORALE = 12, 15
 # One worse than “badly hurt”.
 _OUT_OF_THE_FIGHT = 4
+_PURSUE = Field("pursue", text("ryf.pursue"), "flag", rule="ryf.movement")
 
 
 class RyfFight(ConflictRules):
@@ -78,7 +80,8 @@ class RyfFight(ConflictRules):
         weapons = self._weapons_by_preference(piece)
         if target.choices:
             melee = _weapon_field([*(weapon for weapon in weapons if weapon.melee), UNARMED])
-            yield Action("melee", text("ryf.action-melee"), (target, melee, fallback, *last), "ryf.melee")
+            pursue = (_PURSUE,) if state.board and piece.square else ()
+            yield Action("melee", text("ryf.action-melee"), (target, melee, *pursue, fallback, *last), "ryf.melee")
             if ranged := [weapon for weapon in weapons if weapon.reach]:
                 usual = min(USUAL_DISTANCE, ranged[0].reach)
                 declared = Field("distance", text("ryf.distance"), default=usual, minimum=0, maximum=10_000)
@@ -101,7 +104,7 @@ class RyfFight(ConflictRules):
         may_come_nearer = state.board and word(order.parameters, "trigger")
         if order.action == "move":
             yield from destination_problems(state, piece, order, "0.square")
-        elif not target or may_come_nearer:
+        elif not target or may_come_nearer or flag(order.parameters, "pursue"):
             return
         elif order.action == "melee" and not self.attacks.can_close(state, piece, target):
             yield problem("0.target", "ryf.movement", "ryf.too-far-to-close", target=target.name)
@@ -134,6 +137,9 @@ class RyfFight(ConflictRules):
             if not weapon.melee and (metres or 0) <= weapon.reach:
                 return (Order("ranged", parameters),)
         return (Order("move", {"square": str(foe.square)}),)
+
+    def follow_tactic(self, state: State, piece: Piece, intent: Intent) -> Declaration:
+        return (Tactician(self.attacks, state, piece, intent).order(),)
 
     def keeps_out_when_absent(self, state: State, piece: Piece) -> bool:
         return bool(character.way_out_when_absent(piece.sheet))

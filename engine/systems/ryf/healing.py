@@ -2,6 +2,7 @@
 
 from engine import dice
 from engine.contract.downtime import DowntimeRules, Plan
+from engine.contract.tactics import USES_TACTICS
 from engine.fields import Choice, Field
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
@@ -13,6 +14,7 @@ from engine.values import Values, flag, number, word
 from engine.words import Message, Text, message, text
 
 MEDICINE_DIFFICULTY = 15
+FIRST_AID = "1d6"
 
 
 def change_life(table: Table, piece: Piece, amount: int) -> int:
@@ -53,12 +55,13 @@ def treat(rules: HouseRules, table: Table, medic: Piece, patient: Piece, spends_
     """Give first aid. A failed try uses up the day's treatment too, or it could be repeated until it worked."""
     success = roll_at_table(rules, table, medic, medicine_test(rules, spends_token)).success
     table.set_sheet(patient, "treated_today", True, label=None)
+    own = "-own" if medic.id == patient.id and USES_TACTICS.of(table.state) else ""
     if not success:
-        table.tell("ryf.life", "ryf.treatment-fails", piece=medic, patient=patient)
+        table.tell("ryf.life", f"ryf.treatment-fails{own}", piece=medic, patient=patient)
         return
-    amount = roll_amount(table, medic, "1d6", text("ryf.healing"))
+    amount = roll_amount(table, medic, FIRST_AID, text("ryf.healing"))
     change_life(table, patient, amount)
-    table.tell("ryf.life", "ryf.treats", piece=medic, patient=patient, amount=amount)
+    table.tell("ryf.life", f"ryf.treats{own}", piece=medic, patient=patient, amount=amount)
     tell_if_fallen(table, patient)
 
 
