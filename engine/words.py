@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 LANGUAGES = ("en", "es")
+_CONTRACTION = re.compile(r"\b([Aa]|[Dd]e) el\b")
 _CONJUNCTION = re.compile(r"(?<= )([yo])(?= \{(\w+)\})")
 
 
@@ -49,6 +50,11 @@ class Message(Struct, frozen=True):
 
     def as_text(self) -> Text:
         return Text(self.say("en"), self.say("es"))
+
+
+def contracted(spanish: str) -> str:
+    """Join "a" and "de" to an epithet's article: "al tuerto". A name's own, as in "de El Cid", keeps its capital."""
+    return _CONTRACTION.sub(lambda found: found[1] + "l", spanish)
 
 
 def spanish_conjunction(conjunction: str, word: str) -> str:

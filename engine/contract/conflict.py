@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.contract.odds import Odds
 from engine.contract.sheets import SheetRules, Vitals, hurt_level
+from engine.contract.story import Paragraph, Story
 from engine.contract.tactics import GET_AWAY, PLAIN, PRESS, TACTICS, USES_TACTICS, Intent, Resource
 from engine.dice import Dice, Modifier, Roll, parse, roll
 from engine.fields import Choice, Field, Problem, choices
@@ -138,6 +139,10 @@ class ConflictRules(ABC):
     def conclude(self, table: Table) -> None:
         """Play what happens to the pieces when the fight ends."""
         return
+
+    def plan_story(self, story: Story) -> list[Paragraph] | None:
+        """Plan the narration of some rounds, where they are not told as a fight is. See `engine.narration`."""
+        return None
 
     # Tactics. Of any other piece they may read only what everyone sees: its place, effects, rank and `hurt_level`.
 

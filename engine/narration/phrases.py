@@ -1,0 +1,62 @@
+"""The phrases of every `narration.toml`, and which of them each event calls for."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from engine.words import Text, fold
+
+# An event of this kind has no place in the story.
+SKIP = "skip"
+
+
+class Phrases(Struct, frozen=True, forbid_unknown_fields=True):
+    """The ways of saying one kind of thing. Each language has its own, which need not match."""
+
+    en: tuple[str, ...]
+    es: tuple[str, ...]
+
+
+class Phrasebook(Struct, forbid_unknown_fields=True):
+    # The kind of each event, by its message key.
+    events: dict[str, str] = {}
+    # By kind of weapon, the words that give one away in its name.
+    weapons: dict[str, tuple[str, ...]] = {}
+    phrases: dict[str, Phrases] = {}
+
+
+@cache
+def phrasebook() -> Phrasebook:
+    """Join the general phrases and each system's. A system can add phrases to a general kind."""
+    whole = Phrasebook()
+    for path in _files():
+        part = msgspec.convert(tomllib.loads(path.read_text("utf-8")), Phrasebook)
+        whole.events |= part.events
+        for kind, words in part.weapons.items():
+            whole.weapons[kind] = (*whole.weapons.get(kind, ()), *words)
+        for kind, phrases in part.phrases.items():
+            known = whole.phrases.get(kind, Phrases((), ()))
+            whole.phrases[kind] = Phrases(known.en + phrases.en, known.es + phrases.es)
+    return whole
+
+
+def _files() -> list[Path]:
+    from engine import systems
+
+    folders = (Path(__file__).parent, *map(Path, systems.__path__))
+    return [path for folder in folders for path in sorted(folder.rglob("narration*.toml"))]
+
+
+def kind_of(message_key: str) -> str:
+    """Return an event's kind, or "" for one that is told in its own words."""
+    return phrasebook().events.get(message_key.removesuffix("-veiled"), "")
+
+
+def weapon_kind(name: Text) -> str:
+    """Tell a blade from a bow by the words of its name, which serves for a GM's own weapons too. "" is unknown."""
+    words = {word for said in (name.en, name.es) for word in re.findall(r"\w+", fold(said))}
+    return next((kind for kind, signs in phrasebook().weapons.items() if not words.isdisjoint(signs)), "")
