@@ -11,11 +11,31 @@ from tests.cast import Cast
 from tests.mail_server import MailServer
 
 LONGEST_FIRST = ("tests/browser/", "tests/leaks/", "tests/hosting/", "tests/tirada/")
+THOROUGH = ("tests/browser/", "tests/hosting/", "tests/leaks/", "tests/stateful/", "tests/released/")
+THOROUGH_FILES = (
+    "test_random_*",
+    "test_exchanges.py",
+    "test_any_input.py",
+    "test_api_fuzzing.py",
+    "test_round_trip.py",
+)
+
+
+def is_quick(item):
+    thorough = item.nodeid.startswith(THOROUGH) or any(map(item.path.match, THOROUGH_FILES))
+    return not (thorough or item.get_closest_marker("slow") or item.get_closest_marker("browser"))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out browsers, real servers, sweeps and random play")
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    """In parallel, a long file that starts last leaves the other processes idle."""
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
+        items[:] = filter(is_quick, items)
+    # In parallel, a long file that starts last leaves the other processes idle.
     if hasattr(config, "workerinput"):
         items.sort(key=lambda item: not item.nodeid.startswith(LONGEST_FIRST))
 
