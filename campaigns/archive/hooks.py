@@ -18,6 +18,8 @@ from campaigns.archive import reader_edition, texts
 from campaigns.archive.claims import offer_claims, open_claims
 from campaigns.archive.sections import DamagedRow, ImportedIds, Row, Section
 from campaigns.extensions import add_sections, import_finishers, leave_out, reader_files
+from campaigns.markup.secrecy import MARKUP_VERSION
+from campaigns.markup.segments import RollChange, RollPlace
 from campaigns.members.actions.members import INVITED_BY
 from campaigns.models.calendar import Span
 from campaigns.models.drafts import Receipt, SavedDraft
@@ -30,12 +32,13 @@ from campaigns.models.recruiting import Application, Listing
 from campaigns.models.reports import Report
 from campaigns.models.scenes import UnreadGap
 from campaigns.pace.actions.reminders import set_alarm
-from campaigns.posts.actions.composing import secret_readers
 from engine import systems
 from engine.dice import Roll
 from engine.rounds.exchanges import MOST_ROUNDS
 from engine.values import Values
 from web.middleware import time_zones
+
+_TEXT_SHAPES = {"secret_readers": dict[str, str], "markup": Annotated[int, Meta(ge=1, le=MARKUP_VERSION)]}
 
 
 def _check_campaign(campaign: models.Campaign, columns: Any, imported: ImportedIds) -> None:
@@ -104,8 +107,11 @@ add_sections(
         "scene__campaign",
         "id scene position author voice persona kind body notes secret_readers placed_rolls pictures recipients "
         "created_at edited_at edited_for deleted retracted",
+        added="markup first_places roll_changes",
         shapes={
-            "secret_readers": dict[str, str],
+            **_TEXT_SHAPES,
+            "first_places": tuple[RollPlace, ...],
+            "roll_changes": dict[int, RollChange],
             "placed_rolls": tuple[str, ...],
             "recipients": list[str],
             "edited_for": list[str],
@@ -128,10 +134,11 @@ add_sections(
         Handout,
         "campaign",
         "id kind title body secret_readers gm_notes pictures public readers created_at",
-        shapes={"secret_readers": dict[str, str]},
+        added="markup",
+        shapes=_TEXT_SHAPES,
         omitted="segments",
         order="created_at",
-        on_export=lambda handout: {"secret_readers": secret_readers(handout.document)},
+        on_export=lambda handout: texts.text_columns(handout.document),
         on_import=texts.import_handout,
     ),
     Section(
@@ -147,7 +154,7 @@ add_sections(
     Section("awaited_posts", AwaitedPost, "scene__campaign", "id scene persona position created_at"),
 )
 # The last is there because an imported campaign brings its deadlines, and no alarm.
-import_finishers += [texts.settle_posts, offer_claims, lambda gm: set_alarm(gm.campaign)]
+import_finishers += [texts.settle_posts, texts.move_open_secrets, offer_claims, lambda gm: set_alarm(gm.campaign)]
 reader_files.update(
     campaign=reader_edition.campaign,
     personas=reader_edition.personas,

@@ -5,32 +5,39 @@ from typing import Any
 
 from django.db.models import Model
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from campaigns.archive.batches import batches
 from campaigns.archive.sections import DamagedRow, ImportedIds, Row
+from campaigns.core.open_text import move_secrets_to_notes
 from campaigns.core.viewers import Viewer
+from campaigns.extensions import export_sections
 from campaigns.markup import html
-from campaigns.markup.segments import Document, Segment, Splitter, tidy
+from campaigns.markup.secrecy import UnknownName
+from campaigns.markup.segments import Document, Splitter, tidy
 from campaigns.markup.tags import MarkupError
 from campaigns.models import LoggedRoll, Persona, Post, Voice
 from campaigns.models.handouts import Handout
+from campaigns.models.notebooks import PrivateNote
 from campaigns.posts.actions.composing import secret_readers
 from campaigns.posts.actions.writing import UNNAMED_READER, index_readers
 from web.stored import dump
 
 
-def split_again(readers: Mapping[str, str], imported: ImportedIds, *sources: str) -> list[tuple[Segment, ...]]:
-    """Split imported texts into segments. `readers` has the persona id of each name in their secrets."""
+def split_again(columns: Any, imported: ImportedIds, story: str, notes: str = "") -> Document:
+    """Split an imported text with the markup that it was written in. Its row has the persona of each secret's names."""
+    readers: Mapping[str, str] = columns.secret_readers
+    version = columns.markup or 1
 
     def find(name: str) -> str:
         if name not in readers:
-            raise MarkupError(_("Nobody here is called “%(name)s”, so the secret has no reader.") % {"name": name})
+            raise UnknownName(name)
         return readers[name]
 
     imported.require(Persona, secret_readers=readers.values())
-    splitter = Splitter(find)
+    splitter = Splitter(find, version)
     try:
-        return [splitter.split(source) for source in sources]
+        return Document(splitter.split(story), splitter.split(notes), format=version)
     except MarkupError as error:
         raise DamagedRow(str(error)) from error
 
@@ -39,9 +46,18 @@ def export_post(post: Post) -> Row:
     """A post's columns that are no fields of its model. A deleted post's text is left out."""
     if post.deleted:
         # Not even the GM reads a deleted post, but its rolls still point to it.
-        return {"body": "", "notes": "", "pictures": [], "secret_readers": {}, "placed_rolls": []}
-    document = post.document
-    return {"secret_readers": secret_readers(document), "placed_rolls": document.roll_ids}
+        return {"body": "", "notes": "", "pictures": [], **_post_columns(Document())}
+    return _post_columns(post.document)
+
+
+def _post_columns(document: Document) -> Row:
+    rolls = {"first_places": dump(document.first_places), "roll_changes": dump(document.roll_changes)}
+    return {**text_columns(document), "placed_rolls": document.roll_ids, **rolls}
+
+
+def text_columns(document: Document) -> Row:
+    """What is needed, besides its source, to split a text again."""
+    return {"secret_readers": secret_readers(document), "markup": document.format}
 
 
 def import_post(post: Post, columns: Any, imported: ImportedIds) -> None:
@@ -51,8 +67,12 @@ def import_post(post: Post, columns: Any, imported: ImportedIds) -> None:
     if (post.voice == Voice.PERSONA) != bool(post.persona_id):
         raise DamagedRow(_("Its voice and its speaker do not agree."))
     post.body, post.notes = tidy(post.body), tidy(post.notes)
-    story, notes = split_again(columns.secret_readers, imported, post.body, post.notes)
-    document = Document(story, notes, columns.placed_rolls)
+    document = replace(
+        split_again(columns, imported, post.body, post.notes),
+        roll_ids=columns.placed_rolls,
+        first_places=columns.first_places or (),
+        roll_changes=columns.roll_changes or {},
+    )
     rolls = imported.rolls.pop(post.id, {})
     tag_count = sum(segment.kind == "roll" for segment in document.walk())
     if tag_count != len(document.roll_ids) or not rolls.keys() >= set(document.roll_ids):
@@ -72,7 +92,7 @@ def post_reader_rows(post: Post, columns: Any) -> list[Model]:
 
 
 def _has_open_text(document: Document) -> bool:
-    return any(segment.kind == "text" and segment.text.strip() for segment in (*document.story, *document.notes))
+    return bool(html.plain_text(document, secrets=()))
 
 
 def import_roll(logged: LoggedRoll, columns: Any, imported: ImportedIds) -> None:
@@ -84,7 +104,7 @@ def import_roll(logged: LoggedRoll, columns: Any, imported: ImportedIds) -> None
 
 def import_handout(handout: Handout, columns: Any, imported: ImportedIds) -> None:
     handout.body = tidy(handout.body)
-    document = Document(split_again(columns.secret_readers, imported, handout.body)[0])
+    document = split_again(columns, imported, handout.body)
     if any(segment.kind == "roll" for segment in document.walk()):
         raise DamagedRow(_("A handout cannot roll dice."))
     handout.segments = dump(document)
@@ -97,3 +117,11 @@ def settle_posts(gm: Viewer) -> None:
         for post in Post.objects.filter(id__in=ids).only("segments", "recipients", "public"):
             if post.recipients != []:
                 index_readers(post)
+
+
+def move_open_secrets(gm: Viewer) -> None:
+    """Move the secret tags of descriptions, names and other open text to the GM's notes."""
+    for section in export_sections.values():
+        rows = section.model._default_manager.filter(**{section.campaign: gm.campaign.id})
+        move_secrets_to_notes(rows, PrivateNote.objects)
+    gm.campaign.refresh_from_db()

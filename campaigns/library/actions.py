@@ -15,6 +15,7 @@ from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer, everyone_in
 from campaigns.library.access import require_notebook, visible_handouts
 from campaigns.markup.fiction import PICTURE
+from campaigns.markup.secrecy import MARKUP_VERSION
 from campaigns.markup.segments import Document, tidy
 from campaigns.markup.tags import MarkupError
 from campaigns.models import Picture, Post
@@ -80,7 +81,7 @@ def _listed(viewer: Viewer) -> set[tuple[str, str, str, bool]]:
 
 def _split(viewer: Viewer, body: str, old: Document) -> Document:
     try:
-        document = Document(splitter_for(viewer, old).split(body))
+        document = Document(splitter_for(viewer, old).split(body), format=MARKUP_VERSION)
     except MarkupError as error:
         raise Refusal(str(error), "body") from error
     if any(segment.kind == "roll" for segment in document.walk()):

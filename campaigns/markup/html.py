@@ -9,6 +9,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from campaigns.markup import fiction, tags
+from campaigns.markup.gaps import GAP, close_up
 from campaigns.markup.segments import Document, Segment, tidy
 
 MARK = re.compile(r'<span data-(roll|secret)="([0-9]+)"></span>')
@@ -30,9 +31,9 @@ _CLEANER = nh3.Cleaner(
 )
 
 
-def render(segments: tuple[Segment, ...], secrets: Collection[int]) -> str:
-    """Render segments as safe HTML, with only the secrets of these numbers. The text closes up over the others."""
-    return _CLEANER.clean(_SegmentRenderer(secrets).segments(segments))
+def render(segments: tuple[Segment, ...], secrets: Collection[int], hidden_rolls: Collection[int] = ()) -> str:
+    """Render segments as safe HTML, with only the secrets of these numbers, and without these rolls."""
+    return _CLEANER.clean(_SegmentRenderer(secrets, hidden_rolls).segments(segments))
 
 
 def stored_versions(document: Document) -> dict[str, list[str]]:
@@ -54,35 +55,41 @@ def prose(text: str) -> SafeString:
 
 
 def visible_source(segments: tuple[Segment, ...], secrets: Collection[int], stand_in: Callable[[Segment], str]) -> str:
-    """The text, with `stand_in` for each roll and open secret, and no gap where a closed secret was."""
-    text, gap = "", False
-    for segment in segments:
-        if segment.kind == "secret" and segment.number not in secrets:
-            gap = True
-            continue
-        piece = segment.text if segment.kind == "text" else stand_in(segment)
-        if gap:
-            before, after = text[len(text.rstrip()) :], piece[: len(piece) - len(piece.lstrip())]
-            widest = max(before, after, key=lambda space: (space.count("\n"), len(space)))
-            joins_sign = not after and piece[:1] in ".,;:!?)" and "\n" not in before
-            text, piece = text.rstrip() + ("" if joins_sign else widest), piece.lstrip()
-        text, gap = text + piece, False
-    return text.strip()
+    """The text, with `stand_in` for each roll and open secret. It closes up over the rest, and over a blank one."""
+
+    def piece(segment: Segment) -> str:
+        if segment.kind == "text":
+            return segment.text
+        is_closed = segment.kind == "secret" and segment.number not in secrets
+        return GAP if is_closed else stand_in(segment) or GAP
+
+    return close_up("".join(map(piece, segments)))
+
+
+def plain_text(document: Document, secrets: Collection[int]) -> str:
+    """The story and notes as typed, less their rolls and every secret but these."""
+
+    def stand_in(segment: Segment) -> str:
+        return visible_source(segment.children, secrets, stand_in)
+
+    return "\n".join(visible_source(part, secrets, stand_in) for part in (document.story, document.notes)).strip()
 
 
 class _SegmentRenderer:
     """Renders forum tags, rolls and secrets itself, and hands Markdown the text with a slot in place of each."""
 
-    def __init__(self, secrets: Collection[int]) -> None:
+    def __init__(self, secrets: Collection[int], hidden_rolls: Collection[int]) -> None:
         self.secrets = secrets
+        self.hidden_rolls = hidden_rolls
         self.slots: list[str] = []
 
     def segments(self, segments: tuple[Segment, ...], level: int = 0) -> str:
         def stand_in(segment: Segment) -> str:
             mark = f'<span data-{segment.kind}="{segment.number}"></span>'
             if segment.kind == "roll":
-                return self.slot_for(mark)
-            return self.slot_for(_wrapped("secret", self.segments(segment.children, level + 1), mark))
+                return "" if segment.number in self.hidden_rolls else self.slot_for(mark)
+            inside = self.segments(segment.children, level + 1)
+            return self.slot_for(_wrapped("secret", inside, mark)) if inside else ""
 
         return self.text(visible_source(segments, self.secrets, stand_in), level)
 

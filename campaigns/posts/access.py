@@ -1,4 +1,4 @@
-"""Whom a post mentions, and who may see a picture."""
+"""Whom a post mentions, whom a reply to it goes to, and who may see a picture."""
 
 import re
 
@@ -22,7 +22,7 @@ def mentions(viewer: Viewer, post: Post) -> bool:
     document = post.document
     secrets = open_secrets(viewer, post, document)
     parts = (document.story, document.notes)
-    text = fold("\n".join(_unquoted(_readable_text(part, secrets)) for part in parts))
+    text = _plain("\n".join(_unquoted(_readable_text(part, secrets)) for part in parts))
     owners = _owners_by_name(viewer)
     # The longest name first, so that "@Ana María" is not taken for "@Ana".
     names = "|".join(map(re.escape, sorted(owners, key=len, reverse=True)))
@@ -41,14 +41,35 @@ def _unquoted(text: str) -> str:
     return _QUOTED.sub("", text)
 
 
+def _plain(text: str) -> str:
+    """Text without case, accents or double quotation marks, and with one kind of apostrophe."""
+    return re.sub('["“”«»]', "", re.sub("[‘’ʼ´]", "'", fold(text)))
+
+
 def _owners_by_name(viewer: Viewer) -> dict[str, set[str | None]]:
-    """The user ids behind each name that can follow an "@": the username, and personas' full and first names."""
-    known = [p for p in viewer.all_personas.values() if not p.retired and p.name and knows(viewer, p)]
+    """The user ids behind each name that can follow an "@": the username, and personas' full, first and other names."""
+    known = [p for p in viewer.all_personas.values() if not p.retired and p.name.strip() and knows(viewer, p)]
     owners: dict[str, set[str | None]] = {fold(viewer.user.username): {viewer.user.id}}
+    by_later_word: dict[str, set[str | None]] = {}
     for persona in known:
-        for name in (persona.name, persona.name.split()[0]):
-            owners.setdefault(fold(name), set()).add(persona.player_id)
-    return owners
+        first, *later = (word.strip(tags.QUOTES + ",()") for word in persona.name.split())
+        for name in (persona.name, persona.name.replace(",", ""), first):
+            owners.setdefault(_plain(name), set()).add(persona.player_id)
+        for word in later:
+            if word[:1].isupper():
+                by_later_word.setdefault(_plain(word), set()).add(persona.player_id)
+    return {name: users for name, users in (by_later_word | owners).items() if name}
+
+
+def reply_recipients(viewer: Viewer, post: Post) -> list[str] | None:
+    """The personas that a reply to a post goes to: its writer's, and its other recipients. None is everyone."""
+    if post.recipients is None:
+        return None
+    writers = [p.id for p in viewer.all_personas.values() if post.author_id and p.player_id == post.author_id]
+    if post.persona_id in writers:
+        writers = [post.persona_id]
+    wanted = (viewer.all_personas[persona_id] for persona_id in dict.fromkeys([*writers, *post.recipients]))
+    return [persona.id for persona in wanted if knows(viewer, persona) and persona.id not in viewer.persona_ids]
 
 
 def sees_picture(viewer: Viewer, picture: Picture) -> bool:

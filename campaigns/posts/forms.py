@@ -105,6 +105,12 @@ class PostForm(forms.Form):
         if post:
             del self.fields["speaker"]
 
+    def clean_recipients(self) -> list[str]:
+        recipients: list[str] = self.cleaned_data["recipients"]
+        if self.cleaned_data.get("audience") == "some" and not recipients:
+            raise forms.ValidationError(_("Tick who reads it, or choose “The GM alone”."))
+        return recipients
+
     def draft(self) -> Draft:
         data = self.cleaned_data
         chosen = data["recipients"] if data["audience"] == "some" else []

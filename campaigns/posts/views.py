@@ -11,12 +11,13 @@ from campaigns.core.access.posts import may_edit, open_post, reads_whole
 from campaigns.core.access.rolls import visible_rolls
 from campaigns.core.access.scenes import visible_scenes
 from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewer_for
+from campaigns.markup.html import plain_text
 from campaigns.markup.segments import Document
 from campaigns.models import Picture, Post, Scene
 from campaigns.posts.access import sees_picture
 from campaigns.posts.actions import writing
 from campaigns.posts.actions.pictures import upload_picture
-from campaigns.posts.display.posts import audience_in_words, plain_text, present
+from campaigns.posts.display.posts import audience_in_words, present
 from campaigns.posts.display.roll_log import log_page
 from campaigns.posts.forms import RollFilters
 from web.pages import confirm_page, form_page, go_back, page, posted

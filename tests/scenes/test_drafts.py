@@ -94,11 +94,11 @@ def test_an_oversized_draft_is_refused_by_name_and_leaves_the_saved_one(cast):
 
 
 def test_a_quote_adds_to_the_draft_once_and_a_quoted_whisper_narrows_its_audience(cast):
-    whisper = write_post(cast.gm, cast.scene, Draft("Psst", "", "narrator", [cast.ana.id]))
+    whisper = write_post(cast.gm, cast.scene, Draft("Psst", "", "narrator", [cast.ana.id, cast.luis.id]))
     Tab(cast).save("Mine.")
     tab = Tab(cast, query=f"?quote={whisper.id}")
     assert tab.initial["body"] == "Mine.\n\n[quote=Narrator]\nPsst\n[/quote]\n\n"
-    assert (tab.initial["audience"], tab.initial["recipients"]) == ("some", [cast.ana.id])
+    assert (tab.initial["audience"], tab.initial["recipients"]) == ("some", [cast.luis.id])
     tab.save(tab.initial["body"], audience="gm")
     again = Tab(cast, query=f"?quote={whisper.id}").initial
     assert (again["body"], again["audience"]) == (tab.initial["body"], "gm")

@@ -1,5 +1,6 @@
 """Which personas a viewer knows of, controls and speaks as."""
 
+import re
 from collections.abc import Iterable
 
 from django.http import Http404, HttpRequest
@@ -7,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.core.viewers import Viewer, viewer_for
+from campaigns.markup.secrecy import UnknownName, names_the_gm
 from campaigns.markup.tags import MarkupError
 from campaigns.models import Persona
 from engine.words import fold
@@ -54,14 +56,34 @@ def find_by_name(viewer: Viewer, name: str) -> str:
 
     Retired personas count only if no other matches. No match, or several, raises `MarkupError`.
     """
-    wanted, known = fold(name).split(), visible_personas(viewer)
-    matches = [persona for persona in known if fold(persona.name).split() == wanted]
+    known = visible_personas(viewer)
+    matches = _called(known, name)
+    if not matches:
+        raise UnknownName(name)
+    names = [persona.name for persona in matches]
+    if "," in name:
+        # Nobody may catch the secrets of two others by taking both their names.
+        apart = [_called(known, piece) for piece in name.split(",")]
+        if all(apart):
+            names += [persona.name for found in apart for persona in found if persona not in matches]
+    elif names_the_gm(name) and _words(names[0]) != _words(name):
+        names.append(_("the GM"))
+    if len(names) > 1:
+        reason = _("“%(name)s” could be any of these: %(names)s.")
+        raise MarkupError(reason % {"name": name, "names": ", ".join(names)})
+    return matches[0].id
+
+
+def _called(personas: list[Persona], name: str) -> list[Persona]:
+    wanted = _words(name)
+    # "Ana, Luis" is a list, unless someone's name has a comma too.
+    personas = [persona for persona in personas if "," in persona.name or "," not in name]
+    matches = [persona for persona in personas if _words(persona.name) == wanted]
     if not matches and len(wanted) == 1:
-        matches = [persona for persona in known if wanted[0] in fold(persona.name).split()]
-    matches = [persona for persona in matches if not persona.retired] or matches
-    if len(matches) == 1:
-        return matches[0].id
-    if matches:
-        names = ", ".join(persona.name for persona in matches)
-        raise MarkupError(_("“%(name)s” could be any of these: %(names)s.") % {"name": name, "names": names})
-    raise MarkupError(_("Nobody here is called “%(name)s”, so the secret has no reader.") % {"name": name})
+        matches = [persona for persona in personas if wanted[0] in _words(persona.name)]
+    return [persona for persona in matches if not persona.retired] or matches
+
+
+def _words(name: str) -> list[str]:
+    """A name's words, without case, accents, apostrophes, commas, brackets or quotation marks."""
+    return re.sub(r"[\"“”«»(),]", " ", re.sub("['‘’ʼ´`]", "", fold(name))).split()

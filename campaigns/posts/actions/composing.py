@@ -1,19 +1,23 @@
 """Checks a post whole, before anything is written or any die is rolled."""
 
+import dataclasses
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from campaigns.core.access.personas import find_by_name, visible_personas
 from campaigns.core.viewers import Viewer
 from campaigns.markup.fiction import PICTURE
+from campaigns.markup.secrecy import MARKUP_VERSION
 from campaigns.markup.segments import MAX_ROLLS, Document, Segment, Splitter, tidy
 from campaigns.markup.tags import MarkupError
 from campaigns.models import LoggedRoll, Persona, Picture, Post
 from campaigns.posts.access import sees_picture
+from campaigns.posts.actions.roll_places import keep_rolls
 from campaigns.posts.actions.rolling import ParsedRoll, Readers, Roller, RollOrder
 from web.refusals import Refusal
 
@@ -54,12 +58,16 @@ def compose(
     persona: Persona | None,
     waiting: Sequence[LoggedRoll] = (),
     previous: Post | None = None,
+    *,
+    revealing: bool = False,
 ) -> Composition:
     """Check a draft and split it into segments, or refuse it. Nothing is written or rolled.
 
-    With `previous` it is an edit: tags that read as before keep their rolls, and names keep their personas.
+    With `previous` it is an edit: actions keep their rolls, and names keep their personas.
+    When it is only `revealing`, nothing has been typed, so the text is read as before and each roll stays where it is.
     """
-    splitter = splitter_for(viewer, previous.document if previous else Document())
+    old = previous.document if previous else Document()
+    splitter = splitter_for(viewer, old, old.format if revealing else MARKUP_VERSION)
     recipients = _recipients(viewer, draft.recipients, already=(previous.recipients or ()) if previous else ())
     roller = Roller(viewer, persona)
     sources = {"body": tidy(draft.body), "notes": tidy(draft.notes)}
@@ -67,8 +75,14 @@ def compose(
     for field, source in sources.items():
         with _errors_on(field):
             parts[field] = splitter.split(source)
-    document = Document(parts["body"], parts["notes"])
-    kept = _kept_rolls(previous, list(_roll_segments((*document.story, *document.notes), recipients)))
+    document = Document(parts["body"], parts["notes"], format=splitter.version)
+    kept: dict[int, LoggedRoll] = {}
+    if previous and revealing and sum(segment.kind == "roll" for segment in document.walk()) == len(old.roll_ids):
+        logged = previous.rolls.in_bulk()
+        document = replace(document, first_places=old.first_places, roll_changes=old.roll_changes)
+        kept = {number: logged[roll_id] for number, roll_id in enumerate(old.roll_ids)}
+    elif previous:
+        document, kept = _with_kept_rolls(previous, document, roller)
     rolls = []
     for field, part in parts.items():
         for segment, readers in _roll_segments(part, recipients):
@@ -93,10 +107,10 @@ def secret_readers(document: Document) -> dict[str, str]:
     return {name: persona_id for segment in document.walk() for name, persona_id in segment.readers.items()}
 
 
-def splitter_for(viewer: Viewer, old: Document) -> Splitter:
+def splitter_for(viewer: Viewer, old: Document, version: int = MARKUP_VERSION) -> Splitter:
     """A splitter in which each name of the `old` text keeps its persona, who may have been renamed since."""
     named = secret_readers(old)
-    return Splitter(lambda name: named.get(name) or find_by_name(viewer, name))
+    return Splitter(lambda name: named.get(name) or find_by_name(viewer, name), version)
 
 
 def _recipients(viewer: Viewer, wanted: Sequence[str] | None, already: Collection[str]) -> list[str] | None:
@@ -117,27 +131,11 @@ def _errors_on(field: str) -> Iterator[None]:
         raise Refusal(str(error), field) from error
 
 
-def _kept_rolls(post: Post | None, tags: list[tuple[Segment, Readers]]) -> dict[int, LoggedRoll]:
-    """The rolls that an edited post keeps, by the number of the tag that takes each.
-
-    Tags with their old readers choose first, or a new open tag could claim a secret roll.
-    """
-    if post is None:
-        return {}
-    document, logged = post.document, post.rolls.in_bulk()
-    unclaimed = list(_roll_segments((*document.story, *document.notes), post.recipients))
-    kept: dict[int, LoggedRoll] = {}
-    for readers_must_match in (True, False):
-        for segment, readers in tags:
-            if segment.number in kept:
-                continue
-            for old, old_readers in unclaimed:
-                same_tag = (old.text, old.label) == (segment.text, segment.label)
-                if same_tag and (readers == old_readers or not readers_must_match):
-                    kept[segment.number] = logged[document.roll_ids[old.number]]
-                    unclaimed.remove((old, old_readers))
-                    break
-    return kept
+def _with_kept_rolls(post: Post, document: Document, roller: Roller) -> tuple[Document, dict[int, LoggedRoll]]:
+    """An edited post's new document with its rolls' history, and the rolls that it keeps, by the number of each tag."""
+    kept, logged = keep_rolls(post.document, document, roller.read_tag), post.rolls.in_bulk()
+    document = replace(document, first_places=kept.first_places, roll_changes=kept.changes)
+    return document, {number: logged[roll_id] for number, roll_id in kept.roll_ids.items() if roll_id in logged}
 
 
 def _roll_segments(segments: tuple[Segment, ...], readers: Readers) -> Iterator[tuple[Segment, Readers]]:
@@ -152,7 +150,7 @@ def _roll_segments(segments: tuple[Segment, ...], readers: Readers) -> Iterator[
 
 def _new_roll(roller: Roller, segment: Segment, waiting: Sequence[LoggedRoll]) -> LoggedRoll | ParsedRoll:
     if not (found := _WAITING.fullmatch(segment.text)):
-        return roller.read(RollOrder(segment.text, reason=segment.label))
+        return dataclasses.replace(roller.read(RollOrder(segment.text, reason=segment.label)), blind=segment.blind)
     if not 0 < int(found[1]) <= len(waiting):
         raise Refusal(_("There is no waiting roll number %(number)s.") % {"number": found[1]})
     return waiting[int(found[1]) - 1]

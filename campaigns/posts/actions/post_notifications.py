@@ -1,6 +1,6 @@
 """Who is told of a post."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.conf import settings
 
@@ -29,6 +29,13 @@ def notify_of_post(author: Viewer, post: Post, readers: Iterable[Viewer]) -> Non
         )
     if post.persona_id and post.scene.awaited.filter(persona=post.persona_id).exists():
         update_reminders(author.campaign, "posts", actor=author)
+
+
+def notify_of_edit(editor: Viewer, post: Post, readers: Collection[Viewer], had_it: Collection[str]) -> None:
+    """Notify those whom an edited post mentions, and the readers of a whisper who are not among those who `had_it`."""
+    mentioned = notify_of_mentions(editor, post, readers)
+    if post.recipients is not None and not post.kind:
+        notify({reader.user.id for reader in readers} - {*had_it, *mentioned}, "whisper", post.id)
 
 
 def notify_of_mentions(writer: Viewer, post: Post, readers: Iterable[Viewer]) -> set[str]:

@@ -1,6 +1,6 @@
 """Making and logging rolls. Reading a roll, which may be refused, is kept apart from making it, which never is."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -15,6 +15,7 @@ from campaigns.core.access.personas import speaking_personas
 from campaigns.core.access.rolls import visible_rolls, waiting_rolls
 from campaigns.core.access.scenes import require_open
 from campaigns.core.locking import lock, next_position
+from campaigns.core.open_text import refuse_secrets
 from campaigns.core.viewers import Viewer
 from campaigns.markup.segments import MAX_ROLLS
 from campaigns.models import LoggedRoll, Persona, Scene
@@ -30,6 +31,8 @@ from web.stored import dump
 Seen = Literal["everyone", "private", "blind"]
 # Persona ids, besides the author and the GM; None is everyone in the scene.
 Readers = Collection[str] | None
+
+_DEAD = text("sheet.dead")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class ParsedRoll:
     what: dice.Expression | Attempt
     label: str
     modifiers: tuple[dice.Modifier, ...] = ()
+    blind: bool = False
 
 
 class Roller:
@@ -65,6 +69,9 @@ class Roller:
 
     def read(self, order: RollOrder) -> ParsedRoll:
         """Work out what an order asks for, or refuse it. No die is rolled."""
+        refuse_secrets(reason=order.reason, expression=order.expression)
+        if self.persona and self.sheet and self.viewer.campaign.rules.sheets.vitals(self.sheet).state == _DEAD:
+            raise Refusal(_("%(name)s is dead, and cannot roll.") % {"name": self.persona.name})
         modifier, check, difficulty, label = order.modifier, order.check, order.difficulty, order.reason
         if order.expression or not check:
             expression = self._parse(order.expression)
@@ -99,6 +106,14 @@ class Roller:
         else:
             roll = dice.roll(read.what, dice.SecureDice(), read.modifiers)
         return log_roll(self.viewer, scene, self.persona, labelled(roll, read.label), readers, **marks)
+
+    def read_tag(self, written: str) -> tuple[Hashable, str]:
+        """Tell a tag's dice and difficulty from its label. One that cannot be read now is only the same as itself."""
+        try:
+            expression = self._parse(written)
+        except Refusal:
+            return written, ""
+        return (expression.tree, expression.check, expression.target), expression.label or ""
 
     def _parse(self, written: str) -> dice.Expression:
         try:

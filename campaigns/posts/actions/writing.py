@@ -1,6 +1,7 @@
 """Writing, editing, moving and deleting posts, and revealing their secrets and rolls."""
 
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 
 from django.db import transaction
 from django.http import Http404
@@ -19,7 +20,9 @@ from campaigns.markup import html
 from campaigns.markup.segments import Document, Segment
 from campaigns.models import LoggedRoll, Persona, Post, Revision, Scene, Voice
 from campaigns.posts.actions.composing import Composition, Draft, compose
-from campaigns.posts.actions.post_notifications import notify_of_mentions, notify_of_post
+from campaigns.posts.actions.merging import merged
+from campaigns.posts.actions.post_notifications import notify_of_edit, notify_of_post
+from campaigns.posts.actions.read_marks import marking_new
 from campaigns.posts.actions.rolling import ParsedRoll, speaker_persona, widen
 from campaigns.search.index import index_post
 from web.limits import count_write
@@ -69,19 +72,26 @@ def publish(
 
 
 @transaction.atomic
-def edit_post(viewer: Viewer, post: Post, draft: Draft) -> Post:
+def edit_post(viewer: Viewer, post: Post, draft: Draft, version: str = "") -> Post:
     """Change a post's text and recipients, and keep the old text as a revision.
 
     The speaker stays. So do the rolls: one taken out of the text shows under it, and a new one is marked.
+    With the `version` that the editor saw, whatever has been saved since is merged in, or `EditConflict` is raised.
     """
     _require_editor(viewer, post)
-    composition = compose(viewer, draft, post.persona, previous=post)
+    if version:
+        draft = merged(post, draft, version)
+    return _revise(viewer, post, compose(viewer, draft, post.persona, previous=post))
+
+
+def _revise(viewer: Viewer, post: Post, composition: Composition) -> Post:
     if composition.recipients is not None:
         _refuse_to_hide_result(post)
     if (composition.body, composition.notes, composition.recipients) == (post.body, post.notes, post.recipients):
         return post
     _require_content(composition, has_rolls=post.rolls.exists())
-    with live.announcing(viewer.campaign, lambda other: _as_seen(other, post)):
+    had_it = {other.user.id for other in everyone_in(viewer.campaign) if sees_post(other, post)}
+    with live.announcing(viewer.campaign, lambda other: _as_seen(other, post)), marking_new(viewer, post):
         Revision.objects.create(post=post, editor=viewer.user, body=post.body, notes=post.notes)
         old = post.document
         post.edited_at = timezone.now()
@@ -92,8 +102,7 @@ def edit_post(viewer: Viewer, post: Post, draft: Draft) -> Post:
         }
         post.edited_for = sorted({*post.edited_for, *changed})
         post.save(update_fields=["edited_for"])
-    if "@" in post.body + post.notes:
-        notify_of_mentions(viewer, post, (other for other in everyone_in(viewer.campaign) if sees_post(other, post)))
+    notify_of_edit(viewer, post, [other for other in everyone_in(viewer.campaign) if sees_post(other, post)], had_it)
     return post
 
 
@@ -102,7 +111,7 @@ def delete_post(viewer: Viewer, post: Post) -> None:
     """Mark a post as deleted. Its rolls stay in the log."""
     _require_editor(viewer, post)
     _refuse_to_hide_result(post)
-    with live.announcing(viewer.campaign, lambda other: sees_post(other, post)):
+    with live.announcing(viewer.campaign, lambda other: sees_post(other, post)), marking_new(viewer, post):
         post.deleted = True
         post.save(update_fields=["deleted"])
         index_post(post)
@@ -116,7 +125,10 @@ def move_post(viewer: Viewer, post: Post, scene: Scene) -> Post:
     if scene.campaign_id != viewer.campaign.id:
         raise Http404
     _refuse_to_hide_result(post)
-    with live.announcing(viewer.campaign, lambda other: post.scene_id if sees_post(other, post) else None):
+    with (
+        live.announcing(viewer.campaign, lambda other: post.scene_id if sees_post(other, post) else None),
+        marking_new(viewer, post),
+    ):
         post.scene = scene
         post.save(update_fields=["scene"])
     return post
@@ -130,7 +142,9 @@ def reveal_secret(viewer: Viewer, post: Post, number: int | None) -> None:
     document = post.document
     body = _without_secret_tags(post.body, document.story, number)
     notes = _without_secret_tags(post.notes, document.notes, number)
-    edit_post(viewer, post, Draft(body, notes, recipients=None if number is None else post.recipients))
+    draft = Draft(body, notes, recipients=None if number is None else post.recipients)
+    with marking_new(viewer, post, revealing=True):
+        _revise(viewer, post, compose(viewer, draft, post.persona, previous=post, revealing=True))
 
 
 def _without_secret_tags(source: str, segments: tuple[Segment, ...], number: int | None) -> str:
@@ -146,10 +160,11 @@ def reveal_roll(viewer: Viewer, logged: LoggedRoll) -> None:
     """Make a secret or blind roll public, with its difficulty."""
     viewer.require_gm()
     lock(viewer.campaign)
-    logged.public, logged.blind, logged.target_hidden = True, False, False
-    logged.save(update_fields=["public", "blind", "target_hidden"])
-    if logged.post:
-        index_readers(logged.post)
+    with marking_new(viewer, logged.post, revealing=True) if logged.post else nullcontext():
+        logged.public, logged.blind, logged.target_hidden = True, False, False
+        logged.save(update_fields=["public", "blind", "target_hidden"])
+        if logged.post:
+            index_readers(logged.post)
     live.announce(viewer.campaign, lambda other: visible_rolls(other).filter(id=logged.id).exists())
 
 
@@ -178,10 +193,12 @@ def _store(
 ) -> None:
     """Make a composition's new rolls, and save the post with everything that is derived from its text."""
     placed = []
-    for roll, readers in composition.rolls:
+    tags = (segment for segment in composition.document.walk() if segment.kind == "roll")
+    for tag, (roll, readers) in zip(tags, composition.rolls, strict=True):
         if isinstance(roll, ParsedRoll):
-            roll = composition.roller.make(roll, post.scene, readers, added_later=added_later)
-        elif added_later and roll.id in _in_plain_tags(post.document):
+            roll = composition.roller.make(roll, post.scene, readers, added_later=added_later, blind=roll.blind)
+        elif added_later and not tag.text.startswith("@"):
+            # A roll that was made first keeps the audience that was chosen for it.
             widen(roll, readers)
         placed.append(roll.id)
     document = replace(composition.document, roll_ids=tuple(placed))
@@ -198,30 +215,26 @@ def _store(
     index_readers(post)
 
 
-def _in_plain_tags(document: Document) -> set[str]:
-    """Rolls that take their audience from the text. One made first keeps the audience that was chosen for it."""
-    return {document.roll_ids[s.number] for s in document.walk() if s.kind == "roll" and not s.text.startswith("@")}
-
-
 def index_readers(post: Post) -> None:
-    """Store who gets a post. Someone for whom it would be empty must not get it at all."""
-    document, rolls = post.document, list(post.rolls.prefetch_related("readers"))
+    """Store who gets a post."""
+    post.public, readers = readers_of(post.document, post.recipients, list(post.rolls.prefetch_related("readers")))
+    post.readers.set(Persona.objects.filter(id__in=readers))
+    post.save(update_fields=["public"])
+
+
+def readers_of(document: Document, recipients: list[str] | None, rolls: Sequence[LoggedRoll]) -> tuple[bool, list[str]]:
+    """Whether everyone gets a post, and if not, which personas do. Nobody gets one that would be empty for them."""
 
     def shows_something(reader: str) -> bool:
         if any(roll.public or any(each.id == reader for each in roll.readers.all()) for roll in rolls):
             return True
-        secrets = secrets_for(document, [reader])
-        readable = document.walk(lambda secret: secret.number in secrets)
-        return any(segment.kind == "text" and segment.text.strip() for segment in readable)
+        return bool(html.plain_text(document, secrets_for(document, [reader])))
 
+    if recipients is None and shows_something(UNNAMED_READER):
+        return True, []
     named = _readers_named(document) | {reader.id for roll in rolls for reader in roll.readers.all()}
-    post.public = post.recipients is None and shows_something(UNNAMED_READER)
-    candidates: Collection[str] = ()
-    if not post.public:
-        candidates = named if post.recipients is None else post.recipients
-    readers = [reader for reader in candidates if reader != UNNAMED_READER and shows_something(reader)]
-    post.readers.set(Persona.objects.filter(id__in=readers))
-    post.save(update_fields=["public"])
+    candidates = named if recipients is None else recipients
+    return False, [reader for reader in candidates if reader != UNNAMED_READER and shows_something(reader)]
 
 
 def _readers_named(*documents: Document) -> set[str]:
@@ -239,8 +252,9 @@ def _text_for(document: Document, persona_ids: Collection[str]) -> tuple[str, ..
 def _visible_text(document: Document, secrets: Collection[int]) -> tuple[str, ...]:
     def stand_in(segment: Segment) -> str:
         if segment.kind == "roll":
-            return document.roll_ids[segment.number]
-        return f"[{html.visible_source(segment.children, secrets, stand_in)}]"
+            return f"{document.roll_ids[segment.number]} {document.roll_changes.get(segment.number, '')}"
+        inside = html.visible_source(segment.children, secrets, stand_in)
+        return f"[{inside}]" if inside else ""
 
     return tuple(html.visible_source(part, secrets, stand_in) for part in (document.story, document.notes))
 

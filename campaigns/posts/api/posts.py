@@ -13,13 +13,15 @@ from campaigns.core.access.rolls import visible_rolls, waiting_rolls
 from campaigns.core.access.scenes import open_scene
 from campaigns.core.described.api import ValuesField
 from campaigns.core.viewers import Viewer, gm_viewer
+from campaigns.markup.html import plain_text
 from campaigns.markup.segments import Document
 from campaigns.posts.actions import writing as actions
 from campaigns.posts.actions.composing import Draft, compose
+from campaigns.posts.actions.merging import version_of
 from campaigns.posts.actions.rolling import RollOrder, roll_first
 from campaigns.posts.api import rolls
 from campaigns.posts.display.chips import RollView
-from campaigns.posts.display.posts import Preview, plain_text, present, preview, quotation
+from campaigns.posts.display.posts import Preview, present, preview, quotation
 from campaigns.posts.paging import post_page
 from web.api.base import PAGE_SIZE, Reply, Sent, Shape, fields_of, renamed
 from web.api.routes import Page, Routes
@@ -46,6 +48,12 @@ class NewPost(PostText):
     )
 
 
+class PostEdit(PostText):
+    version = s.CharField(
+        required=False, help_text="The post's `version` as you read it. Later edits are merged, or yours is refused."
+    )
+
+
 class Post(PostText):
     id = s.CharField()
     url = s.CharField()
@@ -55,6 +63,7 @@ class Post(PostText):
     speaker = s.CharField()
     author = s.CharField()
     body = s.CharField(required=False, allow_blank=True, help_text="Only for those who may edit the post.")
+    version = s.CharField(required=False, help_text="Only for those who may edit the post.")
     html = s.CharField(allow_blank=True)
     notes_html = s.CharField(allow_blank=True)
     rolls = rolls.Roll(many=True)
@@ -129,7 +138,7 @@ def describe(viewer: Viewer, posts: Sequence[models.Post]) -> list[Reply]:
     return [
         {
             **fields_of(view, "id", "voice", "author", "edited", "retracted", "created_at"),
-            **(fields_of(post, "body", "notes") if view.may_edit else {}),
+            **(fields_of(post, "body", "notes") | {"version": version_of(post)} if view.may_edit else {}),
             **({"secrets": _secrets(post)} if viewer.is_gm else {}),
             "url": post.get_absolute_url(),
             "scene": view.scene_id,
@@ -176,7 +185,7 @@ def post(request: Request, post_id: str) -> Reply:
     return describe_one(*open_post(request, post_id))
 
 
-@api("PATCH posts/<post_id>/", takes=PostText, gives=Post)
+@api("PATCH posts/<post_id>/", takes=PostEdit, gives=Post)
 def edit_post(request: Request, post_id: str, sent: Sent) -> Reply:
     """Its rolls are kept."""
     viewer, found = open_post(request, post_id)
@@ -185,7 +194,7 @@ def edit_post(request: Request, post_id: str, sent: Sent) -> Reply:
         notes=sent.get("notes", found.notes),
         recipients=sent.get("recipients", found.recipients),
     )
-    return describe_one(viewer, actions.edit_post(viewer, found, draft))
+    return describe_one(viewer, actions.edit_post(viewer, found, draft, sent.get("version", "")))
 
 
 @api("DELETE posts/<post_id>/")

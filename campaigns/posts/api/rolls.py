@@ -53,6 +53,8 @@ class Roll(RollResult):
     blind = s.BooleanField()
     added_later = s.BooleanField()
     imported = s.BooleanField()
+    later_label = s.CharField(allow_blank=True, help_text="In a post: the label that an edit has given it, if any.")
+    reworded = s.BooleanField(help_text="In a post: whether an edit has changed the words of its action.")
 
 
 class LoggedRoll(Roll):
@@ -77,7 +79,7 @@ def describe_result(roll: dice.Roll | None) -> Reply:
 
 def describe(view: RollView) -> Reply:
     """Build a `Roll` reply from what the viewer may see of a logged roll."""
-    marks = fields_of(view, "id", "secret", "blind", "added_later", "imported")
+    marks = fields_of(view, "id", "secret", "blind", "added_later", "imported", "later_label", "reworded")
     return describe_result(view.roll) | marks | {"label": view.label or None}
 
 

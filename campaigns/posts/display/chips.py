@@ -29,6 +29,9 @@ class RollView:
     added_later: bool
     target_hidden: bool
     imported: bool
+    # What edits have done to its place in a post: a new label, and other words for its action.
+    later_label: str = ""
+    reworded: bool = False
 
     @classmethod
     def of(cls, viewer: Viewer, logged: LoggedRoll) -> "RollView":
@@ -52,6 +55,10 @@ class RollView:
             marks.append(_("blind") if self.blind else _("secret"))
         if self.added_later:
             marks.append(_("added later"))
+        if self.later_label:
+            marks.append(_("relabelled “%(label)s”") % {"label": self.later_label})
+        if self.reworded:
+            marks.append(_("action reworded"))
         if self.imported:
             marks.append(_("imported"))
         if self.roll:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from html import escape
 
@@ -19,7 +19,7 @@ from campaigns.core.access.rolls import rolls_on
 from campaigns.core.imported_names import imported_names
 from campaigns.core.viewers import Viewer
 from campaigns.markup import html
-from campaigns.markup.segments import Document, Segment
+from campaigns.markup.segments import Document, RollChange, Segment
 from campaigns.markup.tags import literal
 from campaigns.models import LoggedRoll, Persona, Post, Voice
 from campaigns.posts.actions.composing import Composition
@@ -125,8 +125,21 @@ def rendered_with(post: Post, document: Document, secrets: Collection[int]) -> l
 
 def _present(viewer: Viewer, post: Post, author: str, rolls: list[RollView]) -> PostView:
     document = post.document
-    parts = rendered_with(post, document, access.open_secrets(viewer, post, document))
-    loose = {roll.id: roll for roll in rolls}
+    secrets = access.open_secrets(viewer, post, document)
+    by_id = {roll.id: roll for roll in rolls}
+    hidden_rolls = []
+    for segment in document.walk(lambda secret: secret.number in secrets) if document.roll_ids else ():
+        if segment.kind == "roll":
+            roll_id = document.roll_ids[segment.number]
+            if roll_id not in by_id:
+                hidden_rolls.append(segment.number)
+            elif change := document.roll_changes.get(segment.number):
+                by_id[roll_id] = replace(by_id[roll_id], later_label=change.label, reworded=change.reworded)
+    if hidden_rolls:
+        parts = [html.render(part, secrets, hidden_rolls) for part in (document.story, document.notes)]
+    else:
+        parts = rendered_with(post, document, secrets)
+    loose = dict(by_id)
 
     def chip(number: int) -> str:
         roll = loose.pop(document.roll_ids[number], None)
@@ -143,7 +156,7 @@ def _present(viewer: Viewer, post: Post, author: str, rolls: list[RollView]) -> 
         created_at=post.created_at,
         story=story,
         notes=notes,
-        rolls=rolls,
+        rolls=list(by_id.values()),
         loose_rolls=list(loose.values()),
         audience="" if post.recipients is None else audience_in_words(viewer, post.recipients),
         edited=access.looks_edited(viewer, post),
@@ -178,7 +191,9 @@ def preview(viewer: Viewer, composition: Composition) -> Preview:
     def unrolled_chip(number: int) -> str:
         roll, _readers = composition.rolls[number]
         if isinstance(roll, LoggedRoll):
-            return RollView.of(viewer, roll).chip.replace(f"roll-{roll.id}", f"preview-{number}")
+            change = composition.document.roll_changes.get(number, RollChange())
+            view = replace(RollView.of(viewer, roll), later_label=change.label, reworded=change.reworded)
+            return view.chip.replace(f"roll-{roll.id}", f"preview-{number}")
         return format_html('<span class="roll unrolled">{}</span>', _describe_unrolled(viewer, roll))
 
     document, recipients = composition.document, composition.recipients
@@ -200,6 +215,8 @@ def _describe_unrolled(viewer: Viewer, read: ParsedRoll) -> str:
     parts = [_("Will roll %(dice)s") % {"dice": dice}, *(f"{m.label.say(language)} {m.value:+}" for m in modifiers)]
     if target is not None:
         parts.append(_("against %(target)d") % {"target": target})
+    if read.blind:
+        parts.append(_("blind"))
     if read.label:
         parts.append(_("labelled “%(label)s”") % {"label": read.label})
     return ", ".join(parts)
@@ -218,12 +235,3 @@ def quotation(viewer: Viewer, post: Post) -> str:
 
     name = re.sub(r"[\[\]]", "", post_speaker(viewer, post).name)
     return f"[quote={name}]\n{html.visible_source(document.story, secrets=(), stand_in=in_words)}\n[/quote]\n\n"
-
-
-def plain_text(document: Document, secrets: Collection[int]) -> str:
-    """The story and notes as typed, less their rolls and every secret but these."""
-
-    def stand_in(segment: Segment) -> str:
-        return html.visible_source(segment.children, secrets, stand_in)
-
-    return "\n".join(html.visible_source(part, secrets, stand_in) for part in (document.story, document.notes)).strip()

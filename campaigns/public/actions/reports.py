@@ -11,9 +11,10 @@ from campaigns.core.access.posts import open_secrets, sees_post
 from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer
 from campaigns.markup.fiction import PICTURE
+from campaigns.markup.html import plain_text
 from campaigns.models import Post
 from campaigns.models.reports import Report
-from campaigns.posts.display.posts import plain_text, present
+from campaigns.posts.display.posts import present
 from campaigns.search.index import index_post
 from web.refusals import Refusal
 

@@ -15,6 +15,7 @@ from campaigns.core.access.reading import Progress, first_skipped, first_unread,
 from campaigns.core.access.scenes import cast_of, open_scene
 from campaigns.core.viewers import Viewer, gm_viewer
 from campaigns.models import Post, Scene
+from campaigns.posts.access import reply_recipients
 from campaigns.posts.actions.composing import Draft
 from campaigns.posts.actions.read_marks import mark_read_up_to, mark_shown, mark_unread_from
 from campaigns.posts.display.posts import present, quotation
@@ -80,7 +81,7 @@ def _quoting_draft(request: HttpRequest, viewer: Viewer, scene: Scene) -> Draft 
     if "quote" not in request.GET:
         return None
     quoted = visible_posts(viewer, scene).filter(id=request.GET["quote"]).first()
-    return Draft(quotation(viewer, quoted), speaker="", recipients=quoted.recipients) if quoted else None
+    return Draft(quotation(viewer, quoted), speaker="", recipients=reply_recipients(viewer, quoted)) if quoted else None
 
 
 def unread(request: HttpRequest, scene_id: str) -> HttpResponse:

@@ -1,0 +1,147 @@
+"""Closes a text up over what its reader may not see, with the marks that were there only to dress it."""
+
+import re
+from collections.abc import Iterator
+
+from campaigns.markup import tags
+
+# Stands where something was left out. `tidy` keeps it out of what people type.
+GAP = "\x00"
+
+# Where a pair of marks starts, where its inside starts and ends, and where it ends.
+Span = tuple[int, int, int, int]
+
+_BRACKETS = {")": "(", "]": "[", "»": "«", "”": "“", "’": "‘", "?": "¿", "!": "¡"}
+_MARK = re.compile(r"\\.|\n[ \t]*\n|\*+|_+|~~|`+|[\"'()\[\]«»“”‘’¿?¡!]")
+_LINE_MARKS = r"(?:[ \t]*(?:>|[-–—]|[*+](?=[ \t])|#{1,6}(?=[ \t])|[0-9]{1,9}[.)](?=[ \t]))){0,12}[ \t]*"
+_BARE = rf"{_LINE_MARKS}\x00[\x00 \t.,;:…!?–—]*"
+_BARE_LINE = re.compile(_BARE)
+_NUMBERED = re.compile(r"([ \t>]*)([0-9]{1,9})(?=[.)][ \t])")
+_FENCE = re.compile(r"^(```|~~~).*\n(?P<inside>(?s:.*?))(?:^\1.*|\Z)", re.MULTILINE)
+_ADDRESS = re.compile(r"\([^()\n]*\)")
+_UNKNOWN_TAG = re.compile(r"\[(\w+)(?:[= ][^\[\]\n]*)?\]\s*\x00[\s\x00]*\[/\1\]", re.IGNORECASE)
+_LOST_ADDRESS = re.compile(r"!?\[([^\[\]\n]*)\]\(\x00\)")
+_DIALOGUE = re.compile(r"^[-–—](?=\x00)", re.MULTILINE)
+_SPACE = re.compile(r"[\s\x00]+")
+
+
+def close_up(text: str) -> str:
+    """Remove each `GAP`, and any emphasis, tag, bracket, bullet or dash that holds nothing else."""
+    if GAP not in text:
+        return text.strip()
+    # Each pass takes off one layer.
+    for _layer in range(3 * tags.MAX_DEPTH):
+        before = text
+        text = _LOST_ADDRESS.sub(r"\1", _UNKNOWN_TAG.sub(GAP, text))
+        for find_pairs in (_fences, _forum_tags, _marks):
+            text = _without_empty(text, sorted(find_pairs(text)))
+        text = _without_bare_lines(text)
+        if text == before:
+            break
+    for find_pairs in (_forum_tags, _marks):
+        text = _trimmed(text, list(find_pairs(text)))
+    return _SPACE.sub(_joined, text).strip()
+
+
+def _fences(text: str) -> Iterator[Span]:
+    return ((fence.start(), *fence.span("inside"), fence.end()) for fence in _FENCE.finditer(text))
+
+
+def _forum_tags(text: str) -> Iterator[Span]:
+    return ((pair.start, pair.inner_start, pair.inner_end, pair.end) for pair in tags.pairs(text))
+
+
+def _marks(text: str) -> Iterator[Span]:
+    """Pair up Markdown's emphasis, quotation marks and brackets, within each paragraph."""
+    opened: dict[str, list[int]] = {}
+    for mark in _MARK.finditer(text):
+        start, end, sign = mark.start(), mark.end(), mark[0][0]
+        if sign == "\n":
+            opened.clear()
+        elif sign in _BRACKETS.values():
+            opened.setdefault(sign, []).append(start)
+        elif sign in _BRACKETS:
+            if opened.get(_BRACKETS[sign]) and (span := _bracketed(text, opened[_BRACKETS[sign]].pop(), start)):
+                yield span
+        elif sign != "\\":
+            waiting = opened.setdefault(sign, [])
+            opens, closes = _sides(text, mark)
+            if closes and len(waiting) >= (end - start if opens else 1):
+                count = min(len(waiting), end - start)
+                first, last = waiting[-count], waiting[-1]
+                del waiting[-count:]
+                # The two halves of "***" may have been opened apart, as in "**a *b***".
+                together = count if last - first == count - 1 else 1
+                yield last + 1 - together, last + 1, start, start + together
+            elif opens:
+                waiting.extend(range(start, end))
+
+
+def _bracketed(text: str, opening: int, closing: int) -> Span | None:
+    """A pair of brackets, with the address if it is a link. A picture is there for more than its description."""
+    if text[opening] != "[" or not (address := _ADDRESS.match(text, closing + 1)):
+        return opening, opening + 1, closing, closing + 1
+    return None if text[opening - 1 : opening] == "!" else (opening, opening + 1, closing, address.end())
+
+
+def _sides(text: str, mark: re.Match[str]) -> tuple[bool, bool]:
+    """Whether a mark that looks the same at both ends can open, and whether it can close."""
+    before, after = text[mark.start() - 1 : mark.start()] or "\n", text[mark.end() : mark.end() + 1] or "\n"
+    if before.isalnum() and (after.isdigit() or (after.isalnum() and mark[0] in "_'")):
+        return False, False
+    if mark[0] in ("**", "`", '"'):
+        return after != "\n", before != "\n"
+    return not after.isspace(), not before.isspace()
+
+
+def _without_empty(text: str, spans: list[Span]) -> str:
+    pieces, at = [], 0
+    for start, inner_start, inner_end, end in spans:
+        if start >= at and _is_empty(text[inner_start:inner_end]):
+            pieces += [text[at:start], GAP]
+            at = end
+    return "".join([*pieces, text[at:]])
+
+
+def _is_empty(inside: str) -> bool:
+    return GAP in inside and all(not line.strip() or _BARE_LINE.fullmatch(line) for line in inside.split("\n"))
+
+
+def _without_bare_lines(text: str) -> str:
+    """Empty the lines that have only marks round a gap. A numbered list is counted again without them."""
+    lines: list[str] = []
+    # The numbers of the items taken out of the list so far.
+    dropped: list[int] = []
+    for line in text.split("\n"):
+        item = _NUMBERED.match(line)
+        if _BARE_LINE.fullmatch(line):
+            dropped += [int(item[2])] if item else []
+            line = GAP
+        elif item and dropped:
+            line = f"{item[1]}{max(dropped[0], int(item[2]) - len(dropped))}{line[item.end() :]}"
+        elif line[:1].strip():
+            dropped = []
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _trimmed(text: str, spans: list[Span]) -> str:
+    """Drop the space that a gap leaves just inside a pair of marks, since "*a *" would be no emphasis."""
+    starts, ends = {span[1] for span in spans}, {span[2] for span in spans}
+    starts |= {dash.end() for dash in _DIALOGUE.finditer(text)}
+
+    def trim(space: re.Match[str]) -> str:
+        at_an_end = space.start() in starts or space.end() in ends
+        return GAP if at_an_end and GAP in space[0] and "\n" not in space[0] else space[0]
+
+    return _SPACE.sub(trim, text)
+
+
+def _joined(space: re.Match[str]) -> str:
+    """Of the spaces round some gaps, keep the widest; or none, before a sign that follows its word closely."""
+    if GAP not in space[0]:
+        return space[0]
+    spaces = space[0].split(GAP)
+    widest = max(spaces, key=lambda each: (each.count("\n"), len(each)))
+    before_sign = not spaces[-1] and space.string[space.end() : space.end() + 1] in ".,;:!?)"
+    return "" if before_sign and "\n" not in widest else widest
