@@ -3,7 +3,7 @@
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece
 from engine.rounds.targets import foes
-from engine.rounds.walking import can_close
+from engine.rounds.walking import can_close, path_on_turn
 from engine.systems.d10 import arms, manoeuvres, movement
 from engine.systems.d10.fight_round import FightRound
 from engine.values import Values, flag, word
@@ -30,7 +30,11 @@ def _run_or_strike(fight_round: FightRound, piece: Piece, order: Order) -> Order
     for foe in (*(foe for foe in in_sight if foe.id in chased), *in_sight[:1]):
         if can_close(fight, table.state, piece, foe, movement.STEP):
             return Order("attack", {"target": foe.id, "weapon": arm.id})
-    return order
+    # Running on past a foe would give them a free attack.
+    manned = [square for foe in in_sight if (square := foe.square)]
+    path = path_on_turn(fight, table, piece, goal, movement.RUN) if goal else ()
+    contact = next((square for square in path if any(square.steps_to(other) <= 1 for other in manned)), None)
+    return Order("move", {"square": str(contact)}) if contact else order
 
 
 def _strike_or_chase(fight_round: FightRound, piece: Piece, order: Order) -> Order:
