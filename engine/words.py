@@ -11,6 +11,8 @@ from pathlib import Path
 from msgspec import Struct
 
 LANGUAGES = ("en", "es")
+_ARTICLES = ("the ", "el ", "la ")
+_OPENING_ARTICLE = re.compile(r"(?:^|(?<=\. ))(?:t(?=he )|e(?=l )|l(?=a ))")
 _CONTRACTION = re.compile(r"\b([Aa]|[Dd]e) el\b")
 _CONJUNCTION = re.compile(r"(?<= )([yo])(?= \{(\w+)\})")
 
@@ -46,7 +48,11 @@ class Message(Struct, frozen=True):
         phrase = text(self.key).say(language)
         if language and language.startswith("es"):
             phrase = _CONJUNCTION.sub(lambda found: spanish_conjunction(found[1], str(said.get(found[2], ""))), phrase)
-        return phrase.format_map(said)
+        sentence = phrase.format_map(said)
+        if not any(isinstance(name, str) and name.startswith(_ARTICLES) for name in self.arguments.values()):
+            return sentence
+        # An epithet, such as "the one-eyed bandit", has to be fitted into its place.
+        return _OPENING_ARTICLE.sub(lambda found: found[0].upper(), contracted(sentence))
 
     def as_text(self) -> Text:
         return Text(self.say("en"), self.say("es"))

@@ -15,6 +15,7 @@ THOROUGH = ("tests/browser/", "tests/hosting/", "tests/leaks/", "tests/stateful/
 THOROUGH_FILES = (
     "test_random_*",
     "test_exchanges.py",
+    "test_narration.py",
     "test_any_input.py",
     "test_api_fuzzing.py",
     "test_round_trip.py",

@@ -138,15 +138,22 @@ class _Planner:
             answer = None if telling.charge else replace(sentence, kinds=(f"answer-{kind}",), is_answer=True)
             return Beat(blows[0].time, sentence, keeps_order=False, as_answer=answer, flourishes=flourishes)
         subjects: dict[str, Subject] = {"a": attackers, "b": self.figures([blows[0].target])}
-        crowd = "crowd" if len(attackers) > _NAMED and not any(each.is_player for each in attackers) else "gang"
+        crowd = self.crowd(attackers)
         if not hitters:
             kind = f"{crowd}-glance" if any(blow.outcome == GLANCE for blow in blows) else f"{crowd}-miss"
-        elif len(hitters) == len(attackers) or len(hitters) > _NAMED:
+        elif 2 * len(hitters) > len(attackers) or len(hitters) >= _NAMED:
             kind = f"{crowd}-heavy" if self.how_hard(blows) == "heavy" else f"{crowd}-hit"
         else:
             subjects["c"] = hitters
             kind = f"{crowd}-some-heavy" if self.how_hard(blows) == "heavy" else f"{crowd}-some"
         return Beat(blows[0].time, Sentence((kind,), subjects, weight=weight), keeps_order=False, flourishes=flourishes)
+
+    def crowd(self, attackers: Sequence[Figure]) -> str:
+        """A few attackers are a gang, and are named. More are a crowd of foes, or the whole party."""
+        party = {figure for figure in self.story.figures.values() if figure.is_player and figure.was_standing}
+        if len(attackers) > _NAMED and party.isdisjoint(attackers):
+            return "crowd"
+        return "party" if len(attackers) > _NAMED and party == set(attackers) else "gang"
 
     def how_hard(self, blows: Sequence[Blow]) -> str:
         """Judge by what anyone can see: how hard the blows were said to be, and how their target now looks."""

@@ -43,7 +43,7 @@ class Wording:
     def __init__(self, language: str | None, seed: str) -> None:
         self.spanish = bool(language and language.startswith("es"))
         self.language, self.seed = language, seed
-        self.uses: Counter[str] = Counter()
+        self.said: Counter[str] = Counter()
 
     def paragraph(self, sentences: Paragraph) -> str:
         """Word some sentences, running short ones together and not naming one subject twice in a row."""
@@ -71,8 +71,9 @@ class Wording:
         # The earlier kinds are the more particular, and win a tie.
         fitting = [[phrase for phrase in self._phrases(kind) if _fits(phrase, sentence)] for kind in sentence.kinds]
         phrase = self._least_used(fitting, sentence)
-        if self.uses[phrase] > MOST_USES and sentence.weight is not None:
+        if self.said[phrase] >= MOST_USES and sentence.weight is not None:
             return None
+        self.said[phrase] += 1
 
         def filled(part: str) -> str:
             return _SLOT.sub(lambda slot: self._filled(slot, sentence.subjects[slot[1]]), part)
@@ -94,8 +95,12 @@ class Wording:
         pronoun = "they" if len(figures) > 1 else figures[0].pronouns if figures[0].pronouns in (HE, SHE) else ""
         return f"{pronoun} {clause.predicate}" if pronoun else clause.text
 
-    def names(self, figures: Sequence[Figure]) -> str:
-        *most, last = [figure.name for figure in figures]
+    def _names(self, figures: Sequence[Figure], before: str) -> str:
+        """List some names. Spanish repeats "a" or "de" for each that has an article: "a Iria y al tuerto"."""
+        names = [figure.name for figure in figures]
+        if self.spanish and (preposition := re.search(r"\b(a|de) $", before)):
+            names[1:] = (f"{preposition[1]} {name}" if name.startswith(("el ", "la ")) else name for name in names[1:])
+        *most, last = names
         if not most:
             return last
         conjunction = spanish_conjunction("y", last) if self.spanish else "and"
@@ -108,13 +113,11 @@ class Wording:
     def _least_used(self, pools: Sequence[Sequence[str]], sentence: Sentence) -> str:
         about = "/".join((self.seed, *sorted(sentence.names)))
         ranked = (
-            (self.uses[phrase], place, hashlib.sha256(f"{about}/{phrase}".encode()).digest(), phrase)
+            (self.said[phrase], place, hashlib.sha256(f"{about}/{phrase}".encode()).digest(), phrase)
             for place, pool in enumerate(pools)
             for phrase in pool
         )
-        chosen = min(ranked)[-1]
-        self.uses[chosen] += 1
-        return chosen
+        return min(ranked)[-1]
 
     def _filled(self, slot: re.Match[str], subject: Subject) -> str:
         if isinstance(subject, Text):
@@ -127,14 +130,16 @@ class Wording:
             return forms.split("|")[len(subject) > 1]
         if agreement == ":":
             return forms.split("|")[PRONOUNS.index(subject[0].pronouns)]
-        return self.names(subject)
+        return self._names(subject, before=slot.string[: slot.start()])
 
     def _joint(self, first: Sentence, second: Sentence) -> str:
         if not first.names & second.names:
             kind = "meanwhile"
         else:
             kind = "but" if first.lands != second.lands or (second.lands and second.is_answer) else "and"
-        return self._least_used([self._phrases(kind)], second)
+        joint = self._least_used([self._phrases(kind)], second)
+        self.said[joint] += 1
+        return joint
 
     def _finished(self, clause: str) -> str:
         if self.spanish:

@@ -161,7 +161,9 @@ def with_other_numbers(fights, piece, random):
     """The piece with other figures on its sheet, and looking just as it did."""
     rules = fights.rules
     fields = (rules.sheet_rules(piece) or fights.system.sheets).fields()
-    for field in (field for field in fields if field.kind == "number" and field.key in piece.sheet):
+    # A unit's siege gear is in plain sight.
+    secret = (field for field in fields if field.kind == "number" and not field.key.startswith("gear_"))
+    for field in (field for field in secret if field.key in piece.sheet):
         value = piece.sheet[field.key] + random.choice((-2, -1, 1, 2))
         other = replace(piece, sheet=piece.sheet | {field.key: value})
         in_range = (field.minimum or 0) <= value <= (value if field.maximum is None else field.maximum)

@@ -41,7 +41,8 @@ def test_twins_win_as_often_as_each_other_and_a_champion_nearly_always():
 def test_questions_are_answered_as_the_usual_standing_order_would():
     def tally(order):
         sheet = {"fighting": 5, "athletics": 4, "endurance": 3, "order_harm": order}
-        return forecast(*duel("d6", sheet, sheet)[:2], range(10))
+        # A question ends its exchange, so only the number of those differs.
+        return replace(forecast(*duel("d6", sheet, sheet)[:2], range(10)), exchanges={})
 
     assert tally("ask") == tally("last") != tally("never")
 
