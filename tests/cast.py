@@ -28,7 +28,7 @@ class Cast:
         self.campaign = self.game.campaign
         if not tactics:
             self.campaign.tempo, self.campaign.uses_tactics = 1, False
-            self.campaign.save()
+            self.campaign.save(update_fields=["tempo", "uses_tactics"])
         accept_invite(self.users["spectator"], create_invite(self.gm, "spectator").token)
         self.sheet = sheet or (FIGHTER if system == "ryf" else {})
         self.ana = self.game.character(self.users["ana"], "Ana", "", self.sheet)
