@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from campaigns.core import live
 from campaigns.core.locking import lock
+from campaigns.core.open_text import refuse_secrets
 from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign, Membership, Role
 from engine import systems
@@ -43,6 +44,7 @@ def create_campaign(user: User, system: str, **settings: Unpack[CampaignSettings
 @transaction.atomic
 def update_campaign(viewer: Viewer, **settings: Unpack[CampaignSettings]) -> Campaign:
     viewer.require_gm()
+    refuse_secrets(**settings)
     Campaign.objects.filter(id=viewer.campaign.id).update(**settings)
     viewer.campaign.refresh_from_db()
     return viewer.campaign
