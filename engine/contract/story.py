@@ -50,7 +50,7 @@ Subject = tuple[Figure, ...] | Text
 class Sentence(Struct, frozen=True):
     """Something to say, before it has words.
 
-    `kinds` name the lists of phrases that suit it, which are pooled. With none, `verbatim` is said as it is.
+    `kinds` name the lists of phrases that suit it, which are pooled. If none fits, `verbatim` is said as it is.
     """
 
     kinds: tuple[str, ...]

@@ -230,11 +230,12 @@ class _Planner:
                 subjects[name] = Text.plain(value)
         if first.name("piece"):
             subjects["a"] = self.figures(each.name("piece") for each in group)
+        own_words = first.event.message.as_text()
         if not first.kind:
-            return Sentence((), subjects, verbatim=first.event.message.as_text())
-        kind = f"{first.kind}-self" if subjects.get("a") == subjects.get("b") and "b" in subjects else first.kind
+            return Sentence((), subjects, verbatim=own_words)
+        kind = f"{first.kind}-self" if "b" in subjects and subjects.get("a") == subjects["b"] else first.kind
         weight = None if first.kind in _MOMENTOUS else ASIDE if first.kind in _ASIDES else NOTABLE
-        return Sentence((kind,), subjects, weight=weight)
+        return Sentence((kind,), subjects, verbatim=own_words, weight=weight)
 
     def idle(self, told: set[str]) -> Iterator[Beat]:
         """Say what those did who have done nothing else. Each is told by the last such thing that they did."""

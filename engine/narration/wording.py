@@ -66,10 +66,10 @@ class Wording:
 
     def _clause(self, sentence: Sentence) -> _Clause | None:
         """Choose the least used of the phrases that fit. Return None if all are worn out and it can be spared."""
-        if sentence.verbatim is not None:
-            return _Clause(sentence, sentence.verbatim.say(self.language))
         # The earlier kinds are the more particular, and win a tie.
         fitting = [[phrase for phrase in self._phrases(kind) if _fits(phrase, sentence)] for kind in sentence.kinds]
+        if not any(fitting):
+            return _Clause(sentence, sentence.verbatim.say(self.language)) if sentence.verbatim else None
         phrase = self._least_used(fitting, sentence)
         if self.said[phrase] >= MOST_USES and sentence.weight is not None:
             return None
