@@ -19,6 +19,10 @@ Playing
     or a `square`. A commander's first slot offers `give_up` in parley and orders. `State.decided` says that the battle
     is over; `is_stalled` says to ask the GM, who can end it at any time with `loop.conclude`.
 
+    Where the state has `USES_TACTICS`, a deployment ends with optional slots for terms and for each crew's aim. Then
+    `parley` is played only if terms were offered, and `volley` never has a round of its own. A commander's plan
+    (`Inputs.plans`, with a `tactic` of `PLANS`) fills the orders that the side's leaders leave unused.
+
 Showing
     Give a side only `seen_by_side(...)`, and events through `seen_by` with an `Onlooker` that stands with that side
     and knows the numbers of its units. `reach` and `standing_order_in_words` are for a side's own units.
@@ -31,6 +35,7 @@ Afterwards
 
 from engine.systems.d6.war.aftermath import Aftermath, Fate, Share, Stakes, settle, work_out_aftermath
 from engine.systems.d6.war.battle import Battle, is_stalled
+from engine.systems.d6.war.battle_plans import PLANS
 from engine.systems.d6.war.battle_view import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
 from engine.systems.d6.war.battlefields import (
     SMALLEST_READY_FIELD,
@@ -93,6 +98,7 @@ __all__ = [
     "ORDERS",
     "OVER",
     "PARLEY",
+    "PLANS",
     "RESOURCES",
     "SMALLEST_READY_FIELD",
     "TRAINING",

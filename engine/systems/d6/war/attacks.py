@@ -55,7 +55,13 @@ def land_hit(
         _damage_gear(battle, target, gear, damage - (0 if pierces else gear.armour))
         return
     hurt(battle, target, damage - (0 if pierces else target.troops.armour), unit.side)
-    if missile and flag(order.parameters, "fire"):
+    if missile:
+        scorch(battle, target, order)
+
+
+def scorch(battle: BattleRound, target: Unit, order: Order) -> None:
+    """After a missile has hit, set light to any oil on the target if the order was to shoot fire."""
+    if flag(order.parameters, "fire"):
         battle.scorched.add(target.id)
         catch_fire(battle, target)
 

@@ -1,21 +1,23 @@
 """A battle as the round loop plays it. Each phase takes one round of the loop, but for parley and orders."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
 from engine.contract.sheets import Bar, SheetRules, Vitals
-from engine.fields import Field, Problem
+from engine.contract.tactics import PLAIN, USES_TACTICS, Intent
+from engine.fields import Choice, Field, Problem, choices
 from engine.rounds.audience import GM_ONLY, Audience, Onlooker
+from engine.rounds.events import Event
 from engine.rounds.inputs import SOMETHING_ELSE, Declaration, Order, Slot
 from engine.rounds.rulings import apply_rulings
 from engine.rounds.state import GONE, HIDDEN, PHASE, SQUARE, Piece, State
 from engine.rounds.table import Table
 from engine.systems.d6.character import maximum_health
-from engine.systems.d6.war import deployment, fog, forms, morale, parley
+from engine.systems.d6.war import battle_plans, deployment, fog, forms, morale, opening, parley, turning_points
 from engine.systems.d6.war.battle_round import BattleRound
 from engine.systems.d6.war.battle_view import (
     DEPLOYMENT,
@@ -27,7 +29,7 @@ from engine.systems.d6.war.battle_view import (
     phase_of,
     round_number,
 )
-from engine.systems.d6.war.commanding import play_orders, play_volley
+from engine.systems.d6.war.commanding import AfterTurn, play_orders, play_volley
 from engine.systems.d6.war.house_rules import Catalogues
 from engine.systems.d6.war.marks import (
     BURNING,
@@ -44,7 +46,6 @@ from engine.systems.d6.war.marks import (
 )
 from engine.systems.d6.war.odds import odds_of_orders
 from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name, preview_gate_order
-from engine.systems.d6.war.plain_orders import plain_orders
 from engine.systems.d6.war.troops import UnitSheets, full_health
 from engine.systems.d6.war.units import Unit, is_commander, is_present, is_unit
 from engine.values import Readable, number, word
@@ -67,9 +68,14 @@ class Battle(ConflictRules):
     A leader has no square, but rides with a unit.
     """
 
+    picks_targets = False
+    plans_fill_orders = True
+
     def __init__(self, house_rules: Readable) -> None:
         self.catalogues = Catalogues.read(house_rules)
         self.unit_sheets = UnitSheets(self.catalogues)
+        # Each leader of a side asks for the same sum, so the last is kept: the state, the rest asked, and the answer.
+        self._last_filled: tuple[State, object, dict[str, Declaration]] | None = None
 
     def round_title(self, state: State) -> Text:
         """Name the round that `state` is about to play: "Deployment", "Opening volley", "Round 1"."""
@@ -168,15 +174,45 @@ class Battle(ConflictRules):
         return odds_of_orders(self.catalogues, state, piece, orders, onlooker)
 
     def likely_order(self, state: State, piece: Piece) -> Declaration:
+        """Return the orders of the plan that suits the leader's side."""
+        plan = battle_plans.natural_plan(self.catalogues, state, piece.side)
+        return self.follow_tactic(state, piece, Intent(plan))
+
+    def tactics(self) -> tuple[Choice, ...]:
+        return choices("war.plan-", *battle_plans.PLANS)
+
+    def usual_tactic(self, state: State, piece: Piece) -> str:
+        return battle_plans.usual_plan(self.catalogues, state, piece)
+
+    def follow_tactic(self, state: State, piece: Piece, intent: Intent) -> Declaration:
+        """Fill the leader's unused orders by their commander's plan, giving no unit an order that has one already."""
         if state.phase != ORDERS:
-            return self.standing_order(state, piece)
-        return plain_orders(BattleView(self.catalogues, state), piece, len(self.slots(state, piece)))
+            return intent.declared or self.standing_order(state, piece)
+        commander = battle_plans.commander_of(state, piece.side) or piece
+        plan = word(intent.side_plans.get(commander.id, {}), "tactic", intent.tactic)
+        if plan == PLAIN:
+            return intent.declared
+        asked = (piece.side, plan, intent.side_orders | {piece.id: intent.declared})
+        last = self._last_filled
+        if last is None or last[0] is not state or last[1] != asked:
+            last = self._last_filled = (state, asked, battle_plans.fill_orders(self.catalogues, state, *asked))
+        return last[2].get(piece.id, ())
+
+    def turning_point(self, before: State, after: State, events: Sequence[Event]) -> str:
+        return turning_points.reason_to_stop(self.catalogues, before, after, events)
+
+    def was_harmed(self, before: Piece, after: Piece) -> bool:
+        """Say whether a unit lost Health or was disorganised. Moving, and being ordered about, are no harm."""
+        if not is_unit(after):
+            return self.is_dead(after) and not self.is_dead(before)
+        old, new = Unit(self.catalogues, before), Unit(self.catalogues, after)
+        return new.health < old.health or new.shaken > old.shaken
 
     def is_preliminary(self, state: State) -> bool:
         return state.phase != ORDERS
 
     def has_fallen(self, piece: Piece) -> bool:
-        return self.is_dead(piece) or (is_unit(piece) and (piece.gone or MORALE.of(piece) == "routed"))
+        return self.is_dead(piece) or (is_unit(piece) and (SURRENDERED.of(piece) or MORALE.of(piece) == "routed"))
 
     def is_dead(self, piece: Piece) -> bool:
         return not is_present(replace(piece, marks=piece.marks | {GONE.key: False}))
@@ -195,18 +231,16 @@ class Battle(ConflictRules):
             return
         if phase == DEPLOYMENT:
             deployment.play(this_round, declarations)
-            table.set_state(PHASE, PARLEY)
+            _after_deployment(this_round, declarations, after_turn)
         elif phase == PARLEY and parley.play(this_round, declarations) and not table.state.decided:
-            table.set_state(PHASE, VOLLEY)
-            this_round.tell(parley.RULE, "battle-begins")
-            in_sight = (unit for unit in this_round.units.values() if unit.fighting and not unit.piece.hidden)
-            if SKIPS_EMPTY_VOLLEY.of(table.state) and not any(unit.engines for unit in in_sight):
-                play_volley(this_round, {}, after_turn)
+            _after_parley(this_round, after_turn)
         elif phase == VOLLEY:
             play_volley(this_round, declarations, after_turn)
         elif phase == ORDERS:
+            battle_plans.note_defiance(this_round)
             play_orders(this_round, declarations, after_turn)
             _count_quiet(table)
+            turning_points.note_progress(table)
         for moment in sorted(moments & {*this_round.units, *this_round.leaders}):
             after_turn(moment)
 
@@ -254,6 +288,28 @@ def orders_to_units(view: BattleView, orders: Declaration) -> Iterator[tuple[int
         if order.action in KINDS and (unit := view.units.get(word(order.parameters, "unit"))):
             yield index, unit, order, earlier[unit.id]
             earlier[unit.id] += 1
+
+
+def _after_deployment(this_round: BattleRound, declarations: Mapping[str, Declaration], after_turn: AfterTurn) -> None:
+    """Go on to the parley. With tactics there is one only if terms came with a deployment."""
+    table, offers = this_round.table, opening.offers_made(declarations)
+    if USES_TACTICS.of(table.state) and not offers:
+        play_volley(this_round, {}, after_turn)
+        return
+    table.set_state(PHASE, PARLEY)
+    if offers:
+        parley.play(this_round, offers)
+
+
+def _after_parley(this_round: BattleRound, after_turn: AfterTurn) -> None:
+    """Go on to the opening volley, and fire it at once if it has been aimed already or there is nothing to aim."""
+    table = this_round.table
+    table.set_state(PHASE, VOLLEY)
+    this_round.tell(parley.RULE, "battle-begins")
+    in_sight = (unit for unit in this_round.units.values() if unit.fighting and not unit.piece.hidden)
+    empty = SKIPS_EMPTY_VOLLEY.of(table.state) and not any(unit.engines for unit in in_sight)
+    if empty or USES_TACTICS.of(table.state):
+        play_volley(this_round, {}, after_turn)
 
 
 def _tell_other_attempts(this_round: BattleRound, declarations: Mapping[str, Declaration]) -> None:

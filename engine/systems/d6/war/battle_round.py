@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from engine.board import Square
+from engine.contract.tactics import USES_TACTICS
 from engine.rounds import audience
 from engine.rounds.audience import EVERYONE
 from engine.rounds.events import Arrow
@@ -83,6 +84,10 @@ class BattleRound(BattleView):
         self.mark(unit, STANDING_ORDER, (row,))
         if order.action == "ready":
             self.waiting[unit.id] = unit
+
+    def finish_order(self, unit: Unit) -> None:
+        """End a standing order that has done its job. With tactics, the unit then holds and fights whoever comes."""
+        self.set_standing_order(unit, Order("attack") if USES_TACTICS.of(self.ground) else None)
 
     def reveal(self, unit: Unit) -> None:
         if unit.piece.hidden:

@@ -9,10 +9,11 @@ from engine.rounds.lasting_order import lasting_order
 from engine.rounds.state import PHASE, Piece
 from engine.systems.d6.war.battle_round import BattleRound
 from engine.systems.d6.war.battle_view import ORDERS
-from engine.systems.d6.war.marks import VOLLEY_ROUND
+from engine.systems.d6.war.marks import AIM, VOLLEY_ROUND
 from engine.systems.d6.war.morale import burn, rout
 from engine.systems.d6.war.moves import head_home, spot
 from engine.systems.d6.war.obeying import carry_on, has_already_acted, obey, trigger_readied_attacks
+from engine.systems.d6.war.opening import volley_order
 from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name
 from engine.systems.d6.war.rolls import leader_test
 from engine.systems.d6.war.siege import bombard
@@ -44,9 +45,14 @@ def play_volley(battle: BattleRound, declarations: Mapping[str, Declaration], af
     if leaders := initiative_order(battle):
         battle.tell("war.initiative", "has-initiative", leader=leaders[0])
     for unit in _units_in_turn(battle, leaders):
-        order = told.get(unit.id, Order("hold" if unit.piece.hidden else "bombard"))
+        aimed = AIM.is_set(unit.piece)
+        usual = volley_order(battle, unit) if aimed else Order("hold" if unit.piece.hidden else "bombard")
+        order = told.get(unit.id, usual)
         if unit.fighting and unit.engines and order.action == "bombard" and not (unit.hands_full or unit.stopped):
             with battle.table.turn_of(unit.id):
+                if aimed and unit.order.action == "attack":
+                    # For a crew, to fight whoever is in reach is to keep firing.
+                    battle.set_standing_order(unit, _as_planned(order))
                 bombard(battle, unit, order)
         after_turn(unit.id)
     battle.table.set_state(PHASE, ORDERS)
@@ -102,9 +108,21 @@ def _give(battle: BattleRound, leader: Piece, order: Order) -> None:
         battle.orders_to[unit.id] += 1
         with _acting(battle, unit):
             if roll.success:
-                obey(battle, unit, order, roll)
+                obey(battle, unit, order if _was_declared(battle, leader, unit) else _as_planned(order), roll)
             elif order.action == "surrender" and unit.morale != "routed":
                 rout(battle, unit)
+
+
+def _was_declared(battle: BattleRound, leader: Piece, unit: Unit) -> bool:
+    """Say whether the leader chose the unit's orders. The plan gives none to a unit that has any from a leader."""
+    declared = battle.table.inputs.declarations.get(leader.id, ())
+    # An order that names no unit is for the first on offer, and is the leader's own all the same.
+    return any(order.action and word(order.parameters, "unit", unit.id) == unit.id for order in declared)
+
+
+def _as_planned(order: Order) -> Order:
+    """Mark an order as one that the battle plan may replace."""
+    return Order(order.action, order.parameters | {"planned": True})
 
 
 @contextmanager

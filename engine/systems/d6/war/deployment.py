@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import chain, repeat
+from functools import partial
+from itertools import chain, cycle, repeat
 
 from engine.board import Square
+from engine.contract.tactics import USES_TACTICS
 from engine.fields import Choice, Field, Problem, problem
 from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Slot
 from engine.rounds.state import HIDDEN, Piece
 from engine.systems.d6.abilities import passive
+from engine.systems.d6.war import lineup, opening
 from engine.systems.d6.war.battle_round import BattleRound
 from engine.systems.d6.war.battle_view import BattleView
 from engine.systems.d6.war.ground import Ground
@@ -30,7 +33,7 @@ class _Zone:
         self.ground, self.side, self.taken = ground, side, taken
         self.area = ground.camps[side].zone
         self.in_forts: Counter[str] = Counter()
-        self._ranked: list[Square] = []
+        self._ranked: dict[lineup.Post | None, list[Square]] = {}
 
     def refusal(self, unit: Unit, square: Square | None) -> tuple[str, str] | None:
         """Return the rule and the phrase for why a unit cannot deploy there, or None if it can."""
@@ -50,10 +53,12 @@ class _Zone:
         if fort := self.ground.fort_at(square):
             self.in_forts[fort.key] += 1
 
-    def best_for(self, unit: Unit) -> Square | None:
-        """Return the best free square: in a fort while there is room, then along the front from its middle out."""
-        self._ranked = self._ranked or sorted(self.area.squares(), key=self._preference)
-        return next((at for at in self._ranked if at not in self.taken and not self.refusal(unit, at)), None)
+    def best_for(self, unit: Unit, post: lineup.Post | None) -> Square | None:
+        """Return the best free square: in a fort while there is room, and at the unit's post or else at the front."""
+        if post not in self._ranked:
+            rate = partial(lineup.distance_from_post, self.ground, self.side, post) if post else self._preference
+            self._ranked[post] = sorted(self.area.squares(), key=rate)
+        return next((at for at in self._ranked[post] if at not in self.taken and not self.refusal(unit, at)), None)
 
     def _preference(self, square: Square) -> tuple[int, ...]:
         first, last, edge = self.area.first, self.area.last, self.ground.camps[self.side].edge
@@ -68,19 +73,31 @@ def army_of(view: BattleView, side: str) -> tuple[list[Unit], list[Piece]]:
     return units, [leader for leader in view.leaders.values() if leader.side == side and is_present(leader)]
 
 
+def usual_escorts(view: BattleView, side: str) -> dict[str, str]:
+    """Return the id of the unit that each leader goes with, unless told otherwise."""
+    units, leaders = army_of(view, side)
+    if USES_TACTICS.of(view.ground):
+        return lineup.escorts(units, leaders)
+    return {leader.id: unit.id for leader, unit in zip(leaders, cycle(units))}
+
+
 def plan(
     view: BattleView, side: str, orders: Declaration = (), taken: frozenset[Square] = frozenset()
 ) -> dict[str, Square]:
     """Return a square for each unit: the one asked for where it can be had, or else the best that is left."""
     zone = _Zone(view.ground, side, set(taken))
     units, _ = army_of(view, side)
+    guarded = set(usual_escorts(view, side).values())
+    posts = lineup.posts(units, guarded) if USES_TACTICS.of(view.ground) else {}
     squares = {}
     for unit, order in zip(units, chain(orders, repeat(NO_ORDER)), strict=False):
         if (square := square_of(order) or unit.piece.square) and not zone.refusal(unit, square):
             zone.take(square)
             squares[unit.id] = square
-    for unit in units:
-        if unit.id not in squares and (square := zone.best_for(unit)):
+    # With posts, a fort's last places go to those who have a leader with them, and the middle to a ram.
+    first = sorted(units, key=lambda unit: (unit.id not in guarded, not unit.hauled & lineup.RAMS))
+    for unit in first if posts else units:
+        if unit.id not in squares and (square := zone.best_for(unit, posts.get(unit.id))):
             zone.take(square)
             squares[unit.id] = square
     return squares
@@ -91,21 +108,23 @@ def slots(view: BattleView, side: str) -> tuple[Slot, ...]:
     squares = plan(view, side)
     hide = Field("hide", text("war.hide"), "flag", rule="war.hidden")
     escorts = tuple(Choice(unit.id, Text.plain(unit.piece.name)) for unit in units)
+    in_one_message, usual = USES_TACTICS.of(view.ground), usual_escorts(view, side)
+    more = (hide, opening.FIRST_ORDER) if in_one_message else (hide,)
     found = []
     for unit in units:
         square = Field("square", text("war.square"), "square", str(squares.get(unit.id, "")), rule=RULE)
         found.append(
-            Slot(Text.plain(unit.piece.name), (Action("place", text("war.action-place"), (square, hide), RULE),))
+            Slot(Text.plain(unit.piece.name), (Action("place", text("war.action-place"), (square, *more), RULE),))
         )
-    for index, leader in enumerate(leaders if units else ()):
-        escort = Field("unit", text("war.unit"), "choice", units[index % len(units)].id, choices=escorts, rule=RULE)
+    for leader in leaders if units else ():
+        escort = Field("unit", text("war.unit"), "choice", usual[leader.id], choices=escorts, rule=RULE)
         found.append(Slot(Text.plain(leader.name), (Action("ride", text("war.action-ride"), (escort,), RULE),)))
-    return tuple(found)
+    return (*found, *opening.slots(view, side)) if in_one_message and units else tuple(found)
 
 
 def usual_orders(view: BattleView, side: str) -> Declaration:
     """Return the deployment that the form starts with."""
-    actions = (slot.actions[0] for slot in slots(view, side))
+    actions = (slot.actions[0] for slot in slots(view, side) if not slot.optional)
     return tuple(Order(action.key, {field.key: field.initial for field in action.fields}) for action in actions)
 
 
@@ -122,6 +141,7 @@ def problems(view: BattleView, side: str, orders: Declaration) -> Iterator[Probl
             zone.take(square)
             if flag(order.parameters, "hide") and not view.ground.at(square).cover:
                 yield problem(f"{index}.hide", "war.hidden", "war.no-cover", unit=unit.piece.name)
+    yield from opening.problems(view, orders)
 
 
 def remarks(view: BattleView, side: str) -> Iterator[Text]:
@@ -134,9 +154,10 @@ def play(battle: BattleRound, declarations: Mapping[str, Declaration]) -> None:
     by_side = {battle.leaders[leader].side: orders for leader, orders in declarations.items()}
     placed: dict[str, Square] = {}
     hiding: list[Unit] = []
+    armies = {side: army_of(battle, side) for side in battle.ground.camps}
     for side in battle.ground.camps:
         orders = by_side.get(side, ())
-        units, leaders = army_of(battle, side)
+        units, leaders = armies[side]
         placed |= plan(battle, side, orders, frozenset(placed.values()))
         hiding += (unit for unit, order in zip(units, orders, strict=False) if flag(order.parameters, "hide"))
         escorts = [unit.id for unit in units if unit.id in placed]
@@ -150,6 +171,10 @@ def play(battle: BattleRound, declarations: Mapping[str, Declaration]) -> None:
         battle.place(unit, placed.get(unit.id))
     for unit in [unit for unit in hiding if unit.on_field and battle.ground.at(unit.square).cover]:
         _hide(battle, unit)
+    for side, (units, leaders) in armies.items() if USES_TACTICS.of(battle.ground) else ():
+        opening.give_first_orders(battle, side, units, by_side.get(side, ()), extra=len(units) + len(leaders))
+        # Kept apart from the events that follow, which everyone reads.
+        battle.table.settle()
     for unit in battle.units.values():
         if unit.on_field:
             battle.table.tell(RULE, "war.deploys", minor=True, unit=unit.piece, square=str(unit.square))

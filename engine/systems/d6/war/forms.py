@@ -12,6 +12,7 @@ from engine.rounds.state import SQUARE, Piece, State
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.rolls import LIGHT_FIELD
 from engine.systems.d6.war.battle_view import BattleView
+from engine.systems.d6.war.ground import EDGES
 from engine.systems.d6.war.marks import (
     FORT_FIGURES,
     GATE_HEALTH,
@@ -115,6 +116,7 @@ def _fields(own: Listing, foes: Listing) -> dict[str, Field]:
         "trigger": choice("trigger", choices("war.trigger-", "moves", "attacks")),
         "formation": choice("formation", choices("war.formation-", *FORMATIONS)),
         "liquid": choice("liquid", choices("war.liquid-", *LIQUIDS)),
+        "edge": choice("edge", (Choice("", text("war.edge-own")), *choices("war.edge-", *EDGES))),
         "square": Field("square", text("war.square"), "square"),
         **{key: Field(key, text(f"war.option-{key}"), "flag") for key in ("gear", "fire", "drop")},
     }

@@ -168,6 +168,22 @@ class Ground:
     def fort_at(self, square: Square) -> Fort | None:
         return next((fort for fort in self.forts if fort.area.holds(square) and self.fort_bonus(fort)), None)
 
+    def has_walls(self, side: str) -> bool:
+        """Say whether a side holds a fort or, on a field with none, deploys nearest to its walls."""
+        if self.forts:
+            return any(fort.side == side and self.fort_bonus(fort) for fort in self.forts)
+        return side == self._nearest_to_walls
+
+    @cached_property
+    def _nearest_to_walls(self) -> str:
+        walls = [square for square, terrain in self.features.items() if terrain.is_barrier]
+        return min(self.camps, key=lambda side: sum(map(self.camps[side].zone.steps_to, walls))) if walls else ""
+
+    def edge_passed(self, square: Square) -> Square | None:
+        """For a square just off the field, return the one on the edge beside it."""
+        inside = Square(min(max(1, square.x), self.board.width), min(max(1, square.y), self.board.height))
+        return inside if inside.steps_to(square) == 1 else None
+
     def touching(self, one: Square, other: Square) -> bool:
         """Say whether two squares are adjacent, and not across the corner where two stretches of wall meet."""
         if one.steps_to(other) != 1:

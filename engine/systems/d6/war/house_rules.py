@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from engine.catalogues import catalogue
 from engine.fields import Field, Group, Problem, choices, fields_of, problem, with_defaults
-from engine.values import Readable, rows
+from engine.values import Readable, flag, rows, word
 from engine.words import Text, text
 
 ABILITIES = (
@@ -25,6 +25,8 @@ ABILITIES = (
     "warfare",
     "will",
 )
+# Whether a crew's shots land together. They usually do in a battle that uses tactics, and in no other.
+CREW_SHOTS = ("usual", "together", "one_by_one")
 _CATALOGUES = Path(__file__).with_name("catalogues.toml")
 
 
@@ -104,19 +106,23 @@ class Gear(Entry, frozen=True):
 
 
 class Catalogues(Struct, frozen=True):
-    """One campaign's unit types, terrain, forts and siege gear, each by key."""
+    """One campaign's unit types, terrain, forts and siege gear, each by key, and its options for battles."""
 
     unit_types: dict[str, UnitType]
     terrain: dict[str, Terrain]
     forts: dict[str, FortKind]
     gear: dict[str, Gear]
+    # One of `CREW_SHOTS`.
+    crew_shots: str = "usual"
+    repel_is_opposed: bool = False
 
     @classmethod
     def read(cls, house_rules: Readable) -> "Catalogues":
         values = with_defaults(fields_of(house_rule_groups()), house_rules)
         tables = {"unit_types": "unit_types", "terrain": "terrain", "forts": "forts", "gear": "siege_gear"}
         keyed = {name: {row["key"]: row for row in rows(values, table)} for name, table in tables.items()}
-        return msgspec.convert(keyed, cls)
+        options = {"crew_shots": word(values, "crew_shots"), "repel_is_opposed": flag(values, "repel_is_opposed")}
+        return msgspec.convert({**keyed, **options}, cls)
 
 
 def _number(key: str, least: int, most: int) -> Field:
@@ -174,7 +180,13 @@ def house_rule_groups() -> tuple[Group, ...]:
         catalogue("forts", text("war.forts"), _CATALOGUES, *fort, rule="war.forts"),
         catalogue("siege_gear", text("war.siege-gear"), _CATALOGUES, *gear, rule="war.siege-engines"),
     )
-    return tuple(Group(table.key, table.label, (table,)) for table in tables)
+    shots = choices("war.crew-shots-", *CREW_SHOTS)
+    options = (
+        Field("crew_shots", text("war.crew-shots"), "choice", choices=shots, rule="war.siege-engines"),
+        Field("repel_is_opposed", text("war.repel-is-opposed"), "flag", rule="war.order-repel"),
+    )
+    listed = (Group(table.key, table.label, (table,)) for table in tables)
+    return (*listed, Group("battle_options", text("war.battle-options"), options))
 
 
 def house_rule_refusals(values: Readable) -> Iterator[Problem]:

@@ -11,7 +11,8 @@ HEALTH = number_mark("health")
 SHAKEN = number_mark("shaken")
 # A key of `units.FORMATIONS`.
 FORMATION = word_mark("formation", "line")
-# What it goes on doing without a new order: one row, with the `action` and its parameters.
+# What it goes on doing without a new order: one row, with the `action` and its parameters, and `planned` if the
+# battle plan gave it.
 STANDING_ORDER = rows_mark("order")
 # The total of its Defend roll, which replaces its usual Defence.
 GUARD = number_mark("guard")
@@ -27,11 +28,15 @@ HAS_SURPRISE = flag_mark("surprise")
 SURRENDERED = flag_mark("surrendered")
 # The battle round in which its engines can fire again.
 LOADED_IN = number_mark("loaded_in")
+# One row, from deployment until the opening volley: what its engines aim `at` and on which `square`, or `hold`.
+AIM = rows_mark("aim")
 
 # A leader is a commander or a lieutenant.
 ROLE = word_mark("role", "commander")
 # The id of the unit that the leader is with.
 RIDES_WITH = word_mark("unit")
+# The commander has played on in a battle that their plan would have given up.
+FIGHTS_ON = flag_mark("fights_on")
 # The leader has died in this battle.
 FALLEN = flag_mark("fallen")
 
@@ -47,6 +52,10 @@ WEATHER = word_mark("weather", "clear")
 OFFERS = rows_mark("offers")
 # How many rounds in a row have changed nothing.
 QUIET = number_mark("quiet")
+# How many rounds in a row have changed nothing that everyone could see. Kept only in a battle that uses tactics.
+LULL = number_mark("lull")
+# The armies have come to blows, hand to hand. Kept only in a battle that uses tactics.
+CONTACT = flag_mark("contact")
 # The round of the loop in which the opening volley was fired. Battle rounds count from it.
 VOLLEY_ROUND = number_mark("volley_round")
 # With no engine in sight, the volley takes no round. Scenario files leave this unset, and count on that round.

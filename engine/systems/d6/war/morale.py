@@ -13,7 +13,7 @@ WILL_FOR_COMMANDER = 12
 WILL_FOR_LIEUTENANT = 9
 
 
-def hurt(battle: BattleRound, unit: Unit, damage: int, witness: str = "") -> None:
+def hurt(battle: BattleRound, unit: Unit, damage: int, witness: str = "", *, one_state_at_most: bool = False) -> None:
     """Deal damage to a unit, and lower its morale if that is due. The side `witness` learns how much it was."""
     if not unit.on_field:
         return
@@ -23,7 +23,7 @@ def hurt(battle: BattleRound, unit: Unit, damage: int, witness: str = "") -> Non
     set_health(battle, unit, unit.health - damage)
     knowing = audience.side(unit.side) | audience.side(witness or unit.side)
     battle.table.tell("war.disorganised", "war.hurt", secrets={"damage": knowing}, unit=unit.piece, damage=damage)
-    if damage >= 2 * unit.troops.health:
+    if damage >= 2 * unit.troops.health and not one_state_at_most:
         destroy(battle, unit)
     elif unit.morale != "organised" or not unit.health:
         worsen(battle, unit)

@@ -3,7 +3,7 @@
 from engine.board import Square
 from engine.rounds.events import Arrow
 from engine.systems.d6.war.battle_round import BattleRound
-from engine.systems.d6.war.ground import strip_along
+from engine.systems.d6.war.ground import Area, strip_along
 from engine.systems.d6.war.marks import BURNING, WORKS
 from engine.systems.d6.war.morale import hurt, leave
 from engine.systems.d6.war.rolls import roll_die
@@ -80,14 +80,19 @@ def back_away(battle: BattleRound, unit: Unit, threat: Square, *, halved: bool) 
     walk(battle, unit, path[: battle.affordable(unit, path, halved=halved)], "falls-back")
 
 
-def head_home(battle: BattleRound, unit: Unit) -> None:
-    """Move a unit toward its own edge, and off the field if it has a step left on getting there."""
-    edge = strip_along(battle.ground.board, battle.ground.camps[unit.side].edge, depth=1)
+def head_home(battle: BattleRound, unit: Unit, by_edge: str = "") -> None:
+    """Move a unit toward an edge, its own unless another is named, and on off the field."""
+    edge = strip_along(battle.ground.board, by_edge or battle.ground.camps[unit.side].edge, depth=1)
+    march_off(battle, unit, edge, "flees" if unit.morale == "routed" else "retreats")
+
+
+def march_off(battle: BattleRound, unit: Unit, edge: Area, phrase: str) -> None:
+    """Move a unit toward a stretch of the field's edge, and off the field if it has a step left on getting there."""
     path = battle.routes.find(unit.square, edge, unit.troops.moves, battle.foes(unit))
     routed = unit.morale == "routed"
     last = path[-1] if path else unit.square
-    steps = battle.affordable(unit, [*path, last])
-    taken = walk(battle, unit, path[:steps], "flees" if routed else "retreats")
+    steps = battle.affordable(unit, [*path, last], running=phrase == "runs")
+    taken = walk(battle, unit, path[:steps], phrase)
     if routed and BURNING.of(unit.piece):
         _spread_flames(battle, unit, taken)
     if unit.on_field and steps > len(path) and edge.holds(unit.square):

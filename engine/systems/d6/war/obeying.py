@@ -6,9 +6,10 @@ from engine.systems.d6.rolls import Shift, degrees
 from engine.systems.d6.war import siege
 from engine.systems.d6.war.attacks import ambush, charge, strike
 from engine.systems.d6.war.battle_round import BattleRound
+from engine.systems.d6.war.ground import Area
 from engine.systems.d6.war.marks import FORMATION, GUARD, MORALE, SURRENDERED, WORKS
 from engine.systems.d6.war.morale import leave, set_health
-from engine.systems.d6.war.moves import advance, back_away, head_home
+from engine.systems.d6.war.moves import advance, back_away, head_home, march_off
 from engine.systems.d6.war.orders import GATE_ORDERS, KINDS, is_reloading, square_of
 from engine.systems.d6.war.rolls import unit_test
 from engine.systems.d6.war.units import Unit
@@ -54,13 +55,7 @@ def carry_on(battle: BattleRound, unit: Unit) -> None:
     order = unit.order
     match order.action:
         case "move" | "run":
-            goal = square_of(order)
-            if (
-                not goal
-                or not battle.ground.board.holds(goal)
-                or advance(battle, unit, goal, running=order.action == "run")
-            ):
-                battle.set_standing_order(unit, None)
+            _move(battle, unit, order)
         case "attack":
             _attack(battle, unit, order)
         case "defend":
@@ -71,7 +66,7 @@ def carry_on(battle: BattleRound, unit: Unit) -> None:
         case "withdraw" if threat := battle.nearest_foe(unit):
             back_away(battle, unit, threat.square, halved=False)
         case "retreat":
-            head_home(battle, unit)
+            head_home(battle, unit, word(order.parameters, "edge"))
         case "bombard" if not is_reloading(battle, unit):
             siege.bombard(battle, unit, order)
         case "batter":
@@ -101,7 +96,18 @@ def trigger_readied_attacks(battle: BattleRound, unit: Unit, deeds: set[str]) ->
                 strike(battle, watcher, unit, order, "war.order-ready")
 
 
+def _move(battle: BattleRound, unit: Unit, order: Order) -> None:
+    goal, running = square_of(order), order.action == "run"
+    if goal and (last := battle.ground.edge_passed(goal)):
+        march_off(battle, unit, Area(last, last), "runs" if running else "moves")
+    elif not goal or not battle.ground.board.holds(goal) or advance(battle, unit, goal, running=running):
+        battle.finish_order(unit)
+
+
 def _attack(battle: BattleRound, unit: Unit, order: Order) -> None:
+    """A unit that was given no target fights whoever is in reach, unless it is hiding or has its hands full."""
+    if not word(order.parameters, "target") and (unit.piece.hidden or unit.hands_full):
+        return
     target = battle.foe(unit, word(order.parameters, "target"))
     if not target or not battle.can_hit(unit, target):
         target = battle.nearest_in_reach(unit)

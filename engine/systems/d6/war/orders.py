@@ -42,7 +42,7 @@ KINDS = {
     "defend": OrderKind("war.order-defend"),
     "ready": OrderKind("war.order-ready", ("trigger", "watch")),
     "withdraw": OrderKind("war.order-withdraw", ("target",), moves=True, attacks=True),
-    "retreat": OrderKind("war.order-retreat", moves=True),
+    "retreat": OrderKind("war.order-retreat", ("edge",), moves=True),
     "organise": OrderKind("war.order-organise"),
     "rally": OrderKind("war.order-rally"),
     "regroup": OrderKind("war.order-regroup"),
@@ -220,6 +220,9 @@ class _OrderCheck:
         view, unit, order = self.view, self.unit, self.order
         square = square_of(order)
         needed = order.action in ("move", "run") or word(order.parameters, "square")
+        if order.action in ("move", "run") and square:
+            # A unit leaves the field by way of the square on its edge.
+            square = view.ground.edge_passed(square) or square
         if needed and not (square and view.ground.board.holds(square)):
             yield self.permanent("square", "off-the-field", "war.movement")
             return

@@ -15,6 +15,18 @@ from engine.words import Text, message, text
 
 RULE = "war.parley"
 GIVE_UP = Action("give_up", text("war.action-give_up"), rule="war.standing-orders")
+NO_TERMS = Action("fight", text("war.action-fight"), rule=RULE)
+OFFER = Action(
+    "offer",
+    text("war.action-offer"),
+    (
+        Field(
+            "outcome", text("war.outcome"), "choice", choices=choices("war.outcome-", "truce", "you_yield", "we_yield")
+        ),
+        Field("terms", text("war.terms"), "long_text"),
+    ),
+    RULE,
+)
 
 
 class Offer(Struct, frozen=True):
@@ -37,12 +49,7 @@ def offers(state: State) -> tuple[Offer, ...]:
 
 
 def slots(state: State, side: str) -> tuple[Slot, ...]:
-    outcomes = choices("war.outcome-", "truce", "you_yield", "we_yield")
-    outcome = Field("outcome", text("war.outcome"), "choice", choices=outcomes)
-    actions = [
-        Action("fight", text("war.action-fight"), rule=RULE),
-        Action("offer", text("war.action-offer"), (outcome, Field("terms", text("war.terms"), "long_text")), RULE),
-    ]
+    actions = [NO_TERMS, OFFER]
     if any(offer.side != side for offer in offers(state)):
         actions.append(Action("accept", text("war.action-accept"), rule=RULE))
     return (Slot(text("war.title-parley"), (*actions, GIVE_UP)),)

@@ -1,9 +1,10 @@
 """Engines, gates, walls and what is thrown from them."""
 
 from engine.board import Square
+from engine.contract.tactics import USES_TACTICS
 from engine.rounds.inputs import Order
 from engine.systems.d6.rolls import Shift, degrees
-from engine.systems.d6.war.attacks import attack_roll, land_hit
+from engine.systems.d6.war.attacks import attack_roll, land_hit, scorch
 from engine.systems.d6.war.battle_round import BattleRound, arrow_at
 from engine.systems.d6.war.marks import (
     GATE_ARMOUR,
@@ -16,7 +17,7 @@ from engine.systems.d6.war.marks import (
     ladders_at,
     sapped,
 )
-from engine.systems.d6.war.morale import catch_fire
+from engine.systems.d6.war.morale import catch_fire, hurt
 from engine.systems.d6.war.moves import relocate
 from engine.systems.d6.war.orders import (
     GATE,
@@ -31,7 +32,7 @@ from engine.systems.d6.war.orders import (
 from engine.systems.d6.war.rolls import unit_test
 from engine.systems.d6.war.troops import gear_rule
 from engine.systems.d6.war.units import Unit
-from engine.values import word
+from engine.values import flag, word
 from engine.words import text
 
 RAM_RANKS = 2
@@ -50,16 +51,31 @@ def bombard(battle: BattleRound, unit: Unit, order: Order) -> None:
                 _reload(battle, unit)
                 _strike_gate(battle, unit, gate, engine.against_gates, "war.siege-engines")
     elif target := battle.foe(unit, word(order.parameters, "target")) or battle.nearest_foe(unit):
-        for engine in engines_for(battle, unit, target.square):
-            if not target.on_field:
-                break
-            _reload(battle, unit)
-            roll = attack_roll(battle, unit, "warfare", target)
-            phrase, arrow = "engine-hits" if roll.success else "engine-misses", arrow_at(unit, target.square)
-            battle.tell("war.siege-engines", phrase, arrow, unit=unit, target=target, gear=engine.name)
-            if roll.success:
-                damage = engine.damage * degrees(roll)
-                land_hit(battle, unit, target, order, damage, missile=True, pierces=engine.pierces)
+        _fire_at(battle, unit, target, order)
+
+
+def _fire_at(battle: BattleRound, unit: Unit, target: Unit, order: Order) -> None:
+    """Roll for each engine. Where shots land together, what gets through the armour is dealt at the end, as one."""
+    option = battle.catalogues.crew_shots
+    together = option == "together" or (option == "usual" and USES_TACTICS.of(battle.ground))
+    landing: list[int] = []
+    for engine in engines_for(battle, unit, target.square):
+        if not target.on_field:
+            break
+        _reload(battle, unit)
+        roll = attack_roll(battle, unit, "warfare", target)
+        phrase, arrow = "engine-hits" if roll.success else "engine-misses", arrow_at(unit, target.square)
+        battle.tell("war.siege-engines", phrase, arrow, unit=unit, target=target, gear=engine.name)
+        if not roll.success:
+            continue
+        damage = engine.damage * degrees(roll)
+        if together and not (flag(order.parameters, "gear") and target.breakable):
+            landing.append(max(0, damage - (0 if engine.pierces else target.troops.armour)))
+        else:
+            land_hit(battle, unit, target, order, damage, missile=True, pierces=engine.pierces)
+    if landing:
+        hurt(battle, target, sum(landing), unit.side, one_state_at_most=True)
+        scorch(battle, target, order)
 
 
 def batter(battle: BattleRound, unit: Unit) -> None:
@@ -72,7 +88,7 @@ def batter(battle: BattleRound, unit: Unit) -> None:
             rank += RAM_RANKS
         _strike_gate(battle, unit, gate, rank, "war.order-batter")
     if not gate_beside(battle, unit):
-        battle.set_standing_order(unit, None)
+        battle.finish_order(unit)
 
 
 def work_gates(battle: BattleRound, unit: Unit, order: Order) -> None:
@@ -113,7 +129,7 @@ def scale(battle: BattleRound, unit: Unit, order: Order) -> None:
     for square in landings(battle, unit, wall):
         if square not in battle.squares:
             put_down_gear(battle, unit, wall)
-            battle.set_standing_order(unit, None)
+            battle.finish_order(unit)
             relocate(battle, unit, square, "war.order-scale", "scales")
             return
         battle.reveal(battle.squares[square])
@@ -137,7 +153,7 @@ def sap(battle: BattleRound, unit: Unit) -> None:
             phrase = "fort-falls"
         battle.tell("war.order-sap", phrase, unit=unit, bonus=left)
     if not battle.fort_to_sap(unit):
-        battle.set_standing_order(unit, None)
+        battle.finish_order(unit)
 
 
 def put_down_gear(battle: BattleRound, unit: Unit, wall: Square | None = None) -> None:
@@ -153,7 +169,7 @@ def put_down_gear(battle: BattleRound, unit: Unit, wall: Square | None = None) -
 
 
 def _climbs(battle: BattleRound, unit: Unit, wall: Square) -> bool:
-    """Roll the climb, and then for each guard who tries to repel it. Return whether the unit gets over."""
+    """Roll the climb, which a guard who is repelling ladders then stops. Return whether the unit gets over."""
     difficulty = WALL_DIFFICULTY.of(battle.ground)
     ladders = Shift(text("war.shift-ladders"), test=1 if has_ladders(battle, unit, wall) else 0)
     climb = unit_test(battle, unit, "athletics", ladders, difficulty=difficulty)
@@ -164,8 +180,10 @@ def _climbs(battle: BattleRound, unit: Unit, wall: Square) -> bool:
         on_watch = guard.order.action == "repel" and guard.id not in battle.repelled and not guard.stopped
         if guard.side != unit.side and on_watch:
             battle.reveal(guard)
-            with battle.table.turn_of(guard.id):
-                won = unit_test(battle, guard, "athletics", difficulty=climb.total + 1, against=unit).success
+            won = True
+            if battle.catalogues.repel_is_opposed:
+                with battle.table.turn_of(guard.id):
+                    won = bool(unit_test(battle, guard, "athletics", difficulty=climb.total + 1, against=unit).success)
             battle.tell("war.order-repel", "repels" if won else "repels-in-vain", unit=guard, target=unit)
             if won:
                 battle.repelled.add(guard.id)

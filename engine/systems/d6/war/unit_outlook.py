@@ -8,6 +8,7 @@ from engine.rounds.state import Piece, State
 from engine.systems.d6.war.battle import Battle
 from engine.systems.d6.war.battle_view import BattleView
 from engine.systems.d6.war.fog import seen_by_side
+from engine.systems.d6.war.ground import EDGES
 from engine.systems.d6.war.orders import GATE, KINDS, difficulty, obstacles, order_name
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import FORMATIONS, Unit
@@ -70,6 +71,10 @@ def order_in_words(state: State, order: Order) -> Text:
         return message("war.standing-at", order=name, target=target.name).as_text()
     if order.action in ("move", "run") and square:
         return message("war.standing-to", order=name, square=square).as_text()
+    if order.action == "attack" and not aim:
+        return text("war.first-order-attack")
+    if order.action == "retreat" and (edge := word(order.parameters, "edge")) in EDGES:
+        return message("war.standing-at", order=name, target=text(f"war.edge-{edge}")).as_text()
     if order.action == "formation" and (formation := word(order.parameters, "formation")) in FORMATIONS:
         return message("war.standing-at", order=name, target=text(f"war.formation-{formation}")).as_text()
     return name
