@@ -53,6 +53,12 @@ alarm_tasks: list[Callable[[Campaign], None]] = []
 on_pace_change: list[Callable[[Campaign, Pace, Pace], None]] = []
 
 
+# House rules
+
+# Each is given a campaign and the house rules wanted for it, and yields a rule's key and a reason to refuse them.
+house_rule_objections: list[Callable[[Campaign, Values], Iterable[tuple[str, str]]]] = []
+
+
 # The archive
 
 # By name: the files of a whole export, in the order in which they are imported.

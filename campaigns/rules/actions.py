@@ -11,6 +11,8 @@ from django.utils.translation import gettext as _
 from campaigns.core import live
 from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer
+from campaigns.extensions import house_rule_objections
+from campaigns.models import Campaign
 from engine import systems
 from engine.renames import FORMER_NAMES, as_meant
 from engine.values import Value, Values
@@ -68,6 +70,19 @@ def set_house_rules(viewer: Viewer, changes: Values) -> None:
     changes = {key: value for key, value in changes.items() if key != FORMER_NAMES}
     wanted = load_values(campaign.house_rules) | campaign.rules.with_consequences(changes)
     Refusal.check(campaign.rules.house_rule_problems(wanted))
+    _heed_objections(campaign, wanted)
     campaign.house_rules = dump({key: value for key, value in wanted.items() if value != standard.get(key)})
     campaign.save(update_fields=["house_rules"])
     live.announce(campaign)
+
+
+def _heed_objections(campaign: Campaign, wanted: Values) -> None:
+    """Refuse a change that would break something in play, such as removing a unit type that a house has."""
+    reasons: dict[str, list[str]] = {}
+    for objections in house_rule_objections:
+        for key, reason in objections(campaign, wanted):
+            reasons.setdefault(key, []).append(reason)
+    if reasons:
+        refusal = Refusal(" ".join(reason for listed in reasons.values() for reason in listed))
+        refusal.reasons = reasons
+        raise refusal

@@ -18,6 +18,7 @@ from combat.actions.changing import reloaded, store_state
 from combat.actions.roster import enlist, open_encounter
 from combat.display.words import side_name_mark
 from combat.models import Encounter
+from engine.contract.tactics import USES_TACTICS
 from engine.systems.d6 import war
 from engine.values import Values
 from warfare.access.battles import armies_of
@@ -145,7 +146,8 @@ def start_battle(viewer: Viewer, battle: Battle) -> Encounter:
             raise Refusal(" ".join(muster.problems))
         state = war.opening_state(muster.rules, current.field, *muster.forces)
         names: Values = {side_name_mark(force.side).key: force.name for force in muster.forces}
-        state = replace(state, marks=state.marks | names)
+        tactics: Values = {USES_TACTICS.key: True} if viewer.campaign.uses_tactics else {}
+        state = replace(state, marks=state.marks | names | tactics)
         current.encounter = encounter = open_encounter(
             viewer, current.scene, current.name, state, BATTLE, muster.gm_side
         )

@@ -78,6 +78,7 @@ class Share(Shape):
     glory = s.IntegerField()
     changes = s.ListField(child=s.CharField(), source="changes_in_words")
     fates = Fate(many=True)
+    overdrawn = s.ListField(child=s.CharField(), help_text="What it is left with tied up beyond what it has.")
 
 
 class Aftermath(Shape):
@@ -178,7 +179,7 @@ def aftermath(request: Request, encounter_id: str) -> Reply:
         "awaits_choice": pending.awaits_choice,
         "headlines": headlines_for(viewer, pending),
         "shares": [
-            fields_of(share, "house", "won", "glory", "fates")
+            fields_of(share, "house", "won", "glory", "fates", "overdrawn")
             | {"changes_in_words": [change[0] for change in share.changes]}
             for share in shares_for(viewer, pending)
         ],

@@ -17,9 +17,10 @@ from engine.dice import Roll
 from engine.systems.d6 import war
 from engine.values import word
 from engine.words import text
+from warfare.access.battles import rules_of
 from warfare.access.houses import keeps
 from warfare.aftermath import PendingAftermath
-from warfare.display.houses import signed, unit_icon
+from warfare.display.houses import resource_label, signed, unit_icon
 from warfare.models import House
 
 _SURVIVAL = text("war.survival-roll")
@@ -52,6 +53,8 @@ class ShareView:
     rolls: tuple[Roll, ...]
     fates: list[FateLine]
     forts_lost: list[str]
+    # What the house will have tied up beyond what it has, such as Power after promotions.
+    overdrawn: list[str]
 
     @property
     def chips(self) -> list[SafeString]:
@@ -78,11 +81,22 @@ def _share_view(pending: PendingAftermath, side: str) -> ShareView:
         house=pending.armies[side].house,
         won=side == aftermath.winner,
         glory=share.glory,
-        changes=signed(share.changes),
+        changes=signed(pending.houses[side].actual(share.changes)),
         rolls=share.rolls,
         fates=[_fate_line(fate) for fate in share.fates],
         forts_lost=[fort.name for fort in pending.houses[side].forts if fort.id in aftermath.forts_lost],
+        overdrawn=_overdrawn(pending, side),
     )
+
+
+def _overdrawn(pending: PendingAftermath, side: str) -> list[str]:
+    after = pending.settlement.after if pending.settlement else war.settle(pending.aftermath, pending.houses)
+    warning = _("The house is left with %(amount)s more %(resource)s tied up than it has, and can commit no more.")
+    return [
+        warning % {"amount": war.amount_in_words(-free), "resource": resource_label(key)}
+        for key, free in war.unspent(rules_of(pending.fight).catalogues, after[side]).items()
+        if free < 0
+    ]
 
 
 def headlines_for(viewer: Viewer, pending: PendingAftermath) -> list[str]:

@@ -10,9 +10,10 @@ from campaigns.core.access.scenes import can_read
 from campaigns.core.viewers import Viewer
 from characters.templatetags.characters import life_bar
 from characters.timeline import timeline
-from combat.access.encounters import onlooker_of, visible_results
+from combat.access.encounters import onlooker_of, reads_orders, visible_results
 from combat.display.roster import PieceView
 from combat.fight import Fight
+from engine.contract.tactics import USES_TACTICS
 from engine.rounds.inputs import SOMETHING_ELSE, Order
 from engine.rounds.state import Piece, State
 from engine.systems.d6 import war
@@ -24,6 +25,7 @@ from warfare.aftermath import PendingAftermath
 from warfare.display.aftermath import verdict
 from warfare.display.houses import unit_gear, unit_icon, unit_kind
 from warfare.display.maps import leaders_with, token_letters
+from warfare.display.plans import Planned, planned_for
 from warfare.models import Army, Battle, House
 
 PHASES = (war.DEPLOYMENT, war.PARLEY, war.VOLLEY, war.ORDERS, war.OVER)
@@ -44,18 +46,30 @@ class UnitRow:
 
 
 @dataclass(frozen=True)
+class LeaderRow:
+    """A leader, with the orders that the reader may read: those that were sealed, and those that the plan adds."""
+
+    view: PieceView
+    orders: list[str]
+    plan: Planned | None
+    planned: list[str]
+    # The plan speaks for this leader of the GM's, who has nothing to declare.
+    left_to_plan: bool
+
+
+@dataclass(frozen=True)
 class Host:
-    """A side as far as the reader can see it. Each leader comes with the orders that the reader may read."""
+    """A side as far as the reader can see it."""
 
     side: str
     house: House
     own: bool
-    leaders: list[tuple[PieceView, list[str]]]
+    leaders: list[LeaderRow]
     units: list[UnitRow]
 
     @property
     def leaderless(self) -> bool:
-        return not any(leader.active for leader, _orders in self.leaders)
+        return not any(leader.view.active for leader in self.leaders)
 
 
 def unit_row(rules: war.Battle, state: State, view: PieceView, *, own: bool) -> UnitRow:
@@ -99,21 +113,40 @@ def _orders_read(fight: Fight, state: State, leader: PieceView) -> list[str]:
     return [order_line(state, order) for order in fight.declarations[leader.id].orders if order.action]
 
 
+def _leader_row(viewer: Viewer, fight: Fight, state: State, view: PieceView) -> LeaderRow:
+    piece = fight.declarers.get(view.id)
+    plan = planned_for(fight, piece) if piece and reads_orders(viewer, fight, piece) else None
+    planned = [order_line(state, order) for order in plan.orders] if plan else []
+    shown = plan if plan and plan.is_set else None
+    return LeaderRow(view, _orders_read(fight, state, view), shown, planned, _is_left_to_plan(viewer, fight, view))
+
+
+def _is_left_to_plan(viewer: Viewer, fight: Fight, view: PieceView) -> bool:
+    """Say whether this is a leader of the GM's who need not declare. Terms on the table do call for an answer."""
+    unplayed = viewer.is_gm and view.declared is False and view.id not in fight.live_players
+    return unplayed and USES_TACTICS.of(fight.stored) and fight.stored.phase != war.PARLEY
+
+
 def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dict[str, object]:
     battle = fight.encounter.battle
     rules, state, onlooker = rules_of(fight), battle_as_seen(viewer, fight), onlooker_of(viewer, fight)
     armies, own = armies_of(battle), sides_seen_by(onlooker)
     units = {piece.id for piece in state.pieces if piece.commander}
-    hosts = [
-        Host(
-            side,
-            army.house,
-            side in own,
-            [(v, _orders_read(fight, state, v)) for v in pieces if v.side == side and v.id not in units],
-            [unit_row(rules, state, v, own=side in own) for v in pieces if v.side == side and v.id in units],
-        )
-        for side, army in armies.items()
-    ]
+
+    def hosts() -> list[Host]:
+        return [
+            Host(
+                side,
+                army.house,
+                side in own,
+                [_leader_row(viewer, fight, state, v) for v in pieces if v.side == side and v.id not in units],
+                [unit_row(rules, state, v, own=side in own) for v in pieces if v.side == side and v.id in units],
+            )
+            for side, army in armies.items()
+        ]
+
+    missing = (view for view in pieces if view.declared is False and not _is_left_to_plan(viewer, fight, view))
+    awaited = [view for view in missing if not (USES_TACTICS.of(state) and (view.late or view.away))]
 
     def dispatches() -> list[str]:
         latest = visible_results(viewer, fight.encounter).filter(retracted=False).last()
@@ -125,7 +158,10 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
 
     return {
         "battle": battle,
-        "hosts": hosts,
+        "versus": [
+            (army.house, next((view.speaker.name for view in pieces if view.side == side and view.id not in units), ""))
+            for side, army in armies.items()
+        ],
         "phase": state.phase,
         "steps": steps(fight),
         "stake": stake_of(battle, armies),
@@ -133,11 +169,17 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
         "gates": _gates(rules, state),
         "offers": offers_in_words(rules, state),
         "tent": battle.parley if battle.parley and can_read(viewer, battle.parley) else None,
-        "calls": [(v, call_to_act(state, fight.declarers[v.id])) for v in pieces if _is_theirs_to_give(viewer, v)],
-        # The GM's own leaders count too, so that locking the round without their orders asks first.
-        "waiting_for": [view.speaker.name for view in pieces if view.declared is False],
+        "calls": [
+            (view, call_to_act(state, fight.declarers[view.id]), _is_left_to_plan(viewer, fight, view))
+            for view in pieces
+            if _is_theirs_to_give(viewer, view)
+        ],
+        "uses_tactics": USES_TACTICS.of(state),
+        # The GM's own leaders count too, unless a plan speaks for them, so that locking without their orders asks first.
+        "waiting_for": [view.speaker.name for view in awaited],
         "stalled": viewer.is_gm and fight.encounter.running and war.is_stalled(fight.stored),
-        # Left for the template to call, since the panel has no use for it.
+        # Left for the template to call, since the panel has no use for them.
+        "hosts": hosts,
         "dispatches": dispatches,
     }
 
@@ -152,7 +194,10 @@ def steps(fight: Fight) -> list[tuple[str, bool]]:
     """The phases by name, each with whether the battle is in it."""
     language, now = get_language(), fight.stored.phase
     fighting = fight.title.say(language) if now == war.ORDERS else _("Battle")
-    return [(fighting if p == war.ORDERS else text(f"war.title-{p}").say(language), p == now) for p in PHASES]
+    # With tactics, the volley is aimed at deployment, and a parley is a step only when there is one.
+    skipped = {war.PARLEY, war.VOLLEY} - {now} if USES_TACTICS.of(fight.stored) else set()
+    phases = (phase for phase in PHASES if phase not in skipped)
+    return [(fighting if p == war.ORDERS else text(f"war.title-{p}").say(language), p == now) for p in phases]
 
 
 def offers_in_words(rules: war.Battle, state: State) -> list[str]:
@@ -171,8 +216,7 @@ def _is_theirs_to_give(viewer: Viewer, view: PieceView) -> bool:
 
 
 def _gates(rules: war.Battle, state: State) -> list[tuple[str, int, int]]:
-    """List the gates that have been struck and still stand, each with its square, its Health and its full Health."""
+    """List the gates that have been struck, each with its square, its Health and its full Health."""
     ground = war.Ground(rules.catalogues, state)
     whole = GATE_HEALTH.of(ground)
-    gates = (square for square, feature in ground.features.items() if feature.passage == "gate")
-    return [(str(square), health, whole) for square in gates if (health := ground.gate_health(square)) < whole]
+    return [(str(at), health, whole) for at in ground.features if (health := ground.gate_health(at)) < whole]

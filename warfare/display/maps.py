@@ -68,7 +68,7 @@ def draw_battle(sight: Sight) -> Drawing:
     state = battle_as_seen(sight.viewer, fight, sight.state)
     if sight.planning and state.phase == war.DEPLOYMENT:
         for leader in fight.declarers.values():
-            if leader.id in fight.declarations and reads_orders(sight.viewer, fight, leader):
+            if fight.has_declared(leader.id) and reads_orders(sight.viewer, fight, leader):
                 state = war.as_deployed(rules, state, leader.side, fight.declarations[leader.id].orders)
     drawing = draw_state(rules, state, sight.onlooker, banners_of(fight))
     return replace(drawing, arrows=_last_rounds_arrows(sight)) if sight.planning else drawing
@@ -77,7 +77,7 @@ def draw_battle(sight: Sight) -> Drawing:
 def _last_rounds_arrows(sight: Sight) -> list[Arrow]:
     """Return the last round's arrows, until the reader's new orders take their place."""
     viewer, fight = sight.viewer, sight.fight
-    declared = (leader for leader in fight.declarers.values() if leader.id in fight.declarations)
+    declared = (leader for leader in fight.declarers.values() if fight.has_declared(leader.id))
     if fight.stored.phase != war.ORDERS or any(reads_orders(viewer, fight, leader) for leader in declared):
         return []
     latest = visible_results(viewer, fight.encounter).filter(retracted=False).defer("stored_state").last()

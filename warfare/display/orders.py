@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from campaigns.core.described.forms import controls
 from campaigns.core.viewers import Viewer
 from combat.board import Drawing, Token, draw
 from combat.display.roster import pieces_for
@@ -19,6 +20,7 @@ from engine.words import text
 from warfare.display.battles import order_line, unit_row
 from warfare.display.houses import figures_in_battle
 from warfare.display.maps import banners_of, draw_state
+from warfare.display.plans import planned_for
 from warfare.forms.orders import OrderSheet
 
 # These are given by tapping a square, or have buttons of their own.
@@ -54,6 +56,7 @@ def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequen
     if sheet.state.phase == war.VOLLEY:
         rows = [row for row in rows if row.view.id in _crews(sheet)]
     lines, idle = _lines(sheet, errors), sheet.state.phase == war.VOLLEY and not rows
+    opening = [line for line in lines if sheet.deploying and line.form.slot.optional]
     return {
         "board": draw(_drawing(sheet, own, chosen), f"table-{sheet.leader.id}"),
         "army": [(row, row.view.id in ordered) for row in rows],
@@ -63,10 +66,28 @@ def table_context(viewer: Viewer, sheet: OrderSheet, errors: Mapping[str, Sequen
         "hint_is_refusal": bool(sheet.notice) and not idle,
         "idle": idle,
         "may_give_up": sheet.may_give_up,
-        "lines": lines,
+        "lines": [line for line in lines if line not in opening],
+        "opening_lines": opening,
         "given": sum(bool(order.action) for order in sheet.orders),
         "allowed": len(sheet.slots),
         **_choices(sheet),
+        **_plan(sheet, errors),
+    }
+
+
+def _plan(sheet: OrderSheet, errors: Mapping[str, Sequence[str]]) -> dict[str, object]:
+    """The battle plan's controls, and what it would add to the draft. A refused order counts as not given."""
+    refused = {key.partition(".")[0] for key in errors}
+    draft = tuple(NO_ORDER if str(index) in refused else order for index, order in enumerate(sheet.orders))
+    planned = planned_for(sheet.fight, sheet.leader, draft, {} if "plan" in refused else sheet.plan)
+    if not (sheet.plan_fields or planned.is_set):
+        return {}
+    own_errors = {key.removeprefix("plan."): reasons for key, reasons in errors.items()}
+    return {
+        "planned": planned,
+        "planned_lines": [order_line(sheet.state, order) for order in planned.orders],
+        "plan_controls": controls(sheet.plan_fields, sheet.plan, own_errors, "plan."),
+        "commands_army": sheet.commands_army,
     }
 
 

@@ -5,15 +5,20 @@ from functools import cached_property
 from typing import Any
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
+from campaigns.core.described.forms import read_values
 from combat.fight import Fight
 from combat.forms import read_orders
+from combat.plans import fields_of_plan
 from engine.board import Square
-from engine.fields import with_defaults
+from engine.fields import Field, Problem, with_defaults
 from engine.rounds.declaring import declaration_problems
-from engine.rounds.inputs import NO_ORDER, Declaration, Order, find_action
+from engine.rounds.inputs import NO_ORDER, Declaration, Order, find_action, with_usual_parameters
 from engine.rounds.state import Piece
 from engine.systems.d6 import war
+from engine.values import Values
+from engine.words import text
 from warfare.access.battles import rules_of
 from web.refusals import reasons_by_field
 
@@ -30,13 +35,33 @@ class OrderSheet:
         self.written: int | None = None
         self.state = war.seen_by_side(self.rules.catalogues, fight.state, leader.side)
         self.slots = fight.offer(leader)
-        written = fight.orders_of(leader) if data is None else read_orders(self.slots, data)
+        written = self._sealed() if data is None else read_orders(self.slots, data)
+        self.plan: Values = read_values(self.plan_fields, data or {}, "plan.")
         self.orders: Declaration = (*written, *[NO_ORDER] * len(self.slots))[: len(self.slots)]
         self.units = [p for p in self.state.pieces if p.commander and p.side == leader.side and self.rules.is_active(p)]
         data = data or {}
         chosen = data.get("select") or data.get("selected")
         self.selected = next((unit for unit in self.units if unit.id == chosen), None)
         self._apply_edit(data)
+
+    def _sealed(self) -> Declaration:
+        """Return what the form starts with. What the plan would add to a list of orders is not written into it."""
+        if self.state.phase != war.ORDERS:
+            return self.fight.orders_of(self.leader)
+        return with_usual_parameters(self.slots, self.fight.inputs.declarations.get(self.leader.id, ()))
+
+    @property
+    def commands_army(self) -> bool:
+        return war.commander_of(self.state, self.leader.side) == self.state.piece(self.leader.id)
+
+    @cached_property
+    def plan_fields(self) -> tuple[Field, ...]:
+        """The battle plan, which is the commander's to choose, and whether to be called back after one round."""
+        wanted = {"tactic"} if self.commands_army and self.state.phase != war.PARLEY else set()
+        if self.state.phase == war.ORDERS and self.fight.campaign.tempo > 1:
+            wanted.add("call_back_now")
+        fields = (field for field in fields_of_plan(self.fight, self.leader) if field.key in wanted)
+        return tuple(replace(f, label=text("war.plan"), rule="war.plans") if f.key == "tactic" else f for f in fields)
 
     def _apply_edit(self, data: Mapping[str, Any]) -> None:
         """Change the draft as the tap or button that sent it asks."""
@@ -72,16 +97,31 @@ class OrderSheet:
     def _tap(self, unit: Piece, square: Square) -> None:
         """Act on a tapped square: place the unit there in deployment, and otherwise order it towards it."""
         if not self.deploying:
-            self._write(unit, war.order_toward(self.rules, self.fight.state, unit.id, square, self.orders))
+            self._write_if_possible(unit, war.order_toward(self.rules, self.fight.state, unit.id, square, self.orders))
             return
         index = self.units.index(unit)
         # Trying to hide costs nothing, so a unit that is put in cover tries.
         hide = war.gives_cover(self.rules, self.state, square)
-        moved = self._with(index, Order("place", {"square": str(square), "hide": hide}))
-        problems = declaration_problems(self.rules, self.fight.state, self.leader, moved)
-        self.notice = " ".join(reasons_by_field(problems).get(f"{index}.square", ()))
+        moved = self._with(index, Order("place", self.orders[index].parameters | {"square": str(square), "hide": hide}))
+        self.notice = " ".join(reasons_by_field(self._problems(moved)).get(f"{index}.square", ()))
         if not self.notice:
             self.orders, self.written = moved, index
+
+    def _write_if_possible(self, unit: Piece, order: Order) -> None:
+        """Write an order that a tap stands for. If it would be refused, say why, and leave the draft as it was."""
+        before = self.orders
+        self._write(unit, order)
+        if self.written is None:
+            return
+        # Checked among the orders that are well formed, since a half-written one hides every other problem.
+        malformed = {found.field.partition(".")[0] for found in self._problems(before)}
+        others = (NO_ORDER if str(i) in malformed and i != self.written else o for i, o in enumerate(self.orders))
+        reasons = reasons_by_field(self._problems(tuple(others)))
+        if own := [reason for key in reasons if key.startswith(f"{self.written}.") for reason in reasons[key]]:
+            self.orders, self.written, self.notice = before, None, " ".join(own)
+
+    def _problems(self, orders: Declaration) -> list[Problem]:
+        return declaration_problems(self.rules, self.fight.state, self.leader, orders)
 
     def _write(self, unit: Piece, order: Order) -> None:
         """Write an order over the one that it supersedes, or else in the first empty slot that can take it."""

@@ -24,7 +24,7 @@ from web.pages import posted
 
 def give_orders(request: HttpRequest, viewer: Viewer, fight: Fight, leader: Piece) -> HttpResponse:
     sheet = OrderSheet(fight, leader, posted(request))
-    flow = DeclarationFlow(request, viewer, fight, leader, sheet.orders)
+    flow = DeclarationFlow(request, viewer, fight, leader, sheet.orders, plan=sheet.plan)
     if flow.submit():
         messages.success(request, _("%(name)s's orders are sealed.") % {"name": leader.name})
         return redirect(fight.encounter)

@@ -35,7 +35,7 @@ Afterwards
 
 from engine.systems.d6.war.aftermath import Aftermath, Fate, Share, Stakes, settle, work_out_aftermath
 from engine.systems.d6.war.battle import Battle, is_stalled
-from engine.systems.d6.war.battle_plans import PLANS
+from engine.systems.d6.war.battle_plans import PLANS, commander_of
 from engine.systems.d6.war.battle_view import DEPLOYMENT, ORDERS, OVER, PARLEY, VOLLEY
 from engine.systems.d6.war.battlefields import (
     SMALLEST_READY_FIELD,
@@ -57,7 +57,7 @@ from engine.systems.d6.war.drafting import (
 )
 from engine.systems.d6.war.fog import seen_by_side
 from engine.systems.d6.war.ground import EDGES, Area, Ground
-from engine.systems.d6.war.house_rules import Catalogues, house_rule_groups, house_rule_refusals
+from engine.systems.d6.war.house_rules import Catalogues, dropped_entries, entries_of_unit, house_rule_groups, house_rule_refusals
 from engine.systems.d6.war.houses import (
     RESOURCES,
     Deal,
@@ -131,8 +131,11 @@ __all__ = [
     "as_deployed",
     "battlefield_problems",
     "calculations",
+    "commander_of",
     "difficulties",
     "disband",
+    "dropped_entries",
+    "entries_of_unit",
     "gives_cover",
     "house_rule_groups",
     "house_rule_refusals",

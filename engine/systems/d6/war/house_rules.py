@@ -27,6 +27,8 @@ ABILITIES = (
 )
 # Whether a crew's shots land together. They usually do in a battle that uses tactics, and in no other.
 CREW_SHOTS = ("usual", "together", "one_by_one")
+# The house rule behind each of the catalogues.
+_TABLES = {"unit_types": "unit_types", "terrain": "terrain", "forts": "forts", "gear": "siege_gear"}
 _CATALOGUES = Path(__file__).with_name("catalogues.toml")
 
 
@@ -119,10 +121,26 @@ class Catalogues(Struct, frozen=True):
     @classmethod
     def read(cls, house_rules: Readable) -> "Catalogues":
         values = with_defaults(fields_of(house_rule_groups()), house_rules)
-        tables = {"unit_types": "unit_types", "terrain": "terrain", "forts": "forts", "gear": "siege_gear"}
-        keyed = {name: {row["key"]: row for row in rows(values, table)} for name, table in tables.items()}
+        keyed = {name: {row["key"]: row for row in rows(values, table)} for name, table in _TABLES.items()}
         options = {"crew_shots": word(values, "crew_shots"), "repel_is_opposed": flag(values, "repel_is_opposed")}
         return msgspec.convert({**keyed, **options}, cls)
+
+
+def dropped_entries(before: Catalogues, after: Catalogues) -> dict[tuple[str, str], Text]:
+    """Return the names of the entries that a change would remove, by their house rule and key."""
+    return {
+        (table, key): entry.name
+        for name, table in _TABLES.items()
+        for key, entry in getattr(before, name).items()
+        if key not in getattr(after, name)
+    }
+
+
+def entries_of_unit(sheet: Readable) -> set[tuple[str, str]]:
+    """Return the types and gear that a unit's sheet names, each as its house rule and key."""
+    types = {("unit_types", word(sheet, key)) for key in ("type", "second_type")}
+    gear = (key for key, count in sheet.items() if key.startswith("gear_") and count)
+    return types | {("siege_gear", key.removeprefix("gear_")) for key in gear}
 
 
 def _number(key: str, least: int, most: int) -> Field:

@@ -60,6 +60,11 @@ class House(Struct, frozen=True):
         """Return the house with these changes to its resources, none of which falls below 0."""
         return replace(self, resources={key: max(0, self.amount(key) + changes.get(key, 0)) for key in RESOURCES})
 
+    def actual(self, changes: Mapping[str, float]) -> Amounts:
+        """Return what these changes come to, since a house cannot lose more than it has."""
+        capped = {key: max(amount, -self.amount(key)) for key, amount in changes.items()}
+        return {key: amount for key, amount in capped.items() if amount}
+
 
 class Deal(Struct, frozen=True):
     """The house after a purchase and what it `paid` (for a ledger); with `problems`, the house as it was."""
