@@ -1,7 +1,9 @@
 """Two small houses, and shortcuts for taking them through a battle."""
 
+from msgspec.structs import replace
+
 from campaigns.scenes.actions.scenes import create_scene
-from combat.actions.changing import reloaded
+from combat.actions.changing import reloaded, store_state
 from combat.actions.committing import commit_round
 from combat.actions.declaring import declare
 from combat.actions.previewing import lock_round
@@ -66,6 +68,11 @@ class War:
             fight = self.fight
             result = commit_round(self.game.gm, self.encounter, fight.digest, end=fight.resolution.state.decided)
         return result
+
+    def mark(self, key, value):
+        """Set one of the battle's own marks."""
+        fight = self.fight
+        store_state(fight, replace(fight.stored, marks=fight.stored.marks | {key: value}))
 
     def sheet(self, side):
         self.houses[side].refresh_from_db()

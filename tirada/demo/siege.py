@@ -6,11 +6,12 @@ from campaigns.models import Persona
 from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded
 from combat.actions.committing import commit_round
-from combat.actions.declaring import declare
+from combat.actions.declaring import declare, set_plan
 from combat.actions.previewing import lock_round
 from combat.display.narration import narration
 from combat.models import Encounter
 from engine.board import Square
+from engine.contract.tactics import PLAIN
 from engine.rounds.declaring import declaration_problems
 from engine.rounds.inputs import Order
 from engine.systems.d6 import war
@@ -105,8 +106,8 @@ class Siege:
             aim["target"] = target if target == war.GATE else self.game.piece(self.encounter, target)
         return Order(action, {"unit": self.game.piece(self.encounter, unit), **aim, **parameters})
 
-    def send(self, leader: Persona, *orders: Order, story: str = "") -> None:
-        """Declare a leader's orders.
+    def send(self, leader: Persona, *orders: Order, story: str = "", plan: str = "") -> None:
+        """Declare a leader's orders, and perhaps a battle plan.
 
         The dice differ in every demo, so an order that they have made impossible is left out.
         """
@@ -119,7 +120,14 @@ class Siege:
             for order in orders:
                 if not declaration_problems(fight.rules, fight.state, piece, (*kept, order)):
                     kept = (*kept, order)
-        declare(self.game.viewer(leader.player), self.encounter, piece.id, kept, story)
+        sent: Values = {"tactic": plan} if plan else {}
+        declare(self.game.viewer(leader.player), self.encounter, piece.id, kept, story, plan=sent)
+
+    def plan(self, commander: Persona, plan: str) -> None:
+        """Change a commander's battle plan, if they are still in the battle."""
+        piece_id = self.game.piece(self.encounter, commander.name)
+        if piece_id in reloaded(self.encounter).declarers:
+            set_plan(self.game.viewer(commander.player), self.encounter, piece_id, {"tactic": plan})
 
     def resolve(self, opening: str, *, report: bool = True) -> None:
         """Commit the round, with `opening` before its report."""
@@ -162,11 +170,21 @@ def _deploy(siege: Siege, maud: Persona, osric: Persona) -> None:
     def rides(*units: str) -> list[Order]:
         return [siege.order("ride", unit) for unit in units]
 
-    siege.send(maud, *places("16,18", "11,12", "8,15", "12,15", "18,16", "3,15?"), *rides("Miller", "Orchard"))
-    siege.send(osric, *places("11,7", "13,7", "11,5", "5,6", "19,7?"), *rides("Rook's"))
+    terms = "Four hundred sacks returned, the toll back at one in twenty, and the garrison walks out with its boots on."
+    # Both give every order themselves at first, so that the rounds go as the story tells them.
+    siege.send(
+        maud,
+        *places("16,18", "11,12", "8,15", "12,15", "18,16", "3,15?"),
+        *rides("Miller", "Orchard"),
+        Order("offer", {"outcome": "you_yield", "terms": terms}),
+        Order("aim", {"at": war.GATE}),
+        plan=PLAIN,
+    )
+    siege.send(osric, *places("11,7", "13,7", "11,5", "5,6", "19,7?"), *rides("Rook's"), plan=PLAIN)
     siege.resolve(
         "The mist burns off a little after nine, and each side sees what the other has been doing in it. The ram is "
-        "already on the bridge, roofed in wet hides, with OLD PATIENCE chalked along its beam.",
+        "already on the bridge, roofed in wet hides, with OLD PATIENCE chalked along its beam.\n\nA herald reads "
+        "Lady Averil's terms to the gatehouse, twice, because of the wind.",
         report=False,
     )
 
@@ -184,24 +202,22 @@ def _parley(siege: Siege, maud: Persona, osric: Persona) -> None:
             "She breaks it, smells it, and puts it down.\n\n— Your baker is stealing from you; there is chalk in this. "
             "Open the gate, Osric, and I will tell you how to catch him.",
         )
-    terms = "Four hundred sacks returned, the toll back at one in twenty, and the garrison walks out with its boots on."
-    siege.send(maud, Order("offer", {"outcome": "you_yield", "terms": terms}))
-    siege.resolve("A herald reads Lady Averil's terms to the gatehouse, twice, because of the wind.")
+        siege.game.say(
+            tent,
+            osric,
+            "The answer comes down on a string. It is a bill, for six hundred persons and forty horses, standing.",
+        )
     siege.send(osric, Order("fight"))
-    siege.resolve(
-        "The answer comes down on a string. It is a bill, for six hundred persons and forty horses, standing."
-    )
-
-
-def _assault(siege: Siege, maud: Persona, tam: Persona, osric: Persona) -> None:
-    order = siege.order
     siege.send(
         maud,
-        order("bombard", "Miller", war.GATE),
+        Order("fight"),
         story="She reads the bill through, and corrects the addition.\n\n— Send him something on account.",
     )
     siege.resolve("What the catapult throws is half a millstone. Every rook on the keep goes up at once.")
 
+
+def _assault(siege: Siege, maud: Persona, tam: Persona, osric: Persona) -> None:
+    order = siege.order
     siege.send(
         maud,
         order("move", "Old Patience", square="11,9"),
@@ -225,6 +241,8 @@ def _assault(siege: Siege, maud: Persona, tam: Persona, osric: Persona) -> None:
     siege.send(osric, order("brace", "Salt Company"), order("defend", "Gate Watch"))
     siege.resolve("Smoke begins to rise from behind the gatehouse, thick and yellow. It smells like a kitchen.")
 
+    siege.plan(maud, "storm")
+    siege.plan(osric, "hold")
     story = "He knows that smell, and he knows who is the only person in Rookhold trusted with the big cauldron."
     story += "\n\n— Up. *Now*, before it boils."
     siege.send(tam, order("scale", "Orchard", square="9,8"), story=story)

@@ -45,7 +45,9 @@ def planned_for(fight: Fight, leader: Piece, draft: Declaration | None = None, p
     if draft is not None:
         plans = inputs.plans | {leader.id: inputs.plans.get(leader.id, {}) | (plan or {})}
         inputs = replace(inputs, declarations=inputs.declarations | {leader.id: draft}, plans=plans)
-    chosen = fight.chosen if draft is None else choose_orders(fight.rules, fight.state, _own_side(fight, leader, inputs))
+    chosen = (
+        fight.chosen if draft is None else choose_orders(fight.rules, fight.state, _own_side(fight, leader, inputs))
+    )
     commander = war.commander_of(fight.state, leader.side) or leader
     own = inputs.declarations.get(leader.id, ())
     orders = chosen[leader.id].orders if fight.state.phase == war.ORDERS else ()

@@ -18,12 +18,14 @@ from warfare.access.houses import open_own_house, war_rules
 from warfare.actions import houses as actions
 from warfare.display.houses import costs, resource_label
 from warfare.forms.houses import UnitNameForm
+from web.once import acts_once
 from web.pages import confirm_page, page, posted
 from web.refusals import Refusal, reasons_by_field
 
 NO_BREAK_SPACE = "\u00a0"
 
 
+@acts_once
 def unit(request: HttpRequest, house_id: str, unit_id: str = "") -> HttpResponse:
     """Raise or edit a unit. An htmx request only redraws its cost and figures, and saves nothing."""
     viewer, house = open_own_house(request, house_id)

@@ -57,7 +57,13 @@ from engine.systems.d6.war.drafting import (
 )
 from engine.systems.d6.war.fog import seen_by_side
 from engine.systems.d6.war.ground import EDGES, Area, Ground
-from engine.systems.d6.war.house_rules import Catalogues, dropped_entries, entries_of_unit, house_rule_groups, house_rule_refusals
+from engine.systems.d6.war.house_rules import (
+    Catalogues,
+    dropped_entries,
+    entries_of_unit,
+    house_rule_groups,
+    house_rule_refusals,
+)
 from engine.systems.d6.war.houses import (
     RESOURCES,
     Deal,
