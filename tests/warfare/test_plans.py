@@ -46,7 +46,7 @@ def test_the_plain_form_deploys_offers_terms_aims_and_sets_the_plan_at_once(cast
 def test_the_orders_page_shows_what_the_plan_will_order_without_writing_it_in(cast, siege):
     siege.resolve()
     fight = siege.fight
-    assert set(OrderSheet(fight, fight.declarers[siege.general("attacker")], None).orders) == {NO_ORDER}
+    assert not any(order.action for order in OrderSheet(fight, fight.declarers[siege.general("attacker")], None).orders)
     assert "Red foot · Run to" in cast.page("ana", orders_page(siege))
     redrawn = cast.client("ana").post(orders_page(siege), {"intent": "redraw", "plan.tactic": "withdraw"}).text
     assert "Red foot · Retreat" in redrawn and "Red foot · Run to" not in redrawn
@@ -72,7 +72,7 @@ def test_a_tap_with_a_reloading_crew_says_so_and_writes_nothing(siege):
     fight = siege.fight
     tap = {"select": siege.id("Red crew"), "tap": str(fight.state.piece(siege.id("Blue foot")).square)}
     sheet = OrderSheet(fight, fight.declarers[siege.general("attacker")], tap)
-    assert sheet.notice == "Red crew is reloading this round." and set(sheet.orders) == {NO_ORDER}
+    assert sheet.notice == "Red crew is reloading this round." and not any(order.action for order in sheet.orders)
 
 
 def test_the_scene_s_panel_shows_what_is_left_of_a_gate(cast, siege):

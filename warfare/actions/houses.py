@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from accounts.models import random_id
 from campaigns.core import live
 from campaigns.core.locking import lock
+from campaigns.core.open_text import refuse_secrets
 from campaigns.core.viewers import Viewer
 from combat.display.words import in_both_languages
 from engine.dice import SecureDice
@@ -60,6 +61,7 @@ def describe_house(viewer: Viewer, house: House, **details: Unpack[HouseDetails]
         viewer.require_gm()
     with _changing(viewer, house) as current:
         _check_holder(viewer, details)
+        refuse_secrets(**details)
         House.objects.filter(id=current.id).update(**details)
         live.announce(viewer.campaign)
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from campaigns.core.locking import lock
+from campaigns.core.open_text import refuse_secrets
 from campaigns.core.viewers import Viewer
 from campaigns.models import Scene
 from campaigns.scenes.actions.scenes import create_scene
@@ -126,6 +127,7 @@ def reset_field(viewer: Viewer, battle: Battle, ground: Ground) -> None:
 
 
 def set_stakes(viewer: Viewer, battle: Battle, name: str, domain: str) -> None:
+    refuse_secrets(name=name)
     with _planning(viewer, battle) as current:
         held = (each.id for army in armies_of(current).values() for each in army.house.sheet.domains)
         if domain not in ("", *held):

@@ -175,7 +175,7 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
             if _is_theirs_to_give(viewer, view)
         ],
         "uses_tactics": USES_TACTICS.of(state),
-        # The GM's own leaders count too, unless a plan speaks for them, so that locking without their orders asks first.
+        # The GM's own leaders count too, unless a plan speaks for them, so that locking without them asks first.
         "waiting_for": [view.speaker.name for view in awaited],
         "stalled": viewer.is_gm and fight.encounter.running and war.is_stalled(fight.stored),
         # Left for the template to call, since the panel has no use for them.
