@@ -201,7 +201,7 @@ def test_a_battle_that_was_called_off_can_be_resumed_until_it_is_settled(cast, w
 
 
 def test_a_house_is_not_said_to_lose_more_than_it_has(cast, won):
-    houses.adjust_house(cast.gm, won.houses["defender"], {"wealth": 3})
+    houses.adjust_house(cast.gm, won.houses["defender"], {"wealth": 3 - won.sheet("defender").amount("wealth")})
     settling.amend_aftermath(cast.gm, won.encounter, Amendments(resources={"defender": {"wealth": -6}}))
     page = cast.page("gm", reverse("aftermath", args=[won.encounter.id]))
     assert "−3 Wealth" in page and "−6 Wealth" not in page
@@ -209,7 +209,7 @@ def test_a_house_is_not_said_to_lose_more_than_it_has(cast, won):
 
 def test_promotions_that_overdraw_power_are_told(cast, won):
     # Its two veteran units tie up 16, and each step up takes 2 more.
-    houses.adjust_house(cast.gm, won.houses["attacker"], {"power": 16})
+    houses.adjust_house(cast.gm, won.houses["attacker"], {"power": 16 - won.sheet("attacker").amount("power")})
     url, units = reverse("aftermath", args=[won.encounter.id]), (won.id("Red foot"), won.id("Red scouts"))
     settling.amend_aftermath(cast.gm, won.encounter, Amendments(fates=dict.fromkeys(units, "veteran")))
     assert "tied up than it has" not in cast.page("gm", url)

@@ -48,5 +48,6 @@ def foot_of_the_wall(view: BattleView, unit: Unit, action: str, claimed: Collect
             else:
                 outside = unit.square.steps_to(near) < unit.square.steps_to(behind) and ground.admits(behind, "foot")
             if outside and (action == "batter" or behind not in view.squares):
-                rated.append((unit.square.steps_to(near) + (_DETOUR if guarded else 0), near))
-    return min(rated)[1] if rated else None
+                aside = abs(near.x - unit.square.x) + abs(near.y - unit.square.y)
+                rated.append((unit.square.steps_to(near) + (_DETOUR if guarded else 0), aside, near))
+    return min(rated)[-1] if rated else None
