@@ -1,6 +1,6 @@
 """Forms for declaring, for setting a fight up, and for the GM's overrides and rulings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,14 +13,17 @@ from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
 from campaigns.posts.forms import modifier_field
 from characters.access.sheets import sheets_in_play
-from combat.actions.roster import MAX_COPIES, Entry
 from combat.display.words import side_name, sides
+from combat.entries import MAX_COPIES, Entry, nerve_fields
 from combat.fight import Fight
 from combat.models import Combatant
-from engine.fields import with_defaults
+from engine.contract.tactics import PROTECT
+from engine.fields import Field, with_defaults
 from engine.rounds.events import EventRoll
 from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Override, Ruling, Slot, find_action
+from engine.rounds.morale import rank_field
 from engine.rounds.state import Piece
+from engine.values import Values
 from engine.words import text
 
 MAX_DICE_OVERRIDDEN = 60
@@ -36,6 +39,11 @@ class SlotForm:
     controls: list[described.Control]
     errors: Sequence[str]
     folded: Sequence[described.Control] = ()
+
+    @property
+    def shape(self) -> str:
+        """What the slot is drawn for. While that stays the same, a redrawn form keeps the slot's inputs."""
+        return f"{self.action.key}-{len(self.controls) + len(self.folded)}" if self.action else ""
 
     @property
     def unfolded(self) -> bool:
@@ -65,9 +73,16 @@ def read_orders(slots: Sequence[Slot], data: Mapping[str, Any], suggested: Decla
 
 
 def draw_orders(
-    slots: Sequence[Slot], orders: Declaration, errors: Mapping[str, Sequence[str]], fine_print: Sequence[str] = ()
+    slots: Sequence[Slot],
+    orders: Declaration,
+    errors: Mapping[str, Sequence[str]],
+    fine_print: Sequence[str] = (),
+    left_out: Collection[str] = (),
 ) -> list[SlotForm]:
-    """Build a form for each slot, filled in from `orders`. Fields named in `fine_print` are folded away."""
+    """Build a form for each slot, filled in from `orders`.
+
+    Fields whose keys are in `fine_print` are folded away, and those whose names are in `left_out` are not drawn.
+    """
     drawn = []
     for index, slot in enumerate(slots):
         order, prefix = orders[index] if index < len(orders) else NO_ORDER, f"{index}."
@@ -77,11 +92,42 @@ def draw_orders(
         slot_errors = [
             reason for key, reasons in own.items() if all(f.key != key for f in fields) for reason in reasons
         ]
-        controls = described.controls(fields, order.parameters, own, prefix)
+        asked = (field for field in fields if prefix + field.key not in left_out)
+        controls = described.controls(asked, order.parameters, own, prefix)
         shown = [control for control in controls if control.field.key not in fine_print]
         folded = [control for key in fine_print for control in controls if control.field.key == key]
         drawn.append(SlotForm(prefix, slot, action, shown, slot_errors, folded))
     return drawn
+
+
+@dataclass(frozen=True)
+class PlanForm:
+    """A plan, ready to draw. `tactic` is the chosen one in words."""
+
+    tactic: str
+    lists: list[described.Control]
+    switches: list[described.Control]
+    call_backs: list[described.Control]
+    has_errors: bool
+
+
+def draw_plan(fields: Sequence[Field], sent: Values, errors: Mapping[str, Sequence[str]]) -> PlanForm | None:
+    """Build the form for a plan, or return None if there are no `fields` to ask for."""
+    own = {key.removeprefix("plan."): reasons for key, reasons in errors.items() if key.startswith("plan.")}
+    drawn = {control.field.key: control for control in described.controls(fields, sent, own, "plan.")}
+    if not drawn:
+        return None
+    if "ward" in drawn:
+        drawn["ward"].shown_when = f"plan.tactic={PROTECT}"
+    call_backs = [control for key, control in drawn.items() if key.startswith("call_back")]
+    others = [control for control in drawn.values() if control not in call_backs]
+    return PlanForm(
+        drawn["tactic"].shown,
+        lists=[control for control in others if control.field.kind != "flag"],
+        switches=[control for control in others if control.field.kind == "flag"],
+        call_backs=call_backs,
+        has_errors=bool(own),
+    )
 
 
 class EntriesForm(forms.Form):
@@ -89,12 +135,21 @@ class EntriesForm(forms.Form):
 
     name = forms.CharField(label=_("Name of the fight"), max_length=120)
 
-    def __init__(self, viewer: Viewer, data: Any, *, name: str | None = None) -> None:
-        """With a `name` to suggest, it starts a fight, and the players' characters are ticked."""
+    def __init__(self, viewer: Viewer, data: Any, *, ranked: bool, name: str | None = None) -> None:
+        """With a `name` to suggest, it starts a fight, and the players' characters are ticked.
+
+        In a fight that is `ranked`, NPCs have ranks and morale.
+        """
         super().__init__(data, initial={"name": name})
         starting = name is not None
         if not starting:
             del self.fields["name"]
+        self.ranked, language = ranked, get_language()
+        self.nerves = nerve_fields(("foes", "others")) if ranked and starting else ()
+        for nerve in self.nerves:
+            options = [(each.value, each.label.say(language)) for each in nerve.choices]
+            self.fields[nerve.key] = forms.ChoiceField(label=nerve.label.say(language), choices=options, required=False)
+        ranks = [("", _("Usual")), *((each.value, each.label.say(language)) for each in rank_field().choices)]
         busy = set(
             Combatant.objects.filter(persona__campaign=viewer.campaign, engaged=True).values_list("persona", flat=True)
         )
@@ -116,11 +171,14 @@ class EntriesForm(forms.Form):
                     label=_("Side"), choices=sides().items(), initial="party" if played else "foes"
                 ),
                 "copies": forms.IntegerField(label=_("Copies"), required=False, min_value=0, max_value=MAX_COPIES),
+                "rank": forms.ChoiceField(label=rank_field().label.say(language), choices=ranks, required=False),
                 "hidden": forms.BooleanField(label=_("Hidden"), required=False),
                 "surprised": forms.BooleanField(label=_("Surprised"), required=False),
             }
             if played:
                 del fields["copies"]
+            if played or not ranked:
+                del fields["rank"]
             self.fields |= {f"{persona.id}-{key}": field for key, field in fields.items()}
 
     @property
@@ -134,6 +192,13 @@ class EntriesForm(forms.Form):
     def _line(self, persona: Persona) -> tuple[Persona, list[forms.BoundField]]:
         return persona, [self[name] for name in self.fields if name.startswith(f"{persona.id}-")]
 
+    @property
+    def nerve_lists(self) -> list[forms.BoundField]:
+        return [self[nerve.key] for nerve in self.nerves]
+
+    def settings(self) -> Values:
+        return {nerve.key: self.cleaned_data[nerve.key] for nerve in self.nerves if self.cleaned_data.get(nerve.key)}
+
     def entries(self) -> list[Entry]:
         def value(persona: Persona, key: str) -> Any:
             return self.cleaned_data.get(f"{persona.id}-{key}")
@@ -145,6 +210,7 @@ class EntriesForm(forms.Form):
                 copies=value(persona, "copies") or 0,
                 hidden=value(persona, "hidden"),
                 surprised=value(persona, "surprised"),
+                rank=value(persona, "rank") or "",
             )
             for persona in self.personas
             if value(persona, "joins") or value(persona, "copies")

@@ -1,5 +1,6 @@
 """What waits for whom, and how fast a campaign goes."""
 
+from dataclasses import asdict
 from datetime import datetime
 from typing import NotRequired, TypedDict
 
@@ -43,6 +44,10 @@ class PaceSettings(Shape):
     time_zone = s.CharField(required=False)
     reminder_hours = s.IntegerField(required=False)
     self_commit = s.BooleanField(required=False)
+    tempo = s.IntegerField(required=False, help_text="Rounds to a sitting, from 1 to 10. Left out, it stays as it is.")
+    uses_tactics = s.BooleanField(
+        required=False, help_text="Whether foes use tactics and morale in new fights. Left out, it stays as it is."
+    )
 
 
 class PaceSettingsBody(TypedDict):
@@ -51,6 +56,8 @@ class PaceSettingsBody(TypedDict):
     time_zone: NotRequired[str]
     reminder_hours: NotRequired[int]
     self_commit: NotRequired[bool]
+    tempo: NotRequired[int]
+    uses_tactics: NotRequired[bool]
 
 
 class Pace(PaceSettings):
@@ -115,12 +122,14 @@ def table_waits(request: Request, campaign_id: str) -> list[Reply]:
 
 
 @api("GET campaigns/<campaign_id>/pace/", gives=Pace)
-def pace(request: Request, campaign_id: str) -> models.Pace:
-    return pace_of(campaign_viewer(request, campaign_id).campaign)
+def pace(request: Request, campaign_id: str) -> Reply:
+    campaign = campaign_viewer(request, campaign_id).campaign
+    current = pace_of(campaign)
+    return asdict(pacing.PaceSettings.of(campaign, current)) | fields_of(current, "paused", "resumes_at")
 
 
 @api("PUT campaigns/<campaign_id>/pace/", takes=PaceSettings, gives=Pace)
-def set_pace(request: Request, campaign_id: str, sent: PaceSettingsBody) -> models.Pace:
+def set_pace(request: Request, campaign_id: str, sent: PaceSettingsBody) -> Reply:
     pacing.set_pace(gm_viewer(request, campaign_id), pacing.PaceSettings(**sent))
     return pace(request, campaign_id)
 

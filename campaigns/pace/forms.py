@@ -12,6 +12,7 @@ from django_stubs_ext import StrOrPromise
 from campaigns.core.viewers import Viewer
 from campaigns.models import Role
 from campaigns.pace.actions.pacing import MAX_HOURS
+from engine.rounds.exchanges import MOST_ROUNDS
 from web.middleware import time_zones
 
 FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(2999, 12, 31)
@@ -55,6 +56,24 @@ class PaceForm(forms.Form):
         help_text=_(
             "Only when everyone has declared and nothing needs your ruling. NPCs take their usual actions unless "
             "you choose others first, and you can undo the round."
+        ),
+        required=False,
+    )
+    tempo = forms.IntegerField(
+        label=_("Tempo: rounds to a sitting"),
+        help_text=_(
+            "After each declaration a fight plays on for up to this many rounds, and stops sooner at a turning "
+            "point. With 1, players declare every round."
+        ),
+        min_value=1,
+        max_value=MOST_ROUNDS,
+        required=False,
+    )
+    uses_tactics = forms.BooleanField(
+        label=_("Foes use tactics and morale"),
+        help_text=_(
+            "In fights that start from now on, NPCs spread their attacks, fight as well as they can, and may flee or "
+            "yield. Otherwise they deal plain blows to the last."
         ),
         required=False,
     )

@@ -1,5 +1,6 @@
 """The pages for pace, pauses, absences and awaited posts."""
 
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
@@ -36,7 +37,7 @@ def waiting(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def pace(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
     current = pace_of(viewer.campaign)
-    initial = {name: getattr(current, name) for name in PaceForm.base_fields}
+    initial = asdict(pacing.PaceSettings.of(viewer.campaign, current))
     if current.hours is None and not current.days_off:
         initial["time_zone"] = timezone.get_current_timezone_name()
 

@@ -35,11 +35,13 @@ def declare(
     story: str = "",
     number: int | None = None,
     plan: Values | None = None,
+    story_version: str = "",
 ) -> Post | None:
     """Store a piece's orders for the open round, and return the post that goes with them, if there is one.
 
     `story` is the text of that post. `number` is the round that the sender had in mind. `plan` is laid over
-    whatever has already been sent for the rounds after this one.
+    whatever has already been sent for the rounds after this one. With the `story_version` that the sender saw, an edit
+    made to the post since then is merged in.
     """
     with changing(viewer, encounter) as fight:
         piece = commanded_declarer(viewer, fight, piece_id)
@@ -52,7 +54,7 @@ def declare(
             orders = orders or (inputs.NO_ORDER,)
         declaration = _set_orders(viewer, fight, piece, orders)
         if story.strip():
-            declaration.post = _post_story(viewer, fight, piece, story)
+            declaration.post = _post_story(viewer, fight, piece, story, story_version)
             declaration.save(update_fields=["post"])
         return declaration.post
 
@@ -69,10 +71,8 @@ def set_plan(viewer: Viewer, encounter: Encounter, piece_id: str, plan: Values, 
 def withdraw_orders(viewer: Viewer, encounter: Encounter, piece_id: str, number: int | None = None) -> None:
     """Take back the orders that the GM gave a piece, so that it follows its tactic."""
     viewer.require_gm()
-    with changing(viewer, encounter) as fight:
-        piece = commanded_declarer(viewer, fight, piece_id)
-        _require_open_round(viewer, fight, number)
-        _withdraw_orders(viewer, fight, piece)
+    with changing(viewer, encounter, number=number) as fight:
+        _withdraw_orders(viewer, fight, commanded_declarer(viewer, fight, piece_id))
 
 
 def _require_open_round(viewer: Viewer, fight: Fight, number: int | None) -> None:
@@ -88,9 +88,9 @@ def own_story(viewer: Viewer, fight: Fight, piece: Piece) -> Post | None:
     return post if post and not post.deleted and post.author_id == viewer.user.id else None
 
 
-def _post_story(viewer: Viewer, fight: Fight, piece: Piece, story: str) -> Post:
+def _post_story(viewer: Viewer, fight: Fight, piece: Piece, story: str, version: str) -> Post:
     if post := own_story(viewer, fight, piece):
-        return edit_post(viewer, post, Draft(story, post.notes, recipients=post.recipients))
+        return edit_post(viewer, post, Draft(story, post.notes, recipients=post.recipients), version)
     combatant = fight.combatants.get(piece.id)
     ghost_written = viewer.is_gm and player_of(viewer, fight, piece) not in (None, viewer.user.id)
     speaker = combatant.sheet_id if combatant and combatant.sheet_id and not ghost_written else "narrator"
@@ -142,8 +142,7 @@ def direct_npcs(
     """Give every NPC (of one side) an action, a target or both; with neither, their defaults. Returns who could not."""
     viewer.require_gm()
     unable = []
-    with changing(viewer, encounter) as fight:
-        _require_open_round(viewer, fight, number)
+    with changing(viewer, encounter, number=number) as fight:
         for piece in (piece for piece in npcs_of(viewer, fight) if side in ("", piece.side)):
             if not (action or target):
                 _withdraw_orders(viewer, fight, piece)
@@ -164,8 +163,7 @@ def plan_for_npcs(
     It is refused if none of them can.
     """
     viewer.require_gm()
-    with changing(viewer, encounter) as fight:
-        _require_open_round(viewer, fight, number)
+    with changing(viewer, encounter, number=number) as fight:
         npcs = [piece for piece in npcs_of(viewer, fight) if side in ("", piece.side)]
         problems = {piece.id: problems_of_plan(fight, piece, plan) for piece in npcs}
         if npcs and all(problems.values()):
@@ -194,9 +192,9 @@ def question_token(question: inputs.Question) -> str:
     return hashlib.sha256(f"{question.address}{question.message.say('en')}".encode()).hexdigest()[:16]
 
 
-def answer(viewer: Viewer, encounter: Encounter, token: str, choice: str) -> None:
+def answer(viewer: Viewer, encounter: Encounter, token: str, choice: str, number: int | None = None) -> None:
     """Answer the round's question, so that it goes on with the same dice. The GM can answer for a player."""
-    with changing(viewer, encounter) as fight:
+    with changing(viewer, encounter, number=number) as fight:
         if (question := question_for(viewer, fight)) is None:
             raise Http404
         if token != question_token(question):

@@ -14,38 +14,40 @@ from accounts.models import random_id
 from campaigns.core import live
 from campaigns.core.access.scenes import can_read, require_open
 from campaigns.core.locking import next_position
+from campaigns.core.open_text import refuse_secrets
 from campaigns.core.viewers import Viewer
 from campaigns.models import Persona, Scene
 from campaigns.pace.actions.reminders import set_alarm
 from campaigns.scenes.actions.scenes import add_to_cast
-from characters.access.sheets import sheet_of, values_of
 from combat.actions.changing import amend, changing, store_state
 from combat.actions.clocks import start_clock
 from combat.display.words import change_in_words, side_name, sides
+from combat.entries import (
+    TAKEN_OUT,
+    check_entry,
+    check_settings,
+    check_size,
+    copied_sheet,
+    empty_state,
+    entry_marks,
+    nerve_fields,
+)
+from combat.entries import Entry as Entry
 from combat.fight import Fight
 from combat.models import Combatant, Encounter, Round
+from combat.plans import plans_matter
 from engine.contract.system import FIGHT
-from engine.fields import Field, field_problems
+from engine.contract.tactics import USES_TACTICS
+from engine.fields import Field
+from engine.rounds.morale import rank_field
+from engine.rounds.ranks import ARRIVING, YIELDED, is_npc
 from engine.rounds.state import GONE, HIDDEN, SURPRISED, Piece, State
-from engine.values import Values
+from engine.values import Values, flag
 from engine.words import Text
 from web.refusals import Refusal
 from web.stored import dump
 
-MAX_PIECES = 60
-MAX_COPIES = 20
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A persona that joins a fight. With `copies` it is a template, and each copy brings a sheet of its own."""
-
-    persona: Persona
-    side: str
-    copies: int = 0
-    hidden: bool = False
-    surprised: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,26 +79,35 @@ def open_encounter(
 
 
 @transaction.atomic
-def start_fight(viewer: Viewer, scene: Scene, name: str, entries: Iterable[Entry] = ()) -> Encounter:
-    encounter = open_encounter(viewer, scene, name, State())
+def start_fight(
+    viewer: Viewer, scene: Scene, name: str, entries: Iterable[Entry] = (), settings: Values | None = None
+) -> Encounter:
+    """Start a fight. `settings` are values of `setting_fields`, such as a side's nerve."""
+    encounter = open_encounter(viewer, scene, name, empty_state(viewer.campaign))
     join(viewer, encounter, entries)
+    if settings:
+        change_settings(viewer, encounter, "", settings)
     return encounter
 
 
-def join(viewer: Viewer, encounter: Encounter, entries: Iterable[Entry]) -> None:
+def join(viewer: Viewer, encounter: Encounter, entries: Iterable[Entry], number: int | None = None) -> None:
     """Add combatants to a fight. A battle takes none once it has begun."""
     viewer.require_gm()
     if encounter.kind != FIGHT:
         raise Http404
-    with changing(viewer, encounter) as fight:
+    with changing(viewer, encounter, number=number) as fight:
         state = fight.stored
         for entry in entries:
             for piece in _new_pieces(viewer, fight, state, entry):
                 state = state.with_piece(piece)
                 amend(viewer, fight, partial(_arrival_in_words, piece))
-        if len(state.pieces) > MAX_PIECES:
-            raise Refusal(_("A fight can have 60 combatants at most."))
+        check_size(state)
         store_state(fight, state)
+
+
+def _arrival_marks(fight: Fight) -> Values:
+    """Someone who joins a fight under way is a turning point, at which the exchange stops."""
+    return {ARRIVING.key: True} if fight.stored.round > 1 and plans_matter(fight) else {}
 
 
 def _arrival_in_words(piece: Piece) -> str:
@@ -114,16 +125,8 @@ def enlist(viewer: Viewer, encounter: Encounter, persona: Persona, piece_id: str
 
 def _new_pieces(viewer: Viewer, fight: Fight, state: State, entry: Entry) -> Iterable[Piece]:
     """Create an entry's combatants, and yield their pieces."""
-    persona, sheet = entry.persona, sheet_of(entry.persona)
-    if persona.campaign_id != viewer.campaign.id or not sheet.in_play or persona.retired:
-        raise Refusal(_("%(name)s has no sheet in play.") % {"name": persona.name})
-    if entry.side not in sides() or not 0 <= entry.copies <= MAX_COPIES:
-        raise Refusal(_("Choose a side, and 20 copies at most."))
-    marks: Values = {}
-    if entry.hidden:
-        marks[HIDDEN.key] = True
-    if entry.surprised:
-        marks[SURPRISED.key] = True
+    check_entry(viewer, state, entry)
+    persona, marks = entry.persona, entry_marks(state, entry) | _arrival_marks(fight)
     if not entry.copies:
         if any(combatant.sheet_id == persona.id for combatant in fight.combatants.values()):
             said = _("%(name)s is already on this fight's roster. If they have left, bring them back from there.")
@@ -135,29 +138,46 @@ def _new_pieces(viewer: Viewer, fight: Fight, state: State, entry: Entry) -> Ite
     free = [name for letter in _LETTERS if (name := f"{persona.name} {letter}") not in taken]
     if entry.copies > len(free):
         raise Refusal(_("A fight has room for 24 copies of %(name)s at most.") % {"name": persona.name})
+    sheet = copied_sheet(viewer.campaign, persona)
     for name in sorted(secrets.SystemRandom().sample(free, entry.copies)):
         copy = Combatant.objects.create(encounter=fight.encounter, persona=persona, is_copy=True)
-        yield Piece(copy.id, name, entry.side, values_of(viewer.campaign, sheet), marks)
+        yield Piece(copy.id, name, entry.side, sheet, marks)
 
 
-def piece_fields(fight: Fight) -> tuple[Field, ...]:
-    """Describe the marks that the GM sets on a piece by hand."""
+def piece_fields(fight: Fight, piece: Piece | None = None) -> tuple[Field, ...]:
+    """Describe the marks that the GM sets by hand on this piece, or without one, on any."""
     labels = {
         HIDDEN.key: _("Hidden from the players"),
         SURPRISED.key: _("Surprised this round"),
         GONE.key: _("Has left the fight"),
     }
-    return (*(Field(key, Text.plain(label), "flag") for key, label in labels.items()), *fight.rules.piece_settings())
+    flags = (Field(key, Text.plain(label), "flag") for key, label in labels.items())
+    # An NPC that has been handed to a player can still be made a hero.
+    ranked = _has_ranks(fight) and (piece is None or is_npc(piece) or piece.id not in fight.live_players)
+    return (*((rank_field(),) if ranked else ()), *flags, *fight.rules.piece_settings())
 
 
-def change_piece(viewer: Viewer, encounter: Encounter, piece_id: str, changes: PieceChanges) -> None:
+def setting_fields(fight: Fight, side_keys: Iterable[str]) -> tuple[Field, ...]:
+    """Describe what the GM sets for the whole fight: the system's settings, and the nerve of these sides."""
+    return (*fight.rules.settings(), *(nerve_fields(side_keys) if _has_ranks(fight) else ()))
+
+
+def _has_ranks(fight: Fight) -> bool:
+    return fight.encounter.kind == FIGHT and USES_TACTICS.of(fight.stored)
+
+
+def change_piece(
+    viewer: Viewer, encounter: Encounter, piece_id: str, changes: PieceChanges, number: int | None = None
+) -> None:
     viewer.require_gm()
-    with changing(viewer, encounter) as fight:
+    with changing(viewer, encounter, number=number) as fight:
         if (old := fight.stored.find(piece_id)) is None:
             raise Http404
         if changes.side not in (None, old.side, *sides()):
             raise Refusal(_("There is no such side."), "side")
-        marks = _with_settings(viewer, fight, piece_fields(fight), old.marks, changes.marks, old.name)
+        marks = _with_settings(viewer, fight, piece_fields(fight, old), old.marks, changes.marks, old.name)
+        if flag(marks, GONE.key) != old.gone:
+            marks = _after_coming_or_going(fight, marks)
         piece = replace(old, name=changes.name or old.name, side=changes.side or old.side, marks=marks)
         if piece.side != old.side:
             amend(
@@ -173,10 +193,22 @@ def change_piece(viewer: Viewer, encounter: Encounter, piece_id: str, changes: P
         engage(fight, fight.stored.with_piece(piece))
 
 
-def change_settings(viewer: Viewer, encounter: Encounter, name: str, settings: Values) -> None:
+def _after_coming_or_going(fight: Fight, marks: Values) -> Values:
+    """Return the marks of a piece that the GM has just taken out of the fight, or brought back."""
+    if flag(marks, GONE.key):
+        return marks | {TAKEN_OUT.key: True} if _has_ranks(fight) else marks
+    kept = {key: value for key, value in marks.items() if key not in (TAKEN_OUT.key, YIELDED.key)}
+    return kept | _arrival_marks(fight)
+
+
+def change_settings(
+    viewer: Viewer, encounter: Encounter, name: str, settings: Values, number: int | None = None
+) -> None:
     viewer.require_gm()
-    with changing(viewer, encounter) as fight:
-        marks = _with_settings(viewer, fight, fight.rules.settings(), fight.stored.marks, settings, encounter.name)
+    refuse_secrets(name=name)
+    with changing(viewer, encounter, number=number) as fight:
+        fields = setting_fields(fight, sides())
+        marks = _with_settings(viewer, fight, fields, fight.stored.marks, settings, encounter.name)
         store_state(fight, replace(fight.stored, marks=marks))
         Encounter.objects.filter(id=encounter.id).update(name=name or fight.encounter.name)
 
@@ -186,9 +218,7 @@ def _with_settings(
 ) -> Values:
     """Check the settings that were sent and lay them over the `old` marks, putting each change on the record."""
     described = {each.key: each for each in fields}
-    if unknown := sorted(sent.keys() - described.keys()):
-        raise Refusal(_("There is no such setting."), unknown[0])
-    Refusal.check(field_problems(described.values(), sent))
+    check_settings(described.values(), sent)
     marks = dict(old)
     for key, value in sent.items():
         each = described[key]

@@ -1,7 +1,5 @@
 """Setting a fight up, and declaring in a fight or a battle."""
 
-from typing import TypedDict
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
@@ -17,9 +15,10 @@ from combat.actions.changing import reloaded
 from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.api.shapes import Encounter, EncounterSummary, describe
+from combat.display.words import sides
 from combat.plans import fields_of_plan
 from engine.rounds import inputs
-from engine.values import Values
+from engine.rounds.ranks import RANKS
 from web.api.base import Reply, Sent, Shape
 from web.api.routes import Routes
 from web.refusals import Refusal
@@ -33,34 +32,49 @@ class Entry(Shape):
     copies = s.IntegerField(required=False, min_value=0, max_value=20)
     hidden = s.BooleanField(required=False)
     surprised = s.BooleanField(required=False)
+    rank = s.ChoiceField(RANKS, required=False, help_text="For NPCs. Copies are minions, and others ordinary.")
+
+
+def _round_field() -> s.IntegerField:
+    return s.IntegerField(required=False, help_text="To be refused if the round has moved on.")
+
+
+def _settings_field() -> ValuesField:
+    return ValuesField(required=False, help_text="The system's own, and nerve_<side>: shaky, steady or fearless.")
 
 
 class Entries(Shape):
     entries = Entry(many=True)
+    round = _round_field()
 
 
-class NewFight(Entries):
+class Lineup(Shape):
+    entries = Entry(many=True)
+    settings = _settings_field()
+
+
+class NewFight(Lineup):
     name = s.CharField(max_length=120)
 
 
 class FightSettings(Shape):
     name = s.CharField(max_length=120)
     deadline = s.DateTimeField(allow_null=True)
+    settings = _settings_field()
+    round = _round_field()
+
+
+class Settings(Shape):
     settings = ValuesField()
+    settings_fields = DescribedField(many=True)
 
 
 class PieceChanges(Shape):
     name = s.CharField(max_length=80)
     side = s.CharField()
     numbers_shown = s.BooleanField()
-    marks = ValuesField(help_text="hidden, surprised, gone, and the system's own, such as cover.")
-
-
-class PieceChangesBody(TypedDict, total=False):
-    name: str
-    side: str
-    numbers_shown: bool
-    marks: Values
+    marks = ValuesField(help_text="rank, hidden, surprised, gone, and the system's own, such as cover.")
+    round = _round_field()
 
 
 class DeclaredOrder(Shape):
@@ -76,7 +90,7 @@ class Declaration(Shape):
         required=False, help_text="For the rounds without orders. It can be sent alone, and what is left out stays."
     )
     body = s.CharField(required=False, allow_blank=True, help_text="The in-character post that goes with it.")
-    round = s.IntegerField(required=False, help_text="To be refused if the round has moved on.")
+    round = _round_field()
 
 
 class OfferedAction(Shape):
@@ -103,20 +117,16 @@ class Direction(Shape):
     target = s.CharField(default="", allow_blank=True)
     side = s.CharField(default="", allow_blank=True)
     plan = ValuesField(required=False, help_text="A plan for them all. Sent alone, it leaves their orders as they are.")
-    round = s.IntegerField(required=False, help_text="To be refused if the round has moved on.")
+    round = _round_field()
 
 
 class Answer(Shape):
     token = s.CharField()
     choice = s.CharField()
+    round = _round_field()
 
 
-class AnswerBody(TypedDict):
-    token: str
-    choice: str
-
-
-def _entries(viewer: Viewer, sent: Sent) -> list[roster.Entry]:
+def read_entries(viewer: Viewer, sent: Sent) -> list[roster.Entry]:
     """Read the entries that were sent, refusing a persona from outside the campaign."""
     if {each["persona"] for each in sent["entries"]} - viewer.all_personas.keys():
         raise Refusal(_("One of those characters is not in this campaign."), "entries")
@@ -133,7 +143,8 @@ def encounters(request: Request, campaign_id: str) -> list[models.Encounter]:
 def new_fight(request: Request, scene_id: str, sent: Sent) -> Reply:
     viewer, scene = open_scene(request, scene_id)
     viewer.require_gm()
-    return describe(viewer, reloaded(roster.start_fight(viewer, scene, sent["name"], _entries(viewer, sent))))
+    started = roster.start_fight(viewer, scene, sent["name"], read_entries(viewer, sent), sent.get("settings"))
+    return describe(viewer, reloaded(started))
 
 
 @api("GET encounters/<encounter_id>/", gives=Encounter)
@@ -145,10 +156,19 @@ def encounter(request: Request, encounter_id: str) -> Reply:
 @transaction.atomic
 def edit_encounter(request: Request, encounter_id: str, sent: Sent) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    roster.change_settings(viewer, fight.encounter, sent.get("name", ""), sent.get("settings", {}))
+    roster.change_settings(viewer, fight.encounter, sent.get("name", ""), sent.get("settings", {}), sent.get("round"))
     if "deadline" in sent:
         set_deadline(viewer, fight.encounter, sent["deadline"])
     return encounter(request, encounter_id)
+
+
+@api("GET encounters/<encounter_id>/settings/", gives=Settings)
+def encounter_settings(request: Request, encounter_id: str) -> Reply:
+    """For the GM: the `settings` that can be changed, each side's nerve among them, as they stand."""
+    fight = access.open_fight_as_gm(request, encounter_id)[1]
+    fields = roster.setting_fields(fight, sides())
+    values = {field.key: fight.stored.marks.get(field.key, field.initial) for field in fields}
+    return {"settings": values, "settings_fields": fields}
 
 
 @api("POST encounters/<encounter_id>/end/", gives=Encounter)
@@ -168,15 +188,16 @@ def resume_encounter(request: Request, encounter_id: str) -> None:
 @api("POST encounters/<encounter_id>/pieces/", takes=Entries, gives=Encounter)
 def add_combatants(request: Request, encounter_id: str, sent: Sent) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    roster.join(viewer, fight.encounter, _entries(viewer, sent))
+    roster.join(viewer, fight.encounter, read_entries(viewer, sent), sent.get("round"))
     return encounter(request, encounter_id)
 
 
 @api("PATCH encounters/<encounter_id>/pieces/<piece_id>/", takes=PieceChanges, gives=Encounter)
-def edit_piece(request: Request, encounter_id: str, piece_id: str, sent: PieceChangesBody) -> Reply:
+def edit_piece(request: Request, encounter_id: str, piece_id: str, sent: Sent) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     access.commanded_piece(viewer, fight, piece_id)
-    roster.change_piece(viewer, fight.encounter, piece_id, roster.PieceChanges(**sent))
+    changes = roster.PieceChanges(sent.get("name"), sent.get("side"), sent.get("numbers_shown"), sent.get("marks", {}))
+    roster.change_piece(viewer, fight.encounter, piece_id, changes, sent.get("round"))
     return encounter(request, encounter_id)
 
 
@@ -219,9 +240,9 @@ def direct_npcs(request: Request, encounter_id: str, sent: Sent) -> Reply:
 
 
 @api("POST encounters/<encounter_id>/answer/", takes=Answer, gives=Encounter)
-def answer_question(request: Request, encounter_id: str, sent: AnswerBody) -> Reply:
+def answer_question(request: Request, encounter_id: str, sent: Sent) -> Reply:
     viewer, fight = access.open_fight(request, encounter_id)
-    declaring.answer(viewer, fight.encounter, **sent)
+    declaring.answer(viewer, fight.encounter, sent["token"], sent["choice"], sent.get("round"))
     return encounter(request, encounter_id)
 
 

@@ -35,6 +35,8 @@ class Piece(Shape):
     declared = s.BooleanField(allow_null=True)
     orders = s.CharField(allow_blank=True)
     may_declare = s.BooleanField()
+    rank = s.CharField(allow_blank=True, help_text="Anyone but the GM learns only who is a leader.")
+    departure = s.CharField(allow_blank=True, help_text="fled or yielded, if it has.")
 
 
 class Question(Shape):
@@ -87,7 +89,7 @@ def describe(viewer: Viewer, fight: Fight) -> Reply:
         fields_of(
             piece, "id", "side", "state", "active", "hidden", "conditions", "bars", "declared", "orders", "may_declare"
         )
-        | {"name": piece.speaker.name, "square": piece.square}
+        | {"name": piece.speaker.name, "square": piece.square, "rank": piece.rank, "departure": piece.departure}
         for piece in pieces_for(viewer, fight)
     ]
     return {

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from campaigns.models.pace import Pace
 from campaigns.odds.distributions import Histogram, svg_percent
+from campaigns.pace.access import pace_of
 from combat.display.words import side_name
-from combat.fight import Fight
-from engine.forecast import Estimate, Tally
+from combat.forecasting import Position
+from engine.forecast import Estimate, Tally, percentile
+
+ASSUMED_HOURS = 48
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,17 @@ class Risk:
 
 
 @dataclass(frozen=True)
+class Duration:
+    """How long a fight takes by post: the exchanges of the middle run, and those that nine in ten keep within."""
+
+    exchanges: int
+    at_most: int
+    days: int
+    # The campaign has no hours to act, so the days are assumed.
+    assumed: bool
+
+
+@dataclass(frozen=True)
 class ForecastView:
     sides: list[Chance]
     drawn: Chance
@@ -42,25 +57,32 @@ class ForecastView:
     length: Estimate | None
     lengths: Histogram | None
     risks: list[Risk]
+    duration: Duration | None
+    # That a player's character dies; None in a fight without any.
+    deadly: Chance | None
 
     @property
     def outcomes(self) -> list[Chance]:
         return [*self.sides, *(other for other in (self.drawn, self.unfinished) if other.estimate.value)]
 
 
-def forecast_view(fight: Fight, tally: Tally) -> ForecastView:
+def forecast_view(position: Position, tally: Tally) -> ForecastView:
     def chance(name: str, count: int, key: str = "") -> Chance:
         return Chance(name, tally.chance(count), key)
 
-    pieces = [piece for piece in fight.state.pieces if fight.rules.is_active(piece)]
-    names = {piece.side: side_name(fight.state, piece.side) for piece in pieces}
+    pieces = [piece for piece in position.state.pieces if position.rules.is_active(piece)]
+    names = {piece.side: side_name(position.state, piece.side) for piece in pieces}
     lengths = {rounds: runs / tally.runs for rounds, runs in tally.lengths.items()}
+    # In a battle the tally also counts the players' units.
+    has_characters = bool(position.players) and position.rules.picks_targets
     return ForecastView(
         sides=[chance(name, tally.wins.get(side, 0), side) for side, name in names.items()],
         drawn=chance(_("Nobody wins"), tally.drawn),
         unfinished=chance(_("Undecided"), tally.unfinished),
         length=tally.length,
         lengths=Histogram.of(lengths) if lengths else None,
+        duration=_duration(tally, pace_of(position.campaign)),
+        deadly=chance(_("A player's character dies"), tally.deadly) if has_characters else None,
         risks=[
             Risk(
                 piece.id,
@@ -75,3 +97,12 @@ def forecast_view(fight: Fight, tally: Tally) -> ForecastView:
             if piece.side == side
         ],
     )
+
+
+def _duration(tally: Tally, pace: Pace) -> Duration | None:
+    usual, at_most = percentile(tally.exchanges, 50), percentile(tally.exchanges, 90)
+    if usual is None or at_most is None:
+        return None
+    # The clock stands still on days off.
+    hours = ASSUMED_HOURS if pace.hours is None else pace.hours * 7 / (7 - len(pace.days_off))
+    return Duration(usual, at_most, days=max(1, round(usual * hours / 24)), assumed=pace.hours is None)

@@ -13,10 +13,16 @@ from campaigns.core.viewers import Viewer
 from campaigns.posts.display.posts import Speaker
 from combat.access import encounters as access
 from combat.display.words import orders_in_words, side_name
+from combat.entries import TAKEN_OUT
 from combat.fight import Fight
+from combat.plans import fields_of_plan
 from engine.contract.sheets import Bar
+from engine.contract.system import FIGHT
+from engine.contract.tactics import USES_TACTICS
+from engine.fields import Field
 from engine.rounds.audience import Onlooker
 from engine.rounds.declaring import visible_to
+from engine.rounds.ranks import RANK, YIELDED, is_leader
 from engine.rounds.state import Piece, State
 from engine.words import Text
 
@@ -42,6 +48,12 @@ class PieceView:
     away: bool
     orders: str
     may_declare: bool
+    # Blank where the reader is not to know. Everyone can tell a leader.
+    rank: str
+    # "fled" or "yielded", for a piece that has done so.
+    departure: str
+    # For an NPC that the reader gives orders to, its plan's fields as they stand.
+    plan: tuple[Field, ...]
 
 
 def pieces_for(viewer: Viewer, fight: Fight, *, with_orders: bool = True) -> list[PieceView]:
@@ -64,12 +76,14 @@ def _piece_view(
     player, own = access.player_of(viewer, fight, piece), access.commands(viewer, fight, piece)
     is_npc = player is None
     declarer = fight.declarers.get(piece.id)
-    declared = piece.id in fight.declarations if declarer and (own or not is_npc) else None
+    declared = fight.has_declared(piece.id) if declarer and (own or not is_npc) else None
     orders = ""
     # An ally's standing order is part of their sheet, and not of what they have declared.
     if with_orders and declarer and access.reads_orders(viewer, fight, piece) and (own or declared):
         orders = orders_in_words(fight, declarer, fight.orders_of(declarer), known)
     deadline, missing = fight.round.deadline, declared is False and not is_npc
+    directed = with_orders and own and is_npc and fight.encounter.kind == FIGHT and fight.rules.can_be_forecast
+    departure = _departure(fight, piece)
     return PieceView(
         id=piece.id,
         side=piece.side,
@@ -78,7 +92,7 @@ def _piece_view(
         active=fight.rules.is_active(piece),
         hidden=piece.hidden,
         square=str(piece.square) if piece.square else None,
-        conditions=_conditions(piece, vitals.conditions if numbers else ()),
+        conditions=_conditions(piece, departure, vitals.conditions if numbers else ()),
         bars=vitals.bars if numbers else (),
         is_npc=is_npc,
         declared=declared,
@@ -86,15 +100,28 @@ def _piece_view(
         away=missing and viewer.is_member and player in fight.away,
         orders=orders,
         may_declare=bool(declarer) and own and viewer.can_play and (viewer.is_gm or not fight.round.locked),
+        rank=RANK.of(piece) if RANK.is_set(piece) and (onlooker.is_gm or is_leader(piece)) else "",
+        departure=departure,
+        plan=fields_of_plan(fight, declarer) if declarer and directed else (),
     )
 
 
-def _conditions(piece: Piece, from_sheet: Iterable[Text]) -> list[str]:
+def _departure(fight: Fight, piece: Piece) -> str:
+    if not piece.gone:
+        return ""
+    if YIELDED.of(piece):
+        return "yielded"
+    # Only a fight with tactics notes whom the GM has taken out.
+    known = fight.encounter.kind == FIGHT and USES_TACTICS.of(fight.stored)
+    return "fled" if known and not TAKEN_OUT.of(piece) else ""
+
+
+def _conditions(piece: Piece, departure: str, from_sheet: Iterable[Text]) -> list[str]:
     language, conditions = get_language(), []
     if piece.surprised:
         conditions.append(_("surprised"))
     if piece.gone:
-        conditions.append(_("out of the fight"))
+        conditions.append({"fled": _("fled"), "yielded": _("yielded")}.get(departure) or _("out of the fight"))
     for effect in piece.effects:
         name = effect.name.say(language)
         if effect.until:

@@ -10,19 +10,27 @@ from django.views.decorators.http import require_POST
 
 from campaigns.core.access.scenes import open_scene
 from campaigns.core.described.forms import controls, read_values
+from campaigns.core.viewers import Viewer
 from characters.timeline import timeline
 from combat.access import encounters as access
-from combat.access.odds import why_no_forecast
+from combat.access.odds import why_no_forecast, why_unplayable
 from combat.actions import roster
 from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.display.forecast import forecast_view
 from combat.display.kinds import dashboard
-from combat.forecasting import advance
+from combat.entries import npc_sides
+from combat.forecasting import Position, advance
 from combat.forms import EntriesForm, PieceForm, SettingsForm
+from combat.views.resolving import round_seen
 from engine.contract.system import FIGHT
+from engine.contract.tactics import USES_TACTICS
 from engine.forecast import MAX_ROUNDS
 from web.pages import confirm_page, form_page, page, posted
+from web.refusals import Refusal
+
+# Without JavaScript nothing asks again, so one press plays for longer.
+BATCHES_FOR_A_BUTTON = 8
 
 
 def encounter(request: HttpRequest, encounter_id: str) -> HttpResponse:
@@ -48,33 +56,54 @@ def result(request: HttpRequest, encounter_id: str, result_id: str) -> HttpRespo
 
 def new_fight(request: HttpRequest, scene_id: str) -> HttpResponse:
     viewer, scene = open_scene(request, scene_id)
-    form = EntriesForm(viewer, posted(request), name=scene.title)
+    viewer.require_gm()
+    form = EntriesForm(viewer, posted(request), ranked=viewer.campaign.uses_tactics, name=scene.title)
     context = {
         "viewer": viewer,
         "title": _("Start a fight"),
         "button": _("Start the fight"),
         "back": scene.get_absolute_url(),
+        "forecasts": viewer.campaign.rules.conflicts[FIGHT].can_be_forecast,
     }
+    if request.POST.get("intent") == "forecast":
+        batches = 1 if request.headers.get("HX-Request") else BATCHES_FOR_A_BUTTON
+        context |= {"form": form, **_outlook(viewer, form, batches)}
+        return page(request, "combat/entries.html", context, fragment="outlook")
     return form_page(
         request,
         form,
-        lambda data: roster.start_fight(viewer, scene, data["name"], form.entries()),
+        lambda data: roster.start_fight(viewer, scene, data["name"], form.entries(), form.settings()),
         template="combat/entries.html",
         **context,
     )
+
+
+def _outlook(viewer: Viewer, form: EntriesForm, batches: int) -> dict[str, object]:
+    """Play some more of the forecast for the fight that the form describes."""
+    if form.errors.keys() - {"name"}:
+        return {"obstacle": _("Choose a side, and 20 copies at most.")}
+    try:
+        position = Position.before_starting(viewer, form.entries(), form.settings())
+    except Refusal as refusal:
+        return {"obstacle": str(refusal)}
+    if obstacle := why_unplayable(position.rules, position.state):
+        return {"obstacle": obstacle}
+    so_far = advance(position, batches)
+    return {"forecast": so_far, "view": forecast_view(position, so_far.tally)}
 
 
 def add_combatants(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     if fight.encounter.kind != FIGHT:
         raise Http404
-    form, back = EntriesForm(viewer, posted(request)), fight.encounter.get_absolute_url()
+    form = EntriesForm(viewer, posted(request), ranked=USES_TACTICS.of(fight.stored))
+    back = fight.encounter.get_absolute_url()
 
     def add(data: dict[str, Any]) -> str:
-        roster.join(viewer, fight.encounter, form.entries())
+        roster.join(viewer, fight.encounter, form.entries(), round_seen(request))
         return back
 
-    context = {"viewer": viewer, "title": _("Add combatants"), "button": _("Add"), "back": back}
+    context = {"viewer": viewer, "fight": fight, "title": _("Add combatants"), "button": _("Add"), "back": back}
     return form_page(request, form, add, template="combat/entries.html", **context)
 
 
@@ -82,16 +111,18 @@ def edit_piece(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRe
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     piece = access.commanded_piece(viewer, fight, piece_id)
     form = PieceForm(posted(request), fight, piece)
-    fields, back = roster.piece_fields(fight), fight.encounter.get_absolute_url()
+    fields, back = roster.piece_fields(fight, piece), fight.encounter.get_absolute_url()
     marks = read_values(fields, request.POST)
 
     def save(data: dict[str, Any]) -> str:
-        roster.change_piece(viewer, fight.encounter, piece_id, roster.PieceChanges(**data, marks=marks))
+        changes = roster.PieceChanges(**data, marks=marks)
+        roster.change_piece(viewer, fight.encounter, piece_id, changes, round_seen(request))
         return back
 
     drawn, own = controls(fields, piece.marks | marks), fight.rules.piece_settings()
     context = {
         "viewer": viewer,
+        "fight": fight,
         "title": piece.name,
         "back": back,
         "standing": [control for control in drawn if control.field not in own],
@@ -103,17 +134,18 @@ def edit_piece(request: HttpRequest, encounter_id: str, piece_id: str) -> HttpRe
 def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     form = SettingsForm(posted(request), fight)
-    fields, back = fight.rules.settings(), fight.encounter.get_absolute_url()
+    fields, back = roster.setting_fields(fight, npc_sides(fight.stored)), fight.encounter.get_absolute_url()
     marks = read_values(fields, request.POST)
 
     def save(data: dict[str, Any]) -> str:
-        roster.change_settings(viewer, fight.encounter, data["name"], marks)
+        roster.change_settings(viewer, fight.encounter, data["name"], marks, round_seen(request))
         if "deadline" in form.changed_data:
             set_deadline(viewer, fight.encounter, data["deadline"])
         return back
 
     drawn = controls(fields, fight.stored.marks | marks)
-    return form_page(request, form, save, viewer=viewer, title=_("Fight settings"), back=back, controls=drawn)
+    context = {"viewer": viewer, "fight": fight, "title": _("Fight settings"), "back": back, "controls": drawn}
+    return form_page(request, form, save, template="combat/settings.html", **context)
 
 
 def end(request: HttpRequest, encounter_id: str) -> HttpResponse:
@@ -143,8 +175,9 @@ def forecast(request: HttpRequest, encounter_id: str) -> HttpResponse:
     obstacle = why_no_forecast(viewer, fight)
     context = {"viewer": viewer, "encounter": fight.encounter, "title": _("Forecast"), "obstacle": obstacle}
     if not obstacle:
-        so_far = advance(fight)
-        view = forecast_view(fight, so_far.tally)
+        position = Position.of(fight)
+        so_far = advance(position)
+        view = forecast_view(position, so_far.tally)
         context |= {"forecast": so_far, "view": view, "max_rounds": MAX_ROUNDS}
     return page(request, "combat/forecast.html", context, fragment="forecast")
 

@@ -21,7 +21,7 @@ from combat.actions.committing import commit_round, end_fight, undo_round
 from combat.actions.declaring import declare, direct_npcs
 from combat.actions.previewing import add_ruling, lock_round, refresh_sheets, reopen_round, set_deadline, set_override
 from combat.actions.roster import Entry, PieceChanges, change_piece, join, start_fight
-from combat.forecasting import advance
+from combat.forecasting import Position, advance
 from combat.models import RoundResult
 from combat.templatetags.fights import and_list
 from engine.rounds.inputs import Order, Override, Ruling
@@ -289,7 +289,7 @@ def test_reinforcements_open_a_won_fight_to_a_forecast_again(cast, fight):
     quiet_round(cast, fight, *(Ruling(thug, harm=99) for thug in thugs))
     assert "Only one side is left standing." in cast.page("gm", fight.get_absolute_url())
     join(cast.gm, fight, [Entry(cast.game.character(None, "Ogre", "", cast.sheet), "foes")])
-    forecast = advance(reloaded(fight))
+    forecast = advance(Position.of(reloaded(fight)))
     assert why_no_forecast(cast.gm, reloaded(fight)) == ""
     assert forecast.run.played or min(forecast.tally.lengths) > 0
 

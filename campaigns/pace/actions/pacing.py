@@ -20,6 +20,7 @@ from campaigns.models import Campaign, Persona, Scene
 from campaigns.models.pace import AwaitedPost, Pace
 from campaigns.pace.access import awaited_posts_in, pace_of
 from campaigns.pace.actions.reminders import set_alarm, update_reminders
+from engine.rounds.exchanges import MOST_ROUNDS
 from web.middleware import time_zones
 from web.refusals import Refusal
 from web.stored import dump
@@ -29,11 +30,20 @@ MAX_HOURS = 720
 
 @dataclass(frozen=True)
 class PaceSettings:
+    """`tempo` and `uses_tactics` stay as they are when None."""
+
     hours: int | None = None
     days_off: Collection[int] = ()
     time_zone: str = "UTC"
     reminder_hours: int = 12
     self_commit: bool = False
+    tempo: int | None = None
+    uses_tactics: bool | None = None
+
+    @classmethod
+    def of(cls, campaign: Campaign, pace: Pace) -> "PaceSettings":
+        clock = (pace.hours, pace.days_off, pace.time_zone, pace.reminder_hours)
+        return cls(*clock, self_commit=pace.self_commit, tempo=campaign.tempo, uses_tactics=campaign.uses_tactics)
 
 
 @contextmanager
@@ -64,7 +74,13 @@ def set_pace(viewer: Viewer, wanted: PaceSettings) -> None:
         raise Refusal(_("At least one day of the week has to count."), "days_off")
     if wanted.time_zone not in time_zones():
         raise Refusal(_("There is no such time zone."), "time_zone")
+    if wanted.tempo is not None and not 1 <= wanted.tempo <= MOST_ROUNDS:
+        raise Refusal(_("Choose between 1 and 10 rounds."), "tempo")
     with _changing_pace(viewer.campaign) as pace:
+        for name, value in (("tempo", wanted.tempo), ("uses_tactics", wanted.uses_tactics)):
+            if value is not None:
+                setattr(viewer.campaign, name, value)
+                viewer.campaign.save(update_fields=[name])
         if wanted.hours != pace.hours:
             pace.counts_from = timezone.now()
         pace.hours = wanted.hours

@@ -19,13 +19,16 @@ def plant(world):
     lock_round(world.gm, fight)
     add_ruling(world.gm, fight, Ruling(ana, condition=marker("uncommitted-ruling")))
 
-    world.cover("new-fight", world.scene)
     world.cover("encounter", fight, targets=["fight"])
     world.cover("add-combatants fight-settings end-fight direct-npcs answer-question add-ruling commit", fight)
-    world.cover("resume-fight", fight)
+    world.cover("resume-fight api:encounter-settings", fight)
+    world.cover("set-plan", fight, data={"piece": hidden, "tactic": "tactic=hold_ground"})
+    lineup = {f"{lurker.id}-{key}": value for key, value in (("side", "foes"), ("copies", 1))}
+    world.cover("new-fight", world.scene, targets=["outlook"], data=lineup | {"intent": "forecast"})
+    world.cover("api:forecast-new-fight", world.scene, data={"entries": [{"persona": lurker.id, "side": "foes"}]})
     world.cover("round-step", fight, data={"intent": "preview"})
     rolled = (roll.address for event in reloaded(fight).resolution.events for roll in event.rolls)
     world.cover("override", fight, query=f"?roll={next(address for address in rolled if hidden not in address)}")
     world.cover("round-result undo", fight, result, targets=["arithmetic"])
     for piece in (ana, game.piece(fight, "Luís"), hidden):
-        world.cover("declare edit-piece", fight, piece, targets=["orders"], data={"0.action": "melee"})
+        world.cover("declare edit-piece", fight, piece, targets=["orders", "tactic"], data={"0.action": "melee"})
