@@ -48,7 +48,7 @@ def first_piece(**changes):
 
 
 TAMPERINGS = [
-    ("manifest", {"version": 2}, "newer Tirada"),
+    ("manifest", {"version": 3}, "newer Tirada"),
     ("manifest", {"rows": lambda rows: rows | {"spaceships": 0}}, "newer Tirada"),
     ("manifest", {"rows": lambda rows: rows | {"posts": 99}}, "number of lines"),
     ("manifest", {"rows": lambda rows: rows | {"posts": 10**7}}, "1,000,000 records"),
@@ -71,7 +71,7 @@ TAMPERINGS = [
     ("rolls", {"result": lambda roll: roll | {"total": "<b>"}}, "“result.total"),
     ("sheets", {"values": {"skill_brawl": 1.5}}, "“values"),
     ("sheets", {"values": {"skill_brawl": 100_000}}, "The Mill"),
-    ("sheet_changes", {"version": 2}, "contradict"),
+    ("sheet_changes", {"version": 3}, "contradict"),
     ("fights", {"kind": "duel"}, "make sense of “Brawl”"),
     ("fights", {"state": lambda state: state | {"round": 9}}, "make sense of “Brawl”"),
     ("fights", {"state": lambda state: state | {"format": 2}}, "newer Tirada"),
