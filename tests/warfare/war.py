@@ -54,13 +54,14 @@ class War:
     def general(self, side):
         return self.id(self.houses[side].holder.name)
 
-    def declare(self, side, *orders):
-        declare(self.game.viewer(self.houses[side].holder.player), self.encounter, self.general(side), orders)
+    def declare(self, side, *orders, plan=None):
+        viewer = self.game.viewer(self.houses[side].holder.player)
+        declare(viewer, self.encounter, self.general(side), orders, plan=plan)
 
     def deploy(self, side, *squares, hide=None):
-        """The general goes with the first unit. `hide` is the square of the unit that hides."""
+        """The general goes with the usual unit, and has no plan. `hide` is the square of the unit that hides."""
         places = [Order("place", {"square": square, "hide": square == hide}) for square in squares]
-        self.declare(side, *places, Order("ride"))
+        self.declare(side, *places, Order("ride"), plan={"tactic": "plain"})
 
     def resolve(self, times=1):
         for _ in range(times):
