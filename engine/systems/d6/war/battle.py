@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
-from engine.contract.sheets import Bar, SheetRules, Vitals
+from engine.contract.sheets import Bar, SheetRules, Vitals, hurt_level
 from engine.contract.tactics import PLAIN, USES_TACTICS, Intent
 from engine.fields import Choice, Field, Problem, choices
 from engine.rounds.audience import GM_ONLY, Audience, Onlooker
@@ -200,6 +200,10 @@ class Battle(ConflictRules):
 
     def turning_point(self, before: State, after: State, events: Sequence[Event]) -> str:
         return turning_points.reason_to_stop(self.catalogues, before, after, events)
+
+    def hurt_level(self, piece: Piece) -> int:
+        """Go by morale alone, since a unit's Health is its own side's secret."""
+        return hurt_level(1 if MORALE.of(piece) == "organised" else 0, 1)
 
     def was_harmed(self, before: Piece, after: Piece) -> bool:
         """Say whether a unit lost Health or was disorganised. Moving, and being ordered about, are no harm."""
