@@ -75,15 +75,17 @@ def plan_fields(rules: ConflictRules, state: State, piece: Piece, *, for_player:
     `state` holds only what the piece can see. A player aims with this round's action, and is the one called back.
     """
     fields = [Field("tactic", text("round.tactic"), "choice", choices=rules.tactics(), rule="round.tactics")]
-    if rules.picks_targets:
+    # Where the GM deals all the harm, every exchange is one round and there is nothing to aim or to watch.
+    plays_on = rules.can_be_forecast
+    if plays_on and rules.picks_targets:
         fields += _aiming_fields(rules, state, piece, for_player=for_player)
     fields += (_purse_field(each) for each in rules.purse() if each.returns or not is_minion(piece))
     if piece.hidden:
         fields.append(Field("leaves_cover", text("round.leaves-cover"), "flag", rule="round.hidden"))
-    if for_player and rules.picks_targets:
+    if plays_on and for_player and rules.picks_targets:
         fields.append(_life_line_field())
         fields.append(Field("call_back_target", text("round.call-back-target"), "flag", rule="round.plans"))
-    if for_player:
+    if plays_on and for_player:
         fields.append(Field("call_back_now", text("round.call-back-now"), "flag", rule="round.plans"))
     plan = plan_of(rules, state, piece)
     return tuple(_starting_at(field, plan) for field in fields)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.board import Board, Square
 from engine.contract.conflict import ConflictRules
+from engine.contract.tactics import USES_TACTICS
 from engine.fields import Field, Problem, problem
 from engine.rounds.inputs import Order
 from engine.rounds.state import Piece, State
@@ -68,9 +69,13 @@ def path_on_turn(rules: ConflictRules, table: Table, piece: Piece, goal: Square,
     """
     state, piece = table.state, table.piece(piece.id)
     chased = next((foe.id for foe in foes(rules, table.opening, piece) if foe.square == goal), None)
-    for foe in foes(rules, state, piece):
-        if foe.id == chased and foe.square != goal:
-            return approach(rules, state, piece, foe, metres)
+    standing = foes(rules, state, piece)
+    quarry = next((foe for foe in standing if foe.id == chased), None)
+    if chased and quarry is None and standing and USES_TACTICS.of(state):
+        # Nobody walks on to a body while there are others to fight.
+        return approach(rules, state, piece, standing[0], metres)
+    if quarry and quarry.square != goal:
+        return approach(rules, state, piece, quarry, metres)
     return path_towards(rules, state, piece, goal, metres)
 
 
