@@ -46,7 +46,7 @@ scene_flags: dict[str, Callable[[str], QuerySet[Any]]] = {}
 # By name: what play waits for, as each seat may know it. Each takes the same number of queries for any number of seats.
 wait_sources: dict[str, Callable[["Seats"], Iterable[tuple["Seat", "Wait"]]]] = {}
 
-# Run when the alarm rings in a campaign that is neither paused nor ended.
+# Run when the alarm rings in a campaign that is neither paused nor ended. Each takes the lock for itself.
 alarm_tasks: list[Callable[[Campaign], None]] = []
 
 # For apps that store deadlines of their own. Each gets the campaign, and its pace before and after a change.

@@ -10,21 +10,23 @@ from campaigns.archive.sections import DamagedRow, ImportedIds, Row
 from campaigns.archive.unpacking import newer_format
 from campaigns.core.viewers import Viewer
 from characters.portable import check_playable
-from characters.timeline import timeline
+from characters.timeline import EventLine, timeline
 from combat.access import encounters as access
-from combat.actions.changing import keep_question
+from combat.actions.changing import record_preview
+from combat.display.exchanges import stop_known_to
 from combat.display.kinds import dashboard
 from combat.display.roster import pieces_for
 from combat.display.words import in_both_languages
 from combat.fight import Fight
 from combat.models import Amendment, Encounter, Round, RoundResult
+from combat.models.rounds import RoundPart
 from engine.board import MAX_SIDE, Board, Square
 from engine.rounds.audience import GM
 from engine.rounds.declaring import visible_to
 from engine.rounds.state import FORMAT, State
 from engine.words import Text
 from web.api.base import fields_of
-from web.stored import dump, load_values
+from web.stored import dump, load, load_values
 
 # In place of the digest of a result's inputs, which is made from the round's secret.
 IMPORTED = "imported"
@@ -56,29 +58,37 @@ def fights_as_read(viewer: Viewer) -> Iterator[Row]:
 
 
 def rounds_as_read(viewer: Viewer) -> Iterator[Row]:
-    """Yield each round's result for a reader's export, with only what the viewer may see."""
+    """Yield each round's result for a reader's export, with only what the viewer may see.
+
+    The rounds of one exchange share a post.
+    """
+    language = translation.get_language()
     for encounter in access.visible_encounters(viewer).order_by("position"):
         fight = Fight(encounter)
         onlooker = access.onlooker_of(viewer, fight)
         for result in access.visible_results(viewer, encounter).iterator(20):
-            placed = (piece for piece in visible_to(fight.rules, result.state, onlooker).pieces if not piece.gone)
-            events = [
-                {
-                    "text": line.text,
-                    "rolls": [{"roller": shown.roller, "result": shown.roll} for shown in line.rolls],
-                    "changes": [fields_of(c, "label", "before", "after") | {"of": owner} for owner, c in line.changes],
+            stop = stop_known_to(viewer, result)
+            for played in result.rounds:
+                pieces = visible_to(fight.rules, played.state, onlooker).pieces
+                placed = (piece for piece in pieces if piece.square and not piece.gone)
+                yield {
+                    "fight": encounter.id,
+                    "post": result.post_id,
+                    "title": played.title.say(language),
+                    "retracted": result.retracted,
+                    "amended": result.amended and access.tells_of_amendments(viewer),
+                    "events": [_line_as_read(line) for line in timeline(viewer.campaign, played.events, onlooker)],
+                    "squares": [{"name": piece.name, "square": str(piece.square)} for piece in placed],
+                    "stopped_because": stop.in_words().say(language) if stop and played.end is None else None,
                 }
-                for line in timeline(viewer.campaign, result.events, onlooker)
-            ]
-            yield {
-                "fight": encounter.id,
-                "post": result.post_id,
-                "title": result.title.say(translation.get_language()),
-                "retracted": result.retracted,
-                "amended": result.amended and access.tells_of_amendments(viewer),
-                "events": events,
-                "squares": [{"name": piece.name, "square": str(piece.square)} for piece in placed if piece.square],
-            }
+
+
+def _line_as_read(line: EventLine) -> Row:
+    return {
+        "text": line.text,
+        "rolls": [{"roller": shown.roller, "result": shown.roll} for shown in line.rolls],
+        "changes": [fields_of(change, "label", "before", "after") | {"of": owner} for owner, change in line.changes],
+    }
 
 
 def encounter_arrives(encounter: Encounter, columns: Any, arrivals: ImportedIds) -> None:
@@ -89,7 +99,15 @@ def encounter_arrives(encounter: Encounter, columns: Any, arrivals: ImportedIds)
 def result_arrives(result: RoundResult, columns: Any, arrivals: ImportedIds) -> None:
     """Check an imported result, and mark it as imported."""
     _check_state(columns.state)
+    parts = load(result.stored_rounds, tuple[RoundPart, ...])
+    if any(part.events < 0 for part in parts) or sum(part.events for part in parts) > len(columns.events):
+        raise DamagedRow(_("Its rounds do not match its events."))
     result.digest = IMPORTED
+
+
+def amendment_arrives(amendment: Amendment, columns: Any, arrivals: ImportedIds) -> None:
+    """A file of version 1 does not say which lines of the record are only notes of an earlier import."""
+    amendment.is_note |= amendment.text.en == fresh_dice_notice().en
 
 
 def _check_state(state: State) -> None:
@@ -115,7 +133,7 @@ def resume_fights(gm: Viewer) -> None:
     """
     notice = dump(fresh_dice_notice())
     rounds = Round.objects.filter(encounter__scene__campaign=gm.campaign).values_list("id", flat=True)
-    Amendment.objects.bulk_create(Amendment(round_id=pk, by=gm.user, stored_text=notice) for pk in rounds)
+    Amendment.objects.bulk_create(Amendment(round_id=pk, by=gm.user, stored_text=notice, is_note=True) for pk in rounds)
     for encounter in access.visible_encounters(gm):
         try:
             _check_fight(gm, Fight(encounter))
@@ -137,7 +155,9 @@ def _check_fight(gm: Viewer, fight: Fight) -> None:
         check_playable(gm.campaign, piece.name, piece.sheet)
     for piece_id in fight.combatants:
         fight.stored.piece(piece_id)  # Raises KeyError for a combatant with no piece.
-    keep_question(gm, fight)
+    record_preview(gm, fight)
     dashboard(gm, fight)
     for result in RoundResult.objects.filter(round__encounter=fight.encounter).defer("stored_state").iterator(20):
         timeline(gm.campaign, result.events, GM)
+        if result.stop:
+            result.stop.in_words()

@@ -2,8 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import msgspec
 from django.db.models import QuerySet
@@ -17,12 +16,14 @@ from characters.access.sheets import values_of
 from characters.models import Sheet
 from combat.models import Combatant, Declaration, Encounter, Round
 from combat.models.board import Backdrop
+from combat.previews import Preview, Setting, inputs_of_round, preview_of
 from engine.contract.conflict import ConflictRules
 from engine.contract.system import FIGHT
 from engine.dice import KeyedDice
 from engine.rounds.declaring import offer
-from engine.rounds.inputs import Inputs, Order, Override, Question, Ruling, Slot, with_usual_parameters
-from engine.rounds.loop import Resolution, resolve
+from engine.rounds.exchanges import MOST_ROUNDS, Tempo
+from engine.rounds.inputs import Inputs, Order, Override, Question, Slot, with_usual_parameters
+from engine.rounds.loop import Resolution
 from engine.rounds.state import Piece, State
 from engine.rounds.tactics import Chosen, choose_orders
 from engine.values import Values
@@ -104,6 +105,12 @@ class Fight:
         now = timezone.now()
         return frozenset(each.user_id for each in _absences(self.campaign.id) if each.starts_at <= now < each.ends_at)
 
+    @cached_property
+    def unattended(self) -> frozenset[str]:
+        """The ids of the players' pieces that nobody should wait for: retired, or with their player suspended."""
+        personas = ((piece, sheet.persona) for piece, sheet in self.sheets.items())
+        return frozenset(piece for piece, it in personas if it.player and (it.retired or not it.player.is_active))
+
     def offer(self, piece: Piece) -> tuple[Slot, ...]:
         if piece.id not in self._offers:
             self._offers[piece.id] = offer(self.rules, self.state, piece)
@@ -130,15 +137,21 @@ class Fight:
         return choose_orders(self.rules, self.state, replace(self.inputs, declarations=others))[piece.id].orders
 
     @cached_property
-    def inputs(self) -> Inputs:
+    def sent(self) -> Inputs:
+        """All that people have put into the exchange, for any of its rounds."""
         sent = sorted(self.declarations.items())
         return Inputs(
             {piece: declaration.orders for piece, declaration in sent if not declaration.is_only_a_plan},
             load(self.round.overrides, tuple[Override, ...]),
-            load(self.round.rulings, tuple[Ruling, ...]),
+            self.round.sent_rulings,
             self.round.answers,
             plans={piece: load_values(declaration.plan) for piece, declaration in sent if declaration.plan},
         )
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        """The inputs of the open round, which is the exchange's first."""
+        return inputs_of_round(self.round.number, self.sent, first=self.round.number)
 
     @cached_property
     def live_players(self) -> frozenset[str]:
@@ -155,12 +168,33 @@ class Fight:
         frozen = self.round.frozen.get("players") if self.round.frozen else None
         return self.live_players if frozen is None else frozenset(frozen)
 
+    @property
+    def tempo(self) -> Tempo:
+        return load(self.round.tempo, Tempo)
+
     @cached_property
-    def resolution(self) -> Resolution | None:
-        """The round as played. It is None until the round is locked: no die exists before that is on the record."""
-        if not (self.encounter.running and self.round.locked and self.round.frozen):
+    def reachable_rounds(self) -> list[Round]:
+        """The open round, and those after it that its exchange could reach."""
+        if not self.round.tempo:
+            return [self.round]
+        return [self.round, *_rounds_between(self.encounter.id, self.round.number, self.round.number + MOST_ROUNDS)]
+
+    @property
+    def is_previewed(self) -> bool:
+        return bool(self.encounter.running and self.round.locked and self.round.frozen)
+
+    @cached_property
+    def preview(self) -> Preview | None:
+        """The exchange as played. It is None until the round is locked: no die exists before that is on the record."""
+        if not self.is_previewed:
             return None
-        return _resolve_cached(_Preview(self.digest, self.rules, self.state, self.inputs, self.round.secret))
+        dice = [KeyedDice(bytes.fromhex(each.secret)) for each in self.reachable_rounds]
+        return preview_of(Setting(self.digest, self.rules, self.state, self.sent, dice, self.players, self.tempo))
+
+    @property
+    def resolution(self) -> Resolution | None:
+        """The preview's rounds taken as one."""
+        return self.preview.resolution if self.preview else None
 
     @property
     def question(self) -> Question | None:
@@ -169,7 +203,16 @@ class Fight:
     @cached_property
     def digest(self) -> str:
         """A hash of everything that the preview is made from."""
-        parts = (self.round.secret, self.round.commits, self.state, dump(self.inputs), self.round.frozen)
+        current, secrets = self.round, [each.secret for each in self.reachable_rounds]
+        parts = (
+            secrets,
+            current.commits,
+            current.tempo,
+            current.frozen,
+            sorted(self.players),
+            self.state,
+            dump(self.sent),
+        )
         return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()
 
     def storable(self, state: State) -> dict[str, object]:
@@ -177,23 +220,6 @@ class Fight:
         blanks: dict[str, Values] = {piece: {} for piece, each in self.combatants.items() if each.sheet_id}
         stored: dict[str, object] = dump(_with_sheets(state, blanks))
         return stored
-
-
-@dataclass(frozen=True)
-class _Preview:
-    """What a round is played from. Only the digest is compared, since it covers the rest."""
-
-    digest: str
-    rules: ConflictRules = field(compare=False)
-    state: State = field(compare=False)
-    inputs: Inputs = field(compare=False)
-    secret: str = field(compare=False)
-
-
-@lru_cache(maxsize=16)
-def _resolve_cached(preview: _Preview) -> Resolution:
-    """Play a round. It is cached because locking, drawing the dashboard and committing all need the same result."""
-    return resolve(preview.rules, preview.state, preview.inputs, KeyedDice(bytes.fromhex(preview.secret)))
 
 
 @prepared
@@ -204,6 +230,11 @@ def encounter_with_id(encounter_id: str) -> QuerySet[Encounter]:
 @prepared
 def _round(encounter_id: str, number: int) -> QuerySet[Round]:
     return Round.objects.filter(encounter=encounter_id, number=number)
+
+
+@prepared
+def _rounds_between(encounter_id: str, after: int, before: int) -> QuerySet[Round]:
+    return Round.objects.filter(encounter=encounter_id, number__gt=after, number__lt=before).order_by("number")
 
 
 @prepared
@@ -218,7 +249,7 @@ def declarations_in(round_ids: Collection[str]) -> QuerySet[Declaration]:
 
 @prepared
 def sheets_of(persona_ids: Collection[str]) -> QuerySet[Sheet]:
-    return Sheet.objects.filter(persona__in=persona_ids).select_related("persona")
+    return Sheet.objects.filter(persona__in=persona_ids).select_related("persona__player")
 
 
 @prepared

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -11,7 +11,7 @@ from campaigns.core.access.scenes import can_read
 from campaigns.pace.access import Seat, Seats, Wait
 from combat.access.encounters import player_of, question_for, visible_state
 from combat.fight import Fight, combatants_in, declarations_in, sheets_of
-from combat.models import Encounter, Round
+from combat.models import Encounter, Round, RoundResult
 from engine.rounds.state import Piece
 from web.prepared import prepared
 
@@ -43,13 +43,15 @@ def _running_in(campaign_ids: Collection[str]) -> QuerySet[Encounter]:
 
 @prepared
 def _unfinished_rounds(encounter_ids: Collection[str]) -> QuerySet[Round]:
-    rounds = Round.objects.filter(encounter__in=encounter_ids).exclude(results__retracted=False)
-    return rounds.select_related("clock")
+    since = RoundResult.objects.filter(
+        round__encounter=OuterRef("encounter"), round__number__gte=OuterRef("number"), retracted=False
+    )
+    return Round.objects.filter(~Exists(since), encounter__in=encounter_ids).select_related("clock")
 
 
 def undeclared(seat: Seat, fight: Fight) -> list[Piece]:
     """Return the pieces that a person still has to declare for: the players' own, and a side that the GM commands."""
-    missing = (piece for piece in fight.declarers.values() if not fight.has_declared(piece.id))
+    missing = (p for p in fight.declarers.values() if not (fight.has_declared(p.id) or p.id in fight.unattended))
     return [p for p in missing if player_of(seat.viewer, fight, p) or p.side == fight.encounter.gm_side]
 
 
@@ -92,7 +94,8 @@ def _question_waits(seat: Seat, fight: Fight) -> list[Wait]:
     if (question := question_for(seat.viewer, fight)) is None:
         return []
     current, piece = fight.round, fight.stored.piece(question.piece)
-    if (player := player_of(seat.viewer, fight, piece)) is None:
+    player = player_of(seat.viewer, fight, piece)
+    if player is None or (piece.commander or piece.id) in fight.unattended:
         return []
     asked_at = current.clock.asked_at if hasattr(current, "clock") else None
     since = asked_at or current.opened_at

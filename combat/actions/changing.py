@@ -1,6 +1,6 @@
 """What every change to a fight goes through: the lock, the record, the pending question and the notices."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -14,12 +14,14 @@ from campaigns.core.viewers import Viewer, everyone_in
 from campaigns.models import Campaign, Scene
 from campaigns.pace.access import pace_of
 from campaigns.pace.actions.reminders import set_alarm, update_reminders
-from combat.access.encounters import player_of, question_for, tells_of_amendments, visible_state
+from combat.access.encounters import player_of, question_for, reads_orders, tells_of_amendments, visible_state
 from combat.display.roster import pieces_for
 from combat.display.words import in_both_languages
 from combat.fight import Fight, encounter_with_id
-from combat.models import Amendment, Encounter
+from combat.models import Amendment, Encounter, Round
 from combat.models.clocks import RoundClock
+from combat.previews import Preview
+from engine.rounds.inputs import Question
 from engine.rounds.state import State
 from web.refusals import Refusal
 from web.stored import dump
@@ -38,6 +40,8 @@ def changing(
 
     Unless the change is `public`, a player is told only if what they can see has changed. With `running`, a fight that
     is over is refused. `number` is the open round as the sender saw it, if they said.
+
+    The preview is played again once the lock is released, since on SQLite the whole site waits for that lock.
     """
     viewer.require_play()
     with transaction.atomic():
@@ -46,28 +50,63 @@ def changing(
         if running and not fight.encounter.running:
             raise Refusal(_("This fight is over."))
         if number not in (None, fight.round.number):
-            raise Refusal(_("That round is over. Read what has happened since, and try again."))
-        scene, was_running = fight.encounter.scene, fight.encounter.running
-        watchers = [] if public else _non_gm_readers(viewer.campaign, scene)
-        before = {watcher.user.id: _fingerprint(watcher, fight) for watcher in watchers}
+            raise round_is_over()
+        was_running = fight.encounter.running
+        watchers = [] if public else _non_gm_readers(viewer.campaign, fight.encounter.scene)
+        before = [(watcher, _fingerprint(watcher, fight)) for watcher in watchers]
         yield fight
         after = reloaded(encounter)
-        keep_question(viewer, after)
-        unaware = {each.user.id for each in watchers if _fingerprint(each, after) == before[each.user.id]}
-        live.announce(viewer.campaign, lambda other: other.user.id not in unaware and can_read(other, scene))
-        if after.encounter.running == was_running:
-            update_reminders(viewer.campaign, "rounds", actor=viewer)
-        else:
-            # Other things can wait on a fight's end, such as a battle's aftermath.
-            update_reminders(viewer.campaign, actor=viewer)
-        if pace_of(viewer.campaign).self_commit:
-            set_alarm(viewer.campaign)
+        if not after.is_previewed:
+            record_preview(viewer, after)
+            _tell(viewer, after, before, was_running=was_running)
+            return
+        if _freeze_newcomers(after):
+            after = reloaded(encounter)
+        if after.question and after.question.address in after.round.answers:
+            _store_question(after, None)
+    if not after.preview:
+        return
+    with transaction.atomic():
+        lock(viewer.campaign)
+        latest = reloaded(encounter)
+        # If someone else has changed it meanwhile, it is for them to record what comes of that.
+        if latest.digest == after.digest:
+            record_preview(viewer, latest)
+        _tell(viewer, latest, before, was_running=was_running)
 
 
-def amend(viewer: Viewer, fight: Fight, say: Callable[[], str]) -> None:
-    """Put a change on the record, if the GM has seen this round's dice. `say` is called once for each language."""
+def round_is_over() -> Refusal:
+    return Refusal(_("That round is over. Read what has happened since, and try again."))
+
+
+def play_ahead(encounter: Encounter) -> Preview | None:
+    """Play the preview before taking the lock. Under the lock it is then at hand, as long as its digest still holds."""
+    return reloaded(encounter).preview
+
+
+def _tell(viewer: Viewer, fight: Fight, before: Sequence[tuple[Viewer, object]], *, was_running: bool) -> None:
+    """Announce a change, except to those whose fingerprint is as it was `before`, and update what is waited for."""
+    unaware = {watcher.user.id for watcher, seen in before if _fingerprint(watcher, fight) == seen}
+    live.announce(
+        viewer.campaign, lambda other: other.user.id not in unaware and can_read(other, fight.encounter.scene)
+    )
+    if fight.encounter.running == was_running:
+        update_reminders(viewer.campaign, "rounds", actor=viewer)
+    else:
+        # Other things can wait on a fight's end, such as a battle's aftermath.
+        update_reminders(viewer.campaign, actor=viewer)
+    if pace_of(viewer.campaign).self_commit:
+        set_alarm(viewer.campaign)
+
+
+def amend(viewer: Viewer, fight: Fight, say: Callable[[], str], *, is_note: bool = False) -> None:
+    """Put a change on the record, if the GM has seen this round's dice. `say` is called once for each language.
+
+    Players are not told of a note. What a player does is always one, since they have not seen the dice.
+    """
     if fight.round.previewed_at:
-        Amendment.objects.create(round=fight.round, by=viewer.user, stored_text=dump(in_both_languages(say)))
+        text, is_note = dump(in_both_languages(say)), is_note or not viewer.is_gm
+        Amendment.objects.create(round=fight.round, by=viewer.user, stored_text=text, is_note=is_note)
 
 
 def store_state(fight: Fight, state: State) -> None:
@@ -84,15 +123,49 @@ def freeze(fight: Fight) -> None:
     fight.round.save(update_fields=["frozen"])
 
 
-def keep_question(viewer: Viewer, fight: Fight) -> None:
-    """Store the question that the round stops for, so that a player's page can ask it without playing the round."""
+def _freeze_newcomers(fight: Fight) -> bool:
+    """Freeze the sheets of those who have joined since the round was locked, and say whether there were any."""
+    frozen = fight.round.frozen
+    if not (newcomers := fight.sheets.keys() - frozen["sheets"].keys()):
+        return False
+    sheets = dump({piece: fight.live_state.piece(piece).sheet for piece in newcomers})
+    players = sorted(fight.players | (fight.live_players & newcomers))
+    fight.round.frozen = frozen | {"sheets": frozen["sheets"] | sheets, "players": players}
+    fight.round.save(update_fields=["frozen"])
+    return True
+
+
+def record_preview(viewer: Viewer, fight: Fight) -> None:
+    """Note which rounds' dice the GM can now see, and store the question that the exchange stops for.
+
+    With the question stored, a player's page can ask it without playing any round.
+    """
+    shown = fight.reachable_rounds[: len(fight.preview.rounds)] if fight.preview else []
+    if unseen := [each.id for each in shown if each.previewed_at is None]:
+        Round.objects.filter(id__in=unseen).update(previewed_at=timezone.now())
     question = fight.resolution.question if fight.resolution else None
     if dump(question) != fight.round.question:
-        fight.round.question = dump(question)
+        _store_question(fight, question)
         if question and player_of(viewer, fight, fight.stored.piece(question.piece)):
-            fight.round.dice_seen = True
-        fight.round.save(update_fields=["question", "dice_seen"])
-        RoundClock.objects.update_or_create(round=fight.round, defaults={"asked_at": timezone.now()})
+            Round.objects.filter(id=shown[-1].id).update(dice_seen=True)
+
+
+def catch_up(viewer: Viewer, fight: Fight) -> Fight:
+    """Return the fight with its preview on the record, in case the change that led to it was cut off halfway."""
+    if not (fight.preview and viewer.can_play):
+        return fight
+    last = fight.reachable_rounds[len(fight.preview.rounds) - 1]
+    if last.previewed_at and dump(fight.preview.resolution.question) == fight.round.question:
+        return fight
+    with changing(viewer, fight.encounter, running=False):
+        pass
+    return reloaded(fight.encounter)
+
+
+def _store_question(fight: Fight, question: Question | None) -> None:
+    fight.round.question = dump(question)
+    fight.round.save(update_fields=["question"])
+    RoundClock.objects.update_or_create(round=fight.round, defaults={"asked_at": timezone.now()})
 
 
 def _non_gm_readers(campaign: Campaign, scene: Scene) -> list[Viewer]:
@@ -102,8 +175,19 @@ def _non_gm_readers(campaign: Campaign, scene: Scene) -> list[Viewer]:
 def _fingerprint(viewer: Viewer, fight: Fight) -> tuple[object, ...]:
     """Gather all that the viewer can see of the fight, to compare before and after a change."""
     known, current = visible_state(viewer, fight), fight.round
-    amended = tells_of_amendments(viewer) and current.amendments.exists()
+    amended = tells_of_amendments(viewer) and current.is_amended
     setting = [fight.stored.marks.get(field.key) for field in fight.rules.settings()]
     board = (known.board, [piece.square for piece in known.pieces]) if known.board else None
     phase = (fight.encounter.name, fight.encounter.running, current.number, current.locked, current.deadline)
-    return pieces_for(viewer, fight), board, phase, amended, setting, question_for(viewer, fight)
+    # Orders that nobody has given take a search to work out, and follow from the rest.
+    sent = [(each.id, fight.declarations.get(each.id)) for each in known.pieces if reads_orders(viewer, fight, each)]
+    orders = [(piece, declaration.stored_orders, declaration.plan) for piece, declaration in sent if declaration]
+    return (
+        pieces_for(viewer, fight, with_orders=False),
+        orders,
+        board,
+        phase,
+        amended,
+        setting,
+        question_for(viewer, fight),
+    )

@@ -1,4 +1,4 @@
-"""Committing a round and ending the fight, and undoing either. Each is one transaction."""
+"""Committing an exchange and ending the fight, and undoing either. Each is one transaction."""
 
 from collections.abc import Sequence
 
@@ -14,14 +14,18 @@ from campaigns.posts.actions.composing import Draft
 from campaigns.posts.actions.writing import publish
 from characters.actions.history import write_sheet
 from characters.models import SheetChange
-from combat.actions.changing import amend, changing, freeze, reloaded, store_state
+from combat.actions.changing import amend, changing, freeze, play_ahead, reloaded, store_state
 from combat.actions.clocks import start_clock
+from combat.actions.later_rounds import open_next_round
 from combat.actions.roster import engage, piece_fields
+from combat.display.exchanges import exchange_title
 from combat.display.narration import narration
 from combat.extensions import undo_objections
 from combat.fight import Fight
+from combat.merging import over_later_edits
 from combat.models import Encounter, Round, RoundResult
 from combat.models.endings import Ending
+from combat.models.rounds import RoundPart
 from engine.rounds.events import Change, ChangedSince, apply, net_changes, reversal
 from engine.rounds.loop import conclude
 from engine.rounds.state import SQUARE, State
@@ -33,50 +37,55 @@ from web.stored import dump
 def commit_round(
     viewer: Viewer, encounter: Encounter, digest: str, story: str | None = None, *, end: bool = False
 ) -> RoundResult:
-    """Apply the previewed round, post its story and open the next round. With `end`, end the fight too.
+    """Apply the previewed exchange, post its story and open the next round. With `end`, end the fight too.
 
     `digest` names the preview that the GM read, so a commit that is sent twice acts once. Without a `story`, the draft
     is posted as it is.
     """
     viewer.require_gm()
+    play_ahead(encounter)
     with changing(viewer, encounter, public=True, running=False) as fight:
         if done := RoundResult.objects.filter(round__encounter=encounter, digest=digest, retracted=False).first():
             return done
-        if fight.resolution is None or digest != fight.digest:
+        if digest != fight.digest or (preview := fight.preview) is None:
             raise Refusal(_("The round has changed since that preview. Read it again before committing."), "digest")
-        if (after := fight.resolution.state) is None:
+        if (after := preview.resolution.state) is None:
             raise Refusal(_("The round is waiting for an answer."))
-        events = fight.resolution.events + (conclude(fight.rules, after).events if end else ())
+        events = preview.resolution.events + (conclude(fight.rules, after).events if end else ())
+        title = exchange_title([each.title for each in preview.rounds])
         fight.encounter.running = not end
-        state = _apply_changes(viewer, fight, net_changes(events), after.round, SheetChange.Kind.PLAY, fight.title)
+        state = _apply_changes(viewer, fight, net_changes(events), after.round, SheetChange.Kind.PLAY, title)
+        start_clock(viewer.campaign, open_next_round(viewer, fight, after.round))
         current = fight.round
         current.commits += 1
-        current.dice_seen = True
-        current.save(update_fields=["commits", "dice_seen"])
-        next_round, _created = Round.objects.get_or_create(encounter=encounter, number=after.round)
-        start_clock(viewer.campaign, next_round)
+        current.save(update_fields=["commits"])
+        encounter.rounds.filter(number__gte=current.number, number__lt=after.round).update(dice_seen=True)
         if story is None:
             story = narration(events, viewer.campaign.language)
-        body = story.strip() or literal(fight.title.say(viewer.campaign.language))
+        body = story.strip() or literal(title.say(viewer.campaign.language))
+        parts = [RoundPart(each.title, len(each.events)) for each in preview.rounds]
         return RoundResult.objects.create(
             round=current,
             post=_narrate(viewer, fight, body, kind="round"),
-            stored_title=dump(fight.title),
+            stored_title=dump(title),
             stored_events=dump(events),
+            stored_rounds=dump(parts if len(parts) > 1 else []),
+            stored_stop=dump(preview.stop) if current.tempo else None,
             stored_state=dump(state),
             digest=digest,
-            amended=current.amendments.exists(),
+            amended=current.is_amended,
         )
 
 
 def latest_result(fight: Fight) -> RoundResult | None:
-    """Return the result of the round before the open one, which is the only one that can be undone."""
-    results = RoundResult.objects.filter(round__encounter=fight.encounter, retracted=False)
-    return results.filter(round__number=fight.stored.round - 1).select_related("round").first()
+    """Return the result of the exchange before the open round, which is the only one that can be undone."""
+    results = RoundResult.objects.filter(round__encounter=fight.encounter, retracted=False).select_related("round")
+    latest = results.defer("stored_events", "stored_state").order_by("round__number").last()
+    return latest if latest and latest.round.number + len(latest.rounds) == fight.stored.round else None
 
 
 def undo_round(viewer: Viewer, encounter: Encounter, result_id: str) -> None:
-    """Undo the latest round, which goes back to being locked with the same dice.
+    """Undo the latest exchange, all of which goes back to being locked with the same dice.
 
     What was declared for the next round is kept. If the fight has been ended since, that is undone first.
     """
@@ -102,10 +111,10 @@ def undo_round(viewer: Viewer, encounter: Encounter, result_id: str) -> None:
         amend(viewer, undone, lambda: _("The round was committed and then undone."))
 
 
-def end_fight(viewer: Viewer, encounter: Encounter) -> None:
+def end_fight(viewer: Viewer, encounter: Encounter, number: int | None = None) -> None:
     """End a fight between rounds. If the GM has seen the open round's dice, the players are told."""
     viewer.require_gm()
-    with changing(viewer, encounter, public=True) as fight:
+    with changing(viewer, encounter, public=True, number=number) as fight:
         amend(viewer, fight, lambda: _("The fight was ended after this round was previewed."))
         fight.encounter.running = False
         events = conclude(fight.rules, fight.live_state).events
@@ -126,10 +135,10 @@ def ending_of(fight: Fight) -> Ending | None:
     return None if fight.encounter.running else Ending.objects.filter(encounter=fight.encounter).first()
 
 
-def resume_fight(viewer: Viewer, encounter: Encounter) -> None:
+def resume_fight(viewer: Viewer, encounter: Encounter, number: int | None = None) -> None:
     """Undo `end_fight`. The open round carries on, with its declarations and its dice."""
     viewer.require_gm()
-    with changing(viewer, encounter, public=True, running=False) as fight:
+    with changing(viewer, encounter, public=True, running=False, number=number) as fight:
         if (ending := ending_of(fight)) is None:
             raise Refusal(_("Only a fight that was ended between rounds can be resumed."))
         fight = _undo_ending(viewer, fight, ending)
@@ -157,7 +166,7 @@ def _apply_changes(
 ) -> State:
     """Write changes to the fight and its sheets, and make `number` the open round. Refuse to overwrite a later edit."""
     try:
-        state = replace(apply(fight.live_state, changes), round=number)
+        state = replace(apply(fight.live_state, over_later_edits(fight.live_state, changes)), round=number)
     except ChangedSince as error:
         raise Refusal(_conflict_in_words(fight, error.change)) from error
     reason = fight.encounter.name

@@ -97,7 +97,7 @@ def describe(viewer: Viewer, fight: Fight) -> Reply:
         **fields_of(fight.round, "locked", "deadline"),
         "round": fight.round.number,
         "title": fight.title,
-        "amended": access.tells_of_amendments(viewer) and fight.round.amendments.exists(),
+        "amended": access.tells_of_amendments(viewer) and fight.round.is_amended,
         "pieces": pieces,
         "question": question and {"token": question_token(question), **fields_of(question, "message", "choices")},
     }

@@ -23,13 +23,19 @@ MOST_METRES = 100
 Places = Mapping[str, Square | None]
 
 
-def arrange(viewer: Viewer, encounter: Encounter, board: Board | None = None, places: Places | None = None) -> None:
+def arrange(
+    viewer: Viewer,
+    encounter: Encounter,
+    board: Board | None = None,
+    places: Places | None = None,
+    number: int | None = None,
+) -> None:
     """Add or resize the board and move pieces, all or nothing. None as a place takes the piece off the board.
 
     A refusal's field is the piece's id. On a new board, whoever is given no place lines up with their side.
     """
     _require_gm_of_fight(viewer, encounter)
-    with changing(viewer, encounter) as fight:
+    with changing(viewer, encounter, number=number) as fight:
         old, places = fight.stored, dict(places or {})
         board = board or old.board
         if board is None:

@@ -30,6 +30,7 @@ class Board(BoardSize):
 class Arrangement(Shape):
     size = BoardSize(required=False)
     places = s.DictField(child=s.CharField(allow_null=True), default=dict, help_text="`column,row` or null, by piece.")
+    round = s.IntegerField(required=False, min_value=0, help_text="Refused unless this is the open round.")
 
 
 @api("GET encounters/<encounter_id>/board/", gives=Board)
@@ -49,7 +50,8 @@ def arrange_board(request: Request, encounter_id: str, sent: Sent) -> Reply:
     places = {piece: engine.Square.read(square or "") for piece, square in sent["places"].items()}
     if any(square and not places[piece] for piece, square in sent["places"].items()):
         raise Refusal(_("A square is written as column,row."), "places")
-    actions.arrange(viewer, fight.encounter, engine.Board(**sent["size"]) if "size" in sent else None, places)
+    size = engine.Board(**sent["size"]) if "size" in sent else None
+    actions.arrange(viewer, fight.encounter, size, places, sent.get("round"))
     return board(request, encounter_id)
 
 

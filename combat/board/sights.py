@@ -8,11 +8,11 @@ from combat.access.encounters import onlooker_of, reads_orders
 from combat.board.drawing import Drawing
 from combat.extensions import board_drawers
 from combat.fight import Fight
-from combat.models import RoundResult
+from combat.models.rounds import ResultRound
 from engine.board import Square
 from engine.rounds.audience import Onlooker
 from engine.rounds.declaring import visible_to
-from engine.rounds.events import Arrow, Event, apply, net_changes, reversal, seen_by
+from engine.rounds.events import Arrow, Event, apply, net_changes, seen_by
 from engine.rounds.state import State
 from engine.values import rows, word
 
@@ -51,22 +51,25 @@ def as_it_stands(viewer: Viewer, fight: Fight) -> Drawing | None:
 
 
 def as_previewed(viewer: Viewer, fight: Fight) -> Drawing | None:
-    """Draw, for the GM alone, where the round would leave everyone, or how far it gets before a question."""
-    if not viewer.is_gm or fight.stored.board is None or fight.resolution is None:
+    """Draw, for the GM alone, where the exchange would leave everyone, or how far it gets before a question.
+
+    The arrows are those of its last round.
+    """
+    if not viewer.is_gm or fight.stored.board is None or fight.preview is None:
         return None
-    resolution = fight.resolution
-    after = resolution.state or apply(fight.state, net_changes(resolution.events))
-    return drawing_of(viewer, fight, after, resolution.events)
+    last = fight.preview.rounds[-1]
+    after = last.played.resolution.state or apply(last.played.before, net_changes(last.events))
+    return drawing_of(viewer, fight, after, last.events)
 
 
-def after(viewer: Viewer, fight: Fight, result: RoundResult) -> Drawing | None:
+def after(viewer: Viewer, fight: Fight, played: ResultRound) -> Drawing | None:
     """Draw the board as a round left it."""
-    return drawing_of(viewer, fight, result.state, result.events)
+    return drawing_of(viewer, fight, played.state, played.events)
 
 
-def before(viewer: Viewer, fight: Fight, result: RoundResult) -> Drawing | None:
+def before(viewer: Viewer, fight: Fight, played: ResultRound) -> Drawing | None:
     """Draw the board as a round found it."""
-    return drawing_of(viewer, fight, apply(result.state, reversal(net_changes(result.events))))
+    return drawing_of(viewer, fight, played.state_before)
 
 
 def _plans(viewer: Viewer, fight: Fight, drawing: Drawing) -> Iterator[Arrow]:

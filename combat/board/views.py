@@ -15,6 +15,7 @@ from combat.board import draw, sights
 from combat.board.actions import arrange, placed, remove_board, set_backdrop
 from combat.board.forms import BoardForm, PlacesForm
 from combat.fight import Fight
+from combat.views.resolving import round_seen
 from engine.contract.system import FIGHT
 from web.pages import confirm_page, form_page, page, posted, whole_number
 
@@ -63,7 +64,7 @@ def place_tokens(request: HttpRequest, encounter_id: str) -> HttpResponse:
         return page(request, "board/place.html", context, fragment="placing")
 
     def save(data: dict[str, Any]) -> str:
-        arrange(viewer, fight.encounter, places=form.places())
+        arrange(viewer, fight.encounter, places=form.places(), number=round_seen(request))
         return back
 
     return form_page(request, form, save, template="board/place.html", title=_("Move tokens"), **context)
@@ -87,21 +88,22 @@ def replay(request: HttpRequest, encounter_id: str) -> HttpResponse:
     """Step through a fight's rounds on the board. Step 0 is how things stood before the first."""
     viewer, fight = access.open_fight(request, encounter_id)
     standing = access.visible_results(viewer, fight.encounter).filter(retracted=False)
-    if not (results := list(standing.defer("stored_events", "stored_state"))):
+    rounds = [played for result in standing.defer("stored_events", "stored_state") for played in result.rounds]
+    if not rounds:
         return redirect(fight.encounter)
-    step = min(whole_number(request.GET.get("step"), default=0), len(results))
-    result = results[max(0, step - 1)]
+    step = min(whole_number(request.GET.get("step"), default=0), len(rounds))
+    played = rounds[max(0, step - 1)]
     if step:
-        drawing = sights.after(viewer, fight, result)
-        lines = timeline(viewer.campaign, result.events, access.onlooker_of(viewer, fight))
+        drawing = sights.after(viewer, fight, played)
+        lines = timeline(viewer.campaign, played.events, access.onlooker_of(viewer, fight))
     else:
-        drawing, lines = sights.before(viewer, fight, result), []
+        drawing, lines = sights.before(viewer, fight, played), []
     context = {
         "viewer": viewer,
         "encounter": fight.encounter,
-        "results": results,
+        "rounds": rounds,
         "step": step,
-        "result": result if step else None,
+        "played": played if step else None,
         "board": draw(drawing) if drawing else None,
         "lines": [line for line in lines if not line.minor],
         "partials": "replay",

@@ -1,24 +1,32 @@
 """What the fight's templates are given."""
 
+import hashlib
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from django.utils.translation import get_language
 
 from campaigns.core.described.forms import controls
 from campaigns.core.viewers import Viewer
-from characters.timeline import timeline
+from campaigns.models.imports import Claim
+from characters.timeline import timeline, totals
 from combat.access import encounters as access
 from combat.actions.committing import ending_of, latest_result
 from combat.actions.declaring import npcs_of, question_token
+from combat.display.exchanges import exchange_title, placed_ruling_in_words, stop_known_to
 from combat.display.narration import narration
 from combat.display.roster import PieceView, by_side, pieces_for
-from combat.display.words import override_in_words, ruling_in_words, side_name
+from combat.display.words import override_in_words, side_name
 from combat.fight import Fight
 from combat.models import RoundResult
+from combat.previews import Preview, round_and_place
 from engine.contract.system import FIGHT
 from engine.rounds.audience import GM
-from engine.rounds.inputs import SOMETHING_ELSE, Override
+from engine.rounds.inputs import SOMETHING_ELSE, Override, Question
 from engine.rounds.state import Piece, State
+from engine.rounds.turning_points import Stop, turning_point
+from engine.words import Text
 
 
 def fight_context(
@@ -31,6 +39,7 @@ def fight_context(
         field for field in fight.rules.settings() if fight.stored.marks.get(field.key, field.initial) != field.initial
     ]
     missing = [piece for piece in pieces if piece.declared is False and not piece.is_npc]
+    absent = [piece for piece in missing if piece.late or piece.away or piece.id in fight.unattended]
     return {
         "viewer": viewer,
         "fight": fight,
@@ -40,14 +49,33 @@ def fight_context(
         "deadline": fight.round.deadline,
         "sides": by_side(fight, pieces),
         "own_pieces": [piece for piece in pieces if piece.may_declare and not viewer.is_gm],
-        "waiting_for": [piece.speaker.name for piece in missing if not (piece.late or piece.away)],
-        "filled_in": [piece.speaker.name for piece in missing if piece.late or piece.away],
+        "waiting_for": [piece.speaker.name for piece in missing if piece not in absent],
+        "filled_in": [piece.speaker.name for piece in absent],
+        "unclaimed": [] if missing or fight.round.locked else _unclaimed(fight, pieces),
         "settings": controls(settings, fight.stored.marks, editable=lambda field: False),
         "question": question,
         "question_token": question_token(question) if question else None,
+        "question_round": question and _place_in_exchange(fight, question),
         "asked_of_player": question and _is_another_players(viewer, fight, fight.stored.piece(question.piece)),
-        "amended": not brief and access.tells_of_amendments(viewer) and fight.round.amendments.exists(),
+        "amended": not brief and access.tells_of_amendments(viewer) and fight.round.is_amended,
     }
+
+
+def _unclaimed(fight: Fight, pieces: list[PieceView]) -> list[str]:
+    """Return the names of the imported characters in the fight whose players have yet to take them up."""
+    unplayed = {
+        sheet.persona_id: piece.speaker.name
+        for piece in pieces
+        if (sheet := fight.sheets.get(piece.id)) and piece.is_npc and piece.id in fight.declarers
+    }
+    awaited = set(Claim.objects.filter(persona__in=unplayed).values_list("persona", flat=True))
+    return [name for persona_id, name in unplayed.items() if persona_id in awaited]
+
+
+def _place_in_exchange(fight: Fight, question: Question) -> int:
+    """Return which of the exchange's rounds a question comes up in, counting from 1."""
+    first = fight.round.number
+    return round_and_place(question.address, first=first)[0] - first + 1
 
 
 def _is_another_players(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
@@ -57,51 +85,79 @@ def _is_another_players(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
 def latest_round(viewer: Viewer, fight: Fight, results: Sequence[RoundResult]) -> dict[str, object]:
     """What the reader saw of the last round that stands. While there is a preview, that takes its place."""
     latest = next((result for result in reversed(results) if not result.retracted), None)
-    if latest is None or (viewer.is_gm and fight.resolution):
+    if latest is None or (viewer.is_gm and fight.is_previewed):
         return {}
-    lines = timeline(viewer.campaign, latest.events, access.onlooker_of(viewer, fight))
-    return {"latest": latest, "latest_lines": [line.text for line in lines if not line.minor]}
+    onlooker = access.onlooker_of(viewer, fight)
+    told = [
+        (played.title, [line.text for line in timeline(viewer.campaign, played.events, onlooker) if not line.minor])
+        for played in latest.rounds
+    ]
+    return {"latest": latest, "latest_rounds": told, "latest_stop": stop_known_to(viewer, latest)}
 
 
 def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
     """Return what only the GM's dashboard shows: the preview, rulings, amendments and orders for NPCs."""
-    resolution, npcs = fight.resolution, npcs_of(viewer, fight)
-    lost = resolution.lost if resolution else ()
-    blind, known = access.plays_blind(viewer, fight), access.visible_state(viewer, fight, fight.state)
-    context: dict[str, object] = {
-        "blind": blind,
+    npcs, known = npcs_of(viewer, fight), access.visible_state(viewer, fight, fight.state)
+    context = record_context(viewer, fight) | {
+        "blind": access.plays_blind(viewer, fight),
         "already_decided": fight.encounter.kind == FIGHT and fight.decided,
         "one_sided": fight.encounter.kind == FIGHT and fight.sides_standing < 2,
         "gm_deals_harm": not fight.rules.can_be_forecast,
         "undoable": latest_result(fight),
         "resumable": ending_of(fight),
-        "amendments": () if blind else fight.round.amendments.select_related("by"),
-        "rulings": [
-            (ruling_in_words(known, ruling) if known.find(ruling.piece) else "…", ruling in lost)
-            for ruling in fight.inputs.rulings
-        ],
-        "lost_overrides": [(each.address, override_in_words(each)) for each in lost if isinstance(each, Override)],
-        "lost_answers": any(isinstance(each, str) for each in lost),
     }
     if len(npcs) > 1:
         context |= _npc_orders_context(fight, npcs, known)
-    if resolution:
-        context |= {
-            "previewed": True,
-            "lines": timeline(viewer.campaign, resolution.events, GM, fight.inputs.overrides),
-            "complete": resolution.state is not None,
-            "decided": resolution.state is not None and resolution.state.decided,
-            "draft": narration(resolution.events, viewer.campaign.language),
-            "undone_story": _undone_story(fight),
-            "digest": fight.digest,
-            "sheets_changed": fight.state != fight.live_state,
-            "unruled": [
-                piece.name
-                for piece in fight.declarers.values()
-                if any(order.action == SOMETHING_ELSE for order in fight.inputs.declarations.get(piece.id, ()))
-            ],
-        }
-    return context
+    return context | _preview_context(viewer, fight, fight.preview) if fight.preview else context
+
+
+def record_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
+    """Return what the GM has put into the exchange, and which of it no longer has anything to act on."""
+    lost = fight.resolution.lost if fight.resolution else ()
+    known = access.visible_state(viewer, fight, fight.state)
+    return {
+        "amendments": () if access.plays_blind(viewer, fight) else fight.round.amendments.select_related("by"),
+        "rulings": [(placed_ruling_in_words(fight, ruling, known), ruling in lost) for ruling in fight.sent.rulings],
+        "lost_overrides": [(each.address, override_in_words(each)) for each in lost if isinstance(each, Override)],
+        "lost_answers": any(isinstance(each, str) for each in lost),
+    }
+
+
+def _preview_context(viewer: Viewer, fight: Fight, preview: Preview) -> dict[str, object]:
+    resolution = preview.resolution
+    draft = narration(resolution.events, viewer.campaign.language)
+    changes = groupby(totals(viewer.campaign, resolution.events, GM), key=itemgetter(0))
+    return {
+        "previewed": True,
+        "preview": preview,
+        "preview_title": exchange_title([each.title for each in preview.rounds]),
+        "stop": preview.stop if fight.round.tempo else None,
+        "passed": _turning_points_passed(fight, preview),
+        "changes": [(owner, [change for _owner, change in own]) for owner, own in changes],
+        "complete": resolution.state is not None,
+        "decided": resolution.state is not None and resolution.state.decided,
+        "draft": draft,
+        "draft_mark": mark_of(draft),
+        "undone_story": _undone_story(fight),
+        "digest": fight.digest,
+        "sheets_changed": fight.state != fight.live_state,
+        "unruled": [
+            piece.name
+            for piece in fight.declarers.values()
+            if any(order.action == SOMETHING_ELSE for order in fight.inputs.declarations.get(piece.id, ()))
+        ],
+    }
+
+
+def _turning_points_passed(fight: Fight, preview: Preview) -> list[tuple[Text, Stop]]:
+    """List what would have stopped the exchange had the GM not played on. An override can bring a new one."""
+    passed = preview.rounds[: fight.tempo.at_least - 1][: len(preview.rounds) - 1]
+    return [(each.title, stop) for each in passed if (stop := turning_point(fight.rules, each.played, fight.players))]
+
+
+def mark_of(story: str) -> str:
+    """Return a hash of a narration's words, to tell later whether the GM touched the draft that a page had."""
+    return hashlib.sha256(" ".join(story.split()).encode()).hexdigest()[:16]
 
 
 def _undone_story(fight: Fight) -> str:

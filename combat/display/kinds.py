@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.core.viewers import Viewer
 from combat.access.encounters import visible_results
+from combat.actions.changing import catch_up
 from combat.display.dashboard import fight_context, gm_context, latest_round
 from combat.display.roster import PieceView, pieces_for
 from combat.extensions import encounter_pages
@@ -37,6 +38,8 @@ def pages_of(fight: Fight) -> Pages | None:
 
 def dashboard(viewer: Viewer, fight: Fight) -> tuple[str, Context]:
     """Return the template and context of the encounter's own page."""
+    if viewer.is_gm:
+        fight = catch_up(viewer, fight)
     pieces = pieces_for(viewer, fight)
     context = fight_context(viewer, fight, pieces) | (gm_context(viewer, fight) if viewer.is_gm else {})
     context["results"] = results = list(visible_results(viewer, fight.encounter).defer("stored_events", "stored_state"))

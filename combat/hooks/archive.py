@@ -7,7 +7,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from campaigns.archive.book.arithmetic import Arithmetic
+from campaigns.archive.book.arithmetic import Arithmetic, Step
 from campaigns.archive.sections import Section
 from campaigns.core.viewers import Viewer
 from campaigns.extensions import add_sections, arithmetic_of, gm_export_restrictions, import_finishers, reader_files
@@ -19,9 +19,12 @@ from combat.models import Amendment, Combatant, Declaration, Encounter, Round, R
 from combat.models.board import Backdrop
 from combat.models.clocks import RoundClock
 from combat.models.endings import Ending
+from combat.models.rounds import RoundPart
 from engine.rounds.events import Event
+from engine.rounds.exchanges import Tempo
 from engine.rounds.inputs import Order, Ruling
 from engine.rounds.state import State
+from engine.rounds.turning_points import Stop
 from engine.values import Values
 from engine.words import Text
 from web.extensions import fills
@@ -53,7 +56,8 @@ add_sections(
         Round,
         "encounter__scene__campaign",
         "id encounter number opened_at deadline locked previewed_at frozen rulings commits",
-        {"frozen": FrozenRound, "rulings": tuple[Ruling, ...]},
+        {"frozen": FrozenRound, "rulings": tuple[Ruling, ...], "tempo": Tempo},
+        added="tempo",
         omitted="secret overrides answers question dice_seen",
         order="encounter__position number",
     ),
@@ -71,13 +75,22 @@ add_sections(
         "round__encounter__scene__campaign",
         "round by stored_text created_at",
         {"stored_text": Text},
+        added="is_note",
+        on_import=archive.amendment_arrives,
     ),
     Section(
         "results",
         RoundResult,
         "round__encounter__scene__campaign",
         "id round post stored_title stored_events stored_state format amended retracted created_at",
-        {"stored_title": Text, "stored_events": tuple[Event, ...], "stored_state": State},
+        {
+            "stored_title": Text,
+            "stored_events": tuple[Event, ...],
+            "stored_state": State,
+            "stored_rounds": tuple[RoundPart, ...],
+            "stored_stop": Stop,
+        },
+        added="stored_rounds stored_stop",
         omitted="digest",
         order="created_at",
         on_import=archive.result_arrives,
@@ -117,7 +130,12 @@ def round_arithmetic(viewer: Viewer, post_id: str) -> Arithmetic | None:
     result = visible_results(viewer, encounter).filter(post=post_id).first() if encounter else None
     if encounter is None or result is None:
         return None
-    steps = steps_of(viewer, result.events, onlooker_of(viewer, Fight(encounter)))
+    onlooker, rounds = onlooker_of(viewer, Fight(encounter)), result.rounds
+    steps = []
+    for played in rounds:
+        if len(rounds) > 1:
+            steps.append(Step(f"— {played.title.say(get_language())} —"))
+        steps += steps_of(viewer, played.events, onlooker)
     return Arithmetic(result.title.say(get_language()), steps, result.amended and tells_of_amendments(viewer))
 
 

@@ -13,6 +13,7 @@ from campaigns.extensions import scene_flags
 from campaigns.models import Campaign, Picture, Post, Scene
 from characters.extensions import engagements
 from combat.access.encounters import tells_of_amendments, visible_encounters
+from combat.display.exchanges import stop_known_to
 from combat.display.kinds import panel
 from combat.display.roster import pieces_for
 from combat.fight import Fight
@@ -44,10 +45,12 @@ def fights_in_campaign(request: HttpRequest, viewer: Viewer) -> str:
 def result_footers(viewer: Viewer, posts: Sequence[Post]) -> dict[str, str]:
     results = RoundResult.objects.filter(post__in=posts).select_related("round").defer("stored_events", "stored_state")
     told = tells_of_amendments(viewer)
-    return {
-        result.post_id: render_to_string("combat/footer.html", {"result": result, "amended": told and result.amended})
-        for result in results
-    }
+
+    def footer(result: RoundResult) -> str:
+        context = {"result": result, "amended": told and result.amended, "stop": stop_known_to(viewer, result)}
+        return render_to_string("combat/footer.html", context)
+
+    return {result.post_id: footer(result) for result in results}
 
 
 def portrays_a_combatant(viewer: Viewer, picture: Picture) -> bool:

@@ -25,7 +25,8 @@ def fight_board(viewer: Viewer, fight: Fight) -> Mapping[str, object]:
         return {}
     fighting = visible_state(viewer, fight).pieces if fight.encounter.kind == FIGHT and fight.encounter.running else ()
     unplaced = [piece.name for piece in fighting if not piece.square and fight.rules.is_active(piece)]
-    return {"board": draw(drawing), "previewed": bool(previewed), "unplaced": unplaced}
+    rounds = len(fight.preview.rounds) if previewed and fight.preview else 0
+    return {"board": draw(drawing), "previewed": bool(previewed), "rounds": rounds, "unplaced": unplaced}
 
 
 @register.inclusion_tag("board/tools.html")
@@ -45,5 +46,5 @@ def board_to_declare_on(viewer: Viewer, fight: Fight, piece: Piece) -> Mapping[s
 
 @register.inclusion_tag("board/result.html")
 def result_board(viewer: Viewer, fight: Fight, result: RoundResult) -> Mapping[str, object]:
-    drawing = sights.after(viewer, fight, result)
+    drawing = sights.after(viewer, fight, result.rounds[-1])
     return {"board": draw(drawing, f"board-{result.id}"), "fight": fight} if drawing else {}

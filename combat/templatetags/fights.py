@@ -15,12 +15,17 @@ from campaigns.core.viewers import Viewer
 from campaigns.odds.display import OddsView
 from campaigns.posts.display.chips import chip
 from campaigns.templatetags.articles import translator
-from characters.timeline import EventLine, RollLine
+from characters.timeline import EventLine, RollLine, timeline
+from combat.access.encounters import onlooker_of
 from combat.access.odds import orders_odds, why_no_forecast
 from combat.archive import IMPORTED
 from combat.fight import Fight
 from combat.models import RoundResult
+from combat.models.rounds import ResultRound
+from combat.previews import PreviewedRound
 from combat.templatetags.roster import badge
+from engine.rounds.audience import GM
+from engine.rounds.events import Event, seen_by
 from engine.rounds.inputs import Declaration
 from engine.rounds.state import Piece
 from engine.words import spanish_conjunction
@@ -39,27 +44,63 @@ def and_list(names: Sequence[str]) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def round_timeline(context: template.Context, lines: Sequence[EventLine], *, overriding: bool = False) -> SafeString:
-    """The arithmetic that comes before anyone acts, which is mostly initiative, is folded away."""
-    renderer = _TimelineRenderer(context["viewer"].campaign.id, context["encounter"].id if overriding else "")
+def round_timeline(context: template.Context, played: ResultRound) -> SafeString:
+    """Set out a committed round for its reader. What comes before anyone acts, mostly initiative, is folded away."""
+    viewer, fight = context["viewer"], context["fight"]
+    lines = timeline(viewer.campaign, played.events, onlooker_of(viewer, fight))
+    renderer = _TimelineRenderer(viewer.campaign.id)
     opening = list(takewhile(lambda line: line.minor, lines))
     if not 2 < len(opening) < len(lines):
         return mark_safe(renderer.listed(lines))
     _ = renderer.gettext
-    opened = " open" * any(roll.override is not None for line in opening for roll in line.rolls)
     summary = _("Who goes first")
-    folded = f'<details class="opening"{opened}><summary>{summary}</summary>{renderer.listed(opening)}</details>'
+    folded = f'<details class="opening"><summary>{summary}</summary>{renderer.listed(opening)}</details>'
     return mark_safe(f"<div>{folded}{renderer.listed(lines[len(opening) :])}</div>")
 
 
+@register.simple_tag(takes_context=True)
+def preview_timeline(context: template.Context, previewed: PreviewedRound) -> SafeString:
+    """Set out a previewed round with one line to an action, each opening to its rolls and overrides."""
+    viewer, fight = context["viewer"], context["fight"]
+    events = [event for event in seen_by(previewed.events, GM) if event.rule or event.rolls or event.changes]
+    lines = timeline(viewer.campaign, events, GM, fight.sent.overrides)
+    url = f"{url_for('override', fight.encounter.id)}?round={fight.round.number}"
+    renderer = _TimelineRenderer(viewer.campaign.id, url)
+    actions = (renderer.action(each) for each in _by_action(events, lines))
+    return mark_safe(f'<div class="turns">{"".join(actions)}</div>')
+
+
+def _by_action(events: Sequence[Event], lines: Sequence[EventLine]) -> Iterator[list[EventLine]]:
+    """Group lines by turn. Outside anyone's turn, each that is more than arithmetic stands alone."""
+    action: list[EventLine] = []
+    turn = ""
+    for event, line in zip(events, lines, strict=True):
+        if action and (event.turn != turn or not (turn or line.minor)):
+            yield action
+            action = []
+        action.append(line)
+        turn = event.turn
+    if action:
+        yield action
+
+
 class _TimelineRenderer:
-    def __init__(self, campaign_id: str, overridable_fight_id: str) -> None:
+    def __init__(self, campaign_id: str, override_url: str = "") -> None:
         self.gettext, self.language = translator(), get_language()
-        self.rules_url = url_for("campaign-rules", campaign_id)
-        self.override_url = overridable_fight_id and url_for("override", overridable_fight_id)
+        self.rules_url, self.override_url = url_for("campaign-rules", campaign_id), override_url
         # A scene can have several timelines open at once.
         prefix = random_id()
         self.ids = (f"roll-{prefix}-{number}" for number in count())
+
+    def action(self, lines: Sequence[EventLine]) -> str:
+        _ = self.gettext
+        told = " ".join(line.text for line in lines if not line.minor)
+        summary = escape(told or (_("Rolls and arithmetic") if len(lines) > 1 else lines[0].text))
+        attributes = "" if told else ' class="minor"'
+        if any(roll.override for line in lines for roll in line.rolls):
+            attributes += " open"
+            summary += " " + badge(_("Overridden"), "warning")
+        return f"<details{attributes}><summary>{summary}</summary>{self.listed(lines)}</details>\n"
 
     def listed(self, lines: Iterable[EventLine]) -> str:
         items = (f'<li class="{"minor" * line.minor}">{"".join(self.paragraphs(line))}</li>\n' for line in lines)
@@ -84,7 +125,7 @@ class _TimelineRenderer:
             parts.append(f'<span class="quiet">{against}</span>')
         if self.override_url:
             override = _("Override")
-            parts.append(f'<a href="{self.override_url}?roll={quote(line.address)}">{override}</a>')
+            parts.append(f'<a href="{self.override_url}&amp;roll={quote(line.address)}">{override}</a>')
         if self.override_url and line.override:
             back, value = _("Put it back"), escape(line.address)
             button = f'<button class="link" form="drop-override" name="address" value="{value}">{back}</button>'

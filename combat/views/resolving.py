@@ -1,4 +1,4 @@
-"""The GM's pages for resolving a round: preview, override, rule, commit and undo."""
+"""The GM's pages for resolving an exchange: preview, play on or cut, override, rule, commit and undo."""
 
 from typing import Any
 
@@ -14,6 +14,7 @@ from characters.timeline import RollLine
 from combat.access.encounters import open_fight_as_gm, visible_state
 from combat.actions import committing, previewing
 from combat.actions.changing import reloaded
+from combat.display.dashboard import mark_of
 from combat.display.kinds import dashboard
 from combat.fight import Fight
 from combat.forms import OverrideForm, RulingForm
@@ -36,48 +37,56 @@ def _preview_url(fight: Fight) -> str:
 def step(request: HttpRequest, encounter_id: str) -> HttpResponse:
     """Carry out whichever of the preview's buttons was pressed."""
     viewer, fight = open_fight_as_gm(request, encounter_id)
+    encounter, number = fight.encounter, round_seen(request)
     match request.POST.get("intent"):
         case "preview":
-            previewing.lock_round(viewer, fight.encounter)
+            previewing.lock_round(viewer, encounter, None if fight.round.locked else viewer.campaign.tempo, number)
+        case "length":
+            previewing.set_length(viewer, encounter, whole_number(request.POST.get("rounds"), default=0), number)
         case "reopen":
-            previewing.reopen_round(viewer, fight.encounter)
+            previewing.reopen_round(viewer, encounter, number)
         case "refresh":
-            previewing.refresh_sheets(viewer, fight.encounter)
+            previewing.refresh_sheets(viewer, encounter, number)
         case "drop-override":
-            previewing.set_override(viewer, fight.encounter, Override(request.POST.get("address", "")))
+            previewing.set_override(viewer, encounter, Override(request.POST.get("address", "")), number)
         case "drop-ruling":
-            previewing.remove_ruling(viewer, fight.encounter, whole_number(request.POST.get("index"), default=-1))
+            previewing.remove_ruling(viewer, encounter, whole_number(request.POST.get("index"), default=-1), number)
     return redirect(_preview_url(fight))
 
 
 def override(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = open_fight_as_gm(request, encounter_id)
-    if (shown := previewing.roll_at(fight, request.GET.get("roll", ""))) is None:
+    _its_round, address = previewing.locate(fight, request.GET.get("roll", ""), round_seen(request))
+    if (shown := previewing.roll_at(fight, address)) is None:
         raise Refusal(_("That roll no longer happens."))
-    current = next((each for each in fight.inputs.overrides if each.address == shown.address), Override(shown.address))
+    current = next((each for each in fight.sent.overrides if each.address == address), Override(address))
     form = OverrideForm(posted(request), shown, current)
-    back = f"{fight.encounter.get_absolute_url()}#at-{shown.address}"
+    back = f"{fight.encounter.get_absolute_url()}#at-{address}"
 
     def save(data: dict[str, Any]) -> str:
-        previewing.set_override(viewer, fight.encounter, form.override())
+        previewing.set_override(viewer, fight.encounter, form.override(), fight.round.number)
         return back
 
-    lead = _("The round is played again with this change, which goes on the record.")
+    lead = _("The round is played again with this change, and so are any after it. It goes on the record.")
     context = {"title": _("Override %(name)s's roll") % {"name": shown.roller}, "lead": lead, "back": back}
-    line = RollLine(shown.address, shown.roller, shown.roll, None)
+    line = RollLine(address, shown.roller, shown.roll, None)
     return form_page(request, form, save, template="combat/override.html", viewer=viewer, line=line, **context)
 
 
 def ruling(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    """Add a ruling to the round that the address names, which can be any of the exchange's."""
     viewer, fight = open_fight_as_gm(request, encounter_id)
-    form = RulingForm(posted(request), fight, visible_state(viewer, fight).pieces)
+    number, _moment = previewing.locate(fight, "", round_seen(request))
+    state = previewing.states_around(fight, number)[0]
+    form = RulingForm(posted(request), fight, visible_state(viewer, fight, state).pieces)
 
     def save(data: dict[str, Any]) -> str:
-        previewing.add_ruling(viewer, fight.encounter, form.ruling())
+        previewing.add_ruling(viewer, fight.encounter, form.ruling(), number)
         return _preview_url(fight)
 
     lead = _("For whatever the rules do not do by themselves. It is played as part of this round.")
-    context = {"viewer": viewer, "title": _("Add a ruling"), "lead": lead, "button": _("Add")}
+    title = f"{_('Add a ruling')} · {fight.rules.round_title(state).say(get_language())}"
+    context = {"viewer": viewer, "title": title, "lead": lead, "button": _("Add")}
     return form_page(request, form, save, template="combat/ruling.html", back=_preview_url(fight), **context)
 
 
@@ -89,8 +98,12 @@ def commit(request: HttpRequest, encounter_id: str) -> HttpResponse:
         result = committing.commit_round(viewer, fight.encounter, digest, story, end=bool(request.POST.get("end")))
     except Refusal as refusal:
         template, context = dashboard(viewer, reloaded(fight.encounter))
-        return render(request, template, context | {"refusal": refusal, "draft": story}, status=400)
-    messages.success(request, _("%(round)s is posted in the scene.") % {"round": result.title.say(get_language())})
+        drafted = request.POST.get("drafted")
+        # A draft that the GM had not touched gives way to the new one.
+        if story and mark_of(story) != drafted:
+            context |= {"own_story": story, "outdated": drafted != context.get("draft_mark")}
+        return render(request, template, context | {"refusal": refusal}, status=400)
+    messages.success(request, _("Posted in the scene: %(round)s.") % {"round": result.title.say(get_language())})
     return redirect(fight.encounter)
 
 
@@ -102,10 +115,11 @@ def undo(request: HttpRequest, encounter_id: str, result_id: str) -> HttpRespons
         return _preview_url(fight)
 
     lead = _("Sheets and conditions go back, and its post is marked as retracted. The round keeps its dice.")
-    back = fight.encounter.get_absolute_url()
-    return confirm_page(
-        request, act, viewer=viewer, title=_("Undo the last round?"), lead=lead, button=_("Undo"), back=back
-    )
+    title, back = _("Undo the last round?"), fight.encounter.get_absolute_url()
+    if (latest := committing.latest_result(fight)) and len(latest.rounds) > 1:
+        title = _("Undo the last exchange?")
+        lead = _("All its rounds go back, with sheets and conditions, and keep their dice. Its post is retracted.")
+    return confirm_page(request, act, viewer=viewer, title=title, lead=lead, button=_("Undo"), back=back)
 
 
 urlpatterns = [

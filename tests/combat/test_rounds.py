@@ -326,7 +326,7 @@ def test_an_override_leads_back_to_its_own_line_of_the_preview(cast, fight, ana)
     address = f"{ana}/{ana}/initiative/1"
     url = f"{reverse('override', args=[fight.id])}?roll={address}"
     page, anchor = cast.client("gm").post(url, {"die0": 1, "modifier": 2}).url.split("#")
-    assert re.search(f'<details class="opening" open>.*id="{anchor}".*</details>', cast.page("gm", page), re.S)
+    assert re.search(f'<details[^>]* open>((?!</details>).)*id="{anchor}"', cast.page("gm", page), re.S)
 
 
 def test_the_gm_is_warned_that_a_fight_gives_away_an_unknown_npc_s_name(cast):

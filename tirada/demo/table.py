@@ -84,9 +84,9 @@ class Game:
         """Return the id of a piece whose name starts with `name`."""
         return [piece.id for piece in reloaded(encounter).stored.pieces if piece.name.startswith(name)][index]
 
-    def resolve(self, encounter: Encounter) -> RoundResult:
-        """Preview and commit, taking the first answer to any question."""
-        lock_round(self.gm, encounter)
+    def resolve(self, encounter: Encounter, rounds: int | None = None) -> RoundResult:
+        """Preview at a tempo of `rounds` and commit, taking the first answer to any question."""
+        lock_round(self.gm, encounter, rounds)
         while question := reloaded(encounter).question:
             answer(self.gm, encounter, question_token(question), question.choices[0].value)
         return commit_round(self.gm, encounter, reloaded(encounter).digest)

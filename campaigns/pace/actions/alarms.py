@@ -25,19 +25,31 @@ def ring_alarms() -> None:
     due = Alarm.objects.filter(due_at__lte=timezone.now()).select_related("campaign").order_by("due_at")
     for alarm in due[:ALARMS_PER_PASS]:
         try:
-            _ring(alarm.campaign)
+            if _ring(alarm.campaign):
+                for task in alarm_tasks:
+                    task(alarm.campaign)
         except Exception:
             logger.exception("The timed work of a campaign failed, and will be tried again.")
-            Alarm.objects.filter(campaign=alarm.campaign).update(due_at=timezone.now() + RETRY_AFTER)
+            _put_off(alarm.campaign)
+
+
+def _put_off(campaign: Campaign) -> None:
+    retry_at = timezone.now() + RETRY_AFTER
+    moved = Alarm.objects.filter(campaign=campaign).update(due_at=retry_at)
+    if not moved and Campaign.objects.filter(id=campaign.id).exists():
+        set_alarm(campaign, retry_at)
 
 
 @transaction.atomic
-def _ring(campaign: Campaign) -> None:
-    """Do one campaign's timed work. Deleting its alarm under the lock is the claim: a second worker finds none."""
+def _ring(campaign: Campaign) -> bool:
+    """Do one campaign's timed work, and say whether other apps' tasks are to follow, outside the lock.
+
+    Deleting the alarm under the lock is the claim: a second worker finds none.
+    """
     lock(campaign)
     claimed, _by_model = Alarm.objects.filter(campaign=campaign, due_at__lte=timezone.now()).delete()
     if not claimed:
-        return
+        return False
     campaign.refresh_from_db()
     pace = pace_of(campaign)
     if pace.resumes_at and pace.resumes_at <= timezone.now():
@@ -45,7 +57,5 @@ def _ring(campaign: Campaign) -> None:
     elif pace.resumes_at:
         set_alarm(campaign, pace.resumes_at)
     follow_absences(campaign)
-    if not campaign.ended and not pace_of(campaign).paused:
-        for task in alarm_tasks:
-            task(campaign)
     update_reminders(campaign)
+    return not campaign.ended and not pace_of(campaign).paused
