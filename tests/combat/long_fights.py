@@ -36,3 +36,8 @@ def dice(fight, number=None):
 
 def secrets(fight):
     return dict(fight.rounds.order_by("number").values_list("number", "secret"))
+
+
+def roll_in(fight, number):
+    """The address of a round's first roll."""
+    return next(iter(dice(fight, number)))

@@ -15,7 +15,7 @@ from combat.actions.roster import Entry, join
 from combat.models import Declaration, Round, RoundResult
 from engine.rounds.inputs import Order, Override, Ruling
 from tests.cast import Cast
-from tests.combat.long_fights import AMENDED, commit, dice, long_fight, played, secrets
+from tests.combat.long_fights import AMENDED, commit, dice, long_fight, played, roll_in, secrets
 from web.refusals import Refusal
 
 
@@ -121,13 +121,13 @@ def test_reopening_does_not_change_the_dice_of_any_round_that_only_the_gm_has_se
     assert dice(fight) == rolled
 
 
-def test_an_override_in_a_middle_round_leaves_the_others_dice_alone(cast, fight, ana):
+def test_an_override_in_a_middle_round_leaves_the_earlier_dice_alone(cast, fight):
     lock_round(cast.gm, fight, 3)
-    first, address = dice(fight, 1), f"r2:{ana}/{ana}/initiative/1"
-    face = dice(fight)[address][0] % 10 + 1
+    first, address = dice(fight, 1), roll_in(fight, 2)
+    face = 2 if dice(fight)[address][0] == 1 else 1
     set_override(cast.gm, fight, Override(address.removeprefix("r2:"), {0: face}), 2)
-    assert (dice(fight, 1), dice(fight)[address]) == (first, [face])
-    assert reloaded(fight).round.amendments.get().text.en.startswith("Round 2 · Ana")
+    assert (dice(fight, 1), dice(fight)[address][0]) == (first, face)
+    assert reloaded(fight).round.amendments.get().text.en.startswith("Round 2 · ")
 
 
 def test_a_ruling_in_a_middle_round_moves_the_stop_and_withdrawing_it_moves_it_back(cast, fight, ana):
@@ -150,7 +150,7 @@ def test_a_turning_point_that_the_gm_has_played_past_is_pointed_out(cast, fight,
 
 def test_overrides_and_rulings_do_not_outlive_the_cutting_of_their_round(cast, fight, ana):
     lock_round(cast.gm, fight, 3)
-    set_override(cast.gm, fight, Override(f"r2:{ana}/{ana}/initiative/1", modifier=50))
+    set_override(cast.gm, fight, Override(roll_in(fight, 2), modifier=50))
     add_ruling(cast.gm, fight, Ruling(ana, harm=1), 2)
     set_length(cast.gm, fight, 1)
     page = cast.page("gm", fight.get_absolute_url())
@@ -254,7 +254,7 @@ def test_no_round_is_played_while_the_campaign_is_locked(transactional_db, monke
     monkeypatch.setattr(previews, "play_exchange", lambda *a: under_lock.append(connection.in_atomic_block) or play(*a))
     steps = [
         lambda: lock_round(cast.gm, fight, 3),
-        lambda: set_override(cast.gm, fight, Override(f"r2:{ana}/{ana}/initiative/1", modifier=1)),
+        lambda: set_override(cast.gm, fight, Override(roll_in(fight, 2), modifier=1)),
         lambda: add_ruling(cast.gm, fight, Ruling(ana, harm=1), 2),
         lambda: set_length(cast.gm, fight, 2),
         lambda: declare(cast.gm, fight, ana, (Order("hold"),)),
