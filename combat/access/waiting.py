@@ -12,6 +12,7 @@ from campaigns.pace.access import Seat, Seats, Wait
 from combat.access.encounters import player_of, question_for, visible_state
 from combat.fight import Fight, combatants_in, declarations_in, sheets_of
 from combat.models import Encounter, Round, RoundResult
+from engine.contract.tactics import USES_TACTICS
 from engine.rounds.state import Piece
 from web.prepared import prepared
 
@@ -52,7 +53,9 @@ def _unfinished_rounds(encounter_ids: Collection[str]) -> QuerySet[Round]:
 def undeclared(seat: Seat, fight: Fight) -> list[Piece]:
     """Return the pieces that a person still has to declare for: the players' own, and a side that the GM commands."""
     missing = (p for p in fight.declarers.values() if not (fight.has_declared(p.id) or p.id in fight.unattended))
-    return [p for p in missing if player_of(seat.viewer, fight, p) or p.side == fight.encounter.gm_side]
+    # A battle plan commands the GM's side, but terms on the table still need their answer.
+    by_hand = not USES_TACTICS.of(fight.stored) or fight.stored.phase == "parley"
+    return [p for p in missing if player_of(seat.viewer, fight, p) or (by_hand and p.side == fight.encounter.gm_side)]
 
 
 def waiting_rounds(seats: Seats) -> Iterator[tuple[Seat, Wait]]:

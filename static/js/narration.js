@@ -2,7 +2,13 @@
 // holds the commit until they have seen that.
 (() => {
   const sentences = (text) => text.split(/\n+/).flatMap((line) => line.match(/[^.!?]+[.!?]*/g) ?? []).map((s) => s.trim());
-  const keyOf = (area) => `${area.dataset.keep}-basis`;
+  // The draft that they began to edit. There is one for each fight, and it holds only for the text that it names.
+  const keyOf = (area) => `narration-basis:${area.form.getAttribute("action")}`;
+
+  function basisOf(area) {
+    const kept = JSON.parse(localStorage.getItem(keyOf(area)));
+    return kept?.text === area.dataset.keep ? kept.draft : undefined;
+  }
 
   // Counting repeats matters: "Ana misses." may be in two rounds, and change in only one.
   function missingFrom(text, other) {
@@ -19,10 +25,10 @@
     if (!area) return;
     const { draft } = area.dataset;
     if (area.value === draft) localStorage.removeItem(keyOf(area));
-    const basis = localStorage.getItem(keyOf(area)) ?? draft;
+    const basis = basisOf(area) ?? draft;
     notice.querySelector("input").required = basis !== draft;
     notice.hidden = basis === draft;
-    for (const [part, changed] of [["gone", missingFrom(basis, draft)], ["new", missingFrom(draft, basis)]]) {
+    for (const [part, changed] of [["removed", missingFrom(basis, draft)], ["added", missingFrom(draft, basis)]]) {
       const place = notice.querySelector(`[data-${part}]`);
       place.hidden = !changed.length;
       place.lastElementChild.textContent = changed.join(" ");
@@ -31,26 +37,25 @@
 
   document.addEventListener("input", ({ target }) => {
     if (target.id !== "narration") return;
-    if (localStorage.getItem(keyOf(target)) === null) localStorage.setItem(keyOf(target), target.dataset.draft);
+    const { keep: text, draft } = target.dataset;
+    if (basisOf(target) === undefined) localStorage.setItem(keyOf(target), JSON.stringify({ text, draft }));
     compare();
   });
-  document.addEventListener("click", ({ target }) => target.dataset.reset && setTimeout(compare));
   document.addEventListener("redrawn", () => setTimeout(compare));
 
-  const area = document.getElementById("narration");
-  // A refused commit comes back with the GM's text, which counts as typed.
-  if (area && area.defaultValue !== area.dataset.draft) {
-    const own = area.value;
-    area.defaultValue = area.dataset.draft;
-    area.value = own;
-    area.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-  compare();
-  // The bases of narrations that have been posted.
-  for (const key of Object.keys(localStorage).filter((key) => /^narration-.*-basis$/.test(key))) {
-    if (localStorage.getItem(key.replace(/-basis$/, "")) === null) localStorage.removeItem(key);
-  }
-  // An override's page leads back to its roll, which may be folded away.
-  const roll = location.hash.startsWith("#at-") && document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  if (roll) roll.closest("details").open = true;
+  // By then unsent.js has put back what was typed.
+  document.addEventListener("DOMContentLoaded", () => {
+    const area = document.getElementById("narration");
+    // A refused commit comes back with the GM's text, which counts as typed.
+    if (area && "returned" in area.dataset) {
+      const own = area.value;
+      area.defaultValue = area.dataset.draft;
+      area.value = own;
+      area.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    compare();
+    // An override's page leads back to its roll, which may be folded away.
+    const roll = location.hash.startsWith("#at-") && document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    if (roll) roll.closest("details").open = true;
+  });
 })();

@@ -102,11 +102,13 @@ def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     expect(gm.locator("#fight-head")).to_contain_text("Everyone has declared")
 
     press(gm, "Lock and preview")
-    press(gm, "Override", ".timeline > li:has-text('Ana (Bare hands)')")
+    blow = ".timeline > li:has-text('Ana (Bare hands)')"
+    gm.locator(".turns > details", has=gm.locator(blow)).first.locator("summary").click()
+    press(gm, "Override", blow)
     gm.select_option("[name=outcome]", "success")
     press(gm, "Save")
-    expect(gm.locator("#round")).to_contain_text("Overridden")
-    wounded = gm.locator(".change:has-text('Ana · Life') b").last.inner_text()
+    expect(gm.locator("#timeline")).to_contain_text("Overridden")
+    wounded = gm.locator(".change:has-text('Ana · Life') b").last.text_content()
     assert int(wounded) < 32
     gm.fill("#narration", "The thugs come on.")
     ana.goto(sheets["Ana"])

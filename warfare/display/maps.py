@@ -81,7 +81,8 @@ def _last_rounds_arrows(sight: Sight) -> list[Arrow]:
     if fight.stored.phase != war.ORDERS or any(reads_orders(viewer, fight, leader) for leader in declared):
         return []
     latest = visible_results(viewer, fight.encounter).filter(retracted=False).defer("stored_state").last()
-    return [event.arrow for event in seen_by(latest.events, sight.onlooker) if event.arrow] if latest else []
+    events = latest.rounds[-1].events if latest else ()
+    return [event.arrow for event in seen_by(events, sight.onlooker) if event.arrow]
 
 
 def draw_state(rules: war.Battle, state: State, onlooker: Onlooker, names: Mapping[str, str]) -> Drawing:
