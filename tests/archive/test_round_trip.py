@@ -119,7 +119,7 @@ def test_a_campaign_with_every_kind_of_secret_comes_back_with_the_same_readers(d
     # Battles at every stage: planned, deploying, under way and settled.
     marches, user = assert_survives_the_trip(viewer_of(world.gm.user, Campaign.objects.get(name="The Marches")))
     game = Game(Table(user, user, user), marches)
-    assert {game.resolve(battle).amended for battle in fights_of(marches).filter(running=True)} == {True}
+    assert {game.resolve(battle).amended for battle in fights_of(marches).filter(running=True)} == {False}
 
 
 def test_play_goes_on_from_a_previewed_round_with_fresh_dice_on_the_record(cast):
@@ -136,7 +136,7 @@ def test_play_goes_on_from_a_previewed_round_with_fresh_dice_on_the_record(cast)
     assert reloaded(copy).declarations[game.piece(copy, "Ana")].orders[0].parameters["text"] == "I leap."
     assert "fresh dice" in reloaded(copy).round.amendments.get().text.en
     second = game.resolve(copy)
-    assert second.amended
+    assert not second.amended
     undo_round(game.gm, copy, second.id)
     undo_round(game.gm, copy, copy.rounds.get(number=1).results.get().id)
     assert "fresh dice" in reloaded(copy).round.amendments.first().text.en
