@@ -81,17 +81,21 @@ def text(key: str) -> Text:
 @cache
 def phrasebook() -> Mapping[str, Text]:
     """Return every phrase of the engine and its systems, by `<section>.<name>`."""
-    # The systems import this module, so their folders are looked up and not imported.
-    systems = find_spec("engine.systems")
-    assert systems and systems.submodule_search_locations
-    folders = {Path(__file__).parent, *map(Path, systems.submodule_search_locations)}
     return {
         f"{section}.{name}": Text(*pair)
-        for folder in folders
-        for path in folder.rglob("words.toml")
+        for path in data_files("words.toml")
         for section, phrases in tomllib.loads(path.read_text("utf-8")).items()
         for name, pair in phrases.items()
     }
+
+
+def data_files(pattern: str) -> list[Path]:
+    """Find the files of that name in the engine and its systems, always in the same order."""
+    # The systems import this module, so their folders are looked up and not imported.
+    systems = find_spec("engine.systems")
+    assert systems and systems.submodule_search_locations
+    folders = (Path(__file__).parent, *map(Path, systems.submodule_search_locations))
+    return list(dict.fromkeys(path for folder in folders for path in sorted(folder.rglob(pattern))))
 
 
 def fold(name: str) -> str:

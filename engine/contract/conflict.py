@@ -140,6 +140,10 @@ class ConflictRules(ABC):
         """Play what happens to the pieces when the fight ends."""
         return
 
+    def side_names(self, state: State) -> dict[str, str]:
+        """Return, by key, the names that narration can call the sides by."""
+        return {}
+
     def plan_story(self, story: Story) -> list[Paragraph] | None:
         """Plan the narration of some rounds, where they are not told as a fight is. See `engine.narration`."""
         return None

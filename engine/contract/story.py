@@ -34,6 +34,8 @@ class Story(Struct, frozen=True):
     figures: dict[str, Figure] = {}
     decided: bool = False
     winner: str = ""
+    # By key, the names of the sides that have one.
+    sides: dict[str, str] = {}
 
     @property
     def events(self) -> tuple[Event, ...]:

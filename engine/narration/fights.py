@@ -182,10 +182,10 @@ class _Planner:
 
     def subjects(self, blow: Blow) -> dict[str, Subject]:
         subjects: dict[str, Subject] = {"a": self.figures([blow.attacker]), "b": self.figures([blow.target])}
-        if blow.weapon and weapon_kind(blow.weapon) in _PLAIN_WEAPONS and (name := _in_a_sentence(blow.weapon)):
+        if blow.weapon and weapon_kind(blow.weapon) in _PLAIN_WEAPONS and (name := in_a_sentence(blow.weapon)):
             subjects["w"] = name
         elif blow.weapon and self.is_power(blow):
-            subjects["power"] = _in_a_sentence(blow.weapon) or blow.weapon
+            subjects["power"] = in_a_sentence(blow.weapon) or blow.weapon
         return subjects
 
     def flourishes(self, blows: Iterable[Blow]) -> tuple[Sentence, ...]:
@@ -225,7 +225,7 @@ class _Planner:
             if name in ("target", "patient", "ally", "partner"):
                 subjects["c" if name == "partner" else "b"] = self.figures([str(value)])
             elif isinstance(value, Text):
-                subjects[name] = _in_a_sentence(value) or value
+                subjects[name] = in_a_sentence(value) or value
             elif isinstance(value, str) and name != "piece":
                 subjects[name] = Text.plain(value)
         if first.name("piece"):
@@ -263,7 +263,7 @@ class _Planner:
         return "closes" if after < before else "backs-off"
 
 
-def _in_a_sentence(name: Text) -> Text | None:
+def in_a_sentence(name: Text) -> Text | None:
     """Return a common noun with its small letter, or None for what looks like a proper name."""
     if any(said[1:] != said[1:].lower() for said in (name.en, name.es)):
         return None

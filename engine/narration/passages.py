@@ -14,9 +14,14 @@ _NAMED = 3
 
 
 def plan_fight(story: Story) -> list[Paragraph]:
-    paragraphs = _paragraphs(_by_clash(beats_of(story)))
+    paragraphs = lay_out(beats_of(story))
     told = {name for paragraph in paragraphs for sentence in paragraph for name in sentence.names}
     return [*paragraphs, list(_closing(story, told))]
+
+
+def lay_out(beats: Sequence[Beat]) -> list[Paragraph]:
+    """Put beats, given in order of time, into paragraphs that each follow a clash."""
+    return _paragraphs(_by_clash(beats))
 
 
 def _by_clash(beats: Sequence[Beat]) -> Iterator[Beat]:

@@ -3,12 +3,11 @@
 import re
 import tomllib
 from functools import cache
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from engine.words import Text, fold
+from engine.words import Text, data_files, fold
 
 # An event of this kind has no place in the story.
 SKIP = "skip"
@@ -33,7 +32,7 @@ class Phrasebook(Struct, forbid_unknown_fields=True):
 def phrasebook() -> Phrasebook:
     """Join the general phrases and each system's. A system can add phrases to a general kind."""
     whole = Phrasebook()
-    for path in _files():
+    for path in data_files("narration*.toml"):
         part = msgspec.convert(tomllib.loads(path.read_text("utf-8")), Phrasebook)
         whole.events |= part.events
         for kind, words in part.weapons.items():
@@ -42,13 +41,6 @@ def phrasebook() -> Phrasebook:
             known = whole.phrases.get(kind, Phrases((), ()))
             whole.phrases[kind] = Phrases(known.en + phrases.en, known.es + phrases.es)
     return whole
-
-
-def _files() -> list[Path]:
-    from engine import systems
-
-    folders = (Path(__file__).parent, *map(Path, systems.__path__))
-    return [path for folder in folders for path in sorted(folder.rglob("narration*.toml"))]
 
 
 def kind_of(message_key: str) -> str:

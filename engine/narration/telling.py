@@ -70,7 +70,7 @@ def public_story(
             square=piece.square if rules.is_active(piece) else None,
             flourish=voice.flourish,
         )
-    return Story(tuple(map(_public, rounds)), figures, after.decided, WINNER.of(after))
+    return Story(tuple(map(_public, rounds)), figures, after.decided, WINNER.of(after), rules.side_names(after))
 
 
 def _public(events: Iterable[Event]) -> tuple[Event, ...]:

@@ -99,7 +99,7 @@ def test_each_players_character_appears_and_nobody_acts_after_falling(fights):
 
 def test_every_public_event_of_a_fight_has_phrases(fights):
     if not fights.rules.picks_targets:
-        pytest.skip("A battle is told by its own plan.")
+        pytest.skip("A battle's terms and parley are told in their own words.")
     public = (event for exchange, _ in fights.exchanges for event in seen_by(exchange.events, PUBLIC))
     assert {event.message.key for event in public if not event.minor and not kind_of(event.message.key)} == set()
 
@@ -132,7 +132,10 @@ def test_a_round_of_twelve_has_six_paragraphs_250_words_and_no_shape_three_times
 def test_every_kind_that_an_event_names_has_phrases_and_every_event_named_exists():
     book = phrasebook()
     assert book.events.keys() <= words().keys()
-    assert set(book.events.values()) - {SKIP, CHARGES, *BLOWS, *VERDICTS} <= book.phrases.keys()
+    # A battle's blows take their phrases from what they did.
+    blows = re.compile(r"war-((melee|volley|engine|pour)(-in-vain)?|charges|hurt|unharmed)")
+    kinds = {kind for kind in book.events.values() if not blows.fullmatch(kind)}
+    assert kinds - {SKIP, CHARGES, *BLOWS, *VERDICTS} <= book.phrases.keys()
 
 
 def test_each_general_kind_has_a_phrase_that_needs_no_pronouns_or_weapon():

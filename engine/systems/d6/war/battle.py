@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.contract.conflict import ConflictRules
 from engine.contract.odds import Odds
 from engine.contract.sheets import Bar, SheetRules, Vitals, hurt_level
+from engine.contract.story import Paragraph, Story
 from engine.contract.tactics import PLAIN, USES_TACTICS, Intent
 from engine.fields import Choice, Field, Problem, choices
 from engine.rounds.audience import GM_ONLY, Audience, Onlooker
@@ -30,6 +31,7 @@ from engine.systems.d6.war.battle_view import (
     round_number,
 )
 from engine.systems.d6.war.commanding import AfterTurn, play_orders, play_volley
+from engine.systems.d6.war.ground import Ground
 from engine.systems.d6.war.house_rules import Catalogues
 from engine.systems.d6.war.marks import (
     BURNING,
@@ -46,6 +48,7 @@ from engine.systems.d6.war.marks import (
 )
 from engine.systems.d6.war.odds import odds_of_orders
 from engine.systems.d6.war.orders import KINDS, difficulty, obstacles, order_name, preview_gate_order
+from engine.systems.d6.war.story import plan_battle
 from engine.systems.d6.war.troops import UnitSheets, full_health
 from engine.systems.d6.war.units import Unit, is_commander, is_present, is_unit
 from engine.values import Readable, number, word
@@ -211,6 +214,12 @@ class Battle(ConflictRules):
             return self.is_dead(after) and not self.is_dead(before)
         old, new = Unit(self.catalogues, before), Unit(self.catalogues, after)
         return new.health < old.health or new.shaken > old.shaken
+
+    def side_names(self, state: State) -> dict[str, str]:
+        return {side: camp.name for side, camp in Ground(self.catalogues, state).camps.items()}
+
+    def plan_story(self, story: Story) -> list[Paragraph]:
+        return plan_battle(story)
 
     def is_preliminary(self, state: State) -> bool:
         return state.phase != ORDERS
