@@ -82,3 +82,15 @@ def test_the_scene_s_panel_shows_what_is_left_of_a_gate(cast, siege):
     assert "Gate at 12,8: 7/20" in cast.page("ana", siege.scene.get_absolute_url())
     siege.mark("gate:12,8", 20)
     assert "Gate at 12,8: broken" in cast.page("ana", siege.scene.get_absolute_url())
+
+
+def test_a_program_deploys_as_it_always_has_and_may_add_a_plan(cast, siege):
+    client, general = cast.client("ana"), siege.general("attacker")
+    url = reverse("api:declaration", args=[siege.encounter.id, general])
+    assert client.get(url).json()["plan"]["tactic"] == "storm"
+    orders = [{"action": "place", "parameters": {"square": "10,20"}}, {"action": "place"}, {"action": "ride"}]
+    for body in ({"orders": orders}, {"plan": {"tactic": "withdraw"}}):
+        assert client.put(url, body, content_type="application/json").status_code == 200
+    siege.resolve()
+    assert str(siege.fight.state.piece(siege.id("Red foot")).square) == "10,20"
+    assert {order["action"] for order in client.get(url).json()["orders"]} == {"retreat"}

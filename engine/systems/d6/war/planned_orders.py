@@ -1,5 +1,6 @@
 """What a battle plan wants each unit to do this round."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from engine.board import Square
@@ -54,6 +55,8 @@ class Planner:
         self.fighters = [unit for unit in self.army if unit.fighting and not (unit.engines or shoots_far(unit))]
         # Where the plan has already sent someone.
         self.claimed: set[Square] = set()
+        # How many units it has already set on each foe, by id.
+        self.assailants: Counter[str] = Counter()
 
     def wishes(self, leaving_out: Collection[str]) -> list[tuple[Order, ...]]:
         """List the units that need an order, most pressing first, each as the orders that would do, best first."""
@@ -71,8 +74,10 @@ class Planner:
             yield recovery
         if not unit.fighting or self._follows_own_order(unit):
             return
-        if (order := self._next_order(unit)) and not self._is_under_way(unit, order):
-            yield order
+        if order := self._next_order(unit):
+            self.assailants[word(order.parameters, "target")] += 1
+            if not self._is_under_way(unit, order):
+                yield order
 
     def _next_order(self, unit: Unit) -> Order | None:
         foes = self._foes_of(unit)
@@ -83,7 +88,7 @@ class Planner:
             if ambush or self._lies_in_wait():
                 return ambush
         if adjacent := [foe for foe in foes if self.ground.touching(unit.square, foe.square)]:
-            return self._in_melee(unit, max(adjacent, key=lambda foe: foe.morale == "disorganised"))
+            return self._in_melee(unit, max(adjacent, key=self._appeal))
         if order := self._at_the_walls(unit, foes):
             return order
         if not foes:
@@ -148,7 +153,7 @@ class Planner:
         """Return a charge on the first of these foes that has room beside it, and keep that room for this unit."""
         if unit.formation == "shield_wall" or unit.crawls:
             return None
-        for foe in foes:
+        for foe in sorted(foes, key=self._has_enough_on_it):
             if path := self.view.approach(unit, foe, running=True):
                 self.view.squares[path[-1]] = unit
                 return self._order(unit, "charge", target=foe.id, drop=unit.hands_full)
@@ -218,10 +223,19 @@ class Planner:
         """Pick whom to shoot at: someone who can be hit, then whoever is about to break, then the nearest."""
         dice = unit.troops.rank("warfare" if unit.engines else "marksmanship") - unit.shaken
 
-        def worth(foe: Unit) -> tuple[float, bool]:
-            return -max(0, self._defence_against(unit, foe) - 3.5 * dice), foe.morale == "disorganised"
+        def worth(foe: Unit) -> tuple[float, int]:
+            return -max(0, self._defence_against(unit, foe) - 3.5 * dice), self._appeal(foe)
 
         return max(foes[: 2 * _FOES_TRIED], key=worth)
+
+    def _appeal(self, foe: Unit) -> int:
+        """Rate a target: best if one more hit routs it, and worst if more blows would be wasted on it."""
+        if self._has_enough_on_it(foe):
+            return -1
+        return 1 if foe.morale == "disorganised" else 0
+
+    def _has_enough_on_it(self, foe: Unit) -> bool:
+        return self.assailants[foe.id] >= (2 if foe.morale == "disorganised" else 3)
 
     def _defence_against(self, unit: Unit, foe: Unit) -> int:
         """Guess a foe's Defence from what shows: its type, its formation, its gear and where it stands."""
