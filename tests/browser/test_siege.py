@@ -1,5 +1,7 @@
 """Two commanders and a GM play a siege through the pages, from the plan to the spoils."""
 
+import re
+
 from playwright.sync_api import expect
 
 from combat.actions.changing import reloaded
@@ -45,7 +47,7 @@ def token(page, name):
 
 def resolve(gm):
     press(gm, "Lock and preview")
-    press(gm, "Commit the round")
+    gm.get_by_role("button", name=re.compile("^Commit")).click()
     expect(gm.locator("#commit")).to_have_count(0)
 
 
