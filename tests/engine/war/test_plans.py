@@ -124,6 +124,16 @@ def test_rams_go_for_the_gate_and_ladders_for_the_wall():
     assert {pair for pair in tried if pair[1] in ("batter", "scale")} == {("ram", "batter"), ("ladders", "scale")}
 
 
+def test_a_garrison_goes_to_meet_ladders_at_the_wall_and_repels_them():
+    state = play(muster("castle", {"ladders": BESIEGERS["ladders"]}, {"guard": FOOT})).state
+    ladders, given = state.piece("ladders"), []
+    state = state.with_piece(replace(ladders, marks=ladders.marks | {"square": "9,9"}))
+    for _ in range(2):
+        given.append(orders_by_unit(state, "blue")["guard"])
+        state = play(state, plans={"red": {"tactic": "plain"}}).state
+    assert [(order.action, order.parameters.get("square")) for order in given] == [("move", "9,7"), ("repel", None)]
+
+
 @pytest.mark.parametrize(("field", "plans"), [("castle", ["storm", "hold"]), ("open_ground", ["advance", "advance"])])
 def test_the_usual_plan_goes_by_who_has_walls(field, plans):
     state = muster(field, {"foot": FOOT}, {"guard": FOOT})

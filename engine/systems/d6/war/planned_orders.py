@@ -11,7 +11,7 @@ from engine.systems.d6.war.ground import Area
 from engine.systems.d6.war.lineup import CLIMBING_GEAR, RAMS, shoots_far
 from engine.systems.d6.war.marks import CONTACT, RIDES_WITH
 from engine.systems.d6.war.orders import GATE, difficulty, engines_for, gate_to_bombard, obstacles, square_of
-from engine.systems.d6.war.storming import assault_order, breaks_gates, foot_of_the_wall
+from engine.systems.d6.war.storming import assault_order, breaks_gates, foot_of_the_wall, might_climb, place_on_the_wall
 from engine.systems.d6.war.troops import LIQUIDS
 from engine.systems.d6.war.units import Unit, is_commander, is_present
 from engine.values import Value, flag, word
@@ -113,7 +113,7 @@ class Planner:
         below = [foe for foe in foes if self.view.across_a_wall(unit, foe) and not self.ground.fort_at(foe.square)]
         if below and (liquid := next((key for key in reversed(LIQUIDS) if unit.count(key)), "")):
             return self._possible(self._order(unit, "pour", target=below[0].id, liquid=liquid))
-        climbing = any(foe.troops.moves == "foot" and not foe.hauled & {*RAMS, "siege_tower"} for foe in below)
+        climbing = any(map(might_climb, below))
         broken_in = any(self.ground.fort_at(foe.square) for foe in foes)
         return self._order(unit, "repel") if climbing and not broken_in and not shoots_far(unit) else None
 
@@ -143,7 +143,8 @@ class Planner:
         if charge := self._charge(unit, [foe for foe in foes[:_FOES_TRIED] if self._is_worth_a_charge(unit, foe)]):
             return charge
         if self._stands_fast(unit):
-            return None
+            post = place_on_the_wall(self.view, unit, foes, self.claimed)
+            return self._march(unit, self._route(unit, post)) if post else None
         way = self._way_to_any(unit, foes)
         climbs = unit.hauled & CLIMBING_GEAR and not (way and unit.crawls)
         assaults = self.plan == STORM and (climbs or not way) and not self.ground.fort_at(unit.square)

@@ -1,11 +1,11 @@
-"""How a battle plan gets past walls: rams to the gate, and ladders to the wall."""
+"""How a battle plan gets past walls, with rams to the gate and ladders to the wall, and how it guards them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from engine.board import Square
 from engine.rounds.inputs import Order
 from engine.systems.d6.war.battle_view import BattleView
-from engine.systems.d6.war.lineup import CLIMBING_GEAR, RAMS
+from engine.systems.d6.war.lineup import CLIMBING_GEAR, RAMS, shoots_far
 from engine.systems.d6.war.marks import GATE_ARMOUR, WALL_DIFFICULTY, ladders_at
 from engine.systems.d6.war.units import Unit
 
@@ -51,3 +51,24 @@ def foot_of_the_wall(view: BattleView, unit: Unit, action: str, claimed: Collect
                 aside = abs(near.x - unit.square.x) + abs(near.y - unit.square.y)
                 rated.append((unit.square.steps_to(near) + (_DETOUR if guarded else 0), aside, near))
     return min(rated)[-1] if rated else None
+
+
+def might_climb(foe: Unit) -> bool:
+    """Say whether a foe at the wall looks like one that could be thrown off it."""
+    return foe.troops.moves == "foot" and not foe.hauled & {*RAMS, "siege_tower"}
+
+
+def place_on_the_wall(view: BattleView, unit: Unit, foes: Iterable[Unit], claimed: Collection[Square]) -> Square | None:
+    """Return a free square in the unit's fort from which to meet the nearest climber whom nobody faces yet."""
+    ground, fort = view.ground, view.ground.fort_at(unit.square)
+    if fort is None:
+        return None
+    for foe in foes:
+        walls = ground.barriers_beside(foe.square) if might_climb(foe) and not fort.area.holds(foe.square) else []
+        behind = {at for wall in walls for at in ground.board.around(wall) if fort.area.holds(at)}
+        guards = (view.squares[at] for at in behind if at in view.squares)
+        if behind.isdisjoint(claimed) and not any(each.side == unit.side and not shoots_far(each) for each in guards):
+            free = sorted(at for at in behind if at not in view.squares and ground.admits(at, unit.troops.moves))
+            if free:
+                return min(free, key=lambda at: abs(at.x - foe.square.x) + abs(at.y - foe.square.y))
+    return None
