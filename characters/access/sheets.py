@@ -6,10 +6,12 @@ from django.http import Http404, HttpRequest
 from campaigns.core.access.personas import controls, knows, open_persona
 from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign, Persona
+from characters.merging import Merge, merge
 from characters.models import Sheet
 from engine.contract.sheets import ORDERS
 from engine.fields import Field, Group
 from engine.values import Values
+from web.stored import load_values
 
 
 def reads_sheet(viewer: Viewer, persona: Persona) -> bool:
@@ -81,3 +83,16 @@ def values_at(campaign: Campaign, sheet: Sheet, version: int) -> Values:
                 if before is not None:
                     values[key] = before
     return campaign.rules.sheets.filled(values)
+
+
+def proposal_of(campaign: Campaign, sheet: Sheet) -> Merge:
+    """Return the change that waits for the GM, as it would be made to the sheet today.
+
+    Play goes on while it waits, so money, things and tracks change by as much as was asked.
+    """
+    if sheet.proposal is None:
+        return Merge({}, [])
+    rules, current = campaign.rules.sheets, values_of(campaign, sheet)
+    counted = {*rules.tradable, *(bar.key for bar in rules.vitals(current).bars)}
+    base = values_at(campaign, sheet, sheet.proposal_version)
+    return merge(rules.fields(), base, load_values(sheet.proposal), current, counted)

@@ -10,13 +10,12 @@ from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
 from campaigns.posts.actions.rolling import log_roll
 from characters.access.sheets import values_of
-from characters.actions.editing import locked_sheet, refuse_clashes, review_edit
+from characters.actions.editing import locked_sheet, refuse_clashes, review_proposal
 from characters.actions.history import write_sheet
 from characters.models import Sheet, SheetChange
 from engine.dice import SecureDice
 from engine.values import number
 from web.refusals import Refusal
-from web.stored import load_values
 
 
 @transaction.atomic
@@ -41,7 +40,7 @@ def approve_sheet(viewer: Viewer, persona: Persona, version: int | None = None) 
     if version not in (None, sheet.version):
         raise Refusal(_("The sheet has changed since you opened it. Read it again."), "version")
     if sheet.in_play:
-        edit = review_edit(viewer, sheet, load_values(sheet.proposal), sheet.proposal_version, as_player=True)
+        edit = review_proposal(viewer, sheet)
         refuse_clashes(viewer, sheet, edit)
         Refusal.check(edit.review.problems)
         values = edit.review.values

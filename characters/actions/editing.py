@@ -13,8 +13,9 @@ from campaigns.core.described.display import in_words
 from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
-from characters.access.sheets import may_change, sheet_of, values_at, values_of
+from characters.access.sheets import may_change, proposal_of, sheet_of, values_at, values_of
 from characters.actions.history import write_sheet
+from characters.merging import Merge, merge
 from characters.models import Sheet, SheetChange
 from engine.contract.sheets import Review
 from engine.fields import Field, Problem, field_problems, with_defaults
@@ -44,21 +45,27 @@ class ReviewedEdit:
     clashes: list[str]
 
 
-def review_edit(
-    viewer: Viewer, sheet: Sheet, sent: Values, version: int | None, *, as_player: bool = False
-) -> ReviewedEdit:
-    """Work out what saving a form drawn from `version` would do.
-
-    For a sheet in play, problems that it had already, such as the GM's own exceptions, are left out.
-    """
+def review_edit(viewer: Viewer, sheet: Sheet, sent: Values, version: int | None) -> ReviewedEdit:
+    """Work out what saving a form drawn from `version` would do."""
     rules, current = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
     base = current if version is None else values_at(viewer.campaign, sheet, version)
-    changes = {key: value for key, value in sent.items() if value != base.get(key)}
-    clashes = [key for key, value in changes.items() if current.get(key) not in (base.get(key), value)]
+    edit = merge(rules.fields(), base, sent, current, counted=())
+    return _reviewed(viewer, sheet, edit, by_gm=viewer.is_gm)
+
+
+def review_proposal(viewer: Viewer, sheet: Sheet) -> ReviewedEdit:
+    """Work out what approving the change that waits for the GM would do."""
+    return _reviewed(viewer, sheet, proposal_of(viewer.campaign, sheet), by_gm=False)
+
+
+def _reviewed(viewer: Viewer, sheet: Sheet, edit: Merge, *, by_gm: bool) -> ReviewedEdit:
+    """Put an edit to the rules. Problems that a sheet in play had already, such as a GM's exceptions, are left out."""
+    rules, current = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
+    changes, clashes = edit.changes, edit.clashes
     merged = current | changes
     if not sheet.in_play:
         return ReviewedEdit(changes, merged, rules.review(merged), clashes)
-    review = rules.review(merged, merged if viewer.is_gm and not as_player else current)
+    review = rules.review(merged, merged if by_gm else current)
     old = rules.review(current, current).problems
     new = tuple(problem for problem in review.problems if problem not in old)
     return ReviewedEdit(changes, merged, replace(review, problems=new), clashes)

@@ -17,14 +17,12 @@ from characters.access.sheets import sheet_of, values_of
 from characters.actions.editing import locked_sheet
 from characters.actions.history import write_sheet
 from characters.extensions import engaged_in
+from characters.merging import QUANTITY
 from characters.models import Sheet, SheetChange
 from engine.contract.sheets import SheetRules
 from engine.fields import Field, Problem
 from engine.values import Row, Values, number, rows
 from web.refusals import Refusal
-
-# A table with a column of this name holds stacks, which can be split.
-QUANTITY = "quantity"
 
 
 @dataclass(frozen=True)

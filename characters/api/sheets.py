@@ -8,13 +8,12 @@ from campaigns.core.access.personas import controls
 from campaigns.core.described.api import Problem, ValuesField, Words
 from campaigns.core.viewers import Viewer, gm_viewer
 from characters import models
-from characters.access.sheets import open_own_sheet, open_sheet, readable_groups, values_of
+from characters.access.sheets import open_own_sheet, open_sheet, proposal_of, readable_groups, values_of
 from characters.actions import approval
 from characters.actions.editing import save_sheet
 from web.api.base import Reply, Sent, Shape, fields_of
 from web.api.routes import Routes
 from web.refusals import Refusal
-from web.stored import load_values
 
 api = Routes()
 
@@ -79,7 +78,7 @@ def describe(viewer: Viewer, found: models.Sheet) -> Reply:
     return {
         **fields_of(found, "status", "version"),
         **fields_of(review, "budgets", "derived", "problems"),
-        **({"gm_comment": found.gm_comment, "proposal": load_values(found.proposal or {})} if own else {}),
+        **({"gm_comment": found.gm_comment, "proposal": proposal_of(viewer.campaign, found).changes} if own else {}),
         "values": {key: values[key] for key in shown},
     }
 

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 
 from campaigns.core.described.display import row_in_words
 from characters.access.sheets import open_own_sheet, values_of
-from characters.actions.trading import QUANTITY, Holding, give, holdings, receivers
+from characters.actions.trading import Holding, give, holdings, receivers
+from characters.merging import QUANTITY
 from web.pages import form_page, posted, whole_number
 
 
