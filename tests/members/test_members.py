@@ -6,6 +6,8 @@ from django.urls import reverse
 
 from campaigns.members.actions.members import accept_invite, change_role, create_invite, remove_member, revoke_invite
 from campaigns.models import Post, ReadMark
+from campaigns.pace.actions.pacing import await_posts
+from campaigns.scenes.actions.scenes import create_scene
 from web.refusals import Refusal
 
 
@@ -62,3 +64,23 @@ def test_a_co_gm_is_offered_only_the_roles_that_they_can_give(cast):
     cast.client("gm").post(reverse("change-role", args=[cast.campaign.id, members["ana"]]), {"role": "co_gm"})
     assert re.findall(r'name="role" value="(\w+)"', page("ana", "luis").text) == ["player", "spectator"]
     assert [page(*pair).status_code for pair in (("ana", "gm"), ("ana", "ana"), ("luis", "spectator"))] == [404] * 3
+
+
+def test_the_home_page_follows_see_what_they_see(cast):
+    den = create_scene(cast.gm, [cast.luis.id], title="The den")
+    cast.game.say(den, cast.luis, "Only us.")
+    await_posts(cast.gm, cast.scene, [cast.ana.id])
+    client, view_as = cast.client("gm"), reverse("view-as", args=[cast.campaign.id])
+    client.post(view_as, {"member": cast.campaign.memberships.get(user__username="ana").id})
+    home = client.get("/").text
+    assert "as ana does" in home and "Post as Ana" in home and "The den" not in home
+    client.post(view_as)
+    home = client.get("/").text
+    assert "as ana does" not in home and "Post as Ana" not in home and "The den" in home
+
+
+def test_retiring_a_character_asks_first_and_bringing_it_back_does_not(cast):
+    question = 'data-confirm="Retire this character?'
+    assert question in cast.page("ana", cast.ana.get_absolute_url())
+    cast.client("ana").post(reverse("retire-persona", args=[cast.ana.id]), {"retired": "1"})
+    assert question not in cast.page("ana", cast.ana.get_absolute_url())

@@ -14,7 +14,7 @@ from django.utils.translation import ngettext
 from accounts.users.access import signed_in
 from campaigns.core.access.posts import latest_posts
 from campaigns.core.access.scenes import scenes_with_unread
-from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewers_of
+from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewers_of, with_view_as
 from campaigns.members.actions.campaigns import create_campaign, delete_campaign, update_campaign
 from campaigns.members.forms import CampaignForm, DeleteCampaignForm, NewCampaignForm
 from campaigns.models import Campaign, Role, Scene
@@ -38,12 +38,14 @@ class CampaignCard:
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "members/welcome.html")
-    viewers = viewers_of(signed_in(request))
+    viewers = [with_view_as(request, viewer) for viewer in viewers_of(signed_in(request))]
     cards = {viewer.campaign.id: CampaignCard(viewer) for viewer in viewers}
-    for scene, unread in scenes_with_unread(viewers):
-        if unread:
-            count = ngettext("%(count)s new", "%(count)s new", unread) % {"count": unread}
-            cards[scene.campaign_id].unread.append((scene, count))
+    # A GM who is viewing a campaign as a player gets that player's counts in it.
+    for user in {viewer.user for viewer in viewers}:
+        for scene, unread in scenes_with_unread([viewer for viewer in viewers if viewer.user == user]):
+            if unread:
+                count = ngettext("%(count)s new", "%(count)s new", unread) % {"count": unread}
+                cards[scene.campaign_id].unread.append((scene, count))
     unread_first = sorted(cards.values(), key=lambda card: not card.unread)
     return render(request, "members/home.html", {"cards": unread_first, "viewers": viewers})
 
