@@ -112,6 +112,7 @@ def test_a_d10_fight_is_played_on_the_board_with_a_power_a_joint_attack_and_a_he
 
     # So that no blow of theirs can spoil what the two have planned.
     expect(gm.locator("#fight-head")).to_contain_text("Everyone has declared")
+    gm.get_by_text("One action for all NPCs").click()
     gm.select_option("#npc-action", "hold")
     press(gm, "Set their actions")
     press(gm, "Lock and preview")
