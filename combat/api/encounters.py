@@ -43,6 +43,10 @@ def _settings_field() -> ValuesField:
     return ValuesField(required=False, help_text="The system's own, and nerve_<side>: shaky, steady or fearless.")
 
 
+class RoundSeen(Shape):
+    round = _round_field()
+
+
 class Entries(Shape):
     entries = Entry(many=True)
     round = _round_field()
@@ -171,18 +175,18 @@ def encounter_settings(request: Request, encounter_id: str) -> Reply:
     return {"settings": values, "settings_fields": fields}
 
 
-@api("POST encounters/<encounter_id>/end/", gives=Encounter)
-def end_encounter(request: Request, encounter_id: str) -> Reply:
+@api("POST encounters/<encounter_id>/end/", asks=RoundSeen, gives=Encounter)
+def end_encounter(request: Request, encounter_id: str, asked: Sent) -> Reply:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    end_fight(viewer, fight.encounter)
+    end_fight(viewer, fight.encounter, asked.get("round"))
     return encounter(request, encounter_id)
 
 
-@api("DELETE encounters/<encounter_id>/end/")
-def resume_encounter(request: Request, encounter_id: str) -> None:
+@api("DELETE encounters/<encounter_id>/end/", asks=RoundSeen)
+def resume_encounter(request: Request, encounter_id: str, asked: Sent) -> None:
     """Undo the ending of one that was ended between rounds."""
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    resume_fight(viewer, fight.encounter)
+    resume_fight(viewer, fight.encounter, asked.get("round"))
 
 
 @api("POST encounters/<encounter_id>/pieces/", takes=Entries, gives=Encounter)

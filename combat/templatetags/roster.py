@@ -53,7 +53,7 @@ class _RosterRenderer:
 
     def line(self, piece: PieceView, lists: Sequence[Picker]) -> str:
         name = escape(piece.speaker.name)
-        body = f'{portrait(piece.speaker)}<div class="standing">{self.facts(piece)}</div>{self.edit_link(piece)}'
+        body = f'{portrait(piece.speaker)}<div class="fighter">{self.facts(piece)}</div>{self.edit_link(piece)}'
         body += self.orders(piece)
         if lists:
             form = self.plan_form("piece", piece.id, name, lists, self.cover_switch(piece))
@@ -84,7 +84,10 @@ class _RosterRenderer:
             return ""
         _ = self.gettext
         standing = piece.orders and not (piece.declared or piece.is_npc)
-        parts = [self.progress(piece), _("Standing order:") if standing else "", escape(piece.orders)]
+        said = (_("Standing order:") + " " if standing else "") + escape(piece.orders)
+        # What nobody declared is cut to a line where the row is wide, so that a large fight fits on a screen.
+        orders = f"<span>{said}</span>" if piece.declared else f'<span class="usual" title="{said}">{said}</span>'
+        parts = [self.progress(piece), orders]
         if self.is_gm and piece.may_declare:
             label = _("Change the action") + ": " + escape(piece.speaker.name)
             change, url = _("Change"), url_for("declare", self.encounter.id, piece.id)

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 from campaigns.core.access.scenes import open_scene
 from campaigns.core.described.forms import controls, read_values
 from campaigns.core.viewers import Viewer
-from characters.timeline import timeline
 from combat.access import encounters as access
 from combat.access.odds import why_no_forecast, why_unplayable
 from combat.actions import roster
@@ -48,7 +47,6 @@ def result(request: HttpRequest, encounter_id: str, result_id: str) -> HttpRespo
         "fight": fight,
         "encounter": fight.encounter,
         "result": found,
-        "lines": timeline(viewer.campaign, found.events, onlooker),
         "amendments": found.round.amendments.filter(created_at__lte=found.created_at) if onlooker.is_gm else (),
     }
     return page(request, "combat/result.html", context, fragment="arithmetic")
@@ -140,7 +138,7 @@ def settings(request: HttpRequest, encounter_id: str) -> HttpResponse:
     def save(data: dict[str, Any]) -> str:
         roster.change_settings(viewer, fight.encounter, data["name"], marks, round_seen(request))
         if "deadline" in form.changed_data:
-            set_deadline(viewer, fight.encounter, data["deadline"])
+            set_deadline(viewer, fight.encounter, data["deadline"], round_seen(request))
         return back
 
     drawn = controls(fields, fight.stored.marks | marks)
@@ -152,7 +150,7 @@ def end(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
 
     def act() -> str:
-        end_fight(viewer, fight.encounter)
+        end_fight(viewer, fight.encounter, round_seen(request))
         return fight.encounter.get_absolute_url()
 
     lead = _("The open round will not be played. If you have previewed it, that goes on the record.")
@@ -166,7 +164,7 @@ def end(request: HttpRequest, encounter_id: str) -> HttpResponse:
 @require_POST
 def resume(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
-    resume_fight(viewer, fight.encounter)
+    resume_fight(viewer, fight.encounter, round_seen(request))
     return redirect(fight.encounter)
 
 

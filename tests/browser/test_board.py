@@ -54,7 +54,7 @@ def token(page, name):
 def choose(page, slot, action):
     page.focus(f"[name='{slot}.action']")
     page.select_option(f"[name='{slot}.action']", label=action)
-    expect(page.locator(f"#slot-{slot}")).to_have_attribute("data-shape", page.input_value(f"[name='{slot}.action']"))
+    expect(page.locator(f"#slot-{slot}")).to_have_attribute("data-action", page.input_value(f"[name='{slot}.action']"))
 
 
 def chosen(page, name):

@@ -185,11 +185,13 @@ def test_forms_left_open_from_an_earlier_round_change_nothing(cast, fight, thugs
         ("direct-npcs", [], {"action": "hold"}),
         ("edit-piece", thugs[:1], {"name": "Bob", "side": "foes"}),
         ("fight-settings", [], {"name": "Brawl", "nerve_foes": "shaky"}),
+        ("end-fight", [], {}),
         ("add-combatants", [], sides | {f"{guard.id}-joins": "on"}),
     ):
         client = cast.client("gm")
         reply = client.post(reverse(route, args=[fight.id, *ids]), sent | {"round": 7}, follow=True)
         assert "That round is over" in reply.text, route
+    assert cast.client("gm").post(reverse("api:end-encounter", args=[fight.id]) + "?round=7").status_code == 400
     assert (reloaded(fight).stored, reloaded(fight).declarations) == (before, {})
 
 
