@@ -17,8 +17,21 @@ _ARMS = ("melee", "volley", "engine", "pour")
 _FATES = ("disordered", "routed", "destroyed")
 _MARCHES = ("advances", "withdraws")
 # Said once of all the units that it befalls.
-_SHARED = ("comes-into-view", "reforms", "rallies", "keeps-nerve", "loses-nerve", "streams-away", "quits", "surrenders")
-_SHARED += ("gate-holds", "gate-gives", "fails-to-scale", "scales", "saps-in-vain")
+_SHARED = (
+    "comes-into-view",
+    "reforms",
+    "rallies",
+    "keeps-nerve",
+    "loses-nerve",
+    "streams-away",
+    "quits",
+    "surrenders",
+    "gate-holds",
+    "gate-gives",
+    "fails-to-scale",
+    "scales",
+    "saps-in-vain",
+)
 _ASIDES = ("reforms", "keeps-nerve", "streams-away", "changes-formation", "gear-holds", "gear-damaged")
 _DISPENSABLE = ("gate-holds", "fails-to-scale", "saps-in-vain", "braced", "burns", "singes", "rallies", "loses-nerve")
 # More units than this are counted and not named.
@@ -55,7 +68,10 @@ def _figures(story: Story, names: Iterable[str]) -> tuple[Figure, ...]:
 def _read(story: Story) -> tuple[list[_Attack], list[tuple[int, str, Event]]]:
     """Sort the events into attacks, each with what it did, and the rest with their times and kinds."""
     attacks: list[_Attack] = []
-    others, charging, last = [], "", None
+    others: list[tuple[int, str, Event]] = []
+    # The attack that the events so far follow from, and who has just charged.
+    last: _Attack | None = None
+    charging = ""
     for time, event in enumerate(story.events):
         kind, unit = kind_of(event.message.key).removeprefix("war-"), _name(event, "unit")
         struck = last if last and last.target == unit else None
