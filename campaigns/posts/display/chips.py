@@ -74,10 +74,14 @@ def chip(element_id: str, roll: Roll, marks: Iterable[str] = ()) -> SafeString:
     if roll.success and roll.degrees:
         degrees = ngettext("%(count)d degree", "%(count)d degrees", roll.degrees) % {"count": roll.degrees}
         verdict += f" {degrees} ·"
+    # Tapping outside a popover does not close it on iOS 17.
+    close = escape(_("Close"))
     return mark_safe(
         f'<button type="button" class="roll {outcome or ""}" popovertarget="{element_id}">'
         f"<b>{roll.total}</b>{verdict} {label}{_marks(marks)}</button>"
-        f'<span popover id="{element_id}" class="roll-detail"><strong>{label}</strong>{breakdown(roll)}</span>'
+        f'<span popover id="{element_id}" class="roll-detail">'
+        f'<button type="button" class="close" popovertarget="{element_id}" aria-label="{close}"></button>'
+        f"<strong>{label}</strong>{breakdown(roll)}</span>"
     )
 
 
