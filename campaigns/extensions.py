@@ -7,6 +7,7 @@ from django.db.models import Model, QuerySet
 
 from campaigns.models import Campaign, Persona, Picture, Post
 from campaigns.models.pace import Pace
+from engine.contract.system import System
 from engine.values import Values
 
 if TYPE_CHECKING:
@@ -57,6 +58,9 @@ on_pace_change: list[Callable[[Campaign, Pace, Pace], None]] = []
 
 # Each is given a campaign and the house rules wanted for it, and yields a rule's key and a reason to refuse them.
 house_rule_objections: list[Callable[[Campaign, Values], Iterable[tuple[str, str]]]] = []
+
+# Each is called, under the campaign's lock, once its house rules have changed. It is given the rules as they were.
+house_rule_followers: list[Callable[["Viewer", System], None]] = []
 
 
 # The archive

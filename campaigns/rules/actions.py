@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from campaigns.core import live
 from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer
-from campaigns.extensions import house_rule_objections
+from campaigns.extensions import house_rule_followers, house_rule_objections
 from campaigns.models import Campaign
 from engine import systems
 from engine.renames import FORMER_NAMES, as_meant
@@ -57,7 +57,7 @@ def save_house_rules(viewer: Viewer, changes: Values, drawn_from: Mapping[str, s
 def set_house_rules(viewer: Viewer, changes: Values) -> None:
     """Change some house rules, and store only what differs from the standard.
 
-    Sheets are left as they are: one that the change makes illegal shows its problems when read.
+    Only tracks change on the sheets, to follow their maxima. A sheet made illegal shows its problems when read.
     """
     viewer.require_gm()
     campaign = viewer.campaign
@@ -71,8 +71,11 @@ def set_house_rules(viewer: Viewer, changes: Values) -> None:
     wanted = load_values(campaign.house_rules) | campaign.rules.with_consequences(changes)
     Refusal.check(campaign.rules.house_rule_problems(wanted))
     _heed_objections(campaign, wanted)
+    earlier = campaign.rules
     campaign.house_rules = dump({key: value for key, value in wanted.items() if value != standard.get(key)})
     campaign.save(update_fields=["house_rules"])
+    for follow in house_rule_followers:
+        follow(viewer, earlier)
     live.announce(campaign)
 
 

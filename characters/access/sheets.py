@@ -2,12 +2,13 @@
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 
 from campaigns.core.access.personas import controls, knows, open_persona
 from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign, Persona
 from characters.merging import Merge, merge
-from characters.models import Sheet
+from characters.models import Sheet, SheetChange
 from engine.contract.sheets import ORDERS
 from engine.fields import Field, Group
 from engine.values import Values
@@ -96,3 +97,13 @@ def proposal_of(campaign: Campaign, sheet: Sheet) -> Merge:
     counted = {*rules.tradable, *(bar.key for bar in rules.vitals(current).bars)}
     base = values_at(campaign, sheet, sheet.proposal_version)
     return merge(rules.fields(), base, load_values(sheet.proposal), current, counted)
+
+
+def award_at(sheet: Sheet, version: int) -> SheetChange:
+    """Fetch the award that made this version of a sheet. Any other change is a 404."""
+    return get_object_or_404(SheetChange, sheet=sheet.persona_id, version=version, kind=SheetChange.Kind.AWARD)
+
+
+def amount_awarded(campaign: Campaign, award: SheetChange) -> int:
+    before, after = award.differences.get(campaign.rules.sheets.award_field, (0, 0))
+    return after - before if isinstance(before, int) and isinstance(after, int) else 0

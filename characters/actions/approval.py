@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.notifications.actions import notify
+from accounts.notifications.actions import withdraw_lapsed
 from campaigns.core.viewers import Viewer
 from campaigns.models import Persona
 from campaigns.posts.actions.rolling import log_roll
-from characters.access.sheets import values_of
-from characters.actions.editing import locked_sheet, refuse_clashes, review_proposal
-from characters.actions.history import write_sheet
+from characters.access.sheets import amount_awarded, award_at, values_of
+from characters.actions.editing import locked_sheet, refuse_clashes, review_edit, review_proposal
+from characters.actions.history import notify_player, write_sheet
 from characters.models import Sheet, SheetChange
 from engine.dice import SecureDice
 from engine.values import number
@@ -50,7 +50,7 @@ def approve_sheet(viewer: Viewer, persona: Persona, version: int | None = None) 
             log_roll(viewer, None, persona, roll, [persona.id])
     sheet.status, sheet.proposal, sheet.gm_comment = Sheet.Status.APPROVED, None, ""
     write_sheet(viewer, sheet, values, SheetChange.Kind.APPROVE)
-    _notify_player(viewer, sheet)
+    notify_player(viewer, sheet)
     return sheet
 
 
@@ -68,7 +68,7 @@ def return_sheet(viewer: Viewer, persona: Persona, comment: str) -> Sheet:
     sheet.proposal, sheet.gm_comment = None, comment
     write_sheet(viewer, sheet, values_of(viewer.campaign, sheet), SheetChange.Kind.RETURN, comment)
     if sheet.in_play:  # A new sheet that is returned goes on its player's waiting list instead.
-        _notify_player(viewer, sheet)
+        notify_player(viewer, sheet)
     return sheet
 
 
@@ -99,9 +99,25 @@ def award(viewer: Viewer, personas: Iterable[Persona], amount: int, reason: str 
             said = _("That would take %(name)s past the limit of %(limit)d.")
             raise Refusal(said % {"name": persona.name, "limit": field.maximum}, "amount")
         write_sheet(viewer, sheet, values | {field.key: total}, SheetChange.Kind.AWARD, reason)
-        _notify_player(viewer, sheet)
+        notify_player(viewer, sheet)
 
 
-def _notify_player(viewer: Viewer, sheet: Sheet) -> None:
-    if (player := sheet.persona.player_id) and player != viewer.user.id:
-        notify([player], "sheet", sheet.persona_id, str(sheet.version))
+@transaction.atomic
+def take_back_award(viewer: Viewer, persona: Persona, version: int) -> Sheet:
+    """Reverse the award that made this version of a sheet, unless it has been spent. Doing so again changes nothing."""
+    viewer.require_gm()
+    sheet = locked_sheet(viewer, persona)
+    given = award_at(sheet, version)
+    if given.taken_back:
+        return sheet
+    rules, had = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
+    left = had | {rules.award_field: number(had, rules.award_field) - amount_awarded(viewer.campaign, given)}
+    if number(left, rules.award_field) < 0 or review_edit(viewer, sheet, left, None).review.problems:
+        said = _("%(name)s has already spent that award. Edit the sheet to take back what it bought.")
+        raise Refusal(said % {"name": persona.name})
+    given.taken_back = True
+    given.save(update_fields=["taken_back"])
+    write_sheet(viewer, sheet, left, SheetChange.Kind.UNAWARD, given.reason)
+    withdraw_lapsed(kind="sheet", subject=persona.id)
+    notify_player(viewer, sheet)
+    return sheet

@@ -70,9 +70,7 @@ def call_for_check(viewer: Viewer, scene: Scene, wanted: Call, *, roll_now: bool
     answers = [
         CheckAnswer.objects.create(call=call, persona_id=who, check_key=key) for who, key in wanted.checks.items()
     ]
-    # Reading a roll refuses one that cannot be made, so the GM hears of it now and not the player later.
-    for answer in answers:
-        Roller(viewer, viewer.all_personas[answer.persona_id]).read(order_for(viewer, answer, chosen={}))
+    _check_rollers(viewer, answers)
     if roll_now:
         for answer in answers:
             _roll(viewer, call, answer, chosen={})
@@ -91,6 +89,26 @@ def _check_call(viewer: Viewer, wanted: Call) -> None:
             raise Refusal(_("An extended check needs a difficulty."), "difficulty")
         if wanted.tries is not None and wanted.tries < wanted.needed:
             raise Refusal(_("There must be at least as many tries as successes needed."), "tries")
+
+
+def _check_rollers(viewer: Viewer, answers: list[CheckAnswer]) -> None:
+    """Refuse a call that someone cannot roll, naming them all, so the GM hears of it now and not a player later."""
+    names: dict[tuple[str, str], list[str]] = {}
+    for answer in answers:
+        persona = viewer.all_personas[answer.persona_id]
+        try:
+            Roller(viewer, persona).read(order_for(viewer, answer, chosen={}))
+        except Refusal as refusal:
+            for key, reasons in refusal.reasons.items():
+                names.setdefault((key, " ".join(reasons)), []).append(persona.name)
+    by_field: dict[str, list[str]] = {}
+    for (key, reason), unable in names.items():
+        # What is wrong with the GM's own words is nobody's fault.
+        by_field.setdefault(key, []).append(reason if key == "reason" else f"{', '.join(unable)}: {reason}")
+    if by_field:
+        refused = Refusal(" ".join(reason for listed in by_field.values() for reason in listed))
+        refused.reasons = by_field
+        raise refused
 
 
 @transaction.atomic

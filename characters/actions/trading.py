@@ -10,12 +10,13 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts.models import random_id
+from accounts.notifications.actions import notify
 from campaigns.core.access.personas import visible_personas
-from campaigns.core.viewers import Viewer
+from campaigns.core.viewers import Viewer, everyone_in
 from campaigns.models import Persona
 from characters.access.sheets import sheet_of, values_of
 from characters.actions.editing import locked_sheet
-from characters.actions.history import write_sheet
+from characters.actions.history import notify_player, write_sheet
 from characters.extensions import engaged_in
 from characters.merging import QUANTITY
 from characters.models import Sheet, SheetChange
@@ -84,6 +85,10 @@ def give(viewer: Viewer, giver: Persona, receiver_id: str, amounts: dict[str, in
         gave, got = _("Given to %(name)s"), _("Received from %(name)s")
         write_sheet(viewer, source, left, SheetChange.Kind.TRADE, gave % {"name": _known_name(receiver)})
         write_sheet(viewer, target, gained, SheetChange.Kind.TRADE, got % {"name": _known_name(giver)})
+    notify_player(viewer, target)
+    if receiver.player_id is None and not viewer.is_gm:
+        gms = [member.user.id for member in everyone_in(viewer.campaign) if member.is_gm]
+        notify(gms, "sheet", receiver.id, str(target.version))
 
 
 def _known_name(persona: Persona) -> str:

@@ -59,6 +59,7 @@ class SheetChange(Shape):
     reason = s.CharField(allow_blank=True)
     before = ValuesField()
     after = ValuesField()
+    taken_back = s.BooleanField(help_text="Whether it is an award that the GM has since reversed.")
     created_at = s.DateTimeField()
 
 
@@ -66,6 +67,10 @@ class Award(Shape):
     personas = s.ListField(child=s.CharField(), min_length=1)
     amount = s.IntegerField()
     reason = s.CharField(required=False, max_length=200)
+
+
+class AwardTakenBack(Shape):
+    version = s.IntegerField(min_value=0, max_value=10**9, help_text="That of the award's line in the history.")
 
 
 def describe(viewer: Viewer, found: models.Sheet) -> Reply:
@@ -116,7 +121,7 @@ def sheet_history(request: Request, persona_id: str) -> list[Reply]:
     found = open_own_sheet(request, persona_id)[1]
     return [
         {
-            **fields_of(change, "version", "kind", "reason", "created_at"),
+            **fields_of(change, "version", "kind", "reason", "taken_back", "created_at"),
             "by": change.by.username if change.by else None,
             "before": {key: before for key, (before, _after) in change.differences.items()},
             "after": {key: after for key, (_before, after) in change.differences.items()},
@@ -132,6 +137,13 @@ def award(request: Request, campaign_id: str, sent: Sent) -> None:
         raise Refusal(_("One of those characters is not in this campaign."), "personas")
     personas = [viewer.all_personas[each] for each in dict.fromkeys(sent["personas"])]
     approval.award(viewer, personas, sent["amount"], sent.get("reason", ""))
+
+
+@api("POST personas/<persona_id>/sheet/take-back-award/", takes=AwardTakenBack, gives=Sheet)
+def take_back_award(request: Request, persona_id: str, sent: Sent) -> Reply:
+    """Reverse an award that has not been spent."""
+    viewer, found = open_own_sheet(request, persona_id)
+    return describe(viewer, approval.take_back_award(viewer, found.persona, sent["version"]))
 
 
 urlpatterns = api.patterns()

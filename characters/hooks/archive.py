@@ -85,6 +85,7 @@ add_sections(
         "sheet__persona__campaign",
         "sheet version by kind reason stored_differences created_at",
         {"stored_differences": Differences},
+        added="taken_back",
     ),
     Section(
         "check_calls",

@@ -15,7 +15,7 @@ from characters.access.calls import open_calls
 from characters.access.downtime import tells_of_replanning
 from characters.access.sheets import reads_sheet, sheet_of, sheets_in_play, values_of
 from characters.actions.downtime import POST_KIND
-from characters.actions.history import write_sheet
+from characters.actions.history import follow_house_rules, write_sheet
 from characters.display import answer_controls, blank_sheet_context, sheet_context
 from characters.models import CheckCall, Sheet, SheetChange
 from characters.models.downtime import Downtime
@@ -34,6 +34,7 @@ class SheetsForRolls:
 
 
 extensions.sheets.append(SheetsForRolls())
+extensions.house_rule_followers.append(follow_house_rules)
 scene_flags["open_call"] = lambda user_id: CheckCall.objects.filter(open=True)
 
 

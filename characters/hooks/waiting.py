@@ -76,10 +76,10 @@ wait_sources["sheets"] = undecided_sheets
 
 @describes("sheet")
 def sheet_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
-    """Describe an approval, a refusal or an award, for a reader who still controls the character."""
+    """Describe an approval, a refusal, an award or a gift, for a reader who still controls the character."""
     changes = SheetChange.objects.filter(sheet=notification.subject, version=int(notification.occasion))
     change = changes.select_related("sheet__persona").first()
-    if change is None:
+    if change is None or change.taken_back:
         return None
     persona = change.sheet.persona
     viewer = reader_in(reading, persona.campaign_id)
@@ -89,5 +89,10 @@ def sheet_notice(reading: NoticeReader, notification: Notification) -> Notice | 
         Kind.APPROVE: _("The GM has approved %(name)s's sheet"),
         Kind.RETURN: _("The GM has turned down a change to %(name)s's sheet"),
         Kind.AWARD: _("%(name)s has received an award"),
+        Kind.UNAWARD: _("The GM has taken back an award to %(name)s"),
+        Kind.TRADE: _("%(name)s has been given something"),
     }
-    return Notice(said[change.kind] % {"name": persona.name}, persona.get_absolute_url(), place_of(viewer))
+    text = said[change.kind] % {"name": persona.name}
+    if change.kind == Kind.TRADE:  # The history says what it was, and the reason who gave it.
+        return Notice(text, reverse("sheet-history", args=[persona.id]), place_of(viewer), change.reason)
+    return Notice(text, persona.get_absolute_url(), place_of(viewer))

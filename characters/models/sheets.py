@@ -56,6 +56,7 @@ class SheetChange(models.Model):
         APPROVE = "approve", _("Approved")
         RETURN = "return", _("Returned by the GM")
         AWARD = "award", _("Award")
+        UNAWARD = "unaward", _("Award taken back")
         PLAY = "play", _("In play")
         DOWNTIME = "downtime", _("Downtime")
         TRADE = "trade", _("Handed over")
@@ -68,6 +69,8 @@ class SheetChange(models.Model):
     reason = models.TextField(blank=True)
     # [before, after] by field.
     stored_differences = models.JSONField(default=dict)
+    # For an award: the GM has since reversed it.
+    taken_back = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

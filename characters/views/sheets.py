@@ -16,10 +16,10 @@ from django.views.decorators.http import require_POST
 from campaigns.core.described.display import change_lines
 from campaigns.core.forms import personas_field
 from campaigns.core.viewers import gm_viewer
-from characters.access.sheets import open_own_sheet, open_sheet, sheets_in_play
+from characters.access.sheets import amount_awarded, award_at, open_own_sheet, open_sheet, sheets_in_play
 from characters.actions import approval
 from characters.display import sheet_context
-from web.pages import form_page, posted, whole_number
+from web.pages import confirm_page, form_page, posted, whole_number
 
 
 def sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
@@ -85,9 +85,33 @@ def award(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return form_page(request, form, give, viewer=viewer, title=title, button=_("Give"), back=back)
 
 
+def take_back_award(request: HttpRequest, persona_id: str, version: int) -> HttpResponse:
+    """Ask the GM before reversing an award."""
+    viewer, sheet = open_own_sheet(request, persona_id)
+    viewer.require_gm()
+    amount = amount_awarded(viewer.campaign, award_at(sheet, version))
+    back = reverse("sheet-history", args=[persona_id])
+
+    def take_back() -> str:
+        approval.take_back_award(viewer, sheet.persona, version)
+        return back
+
+    lead = _("%(name)s loses this award of %(amount)d, and their player is told.")
+    return confirm_page(
+        request,
+        take_back,
+        viewer=viewer,
+        title=_("Take back an award"),
+        lead=lead % {"name": sheet.persona.name, "amount": amount},
+        button=_("Take the award back"),
+        back=back,
+    )
+
+
 urlpatterns = [
     path("characters/<persona_id>/sheet/", sheet, name="sheet"),
     path("characters/<persona_id>/sheet/decide/", decide, name="decide-sheet"),
     path("characters/<persona_id>/sheet/history/", history, name="sheet-history"),
     path("campaigns/<campaign_id>/award/", award, name="award"),
+    path("characters/<persona_id>/sheet/awards/<int:version>/take-back/", take_back_award, name="take-back-award"),
 ]

@@ -99,6 +99,29 @@ class SheetRules(ABC):
         """Ready a sheet for play, once, on approval: fill life, roll starting money."""
         return values, ()
 
+    def follow_maxima(self, values: Values, before: Values, earlier: Vitals | None = None) -> Values:
+        """Return `values` with each track brought into line, if its maximum has moved since the sheet was `before`.
+
+        A track that was itself changed is left alone, and one that is new starts full. Pass the `earlier` vitals
+        when the house rules were different then.
+        """
+        if earlier is None and values == before:
+            return values
+        old_bars = {bar.key: bar for bar in (earlier or self.vitals(before)).bars}
+        followed = dict(values)
+        for bar in self.vitals(values).bars:
+            if bar.key not in values or values[bar.key] != before.get(bar.key):
+                continue
+            if (old := old_bars.get(bar.key)) is None:
+                followed[bar.key] = bar.maximum
+            elif old.maximum != bar.maximum:
+                followed[bar.key] = self.track_under(bar.maximum, old, before)
+        return followed
+
+    def track_under(self, maximum: int, old: Bar, before: Values) -> int:
+        """Return a track's value under a new maximum. A full one stays full, and any other keeps what still fits."""
+        return maximum if old.value >= old.maximum else min(old.value, maximum)
+
     def fields(self) -> tuple[Field, ...]:
         return fields_of(self.groups())
 

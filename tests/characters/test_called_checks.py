@@ -77,3 +77,12 @@ def test_the_gm_is_reminded_when_a_difficulty_is_hidden(cast, shown):
     call_for_check(cast.gm, cast.scene, Call({cast.ana.id: "strength"}, difficulty=15, difficulty_shown=shown))
     assert ("only you see it" in cast.page("gm")) is not shown
     assert "only you see it" not in cast.page("ana")
+
+
+def test_a_refused_call_names_everyone_who_lacks_the_skill(db):
+    cast = Cast("d10")
+    skill = next(s for s in cast.gm.campaign.rules.checks.rules.skills.values() if s.attribute and not s.untrained)
+    adept = cast.game.character(None, "Adept", "", {"skills": ({"skill": skill.key},)})
+    checks = dict.fromkeys((cast.ana.id, adept.id, cast.luis.id), f"skill_{skill.key}")
+    with pytest.raises(Refusal, match=f"^Ana, Luís: {skill.name.en} cannot be tried"):
+        call_for_check(cast.gm, cast.scene, Call(checks))

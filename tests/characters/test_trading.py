@@ -2,6 +2,7 @@ import pytest
 from django.http import Http404
 from django.urls import reverse
 
+from accounts.notifications.actions import latest
 from characters.access.sheets import sheet_of, values_of
 from characters.actions.editing import save_sheet
 from characters.actions.trading import give
@@ -23,8 +24,8 @@ def hand_over(cast, amounts, role="ana"):
 def test_money_passes_by_amount_and_shows_on_both_histories(cast):
     save_sheet(cast.gm, cast.ana, {"money": 50})
     hand_over(cast, {"money": 20})
-    latest = [sheet_of(persona).changes.first() for persona in (cast.ana, cast.luis)]
-    assert [(change.reason, change.differences) for change in latest] == [
+    changes = [sheet_of(persona).changes.first() for persona in (cast.ana, cast.luis)]
+    assert [(change.reason, change.differences) for change in changes] == [
         ("Given to Luís", {"money": (50, 30)}),
         ("Received from Ana", {"money": (0, 20)}),
     ]
@@ -106,3 +107,16 @@ def test_a_form_sent_twice_gives_once(cast):
     assert replies[0].status_code == 302
     assert "The sheet has changed since you opened it" in replies[1].text
     assert values(cast, cast.luis)["money"] == 20
+
+
+def test_a_gift_notifies_its_receiver_or_for_an_npc_the_gm(cast):
+    def told(role):
+        return [(notice.text, notice.excerpt) for _, notice in latest(cast.viewer(role).user) if "given" in notice.text]
+
+    miller = cast.game.character(None, "Miller", "", {})
+    save_sheet(cast.gm, cast.ana, {"money": 50})
+    hand_over(cast, {"money": 20})
+    give(cast.viewer("ana"), cast.ana, miller.id, {"money": 1}, sheet_of(cast.ana).version)
+    assert told("luis") == [("Luís has been given something", "Received from Ana")]
+    assert told("gm") == [("Miller has been given something", "Received from Ana")]
+    assert told("ana") == []

@@ -360,3 +360,11 @@ def test_an_undone_round_offers_the_gm_s_own_narration_again(cast, fight, story)
 def test_names_are_listed_as_the_language_would_say_them(language, names, said):
     with translation.override(language):
         assert and_list(names) == said
+
+
+@pytest.mark.parametrize(("resistance", "full"), [(7, 28), (10, 40)])
+def test_undoing_a_wound_fills_life_to_the_maximum_that_it_has_by_now(cast, fight, ana, resistance, full):
+    result = quiet_round(cast, fight, Ruling(ana, harm=5))
+    save_sheet(cast.gm, cast.ana, {"resistance": resistance})
+    undo_round(cast.gm, fight, result.id)
+    assert life(cast.ana) == full

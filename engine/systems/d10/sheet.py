@@ -61,12 +61,7 @@ class D10Sheets(SheetRules):
             before = Character(self.rules, approved)
             problems += _gm_only_problems(values, approved)
             needs_approval = _takes_back(character, before) or _acquires(values, approved)
-            for key, now, old_most, most in (
-                ("life", character.life, before.maximum_life, character.maximum_life),
-                ("power_points", character.power_points, before.maximum_power_points, character.maximum_power_points),
-            ):
-                if most != old_most:
-                    values = values | {key: most if now >= old_most else min(now, most)}
+            values = self.follow_maxima(values, approved)
         return Review(values, tuple(problems), (points, slots), tuple(_derived(character)), needs_approval)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.contract.sheets import Budget, Derived, Review, SheetRules, Vitals
+from engine.contract.sheets import Bar, Budget, Derived, Review, SheetRules, Vitals
 from engine.dice import Dice, Roll
 from engine.fields import Choice, Field, Group, Problem, choices, problem
 from engine.rounds.plans import sheet_fields
@@ -80,10 +80,13 @@ class D6Sheets(SheetRules):
         gains = {skill: number(values, skill) - number(approved, skill) for skill in ABILITY_OF}
         spent = sum(max(0, gain) * (RANK_COST if s in SPECIALTIES else BONUS_DIE_COST) for s, gain in gains.items())
         budget = Budget("experience", text("d6.experience"), spent, number(values, "experience"))
-        saved = values | {"experience": budget.left}
-        if gains["endurance"] > 0 and character.is_standing(approved):
-            saved["health"] = character.health(values) + 3 * gains["endurance"]
+        saved = self.follow_maxima(values, approved) | {"experience": budget.left}
         return Review(saved, (*_advancement_problems(gains, budget), *problems), (budget,), self._derived(values))
+
+    def track_under(self, maximum: int, old: Bar, before: Values) -> int:
+        """More Endurance brings its Health with it, for someone who is standing."""
+        gained = max(0, maximum - old.maximum) if character.is_standing(before) else 0
+        return min(old.value + gained, maximum)
 
     def _hand_problems(self, values: Values) -> Iterator[Problem]:
         carried = character.carried(self.rules, values)

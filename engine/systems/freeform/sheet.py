@@ -53,6 +53,7 @@ class FreeformSheets(SheetRules):
         design = self.design
         if approved is None:
             return Review(values, derived=tuple(self._derived(design.work_out(self._without_tracks(values)))))
+        values = self.follow_maxima(values, approved)
         worked = design.work_out(values)
         problems = tuple(
             problem(key, "freeform.tracks", "field.too-high", field=design.names[key], limit=most)

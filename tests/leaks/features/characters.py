@@ -1,3 +1,5 @@
+from characters.access.sheets import sheet_of
+from characters.actions.approval import award
 from characters.actions.calls import Call, call_for_check
 from characters.actions.editing import save_sheet
 
@@ -16,6 +18,10 @@ def plant(world):
         world.cover("sheet", persona, targets=["sheet"])
         world.cover("edit-sheet", persona, targets=["sheet-summary"])
         world.cover("persona decide-sheet sheet-history roll-from-sheet", persona)
+    award(world.gm, [world.ana], 3, marker("award", "ana"))
+    awarded = sheet_of(world.ana).version
+    world.cover("take-back-award", world.ana, awarded)
+    world.cover("api:take-back-award", world.ana, data={"version": awarded})
     world.cover("award", world.campaign)
     world.cover("new-call", world.scene)
     world.cover("answer-call", call, call.answers.get())
