@@ -35,6 +35,8 @@ class Attempt(Struct, frozen=True):
     modifiers: tuple[Modifier, ...] = ()
     parameters: Values = {}
     opposed: bool = False
+    # The roller does not see the result. They do see their sheet, so what changes on it must not depend on the dice.
+    blind: bool = False
 
 
 class Checked(Struct, frozen=True):

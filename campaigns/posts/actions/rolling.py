@@ -97,7 +97,8 @@ class Roller:
     def make(self, read: ParsedRoll, scene: Scene, readers: Readers, **marks: bool) -> LoggedRoll:
         """Roll the dice, apply any change to the sheet, and log the roll. `marks` are as for `log_roll`."""
         if isinstance(read.what, Attempt):
-            checked = self.checks.roll(self.sheet or {}, read.what, dice.SecureDice())
+            attempt = replace(read.what, blind=marks.get("blind", False))
+            checked = self.checks.roll(self.sheet or {}, attempt, dice.SecureDice())
             roll = checked.roll
             if checked.changes and self.persona:
                 self.sheet = (self.sheet or {}) | checked.changes

@@ -127,6 +127,8 @@ class D10Checks(CheckRules):
         notes: tuple[Text, ...] = () if test.open_ended else (text("d10.resists"),)
         roll = test.throw(dice, attempt.modifiers)
         rerolls = 1 + character.lucky_tries if flag(given, "hero") else 0
+        if rerolls and attempt.blind:  # Keeping the point would tell the player that the roll succeeded.
+            changes["hero_spent"] = number(sheet, "hero_spent") + 1
         for _ in range(rerolls):
             if roll.success is False:
                 changes["hero_spent"] = number(sheet, "hero_spent") + 1
