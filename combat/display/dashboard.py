@@ -1,12 +1,14 @@
 """What the fight's templates are given."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
+from campaigns.core.described.display import ChangeLine
 from campaigns.core.described.forms import controls
 from campaigns.core.viewers import Viewer
 from campaigns.models.imports import Claim
@@ -126,7 +128,8 @@ def record_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
 def _preview_context(viewer: Viewer, fight: Fight, preview: Preview) -> dict[str, object]:
     resolution = preview.resolution
     draft = narration(resolution.events, viewer.campaign.language)
-    changes = groupby(totals(viewer.campaign, resolution.events, GM), key=itemgetter(0))
+    changed = [*totals(viewer.campaign, resolution.events, GM), *_fates(fight, resolution.state or fight.state)]
+    changes = groupby(sorted(changed, key=itemgetter(0)), key=itemgetter(0))
     return {
         "previewed": True,
         "preview": preview,
@@ -147,6 +150,14 @@ def _preview_context(viewer: Viewer, fight: Fight, preview: Preview) -> dict[str
             if any(order.action == SOMETHING_ELSE for order in fight.inputs.declarations.get(piece.id, ()))
         ],
     }
+
+
+def _fates(fight: Fight, after: State) -> Iterator[tuple[str, ChangeLine]]:
+    """Yield a line for each piece that the exchange takes out of the fight, or brings back."""
+    for old, new in zip(fight.state.pieces, after.pieces, strict=True):
+        if fight.rules.is_active(old) != fight.rules.is_active(new):
+            fate = _("out of the fight") if new.gone else fight.rules.vitals(new).state.say(get_language())
+            yield new.name, ChangeLine("", "", fate)
 
 
 def _turning_points_passed(fight: Fight, preview: Preview) -> list[tuple[Text, Stop]]:

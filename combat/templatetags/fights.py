@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
-from itertools import count, takewhile
+from itertools import count, groupby, takewhile
 from urllib.parse import quote
 
 from django import template
@@ -94,7 +94,8 @@ class _TimelineRenderer:
 
     def action(self, lines: Sequence[EventLine]) -> str:
         _ = self.gettext
-        told = " ".join(line.text for line in lines if not line.minor)
+        repeats = ((text, len(list(same))) for text, same in groupby(line.text for line in lines if not line.minor))
+        told = " ".join(f"{text} (×{times})" if times > 1 else text for text, times in repeats)
         summary = escape(told or (_("Rolls and arithmetic") if len(lines) > 1 else lines[0].text))
         attributes = "" if told else ' class="minor"'
         if any(roll.override for line in lines for roll in line.rolls):

@@ -8,6 +8,7 @@ from campaigns.models import Persona
 from characters.access.sheets import sheet_of
 from characters.actions.editing import save_sheet
 from combat.actions.changing import reloaded
+from combat.actions.committing import undo_round
 from combat.actions.declaring import answer, declare, question_token
 from combat.actions.previewing import add_ruling, lock_round, reopen_round, set_length
 from combat.hooks.archive import round_arithmetic
@@ -22,6 +23,7 @@ from tests.combat.long_fights import commit, long_fight, played, secrets
 from tests.pace.conftest import LowDice
 from tests.pace.table import attack, owed, paced, work
 from tests.tirada.test_whole_api import send
+from tests.warfare.war import FOOT, War, found
 from web.refusals import Refusal
 
 
@@ -190,3 +192,19 @@ def test_a_weapon_taken_in_hand_does_not_stand_in_the_way_of_undoing_wear():
 @pytest.mark.parametrize("now", [(SWORD | {"wear": 2}, KNIFE), (KNIFE | {"wear": 1}, SWORD), (SWORD | {"wear": 1},)])
 def test_an_edit_that_clashes_or_moves_rows_is_left_to_be_refused(now):
     assert merged(*now) == WORN
+
+
+def test_a_battle_plays_several_rounds_and_is_undone_as_one(db):
+    cast = Cast("d6", tactics=True)
+    host, foe = (found(cast.game, *house, {"Foot": FOOT}) for house in ((cast.users["ana"], "Vale"), (None, "Crag")))
+    battle = War(cast.game, host, foe).start().encounter
+    while reloaded(battle).stored.phase != "orders":
+        cast.game.resolve(battle, 3)
+    lock_round(cast.gm, battle, 3)
+    set_length(cast.gm, battle, 2)
+    result = commit(cast, battle)
+    assert result.title.en == "Rounds 1–2"
+    assert "Undo the last exchange" in cast.page("gm", battle.get_absolute_url())
+    undo_round(cast.gm, battle, result.id)
+    assert cast.page("gm", battle.get_absolute_url()).count("Commit 2 rounds") == 1
+    assert commit(cast, battle).events == result.events

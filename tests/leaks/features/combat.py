@@ -1,6 +1,6 @@
 from combat.actions.changing import reloaded
-from combat.actions.declaring import declare
-from combat.actions.previewing import add_ruling, lock_round
+from combat.actions.declaring import declare, direct_npcs
+from combat.actions.previewing import add_ruling, lock_round, set_length
 from combat.actions.roster import Entry
 from engine.rounds.inputs import Order, Ruling
 
@@ -13,10 +13,17 @@ def plant(world):
     world.secret(reloaded(fight).round.secret, gm=False)
     declare(world.viewer("ana"), fight, ana, (Order("other", {"text": marker("old-order", "ana")}),))
     add_ruling(world.gm, fight, Ruling(hidden, "start", condition=marker("hidden-condition"), reason=marker("why")))
+    direct_npcs(world.gm, fight, "hold", "")
+    lock_round(world.gm, fight, 3)
+    set_length(world.gm, fight, 2)
     result = game.resolve(fight)
     world.secret(reloaded(fight).round.secret, gm=False)
     declare(world.viewer("ana"), fight, ana, (Order("other", {"text": marker("sealed-order", "ana")}),))
-    lock_round(world.gm, fight)
+    lock_round(world.gm, fight, 3)
+    set_length(world.gm, fight, 2)
+    add_ruling(world.gm, fight, Ruling(ana, condition=marker("later-ruling")), reloaded(fight).round.number + 1)
+    for later in reloaded(fight).reachable_rounds[1:]:
+        world.secret(later.secret, gm=False)
     add_ruling(world.gm, fight, Ruling(ana, condition=marker("uncommitted-ruling")))
 
     world.cover("encounter", fight, targets=["fight"])
