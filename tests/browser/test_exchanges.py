@@ -71,7 +71,7 @@ def test_a_fight_is_played_to_its_end_in_a_few_exchanges(visit, monkeypatch):
     gm.fill("#narration", story)
     blow = gm.locator("#timeline .turns").nth(1).locator("details:not(.minor):has(.change)").first
     blow.locator("summary").click()
-    blow.locator(".rolled", has_text="Attack").get_by_role("link", name="Override").first.click()
+    blow.locator(".rolled:has-text('Success'):has-text('Attack')").get_by_role("link", name="Override").first.click()
     gm.select_option("[name=outcome]", "failure")
     press(gm, "Save")
     expect(gm.locator("#timeline .turns").nth(1)).to_contain_text("Overridden")
