@@ -40,12 +40,13 @@ class EventLine:
     minor: bool
     rolls: list[RollLine]
     changes: list[tuple[str, ChangeLine]]
+    workings: list[str]
 
 
 def timeline(
     campaign: Campaign, events: Iterable[Event], onlooker: Onlooker, overrides: Iterable[Override] = ()
 ) -> list[EventLine]:
-    """Return a line for each event that the onlooker may see, with its rolls and changes."""
+    """Return a line for each event that the onlooker may see, with its rolls, workings and changes."""
     language, overridden = get_language(), {override.address: override for override in overrides}
     rules = {rule.name: rule for chapter in rulebook.chapters(campaign.system) for rule in chapter.rules}
     fields = {field.key: field for field in campaign.rules.sheets.fields()}
@@ -56,6 +57,7 @@ def timeline(
             event.minor,
             [RollLine(shown.address, shown.roller, shown.roll, overridden.get(shown.address)) for shown in event.rolls],
             _in_words(fields, net_changes([event])),
+            [working.say(language) for working in event.workings],
         )
         for event in seen_by(events, onlooker)
         if event.rule or event.rolls or event.changes
@@ -83,6 +85,7 @@ def steps_of(viewer: Viewer, events: Iterable[Event], onlooker: Onlooker) -> lis
             line.text,
             [(shown.roller, shown.roll) for shown in line.rolls],
             [f"{owner}, {change.label}: {change.before} → {change.after}" for owner, change in line.changes],
+            line.workings,
         )
         for line in timeline(viewer.campaign, events, onlooker)
     ]

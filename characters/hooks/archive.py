@@ -64,6 +64,7 @@ def _downtime_as_read(viewer: Viewer) -> Iterator[Row]:
             {
                 "text": event.message.say(language),
                 "rolls": [{"roller": r.roller, "result": r.roll} for r in event.rolls],
+                "workings": [working.say(language) for working in event.workings],
             }
             for event in seen_by(downtime.events, onlooker)
             if event.rule

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine.dice import Roll
 from engine.rounds.audience import EVERYONE, Audience, Onlooker
 from engine.rounds.state import State
+from engine.rounds.workings import Working
 from engine.values import Value, Values
 from engine.words import Message, Text
 
@@ -54,7 +55,7 @@ class Arrow(Struct, frozen=True):
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
-    """One thing that happened, with the rolls and changes that went with it.
+    """One thing that happened, with the rolls, workings and changes that went with it.
 
     Whoever misses one of the `secrets` (audiences by argument) reads the phrase `<key>-veiled` instead.
     """
@@ -69,6 +70,7 @@ class Event(Struct, frozen=True, omit_defaults=True):
     arrow: Arrow | None = None
     # Arithmetic that has no place in the story.
     minor: bool = False
+    workings: tuple[Working, ...] = ()
 
 
 class ChangedSince(Exception):
@@ -108,6 +110,7 @@ def _as_seen(event: Event, onlooker: Onlooker) -> Event:
         ),
         arrow=event.arrow,
         minor=event.minor,
+        workings=tuple(seen for working in event.workings if (seen := working.seen_by(onlooker))),
     )
 
 

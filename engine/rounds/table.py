@@ -16,6 +16,7 @@ from engine.rounds.events import Arrow, Change, Event, EventRoll, Scope, changed
 from engine.rounds.inputs import Inputs, Override, Question
 from engine.rounds.marks import Mark, key_of
 from engine.rounds.state import EFFECTS, SQUARE, Effect, Piece, State
+from engine.rounds.workings import Sum, Working
 from engine.values import Value
 from engine.words import Argument, Message, Text, text
 
@@ -32,7 +33,7 @@ class Paused(Exception):
 
 
 class Table:
-    """A round in progress. Rolls and changes gather until `tell` writes them into one event.
+    """A round in progress. Rolls, workings and changes gather until `tell` writes them into one event.
 
     Pieces are immutable, so read `table.piece(id)` again after changing one.
     """
@@ -53,6 +54,7 @@ class Table:
         self._turn = ""
         self._occurrences: Counter[str] = Counter()
         self._rolls: list[EventRoll] = []
+        self._workings: list[Working] = []
         self._changes: list[Change] = []
 
     @property
@@ -87,6 +89,28 @@ class Table:
         target_readers = audience.knows_numbers_of(against.id) if against else EVERYONE
         self._rolls.append(EventRoll(address, roller.name, roll, readers, target_readers))
         return roll
+
+    def work_out(self, readers: Piece | Audience, label: Text, steps: Sum) -> int:
+        """Show a sum to an audience, or to those who know a piece's numbers, and return its total.
+
+        One that only repeats a figure from further up is left out.
+        """
+        first = steps.terms[0]
+        if len(steps.terms) > 1 or not first.carried or first.audience is not None:
+            to = audience.knows_numbers_of(readers.id) if isinstance(readers, Piece) else readers
+            self._workings.append(Working(label, steps.terms, steps.total, to))
+        return steps.total
+
+    def within_limits(self, piece: Piece, label: Text, before: int, change: int, *, least: int, most: int) -> int:
+        """Return one of a piece's values after a change, and show the sum if a limit cuts the change short."""
+        if least <= before + change <= most:
+            return before + change
+        steps = Sum.of(before, text("working.before"))
+        if change > 0:
+            steps = steps.plus(change, text("working.gained"), carried=True)
+        elif change < 0:
+            steps = steps.minus(-change, text("working.lost"), carried=True)
+        return self.work_out(piece, label, steps.at_most(most).at_least(least))
 
     def ask(
         self, piece: Piece, purpose: str, rule: str, message: Message, choices: tuple[Choice, ...], usual: str = ""
@@ -151,13 +175,14 @@ class Table:
             if isinstance(named, Piece):
                 to = audience.narrowed(to, self._who_sees(self.piece(named.id)))
         said = Message(key, {name: a.name if isinstance(a, Piece) else a for name, a in arguments.items()})
-        rolls, changes = tuple(self._rolls), tuple(self._changes)
-        self.events.append(Event(rule, said, self._turn, rolls, changes, to, dict(secrets or {}), arrow, minor))
-        self._rolls, self._changes = [], []
+        rolls, workings, changes = tuple(self._rolls), tuple(self._workings), tuple(self._changes)
+        veiled = dict(secrets or {})
+        self.events.append(Event(rule, said, self._turn, rolls, changes, to, veiled, arrow, minor, workings))
+        self._rolls, self._workings, self._changes = [], [], []
 
     def settle(self) -> None:
         """Write down any bookkeeping that no event has carried."""
-        if self._rolls or self._changes:
+        if self._rolls or self._workings or self._changes:
             self.tell("", "round.bookkeeping", to=GM_ONLY, minor=True)
 
     def _address(self, piece: Piece, purpose: str) -> str:

@@ -50,6 +50,7 @@ def _describe_die(die: Die) -> str:
 def _describe_event(event: Event) -> Iterator[str]:
     yield f"  {event.message.say('en')} [{event.rule}]"
     yield from (f"      {shown.address}  {describe_roll(shown.roll)}" for shown in event.rolls)
+    yield from (f"      {working.say('en')}" for working in event.workings)
     for change in event.changes:
         if change.label and not isinstance(change.after, tuple):
             yield f"      {change.owner}, {change.label.en}: {change.before} -> {change.after}"

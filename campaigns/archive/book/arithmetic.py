@@ -19,6 +19,7 @@ class Step:
     # Each after the name of whoever rolled it.
     rolls: Sequence[tuple[str, Roll]] = ()
     changes: Sequence[str] = ()
+    workings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Arithmetic:
 
 def set_out(arithmetic: Arithmetic) -> SafeString:
     """A result's arithmetic as HTML. Blank where it has no figures, and would only repeat the story."""
-    if not (arithmetic.amended or any(step.rolls or step.changes for step in arithmetic.steps)):
+    if not (arithmetic.amended or any(step.rolls or step.workings or step.changes for step in arithmetic.steps)):
         return SafeString()
     note = " · " + _("The GM changed something after the preview") if arithmetic.amended else ""
     return format_html(
@@ -43,7 +44,7 @@ def set_out(arithmetic: Arithmetic) -> SafeString:
 
 
 def _figures(step: Step) -> SafeString:
-    figures = [*(_roll_in_words(roller, roll) for roller, roll in step.rolls), *step.changes]
+    figures = [*(_roll_in_words(roller, roll) for roller, roll in step.rolls), *step.workings, *step.changes]
     return format_html_join("", ' <span class="figures">{}</span>', ((each,) for each in figures))
 
 

@@ -5,7 +5,9 @@ from msgspec.structs import replace
 from engine.contract.tactics import USES_TACTICS
 from engine.rounds.inputs import Order
 from engine.rounds.state import Effect, Piece, State
+from engine.rounds.table import Table
 from engine.rounds.targets import aim, attack_arrow, distance, foes
+from engine.rounds.workings import Sum
 from engine.systems.d10 import movement
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.character import Character
@@ -80,11 +82,21 @@ def _pay(fight_round: FightRound, piece: Piece, order: Order, targets: list[Piec
         return None
     if any(target.id != piece.id for target in targets):
         reveal(fight_round, piece)
+    _show_cost(table, piece, casting)
     for key, value in casting.payment(caster).items():
         table.set_sheet(piece, key, value, text("d10.life" if key == "life" else "d10.power-points"))
     rule, phrase = ("d10.life-for-power", "d10.casts-with-life") if casting.life else ("d10.power-cost", "d10.casts")
     table.tell(rule, phrase, piece=piece, power=casting.power.name)
     return casting
+
+
+def _show_cost(table: Table, piece: Piece, casting: Casting) -> None:
+    cost = Sum.of(casting.cost.level, text("d10.sum-level")).plus(casting.cost.extent, text("d10.sum-extent"))
+    if casting.cost.range:
+        cost = cost.plus(casting.cost.range, text("d10.sum-range"))
+    if casting.life:
+        cost = cost.minus(casting.life, text("d10.sum-in-life"))
+    table.work_out(piece, text("d10.sum-cost"), cost)
 
 
 def weapon_and_power(fight_round: FightRound, piece: Piece, order: Order) -> None:
@@ -199,7 +211,8 @@ def _shield(fight_round: FightRound, piece: Piece, target: Piece, casting: Casti
 
 def _boost(fight_round: FightRound, piece: Piece, target: Piece, casting: Casting, until: int, attribute: str) -> None:
     table, label = fight_round.table, text(f"d10.{attribute}")
-    amount = max(0, table.roll(piece, "effect", Amount(casting.power.name, (casting.die,)).throw).total)
+    roll = table.roll(piece, "effect", Amount(casting.power.name, (casting.die,)).throw)
+    amount = table.work_out(piece, label, Sum.of(roll.total, text("working.rolled"), carried=True).at_least(0))
     boost, name = attribute_boost(attribute), message("d10.boost", attribute=label).as_text()
     table.add_effect(target, Effect(boost.key, name, until))
     table.set_mark(target, boost, amount, name)

@@ -1,5 +1,6 @@
 """Hours and days between fights: food, healing and power points."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from engine.contract.downtime import DowntimeRules, Plan
@@ -8,16 +9,63 @@ from engine.rounds.audience import knows_numbers_of
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import piece_choices
+from engine.rounds.workings import Sum
 from engine.systems.d10 import maths, repairs
 from engine.systems.d10.character import Character
 from engine.systems.d10.checks import check_test, open_checks
 from engine.systems.d10.house_rules import HouseRules
-from engine.systems.d10.wounds import change_life, tell_if_fallen
+from engine.systems.d10.wounds import tell_if_fallen
 from engine.values import Values, flag, number, word
-from engine.words import Message, message, text
+from engine.words import Message, Text, message, text
 
 # The totals of a healing check at which it starts to help, and at which it helps most.
 LEAST_HELPFUL, MOST_HELPFUL = 11, 21
+
+
+class Stay:
+    """What someone's days have added up to, so that a month's rest is shown as one sum and not thirty."""
+
+    def __init__(self) -> None:
+        # By the rate, which hunger can lower along the way: days of healing, and hours of regaining power points.
+        self.healing: Counter[Sum] = Counter()
+        self.power: Counter[Sum] = Counter()
+        self.rations: Counter[Sum] = Counter()
+        self.ate = False
+
+    def show(self, table: Table, before: Character, now: Character) -> None:
+        """Show the sum behind each value that has changed."""
+        piece = before.piece
+
+        def fall(key: str) -> int:
+            return number(before.sheet, key) - number(now.sheet, key)
+
+        if now.hunger != before.hunger:
+            hunger = Sum.of(0, text("d10.sum-fed")) if self.ate else Sum.of(before.hunger, text("working.before"))
+            if unfed := now.hunger - hunger.total:
+                hunger = hunger.plus(unfed, text("d10.sum-unfed"))
+            table.work_out(piece, text("d10.hunger-hours"), hunger)
+        _show_total(table, piece, text("d10.sum-eaten"), self.rations, "days", fall("rations"))
+        _show_total(table, piece, text("d10.sum-regained"), self.power, "hours", -fall("power_points"))
+        if now.dead:
+            table.work_out(piece, text("d10.life"), Sum.of(now.life, text("d10.sum-starved")))
+        else:
+            _show_total(table, piece, text("d10.sum-healed"), self.healing, "days", -fall("life"))
+        _show_total(table, piece, text("d10.sum-limbs"), self.healing, "days", fall("limb_wear"))
+
+
+def _show_total(table: Table, piece: Piece, label: Text, spells: Counter[Sum], unit: str, taken: int) -> None:
+    """Show what some spells of time, each at its own rate, come to. `taken` is as much of it as was needed."""
+    if not taken:
+        return
+    sums = [rate.times(length, text(f"d10.sum-{unit}")) for rate, length in spells.items()]
+    total = sums[0]
+    if len(sums) > 1:
+        part = text("d10.sum-spell")
+        first, *later = (table.work_out(piece, label, each) for each in sums)
+        total = Sum.of(first, part, carried=True)
+        for amount in later:
+            total = total.plus(amount, part, carried=True)
+    table.work_out(piece, label, total.at_most(taken, text("d10.sum-needed")))
 
 
 class D10Downtime(DowntimeRules):
@@ -78,13 +126,13 @@ class D10Downtime(DowntimeRules):
             care = plan.members[member.id]
             with table.turn_of(member.id):
                 treatment = self._treatment(table, party.find(word(care, "medic")), member, care) if days else 0
+                stay, activity = Stay(), word(care, "activity")
                 for span in spans:
-                    if not self._eat(table, member.id, span, word(care, "food")):
+                    if not self._eat(table, member.id, span, word(care, "food"), stay):
                         break
-                    if word(care, "activity") != "exertion":
-                        self._rest(
-                            table, member.id, span, cared_for=word(care, "activity") == "care", treatment=treatment
-                        )
+                    if activity != "exertion":
+                        self._rest(table, member.id, span, stay, cared_for=activity == "care", treatment=treatment)
+                stay.show(table, Character(self.rules, member), Character(self.rules, table.piece(member.id)))
                 self._report(table, member)
                 repairs.mend(table, Character(self.rules, table.piece(member.id)), care, days)
 
@@ -104,7 +152,7 @@ class D10Downtime(DowntimeRules):
         table.tell("d10.recovery", "d10.treats" if roll.success else "d10.treats-in-vain", piece=medic, target=patient)
         return max(roll.total, MOST_HELPFUL if roll.critical else LEAST_HELPFUL) if roll.success else 0
 
-    def _eat(self, table: Table, piece_id: str, hours: int, food: str) -> bool:
+    def _eat(self, table: Table, piece_id: str, hours: int, food: str, stay: Stay) -> bool:
         """Feed someone for some hours, or let their hunger grow. Return False if they starve to death."""
         piece = table.piece(piece_id)
         eater, rations = Character(self.rules, piece), number(piece.sheet, "rations")
@@ -114,6 +162,8 @@ class D10Downtime(DowntimeRules):
                 table.set_sheet(piece, "hunger_hours", 0, text("d10.hunger-hours"))
                 eaten = appetite if food == "rations" else 0
                 table.set_sheet(piece, "rations", rations - eaten, text("d10.rations"))
+                stay.rations[Sum.of(eaten, text("d10.sum-a-day"))] += 1
+                stay.ate = True
             return True
         table.set_sheet(piece, "hunger_hours", eater.hunger + hours, text("d10.hunger-hours"))
         if maths.hunger_loss(eater.hunger + hours) < max(1, number(piece.sheet, "constitution")):
@@ -121,16 +171,22 @@ class D10Downtime(DowntimeRules):
         table.set_sheet(piece, "life", maths.DEAD_AT, text("d10.life"))
         return False
 
-    def _rest(self, table: Table, piece_id: str, hours: int, *, cared_for: bool, treatment: int) -> None:
+    def _rest(self, table: Table, piece_id: str, hours: int, stay: Stay, *, cared_for: bool, treatment: int) -> None:
         """Give back power points by the hour and, for a whole day, heal life and limbs."""
         piece = table.piece(piece_id)
         sleeper = Character(self.rules, piece)
         hourly = max([1, *(sleeper.attribute(power.attribute) for power in sleeper.powers)])
+        stay.power[Sum.of(hourly, text("d10.sum-an-hour"))] += hours
         regained = maths.clamp(sleeper.maximum_power_points - sleeper.power_points, 0, hourly * hours)
         table.set_sheet(piece, "power_points", sleeper.power_points + regained, text("d10.power-points"))
         if hours == 24:
-            healing = maths.daily_healing(sleeper.attribute("constitution"), cared_for, treatment)
-            change_life(table, sleeper, healing)
+            daily = Sum.of(sleeper.attribute("constitution"), text("d10.constitution")).at_least(1)
+            daily = daily.times(2 if cared_for else 1, text("d10.sum-care"))
+            daily = daily.percent(maths.treatment_percent(treatment), text("d10.sum-treatment"))
+            stay.healing[daily] += 1
+            healing = daily.total
+            healed = maths.clamp(sleeper.maximum_life - sleeper.life, 0, healing)
+            table.set_sheet(piece, "life", sleeper.life + healed, text("d10.life"))
             wear = max(0, number(piece.sheet, "limb_wear") - healing)
             table.set_sheet(piece, "limb_wear", wear, text("d10.limb-wear"))
             table.set_sheet(piece, "limb_broken", flag(piece.sheet, "limb_broken") and wear > 0, label=None)

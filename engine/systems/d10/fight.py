@@ -116,9 +116,9 @@ class D10Fight(ConflictRules):
         character = Character(self.rules, table.piece(piece.id))
         if track == "power_points":
             most = max(character.power_points, character.maximum_power_points)
-            table.set_sheet(
-                piece, track, maths.clamp(character.power_points - amount, 0, most), text("d10.power-points")
-            )
+            label = text("d10.power-points")
+            left = table.within_limits(piece, label, character.power_points, -amount, least=0, most=most)
+            table.set_sheet(piece, track, left, label)
         else:
             change_life(table, character, -amount)
         table.tell("d10.life", "d10.sheet-changes", piece=piece, minor=True)

@@ -274,7 +274,7 @@ def trip(fight_round: FightRound, piece: Piece, order: Order) -> None:
     if not multiplier:
         return
     table, victim = fight_round.table, fight_round.character(target)
-    force = roll_damage(fight_round, piece, Strike.of(arm)) * multiplier
+    force = roll_damage(fight_round, piece, Strike.of(arm), multiplier)
     die = maths.level_die(victim.level("balance")) if "balance" in victim.skills else 0
     balance = fight_round.rules.skills.get("balance")
     hindrance = modifiers(("armour-penalty", victim.armour_penalty if balance and balance.hindered else 0))

@@ -134,6 +134,6 @@ def power_cost(level: int, metres: int, volume: int = 0, individuals: int = 0, k
     return PowerCost(rounded_up(metres, 10), extent, POWER_LEVEL_COSTS[clamp(level, 0, 5)])
 
 
-def daily_healing(constitution: int, cared_for: bool, check_total: int) -> int:
-    halves = 6 if check_total >= 21 else 4 if check_total >= 16 else 3 if check_total >= 11 else 2
-    return max(1, constitution) * (2 if cared_for else 1) * halves // 2
+def treatment_percent(check_total: int) -> int:
+    """What a healing check makes of a day's recovery."""
+    return 300 if check_total >= 21 else 200 if check_total >= 16 else 150 if check_total >= 11 else 100

@@ -7,6 +7,7 @@ from engine.rounds.audience import knows_numbers_of
 from engine.rounds.state import State
 from engine.rounds.table import Table
 from engine.rounds.targets import piece_choices
+from engine.rounds.workings import Sum
 from engine.systems.d10.character import Character, keyed_rows, with_row
 from engine.systems.d10.checks import check_test, open_checks
 from engine.values import Values, flag, number, word
@@ -36,7 +37,10 @@ def mend(table: Table, owner: Character, care: Values, days: int) -> None:
     if owner.dead or not gear:
         return
     if word(care, "mender") == PAID:
-        table.set_sheet(piece, "money", number(owner.sheet, "money") - number(care, "fee"), owner.rules.currency)
+        money = Sum.of(number(owner.sheet, "money"), text("working.before"))
+        if fee := number(care, "fee"):
+            left = table.work_out(piece, owner.rules.currency, money.minus(fee, text("d10.sum-fee")))
+            table.set_sheet(piece, "money", left, owner.rules.currency)
         for kind, key, name in gear:
             _restore(table, owner, kind, key, name)
         return

@@ -8,6 +8,7 @@ from engine.contract.tactics import USES_TACTICS
 from engine.dice import Modifier
 from engine.rounds.state import Effect, Piece
 from engine.rounds.targets import attack_arrow, break_cover
+from engine.rounds.workings import Sum
 from engine.systems.d10 import arms, maths
 from engine.systems.d10.arms import Arm
 from engine.systems.d10.character import Character, modifiers
@@ -124,7 +125,7 @@ def try_to_hit(fight_round: FightRound, piece: Piece, target: Piece, strike: Str
         table.add_effect(piece, Effect("fumbled", text("d10.off-the-pace"), table.state.round + 1))
     table.tell(rule, phrase, piece=piece, target=target, weapon=strike.name, arrow=arrow)
     if backfires(roll):
-        damage = roll_damage(fight_round, piece, strike) * strike.called
+        damage = roll_damage(fight_round, piece, strike, strike.called)
         wound(fight_round, piece, piece, damage, mental=strike.mental, name=strike.name, rule=rule, arrow=None)
     return 0
 
@@ -158,16 +159,23 @@ def defence_test(defender: Character, stance: Stance, strike: Strike, attacks_fa
     return Test(text("d10.defence"), named, open_ended=False)
 
 
-def roll_damage(fight_round: FightRound, piece: Piece, strike: Strike) -> int:
+def roll_damage(fight_round: FightRound, piece: Piece, strike: Strike, multiplier: int) -> int:
+    """Roll a strike's damage, and multiply it for a called shot or a critical."""
     named = strike.damage + modifiers(("defensive-fighter", -fight_round.stances[piece.id].guard))
-    return max(0, fight_round.table.roll(piece, "effect", Amount(text("d10.damage"), strike.dice, named).throw).total)
+    roll = fight_round.table.roll(piece, "effect", Amount(text("d10.damage"), strike.dice, named).throw)
+    if multiplier == strike.called:
+        reason = "d10.sum-called"
+    else:
+        reason = "working.critical" if strike.called == 1 else "d10.sum-called-critical"
+    force = Sum.of(roll.total, text("working.rolled"), carried=True).at_least(0).times(multiplier, text(reason))
+    return fight_round.table.work_out(piece, text("working.force"), force)
 
 
 def resolve_attack(fight_round: FightRound, piece: Piece, target: Piece, strike: Strike) -> None:
     """Play an attack that is meant to hurt: the roll to hit, the damage, and the wear on the weapon."""
     if not (multiplier := try_to_hit(fight_round, piece, target, strike)):
         return
-    damage = roll_damage(fight_round, piece, strike) * multiplier
+    damage = roll_damage(fight_round, piece, strike, multiplier)
     rule = "d10.critical" if multiplier > strike.called else strike.rule
     arrow = attack_arrow(fight_round.table.piece(piece.id), fight_round.table.piece(target.id))
     life_before = fight_round.character(target).life
@@ -176,7 +184,7 @@ def resolve_attack(fight_round: FightRound, piece: Piece, target: Piece, strike:
     if USES_TACTICS.of(fight_round.table.opening) and strike.arm and (glanced or multiplier == 1):
         _learn_from_blow(fight_round, piece, target, glanced=glanced)
     if strike.arm and not strike.arm.range:
-        wear_down(fight_round, piece, strike.arm, dealt)
+        wear_down(fight_round, piece, strike.arm, target, dealt)
 
 
 def _learn_from_blow(fight_round: FightRound, piece: Piece, target: Piece, *, glanced: bool) -> None:

@@ -15,10 +15,11 @@ from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import aim, attack_arrow, break_cover, distance
 from engine.rounds.walking import approach, can_close, walk
+from engine.rounds.workings import Sum
 from engine.systems.d6 import character, combatant
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.house_rules import HouseRules, Weapon
-from engine.systems.d6.hurts import take_hit
+from engine.systems.d6.hurts import show_loss, take_hit
 from engine.systems.d6.marks import AIMED, GUARD, LOWERED, PRONE
 from engine.systems.d6.rolls import Shift, Test, degrees, modifiers_for, notation, pool_for
 from engine.values import Values, number, word
@@ -166,16 +167,28 @@ class Attacks:
         )
         if not reached:
             return
-        base, own = self._base_damage(table, piece, weapon) + style.damage, knows_numbers_of(piece.id)
+        per_degree, own = self._base_damage(table, piece, weapon), knows_numbers_of(piece.id)
+        if style.damage:
+            per_degree = per_degree.plus(style.damage, text(f"d6.action-{order.action}"))
+        base = table.work_out(piece, text("d6.sum-per-degree"), per_degree)
         table.tell("d6.damage", "d6.damage-sum", to=own, minor=True, base=base, degrees=reached, total=base * reached)
-        damage = damage_dealt(base, reached, character.armour(self.rules, target.sheet).rating, weapon.piercing)
-        if not damage:
+        rating = character.armour(self.rules, target.sheet).rating
+        damage = Sum.of(base * reached, text("working.blow"), carried=True, audience=own)
+        damage = damage.minus(rating, text("working.armour"))
+        if pierced := min(rating, weapon.piercing):
+            damage = damage.plus(pierced, text("d6.sum-pierced"))
+        if damage.total > 0:
+            take_hit(table, target, damage, striker=piece if weapon.lethal else None)
+        else:
+            show_loss(table, target, damage)
             table.tell("d6.damage", "d6.armour-holds", piece=target)
-        take_hit(table, target, damage, striker=piece if weapon.lethal else None)
 
-    def _base_damage(self, table: Table, piece: Piece, weapon: Weapon) -> int:
-        if (fixed := fixed_damage(piece.sheet, weapon)) is not None:
-            return fixed
+    def _base_damage(self, table: Table, piece: Piece, weapon: Weapon) -> Sum:
+        if (added := constant(dice.parse(weapon.damage, needs_dice=False).tree)) is not None:
+            if not weapon.ability:
+                return Sum.of(added, weapon.name).at_least(1)
+            ability = Sum.of(damage_rank(piece.sheet, weapon), text(f"d6.{weapon.ability}"))
+            return (ability.plus(added, weapon.name) if added >= 0 else ability.minus(-added, weapon.name)).at_least(1)
         expression = dice.parse(weapon.damage)
         rank_bonus = (
             (Modifier(text(f"d6.{weapon.ability}"), damage_rank(piece.sheet, weapon)),) if weapon.ability else ()
@@ -183,4 +196,4 @@ class Attacks:
         roll = table.roll(
             piece, "effect", lambda d, extra: dice.roll(expression, d, rank_bonus + extra, text("d6.damage"))
         )
-        return max(1, roll.total)
+        return Sum.of(roll.total, text("working.rolled"), carried=True).at_least(1)

@@ -10,6 +10,7 @@ from engine.rounds.marks import Mark
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.turns import effect_modifiers
+from engine.rounds.workings import Sum
 from engine.systems.d6 import character
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.house_rules import HouseRules, Weapon
@@ -82,13 +83,23 @@ def after_using(piece: Piece, weapon: Weapon) -> Values:
 
 def defence(rules: HouseRules, piece: Piece) -> int:
     """Return the piece's Defence, with its stance and what it holds counted."""
+    if DODGE.is_set(piece):
+        return dodging_defence(rules, piece).total
+    return character.defence(rules, piece.sheet, _guard(rules, piece))
+
+
+def dodging_defence(rules: HouseRules, piece: Piece) -> Sum:
+    dodge = Sum.of(DODGE.of(piece), text("working.rolled"), carried=True)
+    if bonus := _guard(rules, piece):
+        dodge = dodge.plus(bonus, text("d6.sum-guard"))
+    return dodge.at_least(1)
+
+
+def _guard(rules: HouseRules, piece: Piece) -> int:
     guarding = list(hands(rules, piece).values())
     if (lowered := rules.weapon(LOWERED.of(piece))) and lowered in guarding:
         guarding.remove(lowered)
-    bonus = character.defensive_bonus(guarding) + GUARD.of(piece)
-    if DODGE.is_set(piece):
-        return max(1, DODGE.of(piece) + bonus)
-    return character.defence(rules, piece.sheet, bonus)
+    return character.defensive_bonus(guarding) + GUARD.of(piece)
 
 
 def take_stance(table: Table, piece: Piece, mark: Mark[int] | Mark[str], value: int | str) -> None:

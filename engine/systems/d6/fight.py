@@ -20,6 +20,7 @@ from engine.rounds.table import Table
 from engine.rounds.targets import break_cover, foes
 from engine.rounds.turns import effect_modifiers, take_turns
 from engine.rounds.walking import walk
+from engine.rounds.workings import Sum
 from engine.systems.d6 import character, combatant, hurts
 from engine.systems.d6.abilities import rank
 from engine.systems.d6.attacks import ATTACK_STYLES, longest_shot
@@ -168,11 +169,13 @@ class D6Fight(ConflictRules):
             case "dodge":
                 total = combatant.roll_at_table(table, piece, Test("agility_dodge")).total
                 combatant.take_stance(table, piece, DODGE, total)
-                defence = combatant.defence(self.rules, table.piece(piece.id))
+                dodge = combatant.dodging_defence(self.rules, table.piece(piece.id))
+                defence = table.work_out(piece, text("d6.defence"), dodge)
                 table.tell("d6.actions", "d6.dodges", piece=piece, defence=defence, secrets={"defence": own})
             case "catch_breath":
                 roll = combatant.roll_at_table(table, piece, Test("endurance", difficulty=0))
-                gain = hurts.recover(table, piece, degrees(roll))
+                breath = Sum.of(degrees(roll), text("working.degrees"))
+                gain = hurts.recover(table, piece, table.work_out(piece, text("working.recovered"), breath))
                 table.tell("d6.actions", "d6.catches-breath", piece=piece, amount=gain, secrets={"amount": own})
             case "interact":
                 what = word(order.parameters, "text", "…")

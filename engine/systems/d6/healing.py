@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from engine.contract.downtime import DowntimeRules, Plan
 from engine.dice import Modifier, Roll
 from engine.fields import Choice, Field, Problem, choices, problem
-from engine.rounds.audience import knows_numbers_of
+from engine.rounds.audience import Audience, knows_numbers_of
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import piece_choices
+from engine.rounds.workings import Sum
 from engine.systems.d6 import character
 from engine.systems.d6.abilities import TOP_RANK
 from engine.systems.d6.house_rules import HouseRules
@@ -26,9 +27,10 @@ DIFFICULTIES = {"injuries": {"rest": 6, "half": 9, "full": 12}, "wounds": {"rest
 HIRED = "/hired"
 
 
-def mended(hurt: str, degrees_reached: int) -> int:
-    """Return how many injuries or wounds a successful test heals."""
-    return degrees_reached if hurt == "injuries" else 1 + degrees_reached // 2
+def mended(hurt: str, degrees_reached: int, roller: Audience) -> Sum:
+    """Return how many injuries or wounds a successful test heals. `roller` is those who see the test."""
+    reached = Sum.of(degrees_reached, text("working.degrees"), audience=roller)
+    return reached if hurt == "injuries" else reached.percent(50, text("d6.sum-half")).plus(1, text("d6.sum-success"))
 
 
 class D6Downtime(DowntimeRules):
@@ -67,7 +69,7 @@ class D6Downtime(DowntimeRules):
             with table.turn_of(patient.id):
                 for hurt in hurts:
                     roll = _roll(table, plan, patient, healer, hurt)
-                    _apply(table, patient, hurt, roll, tended=bool(healer), can_worsen=self.rules.failed_healing_harms)
+                    _apply(table, patient, hurt, roll, healer=healer, can_worsen=self.rules.failed_healing_harms)
                     if hurt == "wounds" and roll.success:
                         leave_scar(table, patient, plan.members[patient.id])
                 if recover(table, patient):
@@ -96,11 +98,15 @@ def _hired_sheet(party: Values) -> Values:
     return {key: number(party, source) for key, source in keys.items()}
 
 
-def _apply(table: Table, patient: Piece, hurt: str, roll: Roll, *, tended: bool, can_worsen: bool) -> None:
+def _apply(table: Table, patient: Piece, hurt: str, roll: Roll, *, healer: str, can_worsen: bool) -> None:
+    tended = bool(healer)
     rule, sheet = "d6.healer" if tended else "d6.healing", table.piece(patient.id).sheet
     worsens = can_worsen and roll.fumble and not tended
     if roll.success:
-        count = -adjust(table, patient, hurt, -mended(hurt, degrees(roll)))
+        healed = mended(hurt, degrees(roll), knows_numbers_of(healer if healer not in ("", HIRED) else patient.id))
+        healed = healed.at_most(number(sheet, hurt), text("d6.sum-needed"))
+        most = table.work_out(patient, text("working.recovered"), healed)
+        count = -adjust(table, patient, hurt, -most)
         table.tell(rule, f"d6.{hurt}-mend", piece=patient, count=count, secrets={"count": knows_numbers_of(patient.id)})
     elif worsens and hurt == "injuries" and character.room_for_injuries(sheet):
         adjust(table, patient, "injuries", 1)

@@ -9,6 +9,7 @@ from engine.rounds.audience import knows_numbers_of
 from engine.rounds.ranks import MINION, ORDINARY, RANK
 from engine.rounds.state import Piece
 from engine.rounds.table import Table
+from engine.rounds.workings import Sum
 from engine.systems.d6 import character
 from engine.systems.d6.abilities import TOP_RANK
 from engine.systems.d6.marks import HARDY
@@ -67,7 +68,7 @@ def standing_soak(sheet: Values, damage: int) -> Soak:
 def adjust(table: Table, piece: Piece, key: str, amount: int, most: int = TOP_RANK) -> int:
     """Change a count on the sheet, within its limits. Returns the change made."""
     before = number(table.piece(piece.id).sheet, key)
-    after = max(0, min(before + amount, max(most, before)))
+    after = table.within_limits(piece, text(f"d6.{key}"), before, amount, least=0, most=max(most, before))
     table.set_sheet(piece, key, after, text(f"d6.{key}"))
     return after - before
 
@@ -78,16 +79,27 @@ def recover(table: Table, piece: Piece, amount: int | None = None) -> int:
     if character.is_dead(sheet):
         return 0
     most = character.maximum_health(sheet)
-    return adjust(table, piece, "health", most if amount is None else amount, most)
+    if amount is None:
+        if (health := number(sheet, "health")) >= most:
+            return 0
+        missing = Sum.of(most, text("working.most")).minus(health, text("working.before"))
+        amount = table.work_out(piece, text("working.recovered"), missing)
+    return adjust(table, piece, "health", amount, most)
 
 
-def take_hit(table: Table, piece: Piece, damage: int, striker: Piece | None = None) -> None:
+def show_loss(table: Table, piece: Piece, damage: Sum) -> int:
+    """Show what a hit comes to, once armour and any injuries or wound have had their share, and return it."""
+    return table.work_out(piece, message("working.damage-to", piece=piece.name).as_text(), damage.at_least(0))
+
+
+def take_hit(table: Table, piece: Piece, hit: Sum, striker: Piece | None = None) -> None:
     """Deal damage that has got past the armour. `striker` is whoever dealt it with a lethal weapon."""
-    piece = table.piece(piece.id)
+    piece, damage = table.piece(piece.id), hit.total
     if damage <= 0 or character.is_dead(piece.sheet):
         return
     was_standing, own = character.is_standing(piece.sheet), knows_numbers_of(piece.id)
     soak = _choose_soak(table, piece, damage) if was_standing and accepts_hurts(piece) else Soak()
+    loss = show_loss(table, piece, _lessened(table, piece, hit, soak))
     if soak.wound:
         adjust(table, piece, "wounds", 1)
         table.tell("d6.wound", "d6.takes-wound", piece=piece)
@@ -97,7 +109,7 @@ def take_hit(table: Table, piece: Piece, damage: int, striker: Piece | None = No
             table.tell("d6.injury", "d6.takes-injury", piece=piece)
         else:
             table.tell("d6.injury", "d6.takes-injuries", piece=piece, count=soak.injuries, secrets={"count": own})
-    if loss := soak.loss(piece.sheet, damage):
+    if loss:
         adjust(table, piece, "health", -loss)
         table.tell("d6.damage", "d6.loses-health", piece=piece, amount=loss, secrets={"amount": own})
     if not character.is_standing(table.piece(piece.id).sheet):
@@ -107,6 +119,16 @@ def take_hit(table: Table, piece: Piece, damage: int, striker: Piece | None = No
             _decide_fate(table, striker, piece)
 
 
+def _lessened(table: Table, piece: Piece, hit: Sum, soak: Soak) -> Sum:
+    if soak.wound:
+        return hit.at_most(0, text("d6.sum-wound"))
+    if not soak.injuries:
+        return hit
+    each = Sum.of(character.endurance(piece.sheet), text("d6.endurance"))
+    absorbed = table.work_out(piece, text("d6.sum-absorbed"), each.times(soak.injuries, text("d6.sum-injuries")))
+    return hit.minus(absorbed, text("d6.sum-injuries"), carried=True)
+
+
 def apply_gm_harm(table: Table, piece: Piece, amount: int, track: str) -> None:
     """Apply the GM's harm, or healing if it is negative. Injuries past the limit become wounds."""
     sheet = table.piece(piece.id).sheet
@@ -114,13 +136,15 @@ def apply_gm_harm(table: Table, piece: Piece, amount: int, track: str) -> None:
         return
     if track == "injuries":
         taken = adjust(table, piece, track, amount, most=character.endurance(sheet))
-        adjust(table, piece, "wounds", max(0, amount - taken))
+        if amount > max(0, taken):
+            over = Sum.of(amount, text("d6.sum-ruled"), carried=True).minus(taken, text("d6.sum-injuries"))
+            adjust(table, piece, "wounds", table.work_out(piece, text("d6.sum-overflow"), over))
     elif track in ("wounds", "fatigue"):
         adjust(table, piece, track, amount)
     elif amount < 0:
         recover(table, piece, -amount)
     else:
-        take_hit(table, piece, amount)
+        take_hit(table, piece, Sum.of(amount, text("d6.sum-ruled"), carried=True))
         return
     if character.is_dead(table.piece(piece.id).sheet):
         table.set_sheet(piece, "dead", True, text("d6.dead"))

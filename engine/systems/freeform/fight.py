@@ -81,7 +81,7 @@ class FreeformFight(ConflictRules):
         sheet = table.piece(piece.id).sheet
         worked = self.design.work_out(sheet)
         most = worked.maxima[chosen.value]
-        value = max(0, min(worked.values[chosen.value] - amount, most))
+        value = table.within_limits(piece, chosen.label, worked.values[chosen.value], -amount, least=0, most=most)
         table.set_sheet(piece, chosen.value, value, chosen.label)
         table.tell(
             "freeform.tracks",

@@ -158,7 +158,7 @@ class Attacks:
             rule, phrase = ("ryf.fumble", "ryf.fumbles") if roll.fumble else (rule, "ryf.misses")
             table.tell(rule, phrase, piece=piece, target=target, weapon=weapon.name, arrow=arrow)
             return
-        damage = roll_amount(table, piece, weapon.damage, text("ryf.damage")) * (2 if roll.critical else 1)
+        damage = roll_amount(table, piece, weapon.damage, text("ryf.damage"), critical=roll.critical)
         change_life(table, target, -damage)
         rule, phrase = ("ryf.critical", "ryf.hits-hard") if roll.critical else (rule, "ryf.hits")
         table.tell(rule, phrase, piece=piece, target=target, weapon=weapon.name, damage=damage, arrow=arrow)

@@ -7,6 +7,7 @@ from engine.fields import Choice, Field
 from engine.rounds.state import Piece, State
 from engine.rounds.table import Table
 from engine.rounds.targets import piece_choices
+from engine.rounds.workings import Sum
 from engine.systems.ryf import character
 from engine.systems.ryf.house_rules import HouseRules
 from engine.systems.ryf.rolls import Test, roll_at_table
@@ -15,17 +16,16 @@ from engine.words import Message, Text, message, text
 
 MEDICINE_DIFFICULTY = 15
 FIRST_AID = "1d6"
+LEAST_LIFE = -1000
 
 
-def change_life(table: Table, piece: Piece, amount: int) -> int:
-    """Add to a piece's life, and return the change made. Healing stops at full life, and does nothing for the dead."""
+def change_life(table: Table, piece: Piece, amount: int) -> None:
+    """Add to a piece's life, or take from it. Healing stops at full life, and does nothing for the dead."""
     sheet = table.piece(piece.id).sheet
-    if amount > 0:
-        missing = 0 if character.is_dead(sheet) else character.maximum_life(sheet) - character.life(sheet)
-        amount = max(0, min(amount, missing))
-    life = max(-1000, character.life(sheet) + amount)
-    table.set_sheet(piece, "life", life, text("ryf.life"))
-    return amount
+    life, label = character.life(sheet), text("ryf.life")
+    most = life if character.is_dead(sheet) else max(life, character.maximum_life(sheet))
+    after = table.within_limits(piece, label, life, amount, least=LEAST_LIFE, most=most)
+    table.set_sheet(piece, "life", after, label)
 
 
 def tell_if_fallen(table: Table, before: Piece) -> None:
@@ -40,10 +40,12 @@ def tell_if_fallen(table: Table, before: Piece) -> None:
         table.tell("round.minions", "ryf.drops-out" if out else "ryf.rejoins", piece=before)
 
 
-def roll_amount(table: Table, piece: Piece, notation: str, label: Text) -> int:
-    """Roll damage or healing, which is never below 0."""
+def roll_amount(table: Table, piece: Piece, notation: str, label: Text, *, critical: bool = False) -> int:
+    """Roll damage or healing, which is never below 0. A critical doubles it."""
     expression = dice.parse(notation, needs_dice=False)
-    return max(0, table.roll(piece, "effect", lambda d, extra: dice.roll(expression, d, extra, label)).total)
+    roll = table.roll(piece, "effect", lambda d, extra: dice.roll(expression, d, extra, label))
+    amount = Sum.of(roll.total, text("working.rolled"), carried=True).at_least(0)
+    return table.work_out(piece, label, amount.times(2 if critical else 1, text("working.critical")))
 
 
 def medicine_test(rules: HouseRules, spends_token: bool) -> Test:
@@ -110,10 +112,14 @@ class RyfDowntime(DowntimeRules):
 
     def _sleep(self, table: Table, plan: Plan) -> None:
         """Pass one night, which gives back some life and allows another treatment."""
-        rest = 2 if flag(plan.party, "comfort") else 1
+        rest = Sum.of(1, text("ryf.sum-night")).times(2 if flag(plan.party, "comfort") else 1, text("ryf.sum-comfort"))
         for member_id, care in plan.members.items():
             member = table.piece(member_id)
             table.set_sheet(member, "treated_today", False, label=None)
-            if healed := change_life(table, member, 0 if flag(care, "sleepless") else rest):
+            missing = character.maximum_life(member.sheet) - character.life(member.sheet)
+            if missing > 0 and not flag(care, "sleepless") and not character.is_dead(member.sheet):
+                needed = rest.at_most(missing, text("ryf.sum-needed"))
+                healed = table.work_out(member, text("working.recovered"), needed)
+                change_life(table, member, healed)
                 table.tell("ryf.life", "ryf.rests", piece=member, amount=healed, minor=True)
                 tell_if_fallen(table, member)
