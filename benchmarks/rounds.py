@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from benchmarks.browsing import Reader
-from benchmarks.findings import Finding, require, within
+from benchmarks.findings import Finding, NotMeasured, require, within
 from benchmarks.run import Run
 from benchmarks.stories import FIGHTER, new_story, new_table
 from benchmarks.timing import cpu_seconds, medians
@@ -18,6 +18,7 @@ from combat.models.rounds import round_secret
 from tirada.demo.table import Game
 
 FIGHTERS = 20
+TRIES = 50
 
 
 class RepeatedRound:
@@ -45,17 +46,32 @@ class RepeatedRound:
         return seconds
 
 
-def brawl() -> RepeatedRound:
-    story = new_story(new_table("brawl"), posts=3)
+def brawl(name: str, fighters: int, tempo: int) -> RepeatedRound:
+    story = new_story(new_table(name), posts=3)
     game = story.game
+    game.campaign.tempo = tempo
+    game.campaign.save(update_fields=["tempo"])
     ally, thug = (game.character(None, name, "", FIGHTER) for name in ("Miller", "Thug"))
-    entries = [Entry(story.ana, "party"), Entry(ally, "party", FIGHTERS // 2 - 1), Entry(thug, "foes", FIGHTERS // 2)]
+    entries = [Entry(story.ana, "party"), Entry(ally, "party", fighters // 2 - 1), Entry(thug, "foes", fighters // 2)]
     return RepeatedRound(game, start_fight(game.gm, story.scene, "Brawl", entries))
 
 
+def preview_of_exactly(repeated: RepeatedRound, rounds: int) -> float:
+    """The dice decide how long an exchange is, so preview until one has that length."""
+    for _ in range(TRIES):
+        seconds = repeated.preview()
+        if len(reloaded(repeated.encounter).preview.rounds) == rounds:
+            return seconds
+    raise NotMeasured(f"no exchange lasted {rounds} rounds")
+
+
 def measure(run: Run) -> Iterator[Finding]:
-    repeated = brawl()
+    repeated = brawl("brawl", FIGHTERS, tempo=1)
     require(repeated.rolls() >= FIGHTERS, "the fighters stand idle")
     seconds = medians({"scene": run.scene_page, "preview": repeated.preview, "commit": repeated.commit}, run.repeats)
     yield within(f"A round of {FIGHTERS} fighters: preview", seconds["preview"], seconds["scene"], limit=4)
     yield within(f"A round of {FIGHTERS} fighters: commit", seconds["commit"], seconds["scene"], limit=8)
+
+    one, three = brawl("round", 12, tempo=1), brawl("exchange", 12, tempo=3)
+    seconds = medians({"one": one.preview, "three": lambda: preview_of_exactly(three, 3)}, run.repeats)
+    yield within("An exchange of 3 rounds, 12 fighters: preview", seconds["three"], seconds["one"], 2.5, of="one round")
