@@ -228,7 +228,9 @@ class _Planner:
                 subjects[name] = in_a_sentence(value) or value
             elif isinstance(value, str) and name != "piece":
                 subjects[name] = Text.plain(value)
-        if first.name("piece"):
+        if first.kind == "breaks" and (routed := self.routed_with(first)):
+            subjects["a"] = routed
+        elif first.name("piece"):
             subjects["a"] = self.figures(each.name("piece") for each in group)
         own_words = first.event.message.as_text()
         if not first.kind:
@@ -236,6 +238,14 @@ class _Planner:
         kind = f"{first.kind}-self" if "b" in subjects and subjects.get("a") == subjects["b"] else first.kind
         weight = None if first.kind in _MOMENTOUS else ASIDE if first.kind in _ASIDES else NOTABLE
         return Sentence((kind,), subjects, verbatim=own_words, weight=weight)
+
+    def routed_with(self, breaking: Happening) -> tuple[Figure, ...]:
+        """Those who run or yield as a side breaks. It is told of them all, and not just of the one who rolled."""
+        side = self.story.figure(breaking.name("piece")).side
+        later = (
+            each for each in self.record.happenings if each.time > breaking.time and each.kind in ("runs", "yields")
+        )
+        return tuple(each for each in self.figures(each.name("piece") for each in later) if each.side == side)
 
     def idle(self, told: set[str]) -> Iterator[Beat]:
         """Say what those did who have done nothing else. Each is told by the last such thing that they did."""

@@ -95,6 +95,8 @@ def _closing(story: Story, told: set[str]) -> Iterator[Sentence]:
     elif foes:
         yield from _about("end-foes" if len(foes) <= _NAMED else "end-crowd", foes)
         yield from _about("end-tottering", tottering[:_NAMED])
+    else:
+        yield Sentence(("end-no-foe",))
 
 
 def _outcome(story: Story, own_sides: set[str], standing: list[Figure]) -> Iterator[Sentence]:

@@ -57,7 +57,7 @@ class Wording:
                 said[-1] += f" {'y' if self.spanish else 'and'} {clause.predicate}"
                 clause.is_short = False
             elif last and last.is_short and clause.is_short and not same_subject and _are_blows(last, clause):
-                said[-1] += self._joint(last.sentence, sentence) + clause.text
+                said[-1] += self._joint(last, clause) + clause.text
                 clause.is_short, clause.subject = False, None
             else:
                 said.append(self._without_name(clause) if same_subject else clause.text)
@@ -85,7 +85,9 @@ class Wording:
         return clause
 
     def _has_and(self, *clauses: _Clause) -> bool:
-        return any(re.search(r" [ye] " if self.spanish else " and ", clause.predicate) for clause in clauses)
+        return any(
+            re.search(r" [ye] " if self.spanish else " and ", clause.predicate or clause.text) for clause in clauses
+        )
 
     def _without_name(self, clause: _Clause) -> str:
         """Spanish can leave its subject out. English needs a pronoun that the verb agrees with."""
@@ -132,12 +134,15 @@ class Wording:
             return forms.split("|")[PRONOUNS.index(subject[0].pronouns)]
         return self._names(subject, before=slot.string[: slot.start()])
 
-    def _joint(self, first: Sentence, second: Sentence) -> str:
-        if not first.names & second.names:
-            kind = "meanwhile"
+    def _joint(self, first: _Clause, second: _Clause) -> str:
+        one, other = first.sentence, second.sentence
+        if one.names & other.names and other.lands and (other.is_answer or not one.lands):
+            kind = "but"
+        elif self._has_and(first, second):
+            return "; "
         else:
-            kind = "but" if first.lands != second.lands or (second.lands and second.is_answer) else "and"
-        joint = self._least_used([self._phrases(kind)], second)
+            kind = "and" if one.names & other.names else "meanwhile"
+        joint = self._least_used([self._phrases(kind)], other)
         self.said[joint] += 1
         return joint
 
