@@ -19,6 +19,9 @@ on_sign_up: list[Callable[[HttpRequest, "User"], None]] = []
 # Called with the id of a user who has just been suspended, in the same transaction.
 on_suspension: list[Callable[[str], None]] = []
 
+# The same, for one who has just been reinstated.
+on_reinstatement: list[Callable[[str], None]] = []
+
 # Runs in the reader's language, and gives None if the thing is gone or they may no longer see it.
 Describer = Callable[["NoticeReader", "Notification"], "Notice | None"]
 # By kind of notification.

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.extensions import on_suspension
+from accounts.extensions import on_reinstatement, on_suspension
 from accounts.models import User
 from accounts.users.access import signed_in
 from web.refusals import Refusal
@@ -44,8 +44,8 @@ def set_suspended(by: User, user: User, suspended: bool) -> None:
     User.objects.filter(id=user.id).update(is_active=not suspended)
     if suspended:
         end_sessions(user)
-        for hook in on_suspension:
-            hook(user.id)
+    for hook in on_suspension if suspended else on_reinstatement:
+        hook(user.id)
 
 
 def end_sessions(user: User) -> None:

@@ -50,7 +50,7 @@ def _check_campaign(campaign: models.Campaign, columns: Any, imported: ImportedI
 
 def _export_persona(persona: models.Persona) -> Row:
     """Name a lent character's own player, and not the stand-in."""
-    absence = Absence.objects.filter(lent=persona).first() if persona.player_id else None
+    absence = Absence.objects.filter(lent=persona, stand_in=persona.player_id).first() if persona.player_id else None
     return {"player": absence.user.username} if absence else {}
 
 
@@ -97,6 +97,7 @@ add_sections(
         "campaign",
         "id scene post position author persona result format public readers blind target_hidden added_later "
         "imported created_at",
+        added="by_stand_in",
         shapes={"result": Roll},
         order="position",
         on_import=texts.import_roll,
@@ -107,7 +108,7 @@ add_sections(
         "scene__campaign",
         "id scene position author voice persona kind body notes secret_readers placed_rolls pictures recipients "
         "created_at edited_at edited_for deleted retracted",
-        added="markup first_places roll_changes",
+        added="markup first_places roll_changes by_stand_in",
         shapes={
             **_TEXT_SHAPES,
             "first_places": tuple[RollPlace, ...],

@@ -92,10 +92,14 @@ class Absence(Identified):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     starts_at = models.DateTimeField()
     ends_at = models.DateTimeField()
+    # The zone whose days it was entered in. Blank is that of whoever is away.
+    time_zone = models.CharField(max_length=64, blank=True, default="")
     stand_in = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     begun = models.BooleanField(default=False)
     # What the stand-in was given, and must give back.
     lent = models.ManyToManyField(Persona, related_name="+")
+    # The ids of the posts with secrets that the player had read by then. The others are new when they come back.
+    secrets_read = models.JSONField(default=list)
 
     class Meta:
         ordering = ["starts_at"]

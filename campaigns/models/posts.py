@@ -26,6 +26,8 @@ class Post(Identified):
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     voice = models.CharField(max_length=8, choices=Voice)
     persona = models.ForeignKey(Persona, models.RESTRICT, null=True, related_name="posts")
+    # Its author was standing in for the persona's player, so it belongs to whoever plays that persona.
+    by_stand_in = models.BooleanField(default=False)
     # Set by the feature that made the post, such as a round's result; blank for an ordinary one.
     kind = models.CharField(max_length=20, blank=True)
 

@@ -25,6 +25,8 @@ class LoggedRoll(Identified):
     position = models.BigIntegerField()
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     persona = models.ForeignKey(Persona, models.RESTRICT, null=True, related_name="+")
+    # As for a post.
+    by_stand_in = models.BooleanField(default=False)
     result = models.JSONField()
     format = models.PositiveSmallIntegerField(default=1)
 

@@ -19,7 +19,7 @@ from campaigns.core.access.personas import controls, knows
 from campaigns.core.access.scenes import can_read
 from campaigns.core.viewers import Viewer
 from campaigns.extensions import wait_sources
-from campaigns.models import Campaign, CastMember, Post, Scene
+from campaigns.models import Campaign, CastMember, Membership, Post, Scene
 from campaigns.models.pace import Absence, AwaitedPost, Pace
 from web.prepared import prepared
 
@@ -50,7 +50,7 @@ class Wait:
 
 @dataclass(frozen=True)
 class Seat:
-    """A viewer, with their campaign's pace and who is away from it."""
+    """A viewer, with their campaign's pace and who is away from it. A suspended member counts as away."""
 
     viewer: Viewer
     pace: Pace
@@ -86,7 +86,10 @@ def seats_of(viewers: Iterable[Viewer]) -> Seats:
     campaigns, now = {viewer.campaign.id for viewer in members}, timezone.now()
     paces = {pace.campaign_id: pace for pace in _paces(campaigns)}
     absences = Absence.objects.filter(campaign__in=campaigns, starts_at__lte=now, ends_at__gt=now)
-    absent = list(absences.values_list("campaign", "user"))
+    suspended = Membership.objects.filter(campaign__in=campaigns, user__is_active=False)
+    absent = list(
+        absences.order_by().values_list("campaign", "user").union(suspended.order_by().values_list("campaign", "user"))
+    )
     _load_cast_positions([viewer for viewer in members if not viewer.is_gm and viewer.cast_positions is None])
     seats = defaultdict(list)
     for viewer in members:
@@ -151,7 +154,7 @@ def _unanswered(ids: list[str], *, of: str) -> QuerySet[Any]:
         Q(scene__private=False) | Exists(in_cast),
         scene__closed=False,
         persona__retired=False,
-        persona__player__isnull=False,
+        persona__player__is_active=True,
     )
     return marks.annotate(whispered=Exists(answers)).select_related("scene").order_by("persona__created_at")
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 from django.utils import formats, timezone
@@ -52,13 +53,13 @@ def waiting_context(viewer: Viewer) -> dict[str, object]:
         return row.username or _("The GM")
 
     rows = sorted(table_waits(seats), key=lambda row: (not row.own, name(row).lower(), row.wait.task, row.wait.subject))
-    away = viewer.campaign.memberships.filter(user__in=seat.away).values_list("user__username", flat=True)
+    away = viewer.campaign.memberships.filter(user__in=seat.away, user__is_active=True)
     return {
         "viewer": viewer,
         "pace": seat.pace,
         "pace_in_words": pace_in_words(seat.pace),
         "rows": [(name(row), row.wait, row.own) for row in rows],
-        "away": sorted(away),
+        "away": sorted(away.values_list("user__username", flat=True)),
     }
 
 
@@ -80,13 +81,26 @@ def absences_in(viewer: Viewer) -> QuerySet[Absence]:
 
 
 def absences_context(viewer: Viewer) -> dict[str, object]:
-    rows = [(each, absence_in_words(each), may_arrange(viewer, each.user_id)) for each in absences_in(viewer)]
+    absences = list(absences_in(viewer))
+    rows = [
+        (each, absence_in_words(each), may_arrange(viewer, each.user_id), _stand_in_leaves(each, absences))
+        for each in absences
+    ]
     return {"viewer": viewer, "absences": rows}
 
 
+def _stand_in_leaves(absence: Absence, absences: list[Absence]) -> bool:
+    """Whether the stand-in will be away during this absence too."""
+    theirs = (each for each in absences if each.user_id == absence.stand_in_id)
+    return any(each.starts_at < absence.ends_at and absence.starts_at < each.ends_at for each in theirs)
+
+
 def absence_in_words(absence: Absence) -> str:
+    """Say who is away and when. Every reader gets the days as they were entered, whatever their own zone."""
     days = (absence.starts_at, absence.ends_at - timedelta(seconds=1))
-    first, last = (formats.date_format(timezone.localtime(day), "MONTH_DAY_FORMAT") for day in days)
+    zone = absence.time_zone or absence.user.time_zone
+    days_in = ZoneInfo(zone) if zone else None
+    first, last = (formats.date_format(timezone.localtime(day, days_in), "MONTH_DAY_FORMAT") for day in days)
     return _("%(name)s is away from %(first)s to %(last)s") % {
         "name": absence.user.username,
         "first": first,

@@ -105,7 +105,11 @@ class AbsenceForm(forms.Form):
             "user": [(user.id, user.username) for user in (viewer.user, *others)],
             "stand_in": [
                 ("", _("Follow their standing orders")),
-                *((user.id, _("Are played by %(name)s") % {"name": user.username}) for user in stand_ins),
+                *(
+                    (user.id, _("Are played by %(name)s") % {"name": user.username})
+                    for user in stand_ins
+                    if user.is_active
+                ),
             ],
         }
         for name, options in choices.items():

@@ -66,7 +66,7 @@ def reply_recipients(viewer: Viewer, post: Post) -> list[str] | None:
     if post.recipients is None:
         return None
     writers = [p.id for p in viewer.all_personas.values() if post.author_id and p.player_id == post.author_id]
-    if post.persona_id in writers:
+    if post.persona_id and (post.by_stand_in or post.persona_id in writers):
         writers = [post.persona_id]
     wanted = (viewer.all_personas[persona_id] for persona_id in dict.fromkeys([*writers, *post.recipients]))
     return [persona.id for persona in wanted if knows(viewer, persona) and persona.id not in viewer.persona_ids]

@@ -6,7 +6,7 @@ Listings are for anyone, an application is for its applicant and the GMs, and re
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -42,9 +42,11 @@ def waiting_applications(viewers: Sequence[Viewer]) -> QuerySet[Application]:
 
 
 def own_applications(user: User) -> QuerySet[Application]:
-    """Return the user's applications that are still waiting, or were answered lately."""
+    """Return the user's applications that are waiting or were answered lately, less any whose seat they have lost."""
     recent = user.applications.exclude(answered_at__lt=timezone.now() - ANSWERS_SHOWN_FOR)
-    return recent.select_related("listing__campaign")
+    seats = Membership.objects.filter(user=user).exclude(role=Role.SPECTATOR).values("campaign")
+    lost = Q(status=Application.Status.ACCEPTED) & ~Q(listing__in=seats)
+    return recent.exclude(lost).select_related("listing__campaign")
 
 
 def reports_for(user: User, *, settled: bool) -> QuerySet[Report]:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.extensions import describes, on_suspension
 from accounts.models.notifications import Notification
-from accounts.notifications.actions import Notice, NoticeReader
+from accounts.notifications.actions import Notice, NoticeReader, withdraw_lapsed
 from accounts.users.access import signed_in
 from campaigns.core import live
 from campaigns.core.notices import viewers_of_reader
@@ -19,6 +19,7 @@ from web.extensions import fills, public_routes
 public_routes.update({"campaign", "scene", "scene-unread", "post", "post-details"})
 public_routes.update({"cast", "persona", "picture", "roll-log", "campaign-rules"})
 on_suspension.append(live.disconnect_everywhere)
+on_suspension.append(lambda user_id: withdraw_lapsed(subject__in=Application.objects.filter(user=user_id).values("id")))
 
 
 @describes("application")

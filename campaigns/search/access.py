@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from campaigns.core.access.posts import owned_by
 from campaigns.core.viewers import Viewer
 from campaigns.models import Post
 from campaigns.models.passages import Passage
@@ -39,4 +40,4 @@ def _readable_passages(viewer: Viewer) -> Q:
         return Q()
     secrets = Passage.objects.filter(~Q(audience=""), campaign=viewer.campaign)
     audiences = [a for a in secrets.values_list("audience", flat=True).distinct() if admits(a, viewer.persona_ids)]
-    return Q(audience__in=["", *audiences]) | Q(post__author_id=viewer.user.id)
+    return Q(audience__in=["", *audiences]) | owned_by(viewer.user.id, viewer.persona_ids, "post__")

@@ -38,7 +38,7 @@ def unrolled_checks(seats: Seats) -> Iterator[tuple[Seat, Wait]]:
             if view is None:
                 continue
             for part in view.parts:
-                if part.done:
+                if part.done or part.persona.retired:
                     continue
                 check = part.check.say(get_language()) if part.check else "…"
                 task = _("Roll %(check)s for %(name)s") % {"check": check, "name": part.persona.name}

@@ -5,7 +5,9 @@ from zoneinfo import ZoneInfo
 
 from accounts.notifications.actions import NoticeReader
 from campaigns.core.viewers import viewers_of
+from campaigns.models import Persona
 from campaigns.pace.access import awaited_in, seats_of, waiting_on
+from campaigns.pace.actions.absences import plan_absence
 from campaigns.pace.actions.pacing import PaceSettings, set_pace
 from combat.actions.changing import reloaded
 from combat.actions.declaring import declare
@@ -50,3 +52,15 @@ def attack(cast, fight, role, name=None):
 
 def deadline(fight):
     return reloaded(fight).round.deadline
+
+
+def away(cast, role, stand_in=None, first="2027-03-01", back="2027-03-08", by=None):
+    starts, ends = at(f"{first} 00:00"), at(f"{back} 00:00")
+    return plan_absence(
+        cast.viewer(by or role), cast.users[role].id, starts, ends, stand_in and cast.users[stand_in].id
+    )
+
+
+def player_of(persona):
+    player = Persona.objects.get(id=persona.id).player
+    return player and player.username

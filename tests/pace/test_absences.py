@@ -4,27 +4,14 @@ from django.urls import reverse
 
 from campaigns.members.actions.members import remove_member
 from campaigns.members.actions.personas import update_persona
-from campaigns.models import Persona
 from campaigns.models.pace import Absence
-from campaigns.pace.actions.absences import end_absence, plan_absence
+from campaigns.pace.actions.absences import end_absence
 from characters.actions.calls import Call, call_for_check
 from combat.actions.previewing import set_deadline
-from tests.pace.table import at, attack, awaited, owed, paced, told, work
+from tests.pace.table import at, attack, awaited, away, owed, paced, player_of, told, work
 from web.refusals import Refusal
 
 pytestmark = pytest.mark.usefixtures("clock")
-
-
-def away(cast, role, stand_in=None, first="2027-03-01", back="2027-03-08", by=None):
-    starts, ends = at(f"{first} 00:00"), at(f"{back} 00:00")
-    return plan_absence(
-        cast.viewer(by or role), cast.users[role].id, starts, ends, stand_in and cast.users[stand_in].id
-    )
-
-
-def player_of(persona):
-    player = Persona.objects.get(id=persona.id).player
-    return player and player.username
 
 
 def test_a_character_goes_to_the_stand_in_on_the_first_day_and_back_after_the_last_in_the_players_zone(cast, clock):
@@ -82,18 +69,17 @@ def test_a_character_does_not_come_back_to_someone_who_was_removed_or_if_the_gm_
     first = away(cast, "ana", "luis")
     update_persona(cast.gm, cast.ana, player=cast.users["gm"])
     end_absence(cast.gm, first.id)
-    second = away(cast, "luis", "ana")
+    away(cast, "luis", "ana")
     remove_member(cast.gm, cast.campaign.memberships.get(user__username="luis").id)
-    end_absence(cast.gm, second.id)
-    assert (player_of(cast.ana), player_of(cast.luis)) == ("gm", "ana")
+    assert (player_of(cast.ana), player_of(cast.luis)) == ("gm", None)
 
 
-def test_neither_a_hidden_character_nor_a_borrowed_one_is_passed_on(cast):
+def test_a_hidden_character_is_not_lent_and_a_borrowed_one_goes_back_to_its_player(cast):
     spy = cast.game.character(cast.users["luis"], "Spy", "", cast.sheet)
     update_persona(cast.gm, spy, hidden=True)
     away(cast, "ana", "luis")
     away(cast, "luis", "gm")
-    assert [player_of(each) for each in (cast.ana, cast.luis, spy)] == ["luis", "gm", "luis"]
+    assert [player_of(each) for each in (cast.ana, cast.luis, spy)] == ["ana", "gm", "luis"]
 
 
 def test_only_the_gm_can_send_someone_else_away(cast):

@@ -11,6 +11,7 @@ from campaigns.core.viewers import Viewer, viewer_for
 from campaigns.markup.secrecy import UnknownName, names_the_gm
 from campaigns.markup.tags import MarkupError
 from campaigns.models import Persona
+from campaigns.models.pace import Absence
 from engine.words import fold
 
 
@@ -31,6 +32,13 @@ def names_known(viewer: Viewer, persona_ids: Iterable[str]) -> list[str]:
 
 def controls(viewer: Viewer, persona: Persona) -> bool:
     return viewer.is_gm or persona.id in viewer.persona_ids
+
+
+def stands_in_for(viewer: Viewer, persona: Persona | None) -> bool:
+    """Whether the viewer plays this persona only while its own player is away."""
+    if persona is None or persona.id not in viewer.persona_ids:
+        return False
+    return Absence.objects.filter(lent=persona, stand_in=viewer.user).exists()
 
 
 def speaking_personas(viewer: Viewer) -> list[Persona]:

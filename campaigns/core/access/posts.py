@@ -15,11 +15,25 @@ from campaigns.models import LoggedRoll, Post, Scene
 Addressed = TypeVar("Addressed", Post, LoggedRoll)
 
 
+def owned_by(user_id: str, persona_ids: Collection[str], path: str = "") -> Q:
+    """Build the filter that keeps a player's own posts or rolls, or the rows that lead to them by `path`.
+
+    What a stand-in writes belongs to whoever plays the character, and the rest to its author.
+    """
+    written = Q(**{f"{path}by_stand_in": False, f"{path}author": user_id})
+    return written | Q(**{f"{path}by_stand_in": True, f"{path}persona__in": persona_ids})
+
+
+def owns(viewer: Viewer, post: Post) -> bool:
+    """Whether `owned_by` keeps this post for the viewer."""
+    return post.persona_id in viewer.persona_ids if post.by_stand_in else post.author_id == viewer.user.id
+
+
 def addressed_to(rows: QuerySet[Addressed], user_id: str, persona_ids: Collection[str]) -> QuerySet[Addressed]:
     """Keep the posts or rolls whose audience includes this user, who is not the GM."""
     readers = rows.model.readers
     named = readers.through.objects.filter(**{readers.field.m2m_field_name(): OuterRef("id")}, persona__in=persona_ids)
-    return rows.filter(Q(public=True) | Q(author=user_id) | Exists(named))
+    return rows.filter(Q(public=True) | owned_by(user_id, persona_ids) | Exists(named))
 
 
 def visible_posts(viewer: Viewer, scene: Scene | None = None) -> QuerySet[Post]:
@@ -55,11 +69,13 @@ def open_post(request: HttpRequest, post_id: str) -> tuple[Viewer, Post]:
 
 def reads_whole(viewer: Viewer, post: Post) -> bool:
     """Whether the viewer may read the post's source and history, which hold every secret, past and present."""
-    return viewer.is_gm or post.author_id == viewer.user.id
+    return viewer.is_gm or owns(viewer, post)
 
 
 def may_edit(viewer: Viewer, post: Post) -> bool:
-    return viewer.can_play and reads_whole(viewer, post) and (viewer.is_gm or not post.scene.closed)
+    """Whether the viewer can edit or delete the post. Nobody speaks or rolls for a character that they have lost."""
+    plays_speaker = post.persona_id is None or post.persona_id in viewer.persona_ids
+    return viewer.is_gm or (viewer.can_play and owns(viewer, post) and plays_speaker and not post.scene.closed)
 
 
 def secrets_for(document: Document, persona_ids: Collection[str]) -> frozenset[int]:

@@ -112,7 +112,7 @@ def _scenes_with_counts(campaign_ids: list[str], user_id: str, persona_ids: list
         scenes = scenes.annotate(joined=Subquery(part.values("reads_after")[:1]), start=Coalesce(F("joined"), 0))
         scenes = scenes.filter(Q(private=False) | Q(joined__isnull=False))
         addressed = Post.readers.through.objects.filter(persona__in=persona_ids).values("post")
-        posts = posts.filter(Q(public=True) | Q(id__in=addressed))
+        posts = posts.filter(Q(public=True) | Q(id__in=addressed) | Q(by_stand_in=True, persona__in=persona_ids))
     past_mark = posts.filter(scene=OuterRef("id"), position__gt=OuterRef("read")).filter(position__gt=OuterRef("start"))
     # Counted gap by gap. Given a join, SQLite tries every post against every gap.
     in_gap = posts_in_gap(posts, start=OuterRef(OuterRef("start")))

@@ -4,14 +4,17 @@ from typing import TypedDict, Unpack
 
 from django.db import IntegrityError, OperationalError, transaction
 from django.http import Http404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.notifications.actions import notify, withdraw_lapsed
 from campaigns.core import live
 from campaigns.core.locking import lock
 from campaigns.core.open_text import refuse_secrets
 from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign, Membership, Role
+from campaigns.pace.actions.absences import settle_absences
 from engine import systems
 from engine.rounds.exchanges import USUAL_TEMPO
 from engine.words import fold
@@ -45,9 +48,20 @@ def create_campaign(user: User, system: str, **settings: Unpack[CampaignSettings
 def update_campaign(viewer: Viewer, **settings: Unpack[CampaignSettings]) -> Campaign:
     viewer.require_gm()
     refuse_secrets(**settings)
+    lock(viewer.campaign)
+    had_ended = Campaign.objects.filter(id=viewer.campaign.id, ended=True).exists()
     Campaign.objects.filter(id=viewer.campaign.id).update(**settings)
     viewer.campaign.refresh_from_db()
+    if viewer.campaign.ended != had_ended:
+        settle_absences(viewer.campaign)
+        if viewer.campaign.ended:
+            tell_of_ending(viewer.campaign, viewer.user)
     return viewer.campaign
+
+
+def tell_of_ending(campaign: Campaign, ended_by: User) -> None:
+    others = campaign.memberships.exclude(user=ended_by).values_list("user", flat=True)
+    notify(others, "ended", campaign.id, timezone.now().isoformat())
 
 
 def delete_campaign(viewer: Viewer, name: str) -> None:
@@ -69,6 +83,9 @@ def delete_campaign(viewer: Viewer, name: str) -> None:
 @transaction.atomic
 def _delete(campaign: Campaign) -> None:
     lock(campaign)
-    for user_id in campaign.memberships.values_list("user", flat=True):
+    members = list(campaign.memberships.values_list("user", flat=True))
+    applicants = list(User.objects.filter(applications__listing=campaign.id).values_list("id", flat=True))
+    for user_id in members:
         live.disconnect(campaign, user_id)
     Campaign.objects.filter(id=campaign.id).delete()
+    withdraw_lapsed(user__in=[*members, *applicants])

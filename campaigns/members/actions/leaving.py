@@ -7,12 +7,14 @@ from django.utils.translation import gettext as _
 
 from accounts.administration.actions import active_administrators, end_sessions
 from accounts.models import User
+from accounts.notifications.actions import notify, withdraw_lapsed
 from campaigns.core import live
 from campaigns.core.locking import lock
 from campaigns.core.viewers import viewer_of
+from campaigns.members.actions.campaigns import tell_of_ending
 from campaigns.members.actions.members import change_role, remove_member
 from campaigns.models import Campaign, Membership, Role
-from campaigns.models.recruiting import Listing
+from campaigns.models.recruiting import Application, Listing
 from web.refusals import Refusal
 
 
@@ -41,10 +43,13 @@ def delete_account(user: User, heirs: Mapping[str, str]) -> None:
         own = campaign.memberships.get(user=user)
         if own.role == Role.GM:
             _step_down(own, heirs.get(campaign.id))
+            campaign.refresh_from_db()
         remove_member(viewer_of(user, campaign), own.id)
     end_sessions(user)
     live.disconnect_everywhere(user.id)
+    applications = list(user.applications.values_list("id", flat=True))
     User.objects.filter(id=user.id).delete()
+    withdraw_lapsed(subject__in=applications)
 
 
 def _step_down(own: Membership, heir_id: str | None) -> None:
@@ -60,9 +65,14 @@ def _step_down(own: Membership, heir_id: str | None) -> None:
         heir_id = next((heir.id for heir in heirs if heir.role == Role.CO_GM), None)
     if heir_id:
         change_role(viewer_of(own.user, campaign), heir_id, Role.GM)
+        notify([heir.user_id for heir in heirs if heir.id == heir_id], "inherited", campaign.id, own.id)
         return
+    if not campaign.ended:
+        tell_of_ending(campaign, own.user)
     # With no GM, nobody could close these doors later.
     Campaign.objects.filter(id=campaign.id).update(ended=True, public=False)
     campaign.invites.all().delete()
+    answered = list(Application.objects.filter(listing=campaign.id).values_list("id", flat=True))
     Listing.objects.filter(campaign=campaign).delete()
+    withdraw_lapsed(subject__in=answered)
     Membership.objects.filter(id=own.id).update(role=Role.SPECTATOR)

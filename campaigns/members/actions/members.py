@@ -6,10 +6,13 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.notifications.actions import withdraw_lapsed
 from campaigns.core import live
 from campaigns.core.locking import lock
+from campaigns.core.progress import marking_secrets_new
 from campaigns.core.viewers import Viewer
 from campaigns.models import Campaign, Invite, Membership, Role
+from campaigns.pace.actions.absences import settle_absences
 from web.refusals import Refusal
 
 # In the session of someone who has followed an invite link and has no account yet.
@@ -60,8 +63,10 @@ def change_role(viewer: Viewer, membership_id: str, role: str) -> None:
         viewer.campaign.memberships.filter(role=Role.GM).update(role=Role.CO_GM)
     if role == Role.SPECTATOR:
         _release_personas(member)
-    member.role = role
-    member.save(update_fields=["role"])
+    with marking_secrets_new(viewer.campaign, member.user_id):
+        member.role = role
+        member.save(update_fields=["role"])
+    settle_absences(viewer.campaign)
     live.announce(viewer.campaign)
 
 
@@ -79,6 +84,8 @@ def remove_member(viewer: Viewer, membership_id: str) -> None:
         _check_rank(viewer, member, Role.SPECTATOR)
     _release_personas(member)
     member.delete()
+    settle_absences(viewer.campaign)
+    withdraw_lapsed(user=member.user_id)
     live.disconnect(viewer.campaign, member.user_id)
     live.announce(viewer.campaign)
     if not viewer.campaign.memberships.exists():

@@ -12,10 +12,12 @@ from accounts.models import User
 from campaigns.core import live
 from campaigns.core.access.personas import knows
 from campaigns.core.locking import lock
+from campaigns.core.progress import marking_secrets_new
 from campaigns.core.viewers import Viewer
 from campaigns.models import Persona, Role
+from campaigns.models.pace import Absence
 from campaigns.models.personas import COLOURS
-from campaigns.pace.actions.reminders import set_alarm
+from campaigns.pace.actions.absences import settle_absences
 from campaigns.posts.actions.pictures import upload_picture
 from web.refusals import Refusal
 
@@ -57,10 +59,14 @@ def update_persona(viewer: Viewer, persona: Persona, **details: Unpack[PersonaDe
         seen = other.all_personas[persona.id]
         return (seen.name, seen.portrait_id, seen.player_id, seen.retired) if knows(other, seen) else None
 
-    with live.announcing(viewer.campaign, view):
+    player = details.get("player")
+    new_player_id = player.id if player and player.id != persona.player_id else None
+    with live.announcing(viewer.campaign, view), marking_secrets_new(viewer.campaign, new_player_id):
         _save_details(viewer, persona, details)
-    # What waited for this character may now wait for another player.
-    set_alarm(viewer.campaign)
+    if new_player_id:
+        # The GM's choice is for good, even of a character that was on loan.
+        Absence.lent.through.objects.filter(persona=persona).delete()
+    settle_absences(viewer.campaign)
     return persona
 
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.notifications.actions import notify
+from accounts.notifications.actions import notify, withdraw_lapsed
 from campaigns.core import live
 from campaigns.core.access.scenes import can_read, cast_of, require_open
 from campaigns.core.locking import lock, next_position
@@ -58,6 +58,7 @@ def _changing_pace(campaign: Campaign) -> Iterator[Pace]:
         for follow in on_pace_change:
             follow(campaign, before, pace)
         update_reminders(campaign)
+        withdraw_lapsed(subject=campaign.id)
         set_alarm(campaign)
         live.announce(campaign)
 

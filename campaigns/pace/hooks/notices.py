@@ -71,16 +71,24 @@ def campaign_notice(reading: NoticeReader, notification: Notification) -> Notice
     return Notice(said[notification.kind], viewer.campaign.get_absolute_url(), place_of(viewer))
 
 
-@describes("absence", "standing-in")
+@describes("absence", "standing-in", "no-stand-in")
 def absence_notice(reading: NoticeReader, notification: Notification) -> Notice | None:
     absence = Absence.objects.filter(id=notification.subject).select_related("user", "stand_in").first()
     viewer = reader_in(reading, absence.campaign_id) if absence else None
     if absence is None or viewer is None:
         return None
-    said = absence_in_words(absence) if notification.kind == "absence" else _standing_in(viewer, absence)
+    if notification.kind == "absence":
+        said = absence_in_words(absence)
+    elif notification.kind == "no-stand-in":
+        said = _("%(name)s's stand-in can no longer play, so standing orders fill in") % {"name": absence.user.username}
+    elif not (said := _standing_in(viewer, absence)):
+        return None
     return Notice(said, reverse("absences", args=[absence.campaign_id]), place_of(viewer))
 
 
 def _standing_in(viewer: Viewer, absence: Absence) -> str:
-    names = ", ".join(names_known(viewer, absence.lent.values_list("id", flat=True)))
+    """Name the borrowed characters that the viewer still plays. Blank if there are none."""
+    names = ", ".join(names_known(viewer, absence.lent.filter(player=viewer.user).values_list("id", flat=True)))
+    if not names:
+        return ""
     return _("You play %(names)s while %(player)s is away") % {"names": names, "player": absence.user.username}

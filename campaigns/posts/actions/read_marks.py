@@ -1,20 +1,18 @@
 """Marking posts as read, and as new again."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from django.db import transaction
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from accounts.notifications.actions import withdraw_lapsed
 from campaigns.core.access.posts import open_secrets, sees_post, visible_posts
 from campaigns.core.access.reading import Progress, Span, is_unread, progress_of
 from campaigns.core.access.rolls import rolls_on
+from campaigns.core.progress import change_progress
 from campaigns.core.viewers import Viewer, everyone_in
 from campaigns.models import Post, ReadMark, Scene
-from campaigns.models.scenes import UnreadGap
 from campaigns.posts.paging import END
 from web.disk import skipped_if_disk_full
 from web.refusals import Refusal
@@ -43,7 +41,7 @@ def mark_unread_from(viewer: Viewer, post: Post) -> None:
     """Mark a post as unread, and all that follow it in its scene."""
     if viewer.borrowed:
         raise Refusal(_("You are viewing as a player, which is read-only."))
-    _change(viewer.user.id, post.scene_id, lambda progress: progress.forgetting(Span(post.position - 1, END)))
+    change_progress(viewer.user.id, post.scene_id, lambda progress: progress.forgetting(Span(post.position - 1, END)))
 
 
 def _mark_positions(viewer: Viewer, scene: Scene, positions: Collection[int]) -> None:
@@ -68,25 +66,7 @@ def _mark_positions(viewer: Viewer, scene: Scene, positions: Collection[int]) ->
                 ends[after] = position
         return progress.reading(*(Span(start, end) for start, end in ends.items()))
 
-    _change(viewer.user.id, scene.id, read)
-
-
-@transaction.atomic
-def _change(user_id: str, scene_id: str, change: Callable[[Progress], Progress]) -> None:
-    """Apply `change` to a user's progress in a scene, and store the result."""
-    ReadMark.objects.bulk_create([ReadMark(scene_id=scene_id, user_id=user_id, position=0)], ignore_conflicts=True)
-    marks = ReadMark.objects.filter(scene=scene_id, user=user_id)
-    # Writing to the row locks it against the user's other tabs.
-    marks.update(position=F("position"))
-    old = progress_of(user_id, scene_id)
-    new = change(old)
-    if new.position != old.position:
-        marks.update(position=new.position)
-    if closed := old.gaps - new.gaps:
-        UnreadGap.objects.filter(mark__in=marks, after__in=[gap.after for gap in closed]).delete()
-    if opened := new.gaps - old.gaps:
-        mark = marks.get()
-        UnreadGap.objects.bulk_create(UnreadGap(mark=mark, after=gap.after, through=gap.through) for gap in opened)
+    change_progress(viewer.user.id, scene.id, read)
 
 
 @dataclass(frozen=True)
@@ -104,14 +84,24 @@ def marking_new(editor: Viewer, post: Post, *, revealing: bool = False) -> Itera
     """Wrap a change to a post, and mark the post as new for those to whom the change brings it, or a secret in it.
 
     Changed words alone count only when `revealing`, so that mending a typo calls nobody back. Whoever the change takes
-    the post from loses their notification of it.
+    the post from loses their notification of it. It is left unread for all who cannot see it, in case they come to.
     """
-    before = _sights(editor, post)
+    before, old_scene_id = _sights(editor, post), post.scene_id
     yield
-    span = Span(post.position - 1, post.position)
-    for user_id, sight in _sights(editor, post).items():
-        if _has_gained(before.get(user_id), sight, revealing=revealing):
-            _change(user_id, post.scene_id, lambda progress: progress.forgetting(span))
+    after, span = _sights(editor, post), Span(post.position - 1, post.position)
+    marks = ReadMark.objects.filter(scene=post.scene_id, position__gte=post.position)
+    readers = set() if post.deleted else set(marks.values_list("user", flat=True)) - {editor.user.id, post.author_id}
+    for user_id in sorted(readers):
+        if user_id not in after or _has_gained(before.get(user_id), after[user_id], revealing=revealing):
+            change_progress(user_id, post.scene_id, lambda progress: progress.forgetting(span))
+    if post.scene_id != old_scene_id and post.author_id != editor.user.id:
+        # For whoever moved it, it is as read or unread as it was.
+        had_read = progress_of(editor.user.id, old_scene_id).has_read(post.position)
+        change_progress(
+            editor.user.id,
+            post.scene_id,
+            lambda progress: progress.reading(span) if had_read else progress.forgetting(span),
+        )
     withdraw_lapsed(subject=post.id)
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from campaigns import extensions
 from campaigns.core import live
-from campaigns.core.access.personas import speaking_personas
+from campaigns.core.access.personas import speaking_personas, stands_in_for
 from campaigns.core.access.rolls import visible_rolls, waiting_rolls
 from campaigns.core.access.scenes import require_open
 from campaigns.core.locking import lock, next_position
@@ -145,6 +145,7 @@ def log_roll(
         position=next_position(viewer.campaign),
         author=viewer.user,
         persona=persona,
+        by_stand_in=stands_in_for(viewer, persona),
         result=dump(roll),
         public=readers is None,
         **marks,

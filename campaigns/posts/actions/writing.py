@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from campaigns import extensions
 from campaigns.core import live
+from campaigns.core.access.personas import stands_in_for
 from campaigns.core.access.posts import may_edit, open_secrets, secrets_for, sees_post
 from campaigns.core.access.rolls import visible_rolls, waiting_rolls
 from campaigns.core.access.scenes import require_open
@@ -63,6 +64,7 @@ def publish(
     _require_content(composition, has_rolls=bool(rolls))
     count_write(viewer.user.id)
     post = Post(scene=scene, author=viewer.user, voice=voice, persona=persona, kind=kind)
+    post.by_stand_in = stands_in_for(viewer, persona)
     post.position = next_position(viewer.campaign)
     _store(post, composition, rolls)
     readers = {other.user.id: other for other in everyone_in(viewer.campaign) if sees_post(other, post)}

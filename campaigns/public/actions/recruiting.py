@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.notifications.actions import notify
+from accounts.notifications.actions import notify, withdraw_lapsed
 from campaigns.core import live
 from campaigns.core.locking import lock
 from campaigns.core.viewers import Viewer
@@ -37,7 +37,9 @@ def set_listing(viewer: Viewer, pitch: str, seats: int) -> Listing:
     listing = Listing.objects.get_or_create(campaign=viewer.campaign, defaults={"seats": 0})[0]
     if seats and not listing.seats:
         listing.opened_at = timezone.now()
-        listing.applications.exclude(status=Application.Status.WAITING).delete()
+        answered = list(listing.applications.exclude(status=Application.Status.WAITING).values_list("id", flat=True))
+        listing.applications.filter(id__in=answered).delete()
+        withdraw_lapsed(subject__in=answered)
     listing.pitch, listing.seats = pitch, seats
     listing.save()
     return listing
@@ -70,6 +72,7 @@ def withdraw(user: User, application_id: str) -> None:
     application = get_object_or_404(user.applications, id=application_id, status=Application.Status.WAITING)
     lock(application.listing.campaign)
     user.applications.filter(id=application_id, status=Application.Status.WAITING).delete()
+    withdraw_lapsed(subject=application_id)
 
 
 @transaction.atomic
@@ -85,6 +88,7 @@ def answer(viewer: Viewer, application_id: str, *, accept: bool, reply: str = ""
     notify([application.user_id], "application-answered", application.id)
     if accept:
         _admit(application)
+    withdraw_lapsed(subject=application.id)
     live.announce(viewer.campaign, lambda other: accept or other.is_gm)
     return application
 

@@ -5,7 +5,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.notifications.actions import notify
+from accounts.notifications.actions import notify, withdraw_lapsed
 from campaigns.core import live
 from campaigns.core.access.posts import open_secrets, sees_post
 from campaigns.core.locking import lock
@@ -59,6 +59,7 @@ def report_post(reporter: User, viewer: Viewer, post: Post, reason: str) -> Repo
 
 def dismiss(report: Report) -> None:
     Report.objects.filter(id=report.id, outcome="").update(outcome=Report.Outcome.DISMISSED)
+    withdraw_lapsed(subject=report.id)
 
 
 @transaction.atomic
@@ -71,5 +72,7 @@ def remove_post(report: Report) -> None:
             post.deleted = True
             post.save(update_fields=["deleted"])
             index_post(post)
+        withdraw_lapsed(subject=post.id)
         Report.objects.filter(post=post, outcome="").update(outcome=Report.Outcome.REMOVED)
     Report.objects.filter(id=report.id).update(outcome=Report.Outcome.REMOVED)
+    withdraw_lapsed(kind="report")

@@ -63,13 +63,18 @@ def listing(request: HttpRequest, campaign_id: str) -> HttpResponse:
         listing=found,
         application=own,
         member=member,
+        plays=member is not None and member.role != Role.SPECTATOR,
         gm=campaign.memberships.filter(role=Role.GM).values_list("user__username", flat=True).first(),
     )
 
 
 @require_POST
 def withdraw(request: HttpRequest, application_id: str) -> HttpResponse:
-    recruiting.withdraw(signed_in(request), application_id)
+    own = get_object_or_404(signed_in(request).applications, id=application_id)
+    if own.answered_at:
+        messages.info(request, _("Your application has already been answered."))
+        return redirect(own.listing)
+    recruiting.withdraw(own.user, application_id)
     messages.success(request, _("Your application has been withdrawn."))
     return redirect("find-a-game")
 
@@ -92,8 +97,10 @@ def recruiting_settings(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def application(request: HttpRequest, campaign_id: str, application_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
-    found = get_object_or_404(waiting_applications([viewer]), id=application_id)
     back = reverse("people", args=[campaign_id])
+    if not (found := waiting_applications([viewer]).filter(id=application_id).first()):
+        messages.info(request, _("That application has been withdrawn or answered."))
+        return redirect(back)
 
     def answer(data: Any) -> str:
         recruiting.answer(viewer, application_id, accept="decline" not in request.POST, reply=data["reply"])
