@@ -17,6 +17,7 @@ from campaigns.posts.display import chips
 from campaigns.posts.display.posts import Speaker, initials
 from engine.words import Message, Text
 from web.pages import url_for
+from web.templatetags import page
 
 # The pages on which a tab stays lit, besides its own.
 _PAGES_UNDER_TAB = {
@@ -62,8 +63,10 @@ def portrait(who: Speaker | Persona) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.Context, route: str, label: str, *arguments: str) -> SafeString:
+def tab(context: template.Context, route: str, label: str, *arguments: str, icon: str = "") -> SafeString:
     request = context["request"]
+    if icon:
+        label = format_html("{}{}", page.icon(icon), label)
     return tab_link(request, url_for(route, *arguments), label, inside=is_on(request, _PAGES_UNDER_TAB.get(route, ())))
 
 
