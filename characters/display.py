@@ -3,21 +3,24 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
 from campaigns.core.access.personas import controls as controls_persona
+from campaigns.core.access.scenes import visible_scenes
 from campaigns.core.described.display import change_lines
 from campaigns.core.described.forms import Control, Editable, controls
 from campaigns.core.viewers import Viewer
+from campaigns.models import Post
 from characters.access.calls import CallView, Part, players_choices
-from characters.access.sheets import readable_groups, values_of
-from characters.models import Sheet
+from characters.access.sheets import proposal_of, readable_groups, values_of
+from characters.models import Sheet, SheetChange
 from engine.contract.checks import Attempt, Check, CheckRules
 from engine.contract.sheets import ORDERS, SheetRules
 from engine.fields import Group
 from engine.values import Values
+from engine.words import Text
 from web.refusals import reasons_by_field
-from web.stored import load_values
 
 Errors = Mapping[str, Sequence[str]]
 
@@ -41,9 +44,36 @@ class Card:
         return self.group.key == ORDERS
 
     @property
-    def touched(self) -> bool:
-        """Whether any of its fields has an error, or a value other than its default."""
-        return any(control.errors or control.value != control.field.initial for control in self.controls)
+    def usual(self) -> list[Control]:
+        """The controls that the editor shows at once."""
+        return [] if self.head else [control for control in self.controls if not control.field.advanced]
+
+    @property
+    def folded(self) -> list[Control]:
+        """The controls that the editor folds away: specialties, or what is seldom changed."""
+        return [control for control in self.controls if self.head or control.field.advanced]
+
+    @property
+    def starts_unfolded(self) -> bool:
+        """Whether any of the folded fields has an error, or a value other than its default."""
+        return any(control.errors or control.value != control.field.initial for control in self.folded)
+
+
+@dataclass(frozen=True)
+class Step:
+    """The cards that the editor shows at one time."""
+
+    label: Text
+    cards: list[Card]
+
+    @property
+    def key(self) -> str:
+        return self.cards[0].group.key
+
+    @property
+    def problem_count(self) -> int:
+        drawn = [control for card in self.cards for control in (card.head, *card.controls) if control]
+        return sum(bool(each.errors) for control in drawn for each in (control, *control.beside))
 
 
 def _card(group: Group, drawn: list[Control]) -> Card:
@@ -53,16 +83,29 @@ def _card(group: Group, drawn: list[Control]) -> Card:
     return Card(group, None, drawn)
 
 
-def cards_to_edit(
+def steps_to_edit(
     groups: Iterable[Group], values: Values, errors: Errors, editable: Editable, originals: Values
-) -> list[Card]:
-    """Return the cards of the sheet's form. What this person cannot change is left out, unless it has an error."""
-    cards = []
+) -> list[Step]:
+    """Return the steps of the sheet's form. What this person cannot change is left out, unless it has an error."""
+    steps: list[Step] = []
+    shared: dict[Text, Step] = {}
     for group in groups:
         drawn = controls(group.fields, values, errors, editable=editable, originals=originals)
-        if kept := [control for control in drawn if control.editable or control.errors]:
-            cards.append(_card(group, kept))
-    return cards
+        kept = [control for control in drawn if control.errors or _can_be_changed(control)]
+        if not kept:
+            continue
+        if group.step in shared:
+            shared[group.step].cards.append(_card(group, kept))
+            continue
+        steps.append(Step(group.step or group.label, [_card(group, kept)]))
+        if group.step:
+            shared[group.step] = steps[-1]
+    return steps
+
+
+def _can_be_changed(control: Control) -> bool:
+    """An empty table to which only the GM can add is of no use to a player."""
+    return control.editable and (control.field.kind != "table" or bool(control.value or control.add_label))
 
 
 def cards_to_read(groups: Iterable[Group], values: Values, errors: Errors, elsewhere: Collection[str]) -> list[Card]:
@@ -82,6 +125,8 @@ def cards_to_read(groups: Iterable[Group], values: Values, errors: Errors, elsew
 
 def _worth_showing(card: Card, control: Control) -> bool:
     """Whether a field is worth showing: it has a value, or is a score of the player's own, which counts even at 0."""
+    if control.field.advanced:
+        return control.value != control.field.initial
     own_score = control.field.kind == "number" and control.field.editor != "gm" and not (card.head or card.optional)
     return own_score or any(each.value for each in (control, *control.beside))
 
@@ -93,6 +138,29 @@ def other_checks(checks: CheckRules, values: Values, cards: Iterable[Card]) -> l
     return [c for c in checks.checks() if c.key not in linked and not checks.problems(values, Attempt(c.key))]
 
 
+def _is_arriving(viewer: Viewer, sheet: Sheet) -> bool:
+    """Whether a character has just been made, sent or approved, and so its page should lead back to the story.
+
+    After approval that lasts until the sheet changes or the viewer posts.
+    """
+    persona = sheet.persona
+    if persona.retired or not viewer.can_play:
+        return False
+    if not sheet.in_play:
+        writes_as_them = persona.player_id in (None, viewer.user.id)
+        return writes_as_them and (sheet.awaits_gm or not sheet.version)
+    just_approved = sheet.changes.filter(version=sheet.version, kind=SheetChange.Kind.APPROVE)
+    own_posts = Post.objects.filter(scene__campaign=viewer.campaign, author=viewer.user)
+    posted_since = own_posts.filter(created_at__gt=OuterRef("created_at"))
+    return just_approved.exclude(Exists(posted_since)).exists()
+
+
+def _story_url(viewer: Viewer) -> str:
+    """Return the address of the newest open scene that the viewer reads or, with none, of the campaign."""
+    scene = visible_scenes(viewer).filter(closed=False).order_by("created_at").last()
+    return reverse("scene-unread", args=[scene.id]) if scene else viewer.campaign.get_absolute_url()
+
+
 def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
     """Build the template context for reading a sheet."""
     rules, values = viewer.campaign.rules.sheets, values_of(viewer.campaign, sheet)
@@ -102,7 +170,7 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
     # An NPC need not fit a player's budget.
     errors = reasons_by_field(review.problems) if sheet.persona.player_id else {}
     budgets = review.budgets if sheet.persona.player_id else ()
-    proposed = load_values(sheet.proposal or {}) if own else {}
+    proposed = proposal_of(viewer.campaign, sheet).changes if own else {}
     vitals = rules.vitals(values)
     bars = {bar.key for bar in vitals.bars}
     unset = {f.key for f in rules.fields() if f.editor == "gm" and values[f.key] == f.initial and not sheet.in_play}
@@ -117,6 +185,7 @@ def sheet_context(viewer: Viewer, sheet: Sheet) -> dict[str, object]:
         "own": own,
         "may_edit": own and viewer.can_play,
         "roll_url": reverse("roll-from-sheet", args=[sheet.persona.id]) if may_roll else "",
+        "story_url": _story_url(viewer) if own and _is_arriving(viewer, sheet) else "",
         "budgets": budgets,
         "unspent": [budget for budget in budgets if budget.left > 0 and budget.key not in lasting],
         "derived": [figure for figure in review.derived if figure.key not in maxima],

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.values import Readable, Value, Values
 from engine.words import Argument, Message, Text, text
@@ -17,6 +18,27 @@ TEXT_LIMITS = {"text": 200, "long_text": 20_000, "key": 80, "square": 12, "choic
 ROW_LIMIT = 200
 
 
+class Need(Struct, frozen=True):
+    """What it takes to use a choice: at least so much in a number field of the same form."""
+
+    field: str
+    least: int
+    # That field's name.
+    label: Text
+
+
+class Checklist(Struct, frozen=True):
+    """Has a table drawn as boxes to tick, one for each choice of its first column, under the choices' headings.
+
+    The rows under a heading can be taken as a bundle, which writes their choices' `bundle` in `column`.
+    """
+
+    column: str
+    # How many rows one bundle holds, and the words on the switch that takes it.
+    size: int
+    label: Text
+
+
 class Choice(Struct, frozen=True):
     """One option of a `choice` field."""
 
@@ -26,6 +48,10 @@ class Choice(Struct, frozen=True):
     group: Text | None = None
     # What a table row that starts with this choice rolls.
     check: str = ""
+    # A form offers first the choices whose need is met. Only the system's review refuses the others.
+    need: Need | None = None
+    # In a `Checklist`, the bundle that it belongs to.
+    bundle: str = ""
 
 
 class Field(Struct, frozen=True):
@@ -49,6 +75,9 @@ class Field(Struct, frozen=True):
     applies_to: str = ""
     # The key of a table on the same form. Only what that table lists is offered, or for a text, suggested.
     listed_in: str = ""
+    # Seldom changed, so the sheet's editor folds it away.
+    advanced: bool = False
+    checklist: Checklist | None = None
 
     @property
     def initial(self) -> Value:
@@ -74,6 +103,8 @@ class Group(Struct, frozen=True):
     label: Text
     fields: tuple[Field, ...]
     help: Text | None = None
+    # The step of the sheet's editor that it shares with other groups. Without one, it is a step by itself.
+    step: Text | None = None
 
 
 class Problem(Struct, frozen=True):
@@ -92,6 +123,11 @@ def problem(field: str, rule: str, key: str, /, **arguments: Argument) -> Proble
 def choices(prefix: str, *values: str) -> tuple[Choice, ...]:
     """Make choices whose labels are the phrases `<prefix><value>`."""
     return tuple(Choice(value, text(prefix + value)) for value in values)
+
+
+def advanced(*fields: Field) -> tuple[Field, ...]:
+    """Mark fields as seldom changed."""
+    return tuple(replace(field, advanced=True) for field in fields)
 
 
 def fields_of(groups: Iterable[Group]) -> tuple[Field, ...]:

@@ -11,7 +11,7 @@ from campaigns.core.viewers import Viewer
 from characters.access.sheets import may_change, open_own_sheet, values_at, values_of
 from characters.actions import approval
 from characters.actions.editing import StaleSheet, review_edit, save_sheet
-from characters.display import cards_to_edit
+from characters.display import steps_to_edit
 from characters.models import Sheet
 from engine.fields import Field
 from engine.values import Values
@@ -57,7 +57,8 @@ def edit_sheet(request: HttpRequest, persona_id: str) -> HttpResponse:
         "general_errors": problems.get("", ()),
         "refused": bool(errors),
         "reason": request.POST.get("reason", ""),
-        "cards": cards_to_edit(groups, edit.merged, problems, editable, current),
+        "steps": steps_to_edit(groups, edit.merged, problems, editable, current),
+        "rows_without_script": True,
         "partials": "sheet-summary",
     }
     return page(request, "characters/edit_sheet.html", context, status=400 if errors else 200)

@@ -25,7 +25,22 @@
     }
   }
 
+  // Gear says whether it can be used, in its list and, once chosen, under it.
+  function sayWhatCanBeUsed() {
+    const lists = new Set();
+    for (const group of form.querySelectorAll("optgroup[data-needs]")) {
+      const { needs, least, met, lacking } = group.dataset, source = form.elements[needs];
+      if (source) group.label = Number(source.value) >= Number(least) ? met : lacking;
+      lists.add(group.parentElement);
+    }
+    for (const list of lists) {
+      const group = list.selectedOptions[0].parentElement;
+      list.parentElement.dataset.lacking = group.label && group.label === group.dataset.lacking ? group.label : "";
+    }
+  }
+
   function follow() {
+    sayWhatCanBeUsed();
     offerWhatIsListed();
     showSwitchesInUse();
   }

@@ -86,6 +86,7 @@ def test_a_freeform_sheet_is_designed_filled_in_and_played_for_a_round(visit):
     ana.fill("[name=name]", "Ana")
     press(ana, "Create character")
     press(ana, "Build the sheet")
+    ana.locator(".step-list a", has_text="Other").click()
     ana.get_by_label("Luck").fill("40")
     press(ana, "Send to the GM")
     expect(ana.locator("#sheet")).to_contain_text("The GM has your sheet")

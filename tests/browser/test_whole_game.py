@@ -16,6 +16,16 @@ def press(page, name, within="body"):
     page.wait_for_load_state()
 
 
+def reach(page, name):
+    """Go to a field of the sheet's editor as a person would: by its step, and through whatever folds it away."""
+    field = page.locator(f"[name='{name}']:not([type=hidden])")
+    step = field.evaluate("field => field.closest('.step').id")
+    page.click(f".step-list [href='#{step}']")
+    for fold in field.locator("xpath=ancestor::details[not(@open)]/summary").all():
+        fold.click()
+    return field
+
+
 def sign_up(page, name):
     press(page, "Create an account")
     for field, value in {"username": name, "password1": PASSWORD, "password2": PASSWORD}.items():
@@ -30,7 +40,7 @@ def build_character(page, name, values, button):
     press(page, "Create character")
     press(page, "Build the sheet")
     for key, value in values.items():
-        page.fill(f"[name={key}]", str(value))
+        reach(page, key).fill(str(value))
     spent = sum(value for key, value in values.items() if key.startswith("skill_"))
     expect(page.locator("#sheet-summary")).to_contain_text(re.compile(rf"Skill points\s*{40 - spent} left"))
     press(page, button)

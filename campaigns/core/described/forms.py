@@ -9,11 +9,22 @@ from msgspec.structs import replace
 
 from accounts.models import random_id
 from campaigns.core.described.display import RowLine, in_words, row_facts, row_line
-from engine.fields import ROW_LIMIT, Field
-from engine.values import Cell, Readable, Row, Value, Values, row_name, rows
+from engine.fields import ROW_LIMIT, Choice, Field, Need
+from engine.values import Cell, Readable, Row, Value, Values, number, row_name, rows
 from engine.words import Text, message
 
 Editable = Callable[[Field], bool]
+
+
+@dataclasses.dataclass
+class OptionGroup:
+    """The options under one heading of a list, as values and labels."""
+
+    heading: str
+    options: list[tuple[str, str]]
+    # What they all need, which `sheet.js` checks again as the form changes, and what to say while it is not met.
+    need: Need | None = None
+    lacking: str = ""
 
 
 @dataclasses.dataclass
@@ -28,21 +39,43 @@ class Control:
     beside: list["Control"] = dataclasses.field(default_factory=list)
     rows: list["ControlRow"] = dataclasses.field(default_factory=list)
     blank_row: "ControlRow | None" = None
+    # A blank row with the next index, for adding one without JavaScript.
+    spare_row: "ControlRow | None" = None
+    # A checklist's rows, which it has in place of `rows`.
+    tick_groups: list["TickGroup"] = dataclasses.field(default_factory=list)
+    # The values of the whole form, against which a choice's need is checked.
+    form_values: Readable = dataclasses.field(default_factory=dict)
 
     # The condition under which `forms.js` shows it.
     shown_when: str = ""
 
     @property
-    def options(self) -> list[tuple[str, list[tuple[str, str]]]]:
-        """The choices, by heading. A value that the catalogue has lost stays on offer, so that saving keeps it."""
-        language = get_language()
-        listed: dict[str, list[tuple[str, str]]] = {}
+    def option_groups(self) -> list[OptionGroup]:
+        """The choices by heading, those that need least first.
+
+        A value that the catalogue has lost stays on offer, so that saving keeps it.
+        """
+        groups: dict[tuple[Need | None, Text | None], OptionGroup] = {}
         if all(choice.value != self.value for choice in self.field.choices):
-            listed[""] = [(str(self.value), _("(no longer on the list)"))]
-        for choice in self.field.choices:
-            heading = choice.group.say(language) if choice.group else ""
-            listed.setdefault(heading, []).append((choice.value, choice.label.say(language)))
-        return list(listed.items())
+            groups[None, None] = OptionGroup("", [(str(self.value), _("(no longer on the list)"))])
+        language, has_needs = get_language(), any(choice.need for choice in self.field.choices)
+        for choice in sorted(self.field.choices, key=lambda choice: choice.need.least if choice.need else 0):
+            key = (choice.need, choice.group)
+            if key not in groups:
+                heading = choice.group.say(language) if choice.group else ""
+                groups[key] = self._group_needing(choice.need) if has_needs else OptionGroup(heading, [])
+            groups[key].options.append((choice.value, choice.label.say(language)))
+        return list(groups.values())
+
+    def _group_needing(self, need: Need | None) -> OptionGroup:
+        if need is None:
+            return OptionGroup(_("Can be used"), [])
+        lacking = _("Needs %(field)s %(least)d to be used") % {
+            "field": need.label.say(get_language()),
+            "least": need.least,
+        }
+        met = number(self.form_values, need.field) >= need.least
+        return OptionGroup(_("Can be used") if met else lacking, [], need, lacking)
 
     @property
     def add_label(self) -> str:
@@ -77,6 +110,28 @@ class ControlRow:
     open: bool = False
 
 
+@dataclasses.dataclass
+class Tick:
+    """One box of a checklist. The box is its row's marker, so the row is sent only while it is ticked."""
+
+    row: ControlRow
+    label: str
+    ticked: bool
+
+
+@dataclasses.dataclass
+class TickGroup:
+    """The boxes under one heading of a checklist, and the bundle that they can be taken in."""
+
+    heading: str
+    bundle: str
+    ticks: list[Tick]
+
+    @property
+    def chosen(self) -> list[str]:
+        return [tick.label for tick in self.ticks if tick.ticked]
+
+
 def controls(
     fields: Iterable[Field],
     values: Readable,
@@ -96,6 +151,7 @@ def controls(
         name, may_edit = prefix + described.key, editable(described)
         value = values.get(described.key, described.initial)
         control = Control(described, name, value, editable=may_edit, errors=(errors or {}).get(described.key, ()))
+        control.form_values = values
         if isinstance(value, tuple) and may_edit:
             _draw_table(control, value, rows(values if originals is None else originals, described.key), editable)
         # Only a switch shares a line: two steppers on one leave it unclear which label is whose.
@@ -118,6 +174,8 @@ def _draw_table(control: Control, table: tuple[Row, ...], originals: tuple[Row, 
     def draw(index: str, origin: str, row: Row) -> ControlRow:
         name = f"{control.name}.{index}"
         cells = controls(control.field.columns, row, prefix=f"{name}.", editable=editable)
+        for cell in cells:
+            cell.form_values = control.form_values
         drawn = ControlRow(name, origin, str(row.get(key_column, "")), cells, open=row not in originals)
         # What the GM alone sets in a row is not worth its room until they have.
         drawn.cells = [cell for cell in cells if cell.editable or cell is cells[0] or cell.value != cell.field.initial]
@@ -130,6 +188,28 @@ def _draw_table(control: Control, table: tuple[Row, ...], originals: tuple[Row, 
     for index, row in enumerate(table):
         control.rows.append(draw(str(index), _origin_of(row, index, originals, key_column), row))
     control.blank_row = draw("__row__", origin="", row={})
+    if control.field.checklist:
+        first = control.field.columns[0]
+        taken = {row.get(first.key) for row in table}
+        untaken = (choice for choice in first.choices if choice.value not in taken)
+        offered = [draw(str(index), "", {first.key: choice.value}) for index, choice in enumerate(untaken, len(table))]
+        control.tick_groups, control.rows = _tick_groups(first.choices, control.rows, offered), []
+    else:
+        control.spare_row = draw(str(len(table)), origin="", row={})
+
+
+def _tick_groups(choices: Sequence[Choice], taken: list[ControlRow], offered: list[ControlRow]) -> list[TickGroup]:
+    """Lay out a checklist in its catalogue's order. Rows keep their indexes, so that the table keeps its own order."""
+    ticks: dict[str, list[Tick]] = {}
+    for listed, ticked in ((taken, True), (offered, False)):
+        for row in listed:
+            ticks.setdefault(str(row.cells[0].value), []).append(Tick(row, row.cells[0].shown, ticked))
+    groups: dict[str, TickGroup] = {}
+    for choice in choices:
+        heading = (choice.group or choice.label).say(get_language())
+        groups.setdefault(heading, TickGroup(heading, choice.bundle, [])).ticks.extend(ticks.pop(choice.value, ()))
+    lost = [tick for listed in ticks.values() for tick in listed]
+    return [*groups.values(), *([TickGroup(_("Others"), "", lost)] if lost else [])]
 
 
 def _origin_of(row: Row, index: int, originals: tuple[Row, ...], key_column: str) -> str:
@@ -193,7 +273,7 @@ def _read_table(
     read = []
     for index in range(2 * ROW_LIMIT):
         prefix = f"{name}.{index}"
-        if prefix not in data:
+        if prefix not in data or f"{prefix}:remove" in data:
             continue
         keys = {key: str(data.get(f"{prefix}:key") or random_id()) for key in key_columns}
         start = unclaimed.pop(str(data[prefix]), None) or blank | keys

@@ -10,12 +10,12 @@ from engine.fields import Group, Problem, problem
 from engine.systems.d10 import arms, maths
 from engine.systems.d10.character import Character, keyed_rows
 from engine.systems.d10.house_rules import ATTRIBUTES, SKILL_GROUPS, HouseRules
-from engine.systems.d10.sheet_form import BULKS, sheet_groups
+from engine.systems.d10.sheet_form import BULKS, GROUP_COST, SKILLS_IN_GROUP, sheet_groups
 from engine.values import Values, flag, number, rows, word
 from engine.words import Text, message, text
 
-GROUP_COST, SINGLE_COST, POWER_COST = 10, 3, 10
-SKILLS_IN_GROUP, TOP_BORROWED_LEVEL = 5, 2
+SINGLE_COST, POWER_COST = 3, 10
+TOP_BORROWED_LEVEL = 2
 SIX_LEVEL_SKILLS = ("defensive_fighter", "blind_fighting", "lucky", "quick_draw")
 TRAINING = {"weapons_level": "d10.weapons-level", "armour_level": "d10.armour-level"}
 WEARING = {"weapons": "d10.weapon-wear", "armours": "d10.armour", "shields": "d10.armour"}

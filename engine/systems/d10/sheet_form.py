@@ -1,6 +1,6 @@
 """The fields of a Sistema D10 sheet."""
 
-from engine.fields import Choice, Field, Group, choices
+from engine.fields import Checklist, Choice, Field, Group, Need, advanced, choices
 from engine.rounds import plans
 from engine.systems.d10.arms import QUALITIES, UNARMED
 from engine.systems.d10.character import SIZES
@@ -8,6 +8,7 @@ from engine.systems.d10.house_rules import ATTRIBUTES, MOST_DEVELOPMENT, SKILL_G
 from engine.systems.d10.purse import purse
 from engine.words import Text, message, text
 
+GROUP_COST, SKILLS_IN_GROUP = 10, 5
 # In quarters of a slot.
 BULKS = {"tiny": 1, "small": 4, "medium": 8, "large": 12, "extra_large": 16}
 HERO_ATTACK = choices("d10.hero-", "never", "ask", "fumble", "always")
@@ -57,7 +58,7 @@ def _attributes() -> Group:
 
 def _skills(rules: HouseRules) -> Group:
     listed = tuple(
-        Choice(s.key, s.name, text(f"d10.group-{s.group}"), f"skill_{s.key}" if s.attribute else "")
+        Choice(s.key, s.name, text(f"d10.group-{s.group}"), f"skill_{s.key}" if s.attribute else "", bundle=s.group)
         for s in rules.skills.values()
     )
     bought = (
@@ -90,10 +91,15 @@ def _skills(rules: HouseRules) -> Group:
             ("armour_level", "armour-level", "d10.armour"),
         )
     )
+    as_a_group = message("d10.buy-group", skills=SKILLS_IN_GROUP, cost=GROUP_COST).as_text()
+    checklist = Checklist(column="bought", size=SKILLS_IN_GROUP, label=as_a_group)
+    favourite = Field(
+        "favourite_weapon", text("d10.favourite"), "choice", choices=favourites, rule="d10.improved-critical"
+    )
     fields = (
-        Field("skills", text("d10.skills"), "table", columns=columns, rule="d10.skills"),
+        Field("skills", text("d10.skills"), "table", columns=columns, rule="d10.skills", checklist=checklist),
         *training,
-        Field("favourite_weapon", text("d10.favourite"), "choice", choices=favourites, rule="d10.improved-critical"),
+        *advanced(favourite),
     )
     cost = text("d10.levels-flat" if rules.flat_skill_cost else "d10.levels-rising")
     return Group("skills", text("d10.skills"), fields, message("d10.skills-help", cost=cost).as_text())
@@ -116,12 +122,14 @@ def _priced(rules: HouseRules, name: Text, price: int) -> Text:
 
 
 def _on_sale(rules: HouseRules, item: Weapon | Protection) -> Choice:
-    """Return a catalogue item as a choice, labelled with its figures and price."""
+    """Return a catalogue item as a choice, with its figures, its price and the training that it needs."""
     if isinstance(item, Protection) and item.is_shield:
         facts = message("d10.shield-facts", name=item.name, reduction=item.reduction)
     else:
         facts = message("d10.gear-facts", name=item.name, die=item.die, level=item.level)
-    return Choice(item.key, _priced(rules, facts.as_text(), item.price))
+    training = "armour" if isinstance(item, Protection) else "weapons"
+    need = Need(f"{training}_level", item.level, text(f"d10.{training}-level")) if item.level else None
+    return Choice(item.key, _priced(rules, facts.as_text(), item.price), need=need)
 
 
 def _equipment(rules: HouseRules) -> Group:
@@ -177,9 +185,11 @@ def _orders(rules: HouseRules) -> Group:
     absent = choices("d10.absent-", "fight", "cast", "careful", "hold", "flee")
     fallbacks = choices("round.fallback-", "nearest", "none")
     split = "d10.split-defence"
-    fields = (
+    usual = (
         *plans.sheet_fields(purse(rules)),
         Field("order_absent", text("d10.when-absent"), "choice", choices=absent, rule="round.declaring"),
+    )
+    finer = advanced(
         Field(
             "order_second",
             text("d10.second"),
@@ -198,4 +208,4 @@ def _orders(rules: HouseRules) -> Group:
         Field("order_hero_defence", text("d10.hero-defence"), "choice", choices=HERO_DEFENCE, rule="d10.hero-points"),
         Field("order_fallback", text("round.fallback"), "choice", choices=fallbacks, rule="round.fallback"),
     )
-    return Group("orders", text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))
+    return Group("orders", text("sheet.standing-orders"), (*usual, *finer), text("sheet.standing-orders-help"))

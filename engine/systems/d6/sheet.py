@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.contract.sheets import Bar, Budget, Derived, Review, SheetRules, Vitals
 from engine.dice import Dice, Roll
-from engine.fields import Choice, Field, Group, Problem, choices, problem
+from engine.fields import Choice, Field, Group, Problem, advanced, choices, problem
 from engine.rounds.plans import sheet_fields
 from engine.systems.d6 import character
 from engine.systems.d6.abilities import (
@@ -161,12 +161,14 @@ def _about() -> Group:
 
 
 def _ability(key: str) -> Group:
+    """Return an ability with its specialties. The first carries the help for them all."""
     own = Field(key, skill_name(key), default=USUAL_RANK, minimum=1, maximum=TOP_RANK, check=key, rule="d6.abilities")
     specialties = (
         Field(skill, text(f"d6.{skill}"), default=0, minimum=0, maximum=TOP_RANK, check=skill, rule="d6.abilities")
         for skill in SPECIALTIES[key]
     )
-    return Group(key, own.label, (own, *specialties))
+    explanation = text("d6.abilities-help") if key == ABILITIES[0] else None
+    return Group(key, own.label, (own, *specialties), explanation, step=text("d6.abilities-step"))
 
 
 def _condition() -> Group:
@@ -216,10 +218,12 @@ def _orders() -> Group:
     instead = choices("round.fallback-", "nearest", "none")
     fields = (
         *sheet_fields(),
-        Field("order_fallback", text("round.fallback"), "choice", choices=instead, rule="round.fallback"),
+        *advanced(Field("order_fallback", text("round.fallback"), "choice", choices=instead, rule="round.fallback")),
         order("absent", "round.declaring", "fight", "careful", "dodge", "pass", "flee", "yield"),
-        order("harm", "d6.injury", "last", "above", "never", "ask"),
-        Field("order_health", text("d6.order-health"), minimum=0, maximum=100, rule="d6.injury"),
-        order("mercy", "d6.defeat", "kill", "maim", "shame", "ask"),
+        *advanced(
+            order("harm", "d6.injury", "last", "above", "never", "ask"),
+            Field("order_health", text("d6.order-health"), minimum=0, maximum=100, rule="d6.injury"),
+            order("mercy", "d6.defeat", "kill", "maim", "shame", "ask"),
+        ),
     )
     return Group("orders", text("sheet.standing-orders"), fields, text("sheet.standing-orders-help"))

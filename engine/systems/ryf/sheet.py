@@ -141,7 +141,7 @@ def _skills(rules: HouseRules) -> Iterator[Group]:
             )
         if fields:
             title = message("ryf.skills-of", attribute=text(f"ryf.{attribute}")).as_text()
-            yield Group(f"skills_{attribute}", title, tuple(fields), explanation)
+            yield Group(f"skills_{attribute}", title, tuple(fields), explanation, step=text("ryf.skills"))
             explanation = None
 
 
@@ -181,7 +181,11 @@ def _orders() -> Group:
     fields = (
         *sheet_fields([character.TOKEN]),
         Field(
-            "order_fallback", text("round.fallback"), "choice", choices=choices("round.fallback-", "nearest", "none")
+            "order_fallback",
+            text("round.fallback"),
+            "choice",
+            choices=choices("round.fallback-", "nearest", "none"),
+            advanced=True,
         ),
         Field("order_absent", text("ryf.when-absent"), "choice", choices=absent, rule="round.declaring"),
     )
