@@ -21,6 +21,7 @@ from engine.rounds.state import Piece, State
 from engine.rulebook import chapters
 from engine.scenarios import read_scenario
 from engine.words import LANGUAGES, Text
+from tests.engine.accounting import readers_of, unexplained, wrong_workings
 from tests.engine.random_play import EXAMPLES, opening, random_round, random_value
 
 DICE = KeyedDice(b"contract")
@@ -69,6 +70,37 @@ def played_out(rules, state, inputs):
 
 def duel(*sheets):
     return State(tuple(Piece(f"p{index}", f"P{index}", f"side{index}", sheet) for index, sheet in enumerate(sheets)))
+
+
+def random_results(examples):
+    """Yield the state before each of some random rounds, with its events."""
+    for seed, (rules, state) in enumerate(map(opening, examples * 3)):
+        random = Random(seed)
+        while state.round <= 6 and not state.decided:
+            resolution = random_round(rules, state, KeyedDice(f"{seed}/{state.round}".encode()), random)[1]
+            yield state, resolution.events
+            state = resolution.state
+        yield state, conclude(rules, state).events
+
+
+def ruled_results(system, sheets):
+    """Yield the state before, and the events of, random rulings on every track and the downtime that follows them."""
+    rules, random = system.conflicts[FIGHT], Random(5)
+    tracks = [track.value for track in rules.tracks()] or [""]
+    for _ in range(25):
+        party = duel(*random.choices(sheets, k=3))
+        rulings = tuple(
+            Ruling(piece.id, "start", harm=random.choice((-40, -3, 1, 2, 4, 7, 15)), track=random.choice(tracks))
+            for piece in party.pieces * 2
+        )
+        resolution = played_out(rules, party, Inputs(rulings=rulings))
+        yield party, resolution.events
+        if downtime := system.downtime:
+            party = duel(*(piece.sheet for piece in resolution.state.pieces))
+            members = {p.id: random_values(downtime.member_fields(party, p), random) for p in party.pieces}
+            plan = Plan(random_values(downtime.party_fields(), random), members)
+            if not downtime.problems(party, plan):
+                yield party, downtime.pass_time(party, plan, KeyedDice(random.randbytes(8))).events
 
 
 class TestEverySystem:
@@ -259,6 +291,14 @@ class TestEverySystem:
             assert [
                 p for piece in result.state.pieces for p in field_problems(system.sheets.fields(), piece.sheet)
             ] == []
+
+    def test_every_figure_follows_from_the_lines_above_it(self, system, sheets, examples):
+        results = [*random_results(examples), *ruled_results(system, sheets)]
+        readings = [(events, reader) for state, events in results for reader in readers_of(state)]
+        assert [wrong for reading in readings for wrong in wrong_workings(*reading)] == []
+        # A system need not show its sums. One that shows any must show them all.
+        if any(event.workings for _, events in results for event in events):
+            assert sorted({figure for reading in readings for figure in unexplained(*reading)}) == []
 
     def test_removing_catalogue_rows_flags_sheets_and_loses_nothing(self, key, system, sheets):
         for table in [field for field in fields_of(system.house_rule_groups()) if field.kind == "table"]:

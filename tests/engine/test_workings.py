@@ -1,5 +1,7 @@
 """The sums between a roll and what it does: how they read, and who sees how much of them."""
 
+from pathlib import Path
+
 import msgspec
 import pytest
 
@@ -13,8 +15,12 @@ from engine.rounds.inputs import Inputs, Order, Override
 from engine.rounds.loop import resolve
 from engine.rounds.state import Piece, State
 from engine.rounds.workings import Sum, Working
+from engine.scenarios import play_scenario, read_scenario
 from engine.words import Text, message
+from tests.engine.accounting import readers_of, unexplained, wrong_workings
+from tests.engine.random_play import EXAMPLES
 
+CASES = sorted((Path(__file__).parent / "cases").glob("*/*.toml"))
 DICE = KeyedDice(b"workings")
 A, B, C = map(Text.plain, "abc")
 ANA, BOB = Onlooker.of(["ana"]), Onlooker.of(["bob"])
@@ -91,3 +97,15 @@ def test_a_long_rest_is_one_sum():
     assert [each.say("en") for event in events for each in event.workings] == [
         "Life regained: 2 (Constitution) × 2 (medical care) × 5 (days) = 20, lowered to 15 (all that was needed)"
     ]
+
+
+def test_every_figure_in_the_rules_cases_is_accounted_for():
+    """Between them the cases reach every rule, which random play does not."""
+    faults = set()
+    for path in (*CASES, *EXAMPLES):
+        played = play_scenario(read_scenario(path.read_bytes()))
+        for step in played.steps:
+            for reader in readers_of(played.state):
+                found = wrong_workings(step.events, reader) + unexplained(step.events, reader)
+                faults |= {f"{path.stem}: {each}" for each in found}
+    assert sorted(faults) == []

@@ -65,7 +65,7 @@ def _show_total(table: Table, piece: Piece, label: Text, spells: Counter[Sum], u
         total = Sum.of(first, part, carried=True)
         for amount in later:
             total = total.plus(amount, part, carried=True)
-    table.work_out(piece, label, total.at_most(taken, text("d10.sum-needed")))
+    table.work_out(piece, label, total.at_most(taken, text("working.needed")))
 
 
 class D10Downtime(DowntimeRules):

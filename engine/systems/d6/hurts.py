@@ -137,14 +137,14 @@ def apply_gm_harm(table: Table, piece: Piece, amount: int, track: str) -> None:
     if track == "injuries":
         taken = adjust(table, piece, track, amount, most=character.endurance(sheet))
         if amount > max(0, taken):
-            over = Sum.of(amount, text("d6.sum-ruled"), carried=True).minus(taken, text("d6.sum-injuries"))
+            over = Sum.of(amount, text("working.ruled"), carried=True).minus(taken, text("d6.sum-injuries"))
             adjust(table, piece, "wounds", table.work_out(piece, text("d6.sum-overflow"), over))
     elif track in ("wounds", "fatigue"):
         adjust(table, piece, track, amount)
     elif amount < 0:
         recover(table, piece, -amount)
     else:
-        take_hit(table, piece, Sum.of(amount, text("d6.sum-ruled"), carried=True))
+        take_hit(table, piece, Sum.of(amount, text("working.ruled"), carried=True))
         return
     if character.is_dead(table.piece(piece.id).sheet):
         table.set_sheet(piece, "dead", True, text("d6.dead"))

@@ -118,7 +118,7 @@ class RyfDowntime(DowntimeRules):
             table.set_sheet(member, "treated_today", False, label=None)
             missing = character.maximum_life(member.sheet) - character.life(member.sheet)
             if missing > 0 and not flag(care, "sleepless") and not character.is_dead(member.sheet):
-                needed = rest.at_most(missing, text("ryf.sum-needed"))
+                needed = rest.at_most(missing, text("working.needed"))
                 healed = table.work_out(member, text("working.recovered"), needed)
                 change_life(table, member, healed)
                 table.tell("ryf.life", "ryf.rests", piece=member, amount=healed, minor=True)

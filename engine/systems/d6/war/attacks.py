@@ -1,7 +1,9 @@
 """One unit's attack on another, hand to hand or from afar."""
 
 from engine.dice import Roll
+from engine.rounds.audience import GM_ONLY, knows_numbers_of
 from engine.rounds.inputs import Order
+from engine.rounds.workings import Sum
 from engine.systems.d6.rolls import Shift, degrees
 from engine.systems.d6.war.battle_round import BattleRound, arrow_at
 from engine.systems.d6.war.house_rules import Gear
@@ -12,7 +14,7 @@ from engine.systems.d6.war.rolls import unit_test
 from engine.systems.d6.war.troops import gear_rule
 from engine.systems.d6.war.units import Unit
 from engine.values import flag
-from engine.words import text
+from engine.words import message, text
 
 CHARGE_DAMAGE = AMBUSH_DAMAGE = 2
 
@@ -41,20 +43,38 @@ def strike(
     melee = battle.ground.touching(unit.square, target.square)
     roll = attack_roll(battle, unit, "fighting" if melee else "marksmanship", target, *shifts)
     phrase = ("strikes" if melee else "shoots") + ("" if roll.success else "-in-vain")
+    if melee:
+        base = Sum.of(unit.troops.melee, text("war.figure-melee"))
+    else:
+        base = Sum.of(unit.troops.missile, text("war.figure-missile"))
+    if bonus:
+        base = base.plus(bonus, text(f"war.action-{order.action}"))
+    blow = blow_of(battle, unit, roll, base.times(times, text("war.action-brace"))) if roll.success else None
     battle.tell(rule, phrase, arrow_at(unit, target.square), unit=unit, target=target)
-    if roll.success:
-        base = ((unit.troops.melee if melee else unit.troops.missile) + bonus) * times
-        land_hit(battle, unit, target, order, base * degrees(roll), missile=not melee)
+    if blow:
+        land_hit(battle, unit, target, order, blow, missile=not melee)
+
+
+def blow_of(battle: BattleRound, unit: Unit, roll: Roll, base: Sum) -> Sum:
+    """Multiply a hit's base damage by its degrees, and return the start of the sum that its target goes on with."""
+    force = battle.table.work_out(unit.piece, text("working.force"), base.times(degrees(roll), text("working.degrees")))
+    return Sum.of(force, text("working.blow"), carried=True, audience=knows_numbers_of(unit.id))
+
+
+def past_armour(target: Unit, blow: Sum, *, pierces: bool) -> Sum:
+    if pierces:
+        return blow
+    return blow.minus(target.troops.armour, text("working.armour"), audience=knows_numbers_of(target.id)).at_least(0)
 
 
 def land_hit(
-    battle: BattleRound, unit: Unit, target: Unit, order: Order, damage: int, *, missile: bool, pierces: bool = False
+    battle: BattleRound, unit: Unit, target: Unit, order: Order, blow: Sum, *, missile: bool, pierces: bool = False
 ) -> None:
     """Deal a hit's damage, less armour, to the target or to its gear."""
     if flag(order.parameters, "gear") and (gear := target.breakable):
-        _damage_gear(battle, target, gear, damage - (0 if pierces else gear.armour))
+        _damage_gear(battle, target, gear, blow if pierces else blow.minus(gear.armour, text("working.armour")))
         return
-    hurt(battle, target, damage - (0 if pierces else target.troops.armour), unit.side)
+    hurt(battle, target, past_armour(target, blow, pierces=pierces), unit.side)
     if missile:
         scorch(battle, target, order)
 
@@ -88,8 +108,9 @@ def ambush(battle: BattleRound, unit: Unit, target: Unit, order: Order) -> None:
         strike(battle, unit, target, order, "war.order-ambush", bonus=AMBUSH_DAMAGE)
 
 
-def _damage_gear(battle: BattleRound, unit: Unit, gear: Gear, damage: int) -> None:
-    taken = gear_damage(gear.key).of(unit.piece) + max(0, damage)
+def _damage_gear(battle: BattleRound, unit: Unit, gear: Gear, hit: Sum) -> None:
+    damage = battle.table.work_out(GM_ONLY, message("working.damage-to", piece=gear.name).as_text(), hit.at_least(0))
+    taken = gear_damage(gear.key).of(unit.piece) + damage
     wrecked = taken >= gear.health
     battle.mark(unit, gear_damage(gear.key), None if wrecked else taken or None)
     if wrecked:

@@ -17,6 +17,7 @@ from engine.rounds.inputs import SOMETHING_ELSE, Declaration, Order, Slot
 from engine.rounds.rulings import apply_rulings
 from engine.rounds.state import GONE, HIDDEN, PHASE, SQUARE, Piece, State
 from engine.rounds.table import Table
+from engine.rounds.workings import Sum
 from engine.systems.d6.character import maximum_health
 from engine.systems.d6.war import battle_plans, deployment, fog, forms, morale, opening, parley, turning_points
 from engine.systems.d6.war.battle_round import BattleRound
@@ -264,9 +265,9 @@ class Battle(ConflictRules):
             return
         if unit := this_round.units.get(piece.id):
             if amount > 0:
-                morale.hurt(this_round, unit, amount)
+                morale.hurt(this_round, unit, Sum.of(amount, text("working.ruled"), carried=True))
             else:
-                morale.set_health(this_round, unit, unit.health - amount)
+                morale.restore_health(this_round, unit, Sum.of(-amount, text("working.ruled"), carried=True))
                 this_round.tell_side(unit.side, "round.rulings", "regroups", unit=unit)
         else:
             _harm_leader(this_round, piece, amount)
@@ -337,8 +338,9 @@ def _tell_other_attempts(this_round: BattleRound, declarations: Mapping[str, Dec
 
 def _harm_leader(this_round: BattleRound, leader: Piece, amount: int) -> None:
     most = maximum_health(leader.sheet)
-    health = max(0, min(most, number(leader.sheet, "health", most) - amount))
-    this_round.table.set_sheet(leader, "health", health, text("war.figure-health"))
+    label, before = text("war.figure-health"), number(leader.sheet, "health", most)
+    health = this_round.table.within_limits(leader, label, before, -amount, least=0, most=most)
+    this_round.table.set_sheet(leader, "health", health, label)
     this_round.tell_side(leader.side, "round.rulings", "leader-health", leader=leader, health=health)
     if not health:
         escort = this_round.units.get(RIDES_WITH.of(leader))

@@ -2,31 +2,43 @@
 
 from engine.rounds import audience
 from engine.rounds.state import GONE, Piece
+from engine.rounds.workings import Sum
 from engine.systems.d6.war.battle_round import BattleRound
 from engine.systems.d6.war.marks import BURNING, FALLEN, FORMATION, GUARD, HEALTH, MORALE, RIDES_WITH, SHAKEN, UNLADEN
 from engine.systems.d6.war.rolls import roll_die, unit_test
 from engine.systems.d6.war.units import Unit, is_commander, is_present
-from engine.words import text
+from engine.words import message, text
 
 # The difficulty of the Will test that units take when a leader dies beside them.
 WILL_FOR_COMMANDER = 12
 WILL_FOR_LIEUTENANT = 9
 
 
-def hurt(battle: BattleRound, unit: Unit, damage: int, witness: str = "", *, one_state_at_most: bool = False) -> None:
+def hurt(battle: BattleRound, unit: Unit, hit: Sum, witness: str = "", *, one_state_at_most: bool = False) -> None:
     """Deal damage to a unit, and lower its morale if that is due. The side `witness` learns how much it was."""
     if not unit.on_field:
         return
+    knowing = audience.side(unit.side) | audience.side(witness or unit.side)
+    damage = battle.table.work_out(knowing, message("working.damage-to", piece=unit.piece.name).as_text(), hit)
     if damage <= 0:
         battle.tell("war.disorganised", "unharmed", unit=unit)
         return
+    if damage > unit.health > 0:
+        left = Sum.of(unit.health, text("working.before")).minus(damage, text("working.lost"), audience=knowing)
+        battle.table.work_out(unit.piece, text("war.figure-health"), left.at_least(0))
     set_health(battle, unit, unit.health - damage)
-    knowing = audience.side(unit.side) | audience.side(witness or unit.side)
     battle.table.tell("war.disorganised", "war.hurt", secrets={"damage": knowing}, unit=unit.piece, damage=damage)
     if damage >= 2 * unit.troops.health and not one_state_at_most:
         destroy(battle, unit)
     elif unit.morale != "organised" or not unit.health:
         worsen(battle, unit)
+
+
+def restore_health(battle: BattleRound, unit: Unit, gain: Sum) -> None:
+    """Give a unit back some Health, up to what it has lost."""
+    if missing := unit.troops.health - unit.health:
+        needed = gain.at_most(missing, text("working.needed"))
+        set_health(battle, unit, unit.health + battle.table.work_out(unit.piece, text("working.recovered"), needed))
 
 
 def set_health(battle: BattleRound, unit: Unit, health: int) -> None:
@@ -119,7 +131,7 @@ def burn(battle: BattleRound, unit: Unit) -> None:
     if unit.on_field and (rounds := BURNING.of(unit.piece)):
         battle.mark(unit, BURNING, rounds - 1 or None)
         battle.tell("war.boiling-oil", "burns", unit=unit)
-        hurt(battle, unit, damage=1)
+        hurt(battle, unit, Sum.of(1, text("war.flames")))
 
 
 def _lower_morale(battle: BattleRound, unit: Unit, morale: str) -> None:

@@ -2,6 +2,7 @@
 
 from engine.board import Square
 from engine.rounds.events import Arrow
+from engine.rounds.workings import Sum
 from engine.systems.d6.war.battle_round import BattleRound
 from engine.systems.d6.war.ground import Area, strip_along
 from engine.systems.d6.war.marks import BURNING, WORKS
@@ -106,7 +107,7 @@ def _spread_flames(battle: BattleRound, unit: Unit, path: list[Square]) -> None:
             caught = roll_die(battle, other, "sparks", text("war.flames")).total == 1
             battle.tell("war.boiling-oil", "singed" if caught else "not-singed", unit=other, other=unit)
             if caught:
-                hurt(battle, other, damage=1)
+                hurt(battle, other, Sum.of(1, text("war.flames")))
 
 
 def _foes_beside(battle: BattleRound, unit: Unit, square: Square) -> list[Unit]:

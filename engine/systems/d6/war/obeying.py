@@ -1,14 +1,16 @@
 """What a unit does under each order: at once when it is given, and in later rounds."""
 
 from engine.dice import Roll
+from engine.rounds.audience import side
 from engine.rounds.inputs import Order
+from engine.rounds.workings import Sum
 from engine.systems.d6.rolls import Shift, degrees
 from engine.systems.d6.war import siege
 from engine.systems.d6.war.attacks import ambush, charge, strike
 from engine.systems.d6.war.battle_round import BattleRound
 from engine.systems.d6.war.ground import Area
 from engine.systems.d6.war.marks import FORMATION, GUARD, MORALE, SURRENDERED, WORKS
-from engine.systems.d6.war.morale import leave, set_health
+from engine.systems.d6.war.morale import leave, restore_health
 from engine.systems.d6.war.moves import advance, back_away, head_home, march_off
 from engine.systems.d6.war.orders import GATE_ORDERS, KINDS, is_reloading, square_of
 from engine.systems.d6.war.rolls import unit_test
@@ -120,14 +122,14 @@ def _reform(battle: BattleRound, unit: Unit, order: Order, order_roll: Roll) -> 
     match order.action:
         case "organise":
             battle.mark(unit, MORALE, "organised")
-            set_health(battle, unit, unit.troops.health)
+            restore_health(battle, unit, Sum.of(unit.troops.health, text("war.figure-health")))
             battle.tell(rule, "organises", unit=unit)
         case "rally":
             battle.mark(unit, MORALE, "disorganised")
             battle.mark(unit, FORMATION, "line")
             battle.tell(rule, "rallies", unit=unit)
         case "regroup":
-            set_health(battle, unit, unit.health + degrees(order_roll))
+            restore_health(battle, unit, Sum.of(degrees(order_roll), text("working.degrees"), audience=side(unit.side)))
             battle.tell_side(unit.side, rule, "regroups", unit=unit)
         case "formation":
             battle.mark(unit, FORMATION, word(order.parameters, "formation", "line"))

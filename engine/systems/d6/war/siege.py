@@ -2,9 +2,11 @@
 
 from engine.board import Square
 from engine.contract.tactics import USES_TACTICS
+from engine.rounds.audience import GM_ONLY
 from engine.rounds.inputs import Order
+from engine.rounds.workings import Sum
 from engine.systems.d6.rolls import Shift, degrees
-from engine.systems.d6.war.attacks import attack_roll, land_hit, scorch
+from engine.systems.d6.war.attacks import attack_roll, blow_of, land_hit, past_armour, scorch
 from engine.systems.d6.war.battle_round import BattleRound, arrow_at
 from engine.systems.d6.war.marks import (
     GATE_ARMOUR,
@@ -58,23 +60,26 @@ def _fire_at(battle: BattleRound, unit: Unit, target: Unit, order: Order) -> Non
     """Roll for each engine. Where shots land together, what gets through the armour is dealt at the end, as one."""
     option = battle.catalogues.crew_shots
     together = option == "together" or (option == "usual" and USES_TACTICS.of(battle.ground))
-    landing: list[int] = []
+    landing: Sum | None = None
     for engine in engines_for(battle, unit, target.square):
         if not target.on_field:
             break
         _reload(battle, unit)
         roll = attack_roll(battle, unit, "warfare", target)
         phrase, arrow = "engine-hits" if roll.success else "engine-misses", arrow_at(unit, target.square)
+        blow = blow_of(battle, unit, roll, Sum.of(engine.damage, engine.name)) if roll.success else None
+        waits = together and not (flag(order.parameters, "gear") and target.breakable)
+        if blow and waits:
+            # The two sides learn only what the shots come to together.
+            through = past_armour(target, blow, pierces=engine.pierces)
+            damage = battle.table.work_out(GM_ONLY, text("war.sum-through"), through)
+            add = landing.plus if landing else Sum.of
+            landing = add(damage, engine.name, carried=True, audience=GM_ONLY)
         battle.tell("war.siege-engines", phrase, arrow, unit=unit, target=target, gear=engine.name)
-        if not roll.success:
-            continue
-        damage = engine.damage * degrees(roll)
-        if together and not (flag(order.parameters, "gear") and target.breakable):
-            landing.append(max(0, damage - (0 if engine.pierces else target.troops.armour)))
-        else:
-            land_hit(battle, unit, target, order, damage, missile=True, pierces=engine.pierces)
+        if blow and not waits:
+            land_hit(battle, unit, target, order, blow, missile=True, pierces=engine.pierces)
     if landing:
-        hurt(battle, target, sum(landing), unit.side, one_state_at_most=True)
+        hurt(battle, target, landing, unit.side, one_state_at_most=True)
         scorch(battle, target, order)
 
 
@@ -110,7 +115,7 @@ def pour(battle: BattleRound, unit: Unit, target: Unit, order: Order) -> None:
     phrase, arrow = "pours" if roll.success else "pours-in-vain", arrow_at(unit, target.square)
     battle.tell(gear_rule(liquid), phrase, arrow, unit=unit, target=target, gear=liquid.name)
     if roll.success:
-        land_hit(battle, unit, target, order, liquid.damage, missile=False, pierces=liquid.pierces)
+        land_hit(battle, unit, target, order, Sum.of(liquid.damage, liquid.name), missile=False, pierces=liquid.pierces)
         if liquid.key == "boiling_oil":
             battle.oiled.add(target.id)
             catch_fire(battle, target)
@@ -143,6 +148,9 @@ def sap(battle: BattleRound, unit: Unit) -> None:
         battle.attacked.add(unit.id)
         roll = unit_test(battle, unit, "warfare", difficulty=SAP_DIFFICULTY)
         if roll.success:
+            bonus = Sum.of(battle.ground.fort_bonus(fort), text("working.before"))
+            bonus = bonus.minus(degrees(roll), text("working.degrees")).at_least(0)
+            battle.table.work_out(unit.piece, text("war.sum-fort"), bonus)
             battle.alter_ground(sapped(fort.key), sapped(fort.key).of(battle.ground) + degrees(roll))
         left = battle.ground.fort_bonus(fort)
         if not roll.success:
@@ -195,8 +203,15 @@ def _strike_gate(battle: BattleRound, unit: Unit, gate: Square, rank: int, rule:
     battle.reveal(unit)
     battle.attacked.add(unit.id)
     roll = unit_test(battle, unit, "athletics", difficulty=GATE_DEFENCE.of(battle.ground), rank=rank, attack=True)
-    damage = max(0, rank * degrees(roll) - GATE_ARMOUR.of(battle.ground))
+    damage = 0
+    if roll.success:
+        blow = blow_of(battle, unit, roll, Sum.of(rank, text("war.sum-battering")))
+        hit = blow.minus(GATE_ARMOUR.of(battle.ground), text("working.armour")).at_least(0)
+        damage = battle.table.work_out(GM_ONLY, text("war.sum-gate-damage"), hit)
     if damage:
+        health = Sum.of(battle.ground.gate_health(gate), text("working.before"))
+        health = health.minus(damage, text("working.lost"), carried=True, audience=GM_ONLY).at_least(0)
+        battle.table.work_out(unit.piece, text("war.sum-gate-health"), health)
         battle.alter_ground(gate_damage(gate), gate_damage(gate).of(battle.ground) + damage)
     left = battle.ground.gate_health(gate)
     if not damage:
