@@ -87,6 +87,7 @@ def _line_as_read(line: EventLine) -> Row:
     return {
         "text": line.text,
         "rolls": [{"roller": shown.roller, "result": shown.roll} for shown in line.rolls],
+        "workings": line.workings,
         "changes": [fields_of(change, "label", "before", "after") | {"of": owner} for owner, change in line.changes],
     }
 

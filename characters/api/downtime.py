@@ -30,6 +30,7 @@ class DowntimePlan(Shape):
 class DowntimePreview(Shape):
     digest = s.CharField()
     events = s.ListField(child=s.CharField())
+    workings = s.ListField(child=s.ListField(child=s.CharField()), help_text="The sums behind each of the events.")
     changes = s.ListField(child=s.CharField())
     plan_fields = DescribedField(many=True)
     member_fields = s.DictField(child=DescribedField(many=True))
@@ -51,10 +52,11 @@ class Gift(Shape):
 def preview_downtime(request: Request, campaign_id: str, sent: Sent) -> Reply:
     viewer = gm_viewer(request, campaign_id)
     outcome = downtime.preview_downtime(viewer, sent["members"], Plan(sent["plan"], sent["members"]))
-    rules = downtime_rules(viewer)
+    rules, lines = downtime_rules(viewer), timeline(viewer.campaign, outcome.events, GM)
     return {
         "digest": outcome.digest,
-        "events": [line.text for line in timeline(viewer.campaign, outcome.events, GM)],
+        "events": [line.text for line in lines],
+        "workings": [line.workings for line in lines],
         "changes": [
             f"{who}, {line.label}: {line.before} → {line.after}"
             for who, line in totals(viewer.campaign, outcome.events, GM)

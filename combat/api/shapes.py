@@ -79,6 +79,7 @@ class Event(Shape):
     text = s.CharField()
     rule = s.CharField(allow_null=True)
     rolls = EventRoll(many=True)
+    workings = s.ListField(child=s.CharField(), help_text="The sums between the rolls and the changes, a line each.")
     changes = EventChange(many=True)
 
 
@@ -110,6 +111,7 @@ def describe_events(viewer: Viewer, fight: Fight, events: Iterable[EngineEvent])
             "text": line.text,
             "rule": line.rule and line.rule.name,
             "rolls": [rolls.describe_result(each.roll) | fields_of(each, "address", "roller") for each in line.rolls],
+            "workings": line.workings,
             "changes": [
                 {"piece": who, "field": change.label, "before": change.before, "after": change.after}
                 for who, change in line.changes

@@ -114,6 +114,8 @@ class _TimelineRenderer:
             link = f'<a class="rule-link" href="{url}" title="{title}" aria-label="{title}">{icon("book-open")}</a>'
         yield f"<p>{escape(line.text)} {link}</p>"
         yield from map(self.roll, line.rolls)
+        for working in line.workings:
+            yield f'<p class="change working">{escape(working)}</p>'
         for owner, change in line.changes:
             what = escape(f"{owner} · {change.label}: {change.before}")
             yield f'<p class="change">{what} → <b>{escape(change.after)}</b></p>'

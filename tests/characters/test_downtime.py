@@ -91,6 +91,8 @@ def test_each_reader_gets_the_arithmetic_of_the_sheets_they_may_read(hurt):
     url = reverse("downtime-result", args=[rest(hurt, [hurt.ana, hurt.luis]).id])
     read = {role: set(re.findall(r"(\w+) · Life", hurt.page(role, url))) for role in ("gm", "ana", "spectator")}
     assert read == {"gm": {"Ana", "Luís"}, "ana": {"Ana"}, "spectator": set()}
+    sums = {role: hurt.page(role, url).count("Recovered: 1 (") for role in read}
+    assert sums == {"gm": 4, "ana": 2, "spectator": 0}
 
 
 @pytest.mark.parametrize(

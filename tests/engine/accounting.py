@@ -5,7 +5,7 @@ import re
 
 from engine.rounds.audience import GM, PUBLIC, Onlooker
 from engine.rounds.events import net_changes, seen_by
-from engine.words import LANGUAGES
+from engine.words import LANGUAGES, text
 
 STEPS = {
     "plus": operator.add,
@@ -51,7 +51,7 @@ def unexplained(events, reader):
     A count that moves by one needs no sum. A number that is announced to a reader from whom the rolls or sums behind it
     are hidden is taken as given.
     """
-    found, turn, known, partial = [], None, set(), False
+    found, turn, known, partial, degrees = [], None, set(), False, None
     for whole in events:
         if whole.turn != turn:
             turn, known, partial = whole.turn, set(), False
@@ -61,13 +61,15 @@ def unexplained(events, reader):
             continue
         partial = partial or len(event.rolls) < len(whole.rolls) or len(event.workings) < len(whole.workings)
         key = event.message.key
-        numbers = {name: value for name, value in event.message.arguments.items() if isinstance(value, int)}
+        degrees = (event.rolls[-1].roll.degrees or 1) if event.rolls and key.startswith("d6.hits") else degrees
+        spoken = {name: value for name, value in event.message.arguments.items() if f"{{{name}}}" in text(key).en}
+        numbers = {name: value for name, value in spoken.items() if isinstance(value, int)}
         known |= {shown.roll.total for shown in event.rolls}
         known |= {value for name, value in numbers.items() if GIVEN.fullmatch(f"{key}/{name}")}
         if key == "d6.damage-sum":
             # This message is a sum in itself.
             assert numbers["base"] * numbers["degrees"] == numbers["total"]
-            known |= {numbers["total"], *(shown.roll.degrees for before in events for shown in before.rolls)}
+            known |= {numbers["total"], degrees}
         for working in event.workings:
             carried = {term.value for term in working.terms if term.carried}
             if not partial and not carried <= known:

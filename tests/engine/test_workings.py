@@ -99,13 +99,10 @@ def test_a_long_rest_is_one_sum():
     ]
 
 
-def test_every_figure_in_the_rules_cases_is_accounted_for():
+@pytest.mark.parametrize("path", [*CASES, *EXAMPLES], ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_every_figure_in_the_rules_cases_is_accounted_for(path):
     """Between them the cases reach every rule, which random play does not."""
-    faults = set()
-    for path in (*CASES, *EXAMPLES):
-        played = play_scenario(read_scenario(path.read_bytes()))
-        for step in played.steps:
-            for reader in readers_of(played.state):
-                found = wrong_workings(step.events, reader) + unexplained(step.events, reader)
-                faults |= {f"{path.stem}: {each}" for each in found}
-    assert sorted(faults) == []
+    played = play_scenario(read_scenario(path.read_bytes()))
+    for step in played.steps:
+        for reader in readers_of(played.state):
+            assert wrong_workings(step.events, reader) + unexplained(step.events, reader) == []
