@@ -10,6 +10,7 @@ class CampaignsConfig(FeaturesConfig):
         "campaigns.posts",
         "campaigns.members",
         "campaigns.scenes",
+        "campaigns.appearance",
         "campaigns.search",
         "campaigns.library",
         "campaigns.rules",

@@ -68,7 +68,7 @@ add_sections(
         "id",
         "id name description gm_notes system language house_rules open_sheets open_declarations show_amendments "
         "ended clock created_at",
-        added="tempo uses_tactics",
+        added="accent cover tempo uses_tactics",
         shapes={"house_rules": Values, "tempo": Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]},
         omitted="public",
         on_import=_check_campaign,
@@ -87,6 +87,7 @@ add_sections(
         models.Scene,
         "campaign",
         "id title description gm_notes private order pinned closed created_at",
+        added="picture",
         order="order created_at",
     ),
     Section("cast", models.CastMember, "scene__campaign", "scene persona reads_after"),

@@ -20,8 +20,8 @@ from web.api.base import fields_of, for_gm
 
 
 def campaign(viewer: Viewer) -> Iterator[Row]:
-    shown = fields_of(viewer.campaign, "id", "name", "description", "system", "language", "ended")
-    yield shown | for_gm(viewer.is_gm, viewer.campaign, "gm_notes")
+    shown = fields_of(viewer.campaign, "id", "name", "description", "system", "language", "ended", "accent")
+    yield shown | for_gm(viewer.is_gm, viewer.campaign, "gm_notes") | {"cover": viewer.campaign.cover_id}
 
 
 def personas(viewer: Viewer) -> Iterator[Row]:
@@ -34,7 +34,7 @@ def personas(viewer: Viewer) -> Iterator[Row]:
 
 def scenes(viewer: Viewer) -> Iterator[Row]:
     for scene in scenes_in_order(viewer):
-        shown = fields_of(scene, "id", "title", "description", "private", "closed")
+        shown = fields_of(scene, "id", "title", "description", "private", "closed") | {"picture": scene.picture_id}
         yield shown | for_gm(viewer.is_gm, scene, "gm_notes") | {"cast": [each.id for each in cast_of(viewer, scene)]}
 
 

@@ -17,12 +17,27 @@ from engine.words import Text
 from web.stored import load_values
 
 
+class Accent(models.TextChoices):
+    """The colours that a campaign's pages can take. Each has a class in static/css/theme.css."""
+
+    RED = "red", _("Brick")
+    AMBER = "amber", _("Amber")
+    GREEN = "green", _("Forest")
+    TEAL = "teal", _("Lagoon")
+    BLUE = "blue", _("Sea")
+    INDIGO = "indigo", _("Midnight")
+    PURPLE = "purple", _("Heather")
+    ROSE = "rose", _("Rose")
+
+
 class Campaign(Identified):
     name = models.CharField(_("Name"), max_length=120)
     description = models.TextField(_("Description"), max_length=10_000, blank=True)
     gm_notes = models.TextField(_("GM notes"), max_length=50_000, blank=True)
     system = models.CharField(_("Rule system"), max_length=40)
     language = models.CharField(_("Language"), max_length=2, choices=settings.LANGUAGES, default="en")
+    accent = models.CharField(max_length=10, choices=Accent, default=Accent.RED.value)
+    cover = models.ForeignKey("Picture", models.SET_NULL, null=True, blank=True, related_name="+")
     # Only what differs from the system's standard rules.
     house_rules = models.JSONField(default=dict, blank=True)
     open_sheets = models.BooleanField(_("Players can read each other's sheets"), default=False)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Identified, User
 from campaigns.models.campaigns import Campaign
 from campaigns.models.personas import Persona
+from campaigns.models.pictures import Picture
 
 
 class Scene(Identified):
@@ -15,6 +16,7 @@ class Scene(Identified):
     title = models.CharField(_("Title"), max_length=120)
     description = models.TextField(_("Description"), max_length=10_000, blank=True)
     gm_notes = models.TextField(_("GM notes"), max_length=50_000, blank=True)
+    picture = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     # A private scene is read only by the players of its cast, and by the GM.
     private = models.BooleanField(default=False)
     order = models.PositiveIntegerField(default=0)

@@ -5,6 +5,7 @@ import re
 from campaigns import extensions
 from campaigns.core.access.personas import knows
 from campaigns.core.access.posts import open_secrets, visible_posts
+from campaigns.core.access.scenes import visible_scenes
 from campaigns.core.viewers import Viewer
 from campaigns.markup import html, tags
 from campaigns.markup.segments import Segment
@@ -73,16 +74,19 @@ def reply_recipients(viewer: Viewer, post: Post) -> list[str] | None:
 
 
 def sees_picture(viewer: Viewer, picture: Picture) -> bool:
-    """Whether the viewer may see a picture, which is as secret as the text around it."""
+    """Whether the viewer may see a picture, which is as secret as the text around it or what it portrays."""
     if picture.campaign_id != viewer.campaign.id:
         return False
     if viewer.is_gm or (picture.owner_id == viewer.user.id and not viewer.borrowed):
+        return True
+    if picture.id == viewer.campaign.cover_id:
         return True
     posts = visible_posts(viewer)
     further = (grounds for grounds in extensions.picture_grounds if viewer.is_member or grounds in public_parts)
     portrayed = [persona for persona in viewer.all_personas.values() if persona.portrait_id == picture.id]
     return (
         any(knows(viewer, persona) or posts.filter(persona=persona).exists() for persona in portrayed)
+        or visible_scenes(viewer).filter(picture=picture).exists()
         or any(_shows(viewer, post, picture) for post in posts.filter(pictures=picture))
         or any(grounds(viewer, picture) for grounds in further)
     )

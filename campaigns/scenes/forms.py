@@ -81,6 +81,12 @@ def _narrowed(audience: str, recipients: list[str], quoted_for: Sequence[str]) -
 
 
 class SceneForm(forms.ModelForm[Scene]):
+    picture = forms.FileField(
+        label=_("Picture"),
+        required=False,
+        widget=forms.FileInput({"accept": "image/*"}),
+        help_text=_("It heads the scene, for those who can read it."),
+    )
     private = forms.BooleanField(label=_("Only its cast can read it"), required=False)
     from_now_on = forms.BooleanField(label=_("Newcomers read only from now on"), required=False)
 
@@ -90,16 +96,18 @@ class SceneForm(forms.ModelForm[Scene]):
         widgets = PROSE_WIDGETS
         help_texts = GM_NOTES_HELP
 
-    def __init__(self, viewer: Viewer, data: Any, scene: Scene | None = None) -> None:
+    def __init__(self, viewer: Viewer, data: Any, files: Any, scene: Scene | None = None) -> None:
         cast = list(scene.cast.values_list("persona_id", flat=True)) if scene else []
         # A copy, because validating a model form writes to its instance.
         copy = Scene.objects.get(id=scene.id) if scene else None
-        super().__init__(data, instance=copy, initial={"cast": cast, "private": bool(scene and scene.private)})
+        super().__init__(data, files, instance=copy, initial={"cast": cast, "private": bool(scene and scene.private)})
         personas = (p for p in viewer.all_personas.values() if not p.retired or p.id in cast)
         self.fields["cast"] = personas_field(_("Cast"), personas)
         for name in ("cast", "from_now_on"):
             self.fields[name].widget.attrs["data-shown-when"] = "private"
-        self.order_fields(["title", "description", "private", "cast", "from_now_on"])
+        if scene and scene.picture_id:
+            self.fields["remove_picture"] = forms.BooleanField(label=_("Remove the picture"), required=False)
+        self.order_fields(["title", "description", "picture", "remove_picture", "private", "cast", "from_now_on"])
         if scene is None:
             del self.fields["from_now_on"]
             del self.fields["closed"]

@@ -25,7 +25,7 @@ _PAGES_UNDER_TAB = {
     "cast": ("persona", "new-persona", "edit-persona", "edit-sheet", "sheet-history", "downtime"),
     "handouts": ("handout", "new-handout", "edit-handout", "notes", "edit-note", "bookmarks"),
     "campaign-rules": ("house-rules",),
-    "campaign-settings": ("pace", "openness", "delete-campaign"),
+    "campaign-settings": ("appearance", "pace", "openness", "delete-campaign"),
 }
 
 register = template.Library()

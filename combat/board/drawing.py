@@ -44,6 +44,8 @@ class Token:
     selectable: bool = False
     # Up to three characters; by default, the name's initials.
     letters: str = ""
+    # The address of a picture, which covers the initials. Any `letters` are written over it.
+    portrait: str = ""
     # What is left of its life, from 0 to 1, where the reader may know.
     life: float | None = None
     # Shown while it is selected: where it can move and run, its range in squares, and the ids that it can attack.

@@ -3,6 +3,7 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from campaigns.posts.display.posts import initials
 from combat.access.encounters import commands, knows_numbers
 from combat.board.drawing import Drawing, Look, Token
 from combat.board.sights import Sight
@@ -10,6 +11,7 @@ from combat.display.words import side_name, sides
 from engine.board import Board, Square
 from engine.rounds.state import Piece
 from engine.words import Text, text
+from web.pages import url_for
 
 
 def draw_fight(sight: Sight) -> Drawing:
@@ -47,6 +49,8 @@ def _token(sight: Sight, board: Board, piece: Piece, square: Square) -> Token:
         if attack_range:
             notes.append(_("Range %(metres)d m") % {"metres": attack_range})
     foes = (other for other in state.pieces if other.side != piece.side and rules.is_active(other))
+    combatant = sight.fight.combatants.get(piece.id)
+    persona = sight.viewer.all_personas.get(combatant.persona_id or "") if combatant else None
     return Token(
         piece.id,
         square,
@@ -56,6 +60,9 @@ def _token(sight: Sight, board: Board, piece: Piece, square: Square) -> Token:
         look=look,
         hidden=piece.hidden,
         selectable=active and commands(sight.viewer, sight.fight, piece),
+        # Copies share a face, so they keep the letters that tell them apart.
+        letters=initials(piece.name) if combatant and combatant.is_copy else "",
+        portrait=url_for("picture", persona.portrait_id) if persona and persona.portrait_id else "",
         life=bars[0].value / bars[0].maximum if bars and bars[0].maximum > 0 else None,
         near=near,
         range=reach,

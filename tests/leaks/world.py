@@ -13,6 +13,7 @@ from tests.cast import Cast
 # In the order in which they are planted, since each builds on those before it.
 FEATURES = (
     "campaigns",
+    "appearance",
     "characters",
     "combat",
     "library",

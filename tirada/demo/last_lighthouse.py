@@ -1,5 +1,7 @@
 """Freeform, in English: a sheet that the GM has redesigned, and a round decided by rulings."""
 
+from campaigns.appearance.actions import set_accent
+from campaigns.models.campaigns import Accent
 from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.declaring import declare
 from combat.actions.previewing import add_ruling
@@ -28,6 +30,7 @@ def build(table: Table) -> None:
         "something out there still steers by it.",
         _design(),
     )
+    set_accent(game.gm, Accent.AMBER)
     morag = game.character(
         table.one,
         "Morag Tulloch",

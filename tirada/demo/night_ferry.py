@@ -1,6 +1,8 @@
 """RyF, in English: a fight in its second round, a check waiting for a player, and a private scene."""
 
+from campaigns.appearance.actions import set_accent
 from campaigns.members.actions.personas import update_persona
+from campaigns.models.campaigns import Accent
 from campaigns.scenes.actions.scenes import create_scene
 from characters.actions.calls import Call, call_for_check
 from combat.actions.declaring import declare
@@ -53,6 +55,7 @@ def build(table: Table) -> None:
         "The *Santa Clara* leaves Santander at ten and docks at dawn. For a year now she has landed one passenger "
         "fewer than she took aboard, and the company's books have never once been wrong.",
     )
+    set_accent(game.gm, Accent.INDIGO)
     ines = game.character(table.one, "Inés Arrieta", "Her brother was the ninth.", INES)
     marlow = game.character(
         table.two, "Doctor Marlow", "He signed the first certificate, and has not slept well since.", MARLOW

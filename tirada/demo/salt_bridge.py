@@ -6,8 +6,10 @@ import random
 from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw
 
+from campaigns.appearance.actions import set_accent
 from campaigns.members.actions.personas import update_persona
 from campaigns.models import Persona, Scene
+from campaigns.models.campaigns import Accent
 from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded
 from combat.actions.declaring import declare
@@ -80,6 +82,7 @@ def build(table: Table) -> None:
         "llama del último. Cabe en un farol, y hay cuarenta leguas hasta Cabo Viuda.",
         {"starting_development": 45, "currency": "Reales"},
     )
+    set_accent(game.gm, Accent.TEAL)
     bruna = game.character(
         table.one, "Bruna Salcedo", "Veinte años de servicio y un pagaré que nadie le acepta.", BRUNA
     )

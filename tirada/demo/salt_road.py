@@ -1,7 +1,9 @@
 """D6, in English: healing on the road, a gift, an extended check, and a duel that asks its player about wounds."""
 
+from campaigns.appearance.actions import set_accent
 from campaigns.members.actions.personas import update_persona
 from campaigns.models import Persona
+from campaigns.models.campaigns import Accent
 from campaigns.scenes.actions.scenes import create_scene
 from characters.access.sheets import sheet_of
 from characters.actions.calls import Call, answer_call, call_for_check
@@ -67,6 +69,7 @@ def build(table: Table) -> None:
         "carrying her the will. Everyone between here and there would like to read it first.",
         {"weapons": (*weapons, hook | {"damage": "+2", "piercing": 1})},
     )
+    set_accent(game.gm, Accent.GREEN)
     aldara = game.character(table.one, "Aldara Venn", "She has buried one lord, and means to stop at one.", ALDARA)
     wystan = game.character(table.two, "Brother Wystan", "He witnessed the will with his eyes shut, as asked.", WYSTAN)
     _on_the_road(game, aldara, wystan)

@@ -17,15 +17,24 @@ MAX_BYTES = 10 * 1024 * 1024
 MAX_PIXELS = 40_000_000
 LONGEST_SIDE = 2_000
 PORTRAIT_SIDE = 320
+# For a cover or a scene's picture, several of which can be on one page: twice the width of the column of text.
+BANNER_SIDE = 1_320
 
 
-def upload_picture(viewer: Viewer, upload: "File[bytes]", field: str = "picture", *, portrait: bool = False) -> Picture:
+def upload_picture(
+    viewer: Viewer,
+    upload: "File[bytes]",
+    field: str = "picture",
+    *,
+    portrait: bool = False,
+    longest_side: int = LONGEST_SIDE,
+) -> Picture:
     """Store an upload as WebP. Only the pixels are kept: the file is drawn afresh, without its metadata."""
     viewer.require_play()
     image = decoded(upload, field)
     if portrait:
         image = ImageOps.fit(image, (PORTRAIT_SIDE, PORTRAIT_SIDE), centering=(0.5, 0.3))
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    image.thumbnail((longest_side, longest_side))
     image.info.clear()
     content = io.BytesIO()
     image.save(content, "WEBP", quality=85)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import TypedDict, Unpack
 
+from django.core.files import File
 from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
@@ -13,6 +14,7 @@ from campaigns.core.access.scenes import can_read, reads_after, visible_scenes
 from campaigns.core.locking import lock, next_position
 from campaigns.core.viewers import Viewer
 from campaigns.models import CastMember, Scene
+from campaigns.posts.actions.pictures import BANNER_SIDE, upload_picture
 from web.refusals import Refusal
 
 
@@ -47,6 +49,15 @@ def update_scene(viewer: Viewer, scene: Scene, **details: Unpack[SceneDetails]) 
             setattr(scene, name, value)
         scene.save(update_fields=list(details))
     return scene
+
+
+@transaction.atomic
+def set_scene_picture(viewer: Viewer, scene: Scene, upload: "File[bytes] | None") -> None:
+    """Put a picture at the head of a scene, or with None take it away. Whoever can read the scene sees it."""
+    viewer.require_gm()
+    scene.picture = upload_picture(viewer, upload, longest_side=BANNER_SIDE) if upload else None
+    scene.save(update_fields=["picture"])
+    live.announce(viewer.campaign, lambda other: can_read(other, scene))
 
 
 @transaction.atomic

@@ -11,10 +11,12 @@ from campaigns import models
 from campaigns.core.access.posts import open_post
 from campaigns.core.access.scenes import cast_of, open_scene, scenes_with_unread, visible_scenes
 from campaigns.core.viewers import Viewer, campaign_viewer, gm_viewer, viewers_of
+from campaigns.members.api.personas import Upload
 from campaigns.posts.actions.read_marks import mark_read_up_to, mark_unread_from
-from campaigns.scenes.actions.scenes import create_scene, set_cast, shift_scene, update_scene
+from campaigns.scenes.actions.scenes import create_scene, set_cast, set_scene_picture, shift_scene, update_scene
 from web.api.base import Reply, Sent, Shape, fields_of, for_gm
 from web.api.routes import Routes
+from web.pages import url_for
 
 api = Routes()
 
@@ -40,6 +42,7 @@ class SceneDetailsBody(TypedDict):
 class Scene(SceneDetails):
     id = s.CharField()
     url = s.CharField()
+    picture = s.CharField(allow_null=True, help_text="The picture's address.")
 
 
 class SceneChanges(SceneDetails):
@@ -61,6 +64,7 @@ def describe(viewer: Viewer, scene: models.Scene) -> Reply:
         **for_gm(viewer.is_gm, scene, "gm_notes"),
         "cast": [persona.id for persona in cast_of(viewer, scene)] if scene.private else None,
         "url": scene.get_absolute_url(),
+        "picture": url_for("picture", scene.picture_id) if scene.picture_id else None,
     }
 
 
@@ -101,6 +105,18 @@ def edit_scene(request: Request, scene_id: str, sent: Sent) -> Reply:
     if step := sent.pop("shift", 0):
         shift_scene(viewer, found, step)
     return describe(viewer, update_scene(viewer, found, **sent))
+
+
+@api("POST scenes/<scene_id>/picture/", takes=Upload, gives=Scene, upload=True)
+def scene_picture(request: Request, scene_id: str, sent: Sent) -> Reply:
+    viewer, found = open_scene(request, scene_id)
+    set_scene_picture(viewer, found, sent["picture"])
+    return describe(viewer, found)
+
+
+@api("DELETE scenes/<scene_id>/picture/")
+def remove_scene_picture(request: Request, scene_id: str) -> None:
+    set_scene_picture(*open_scene(request, scene_id), upload=None)
 
 
 @api("POST posts/<post_id>/read/")

@@ -109,10 +109,15 @@ def mark_unread(request: HttpRequest, post_id: str) -> HttpResponse:
 def new_scene(request: HttpRequest, campaign_id: str) -> HttpResponse:
     viewer = gm_viewer(request, campaign_id)
 
+    @transaction.atomic
     def create(data: dict[str, Any]) -> Scene:
-        return scenes.create_scene(viewer, _take_cast(data), **data)
+        upload = data.pop("picture")
+        scene = scenes.create_scene(viewer, _take_cast(data), **data)
+        if upload:
+            scenes.set_scene_picture(viewer, scene, upload)
+        return scene
 
-    form = SceneForm(viewer, posted(request))
+    form = SceneForm(viewer, posted(request), request.FILES or None)
     return form_page(request, form, create, viewer=viewer, title=_("New scene"), button=_("Create scene"))
 
 
@@ -123,9 +128,13 @@ def edit_scene(request: HttpRequest, scene_id: str) -> HttpResponse:
     @transaction.atomic
     def save(data: dict[str, Any]) -> Scene:
         scenes.set_cast(viewer, scene, _take_cast(data), from_now_on=data.pop("from_now_on"))
-        return scenes.update_scene(viewer, scene, **data)
+        upload, remove = data.pop("picture"), data.pop("remove_picture", False)
+        scenes.update_scene(viewer, scene, **data)
+        if upload or remove:
+            scenes.set_scene_picture(viewer, scene, upload)
+        return scene
 
-    form = SceneForm(viewer, posted(request), scene)
+    form = SceneForm(viewer, posted(request), request.FILES or None, scene)
     return form_page(request, form, save, viewer=viewer, title=scene.title, back=scene.get_absolute_url())
 
 

@@ -1,0 +1,1 @@
+"""A campaign's cover and accent colour, and where its story stands."""
