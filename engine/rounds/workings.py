@@ -83,6 +83,9 @@ class Sum(Struct, frozen=True):
 
         In a sum with someone else's figures, one that is only just met is added too: its absence would give them away.
         """
+        last = self.terms[-1]
+        if last.operation in ("at_least", "at_most") and last.value == limit.value == self.total:
+            return self
         just_met = self.total == limit.value and any(term.audience is not None for term in self.terms)
         return self._then(limit) if just_met or limit.applied_to(self.total) != self.total else self
 

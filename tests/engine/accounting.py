@@ -60,6 +60,7 @@ def unexplained(events, reader):
             partial = True
             continue
         partial = partial or len(event.rolls) < len(whole.rolls) or len(event.workings) < len(whole.workings)
+        partial = partial or len(event.changes) < sum(bool(change.label) for change in whole.changes)
         key = event.message.key
         degrees = (event.rolls[-1].roll.degrees or 1) if event.rolls and key.startswith("d6.hits") else degrees
         spoken = {name: value for name, value in event.message.arguments.items() if f"{{{name}}}" in text(key).en}

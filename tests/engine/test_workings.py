@@ -55,6 +55,13 @@ def test_blows_that_are_all_stopped_look_alike_to_whoever_stopped_them():
     assert stopped(5).say("es") == "Sum: una cifra que no ves − 5 (b), sin bajar de 0 (mínimo); queda en 0"
 
 
+def test_a_limit_is_not_told_twice():
+    steps = Sum.of(9, A, audience=knows_numbers_of("ana")).at_most(0, B).at_least(0)
+    assert (
+        working(steps).seen_by(BOB).say("en") == "Sum: a figure hidden from you, but no more than 0 (b); it comes to 0"
+    )
+
+
 def test_an_event_without_workings_is_stored_as_it_always_was():
     assert b"workings" not in msgspec.json.encode(Event("", message("round.bookkeeping")))
 
