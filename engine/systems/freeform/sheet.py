@@ -53,7 +53,9 @@ class FreeformSheets(SheetRules):
         design = self.design
         if approved is None:
             return Review(values, derived=tuple(self._derived(design.work_out(self._without_tracks(values)))))
-        values = self.follow_maxima(values, approved)
+        # A track falls with its maximum, or the edit would be refused. It rises with it only when the sheet is saved.
+        followed = self.follow_maxima(values, approved)
+        values = values | {key: followed[key] for key in values if number(followed, key) < number(values, key)}
         worked = design.work_out(values)
         problems = tuple(
             problem(key, "freeform.tracks", "field.too-high", field=design.names[key], limit=most)
