@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, Literal
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -21,13 +21,14 @@ VERSION = 1
 MAX_BYTES = 1024 * 1024
 
 
-class CharacterFile(Struct):
+class CharacterFile(Struct, omit_defaults=True):
     format: str
     version: int
     system: str
     name: str
     sheet: Values
     description: str
+    pronouns: str = ""
 
 
 def read_character(file: IO[bytes]) -> CharacterFile:
@@ -62,6 +63,7 @@ def read_character(file: IO[bytes]) -> CharacterFile:
             key: _converted(key, value, Value) for key, value in _converted("sheet", stated.get("sheet"), dict).items()
         },
         description=_converted("description", stated.get("description") or "", Annotated[str, Meta(max_length=10_000)]),
+        pronouns=_converted("pronouns", stated.get("pronouns") or "", Literal["", "he", "she", "they"]),
     )
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from campaigns.archive.sections import DamagedRow
 from campaigns.core.viewers import Viewer
-from campaigns.members.actions.personas import create_persona
+from campaigns.members.actions.personas import PersonaDetails, create_persona
 from campaigns.models import Campaign, Persona
 from characters.access.sheets import may_change, sheet_of, values_of
 from characters.actions.editing import OVERRULE_LIMIT, save_sheet
@@ -38,7 +38,9 @@ def character_file(viewer: Viewer, sheet: Sheet) -> CharacterFile:
     campaign, persona = viewer.campaign, sheet.persona
     values = values_of(campaign, sheet)
     described = {field.key: values[field.key] for field in campaign.rules.sheets.fields()}
-    return CharacterFile(FORMAT, VERSION, campaign.system, persona.name, described, persona.description)
+    return CharacterFile(
+        FORMAT, VERSION, campaign.system, persona.name, described, persona.description, persona.pronouns
+    )
 
 
 def character_json(viewer: Viewer, sheet: Sheet) -> bytes:
@@ -57,10 +59,10 @@ def import_character(viewer: Viewer, file: IO[bytes]) -> Imported:
             "ours": viewer.campaign.system_name.say(get_language()),
         }
         raise Refusal(_("That character is for %(theirs)s, and this campaign plays %(ours)s.") % names, "file")
+    details = PersonaDetails(name=character.name, description=character.description, pronouns=character.pronouns)
     if viewer.is_gm:
-        persona = create_persona(viewer, name=character.name, description=character.description, player=None)
-    else:
-        persona = create_persona(viewer, name=character.name, description=character.description)
+        details["player"] = None
+    persona = create_persona(viewer, **details)
     fields = {field.key: field for field in viewer.campaign.rules.sheets.fields()}
     sent, unknown = fitted(fields, character.sheet)
     blank = sheet_of(persona)

@@ -120,6 +120,9 @@ class Fight:
         """Whether the piece has been given orders for this round. A plan alone does not count."""
         return piece_id in self.declarations and not self.declarations[piece_id].is_only_a_plan
 
+    def flourish_of(self, piece_id: str) -> str:
+        return self.declarations[piece_id].flourish if piece_id in self.declarations else ""
+
     @cached_property
     def chosen(self) -> dict[str, Chosen]:
         """By piece, what each declarer will do as things stand, with its whole plan and its target."""

@@ -79,6 +79,7 @@ add_sections(
         models.Persona,
         "campaign",
         "id player name portrait description gm_notes colour hidden retired created_at",
+        added="pronouns",
         order="created_at",
         on_export=_export_persona,
     ),

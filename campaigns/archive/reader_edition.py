@@ -28,7 +28,8 @@ def personas(viewer: Viewer) -> Iterator[Row]:
     known = visible_personas(viewer)
     players = names_of(Persona, "player", known)
     for persona in known:
-        shown = fields_of(persona, "id", "name", "description", "retired") | for_gm(viewer.is_gm, persona, "gm_notes")
+        shown = fields_of(persona, "id", "name", "pronouns", "description", "retired")
+        shown |= for_gm(viewer.is_gm, persona, "gm_notes")
         yield shown | {"player": players.get(persona.id), "portrait": persona.portrait_id}
 
 

@@ -61,17 +61,20 @@ class PersonaForm(forms.ModelForm[Persona]):
 
     class Meta:
         model = Persona
-        fields = ["name", "description", "player", "hidden", "gm_notes"]
+        fields = ["name", "pronouns", "description", "player", "hidden", "gm_notes"]
         widgets = PROSE_WIDGETS
         labels = {"player": _("Played by")}
-        help_texts = GM_NOTES_HELP | {"hidden": _("Left out of every list. Posts that it speaks still show its name.")}
+        help_texts = GM_NOTES_HELP | {
+            "pronouns": _("For the narration of fights."),
+            "hidden": _("Left out of every list. Posts that it speaks still show its name."),
+        }
 
     def __init__(self, viewer: Viewer, data: Any, files: Any, persona: Persona | None = None) -> None:
         super().__init__(data, files, instance=Persona.objects.get(id=persona.id) if persona else None)
         self.initial.pop("portrait", None)
         if persona and persona.portrait_id:
             self.fields["remove_portrait"] = forms.BooleanField(label=_("Remove the portrait"), required=False)
-        self.order_fields(["name", "portrait", "remove_portrait"])
+        self.order_fields(["name", "pronouns", "portrait", "remove_portrait"])
         if not viewer.is_gm:
             self.fields = {name: field for name, field in self.fields.items() if name not in GM_ONLY}
             return

@@ -12,12 +12,22 @@ from campaigns.models.pictures import Picture
 COLOURS = 10
 
 
+class Pronouns(models.TextChoices):
+    """How narration speaks of a character. With none, it uses only wording that needs no gender."""
+
+    NONE = "", _("None: use the name")
+    HE = "he", _("He")
+    SHE = "she", _("She")
+    THEY = "they", _("They")
+
+
 class Persona(Identified):
     """What speaks in a post. One with no player is the GM's to play."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="personas")
     player = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="personas")
     name = models.CharField(_("Name"), max_length=60)
+    pronouns = models.CharField(_("Pronouns"), max_length=4, choices=Pronouns, blank=True, default="")
     portrait = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="portrait_of")
     description = models.TextField(_("Public description"), max_length=10_000, blank=True)
     gm_notes = models.TextField(_("GM notes"), max_length=50_000, blank=True)

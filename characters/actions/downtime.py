@@ -29,8 +29,9 @@ from characters.models.downtime import Downtime, downtime_secret
 from engine.contract.downtime import DowntimeRules, Plan
 from engine.dice import KeyedDice
 from engine.fields import with_defaults
-from engine.rounds.audience import PUBLIC, commander_of, narrowed
-from engine.rounds.events import Change, ChangedSince, Event, apply, net_changes, reversal, seen_by
+from engine.narration import narrate_events
+from engine.rounds.audience import commander_of, narrowed
+from engine.rounds.events import Change, ChangedSince, Event, apply, net_changes, reversal
 from engine.rounds.state import Piece, State
 from web.refusals import Refusal
 from web.stored import dump
@@ -186,5 +187,4 @@ def _restricted_if_hidden(event: Event, sheets: Iterable[Sheet]) -> Event:
 
 def _public_summary(rules: DowntimeRules, plan: Plan, events: Iterable[Event], language: str) -> str:
     heading = literal(rules.headline(with_defaults(rules.party_fields(), plan.party)).say(language))
-    told = (literal(event.message.say(language)) for event in seen_by(events, PUBLIC) if not event.minor)
-    return f"**{heading}**\n\n{' '.join(told)}".strip()
+    return "\n\n".join([f"**{heading}**", *map(literal, narrate_events(events, language))])

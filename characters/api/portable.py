@@ -31,6 +31,7 @@ class CharacterFile(Shape):
     name = s.CharField(max_length=60)
     sheet = ValuesField()
     description = s.CharField(required=False, allow_blank=True)
+    pronouns = s.CharField(required=False, allow_blank=True, help_text="he, she or they.")
 
 
 class ImportedCharacter(Shape):

@@ -19,7 +19,7 @@ from combat.actions.clocks import start_clock
 from combat.actions.later_rounds import open_next_round
 from combat.actions.roster import engage, piece_fields
 from combat.display.exchanges import exchange_title
-from combat.display.narration import narration
+from combat.display.narration import mark_of, narration, narration_of_ending
 from combat.extensions import undo_objections
 from combat.fight import Fight
 from combat.merging import over_later_edits
@@ -51,7 +51,10 @@ def commit_round(
             raise Refusal(_("The round has changed since that preview. Read it again before committing."), "digest")
         if (after := preview.resolution.state) is None:
             raise Refusal(_("The round is waiting for an answer."))
-        events = preview.resolution.events + (conclude(fight.rules, after).events if end else ())
+        ending = conclude(fight.rules, after).events if end else ()
+        events, draft = preview.resolution.events + ending, narration(fight)
+        if story is None:
+            story = draft = f"{draft}\n\n{narration_of_ending(fight, ending)}"
         title = exchange_title([each.title for each in preview.rounds])
         fight.encounter.running = not end
         state = _apply_changes(viewer, fight, net_changes(events), after.round, SheetChange.Kind.PLAY, title)
@@ -60,8 +63,6 @@ def commit_round(
         current.commits += 1
         current.save(update_fields=["commits"])
         encounter.rounds.filter(number__gte=current.number, number__lt=after.round).update(dice_seen=True)
-        if story is None:
-            story = narration(events, viewer.campaign.language)
         body = story.strip() or literal(title.say(viewer.campaign.language))
         parts = [RoundPart(each.title, len(each.events)) for each in preview.rounds]
         return RoundResult.objects.create(
@@ -73,6 +74,7 @@ def commit_round(
             stored_stop=dump(preview.stop) if current.tempo else None,
             stored_state=dump(state),
             digest=digest,
+            draft_mark=mark_of(draft),
             amended=current.is_amended,
         )
 
@@ -122,7 +124,7 @@ def end_fight(viewer: Viewer, encounter: Encounter, number: int | None = None) -
         with translation.override(viewer.campaign.language):
             paragraphs = [
                 _("“%(name)s” is over.") % {"name": literal(fight.encounter.name)},
-                narration(events, get_language()),
+                narration_of_ending(fight, events),
             ]
             if fight.round.previewed_at and viewer.campaign.show_amendments:
                 paragraphs.append("((" + _("The fight was ended after this round was previewed.") + "))")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from campaigns.core.open_text import refuse_secrets
 from campaigns.core.viewers import Viewer
 from campaigns.models import Post
 from campaigns.posts.actions.composing import Draft
@@ -17,6 +18,7 @@ from combat.actions.changing import amend, changing
 from combat.display.words import change_in_words, orders_in_words
 from combat.fight import Fight
 from combat.models import Declaration, Encounter
+from combat.models.rounds import LONGEST_FLOURISH
 from combat.plans import fields_of_plan, problems_of_plan, sent_plan
 from engine.rounds import inputs
 from engine.rounds.declaring import declaration_problems
@@ -36,23 +38,25 @@ def declare(
     number: int | None = None,
     plan: Values | None = None,
     story_version: str = "",
+    flourish: str = "",
 ) -> Post | None:
     """Store a piece's orders for the open round, and return the post that goes with them, if there is one.
 
     `story` is the text of that post. `number` is the round that the sender had in mind. `plan` is laid over
     whatever has already been sent for the rounds after this one. With the `story_version` that the sender saw, an edit
-    made to the post since then is merged in.
+    made to the post since then is merged in. `flourish` is a line for how the blow looks, told only if it lands.
     """
     with changing(viewer, encounter) as fight:
         piece = commanded_declarer(viewer, fight, piece_id)
         _require_open_round(viewer, fight, number)
         problems = declaration_problems(fight.rules, fight.state, piece, orders)
         Refusal.check([*problems, *problems_of_plan(fight, piece, plan or {})])
+        flourish = _checked_flourish(flourish)
         if plan:
             _set_plan(viewer, fight, piece, plan)
             # Giving no orders on top of a plan is still declaring, which a plan alone is not.
             orders = orders or (inputs.NO_ORDER,)
-        declaration = _set_orders(viewer, fight, piece, orders)
+        declaration = _set_orders(viewer, fight, piece, orders, flourish)
         if story.strip():
             declaration.post = _post_story(viewer, fight, piece, story, story_version)
             declaration.save(update_fields=["post"])
@@ -99,7 +103,17 @@ def _post_story(viewer: Viewer, fight: Fight, piece: Piece, story: str, version:
     return write_post(viewer, fight.encounter.scene, draft, "declaration")
 
 
-def _set_orders(viewer: Viewer, fight: Fight, piece: Piece, orders: inputs.Declaration) -> Declaration:
+def _checked_flourish(written: str) -> str:
+    line = " ".join(written.replace("\x00", "").split())
+    if len(line) > LONGEST_FLOURISH:
+        raise Refusal(_("Keep it to %(most)d characters.") % {"most": LONGEST_FLOURISH}, "flourish")
+    refuse_secrets(flourish=line)
+    return line
+
+
+def _set_orders(
+    viewer: Viewer, fight: Fight, piece: Piece, orders: inputs.Declaration, flourish: str = ""
+) -> Declaration:
     orders, old = with_usual_parameters(fight.offer(piece), orders), fight.orders_of(piece)
     if orders != old:
         amend(
@@ -107,7 +121,7 @@ def _set_orders(viewer: Viewer, fight: Fight, piece: Piece, orders: inputs.Decla
             fight,
             lambda: f"{piece.name}: {orders_in_words(fight, piece, old)} → {orders_in_words(fight, piece, orders)}",
         )
-    details = {"stored_orders": dump(orders), "declared_at": timezone.now()}
+    details = {"stored_orders": dump(orders), "flourish": flourish, "declared_at": timezone.now()}
     return Declaration.objects.update_or_create(round=fight.round, piece=piece.id, defaults=details)[0]
 
 

@@ -16,6 +16,7 @@ from combat.actions.changing import amend, changing, freeze, play_ahead, round_i
 from combat.actions.clocks import start_clock
 from combat.actions.later_rounds import give_fresh_dice, rounds_after, set_tempo
 from combat.display.exchanges import placed_ruling_in_words, with_its_round
+from combat.display.narration import narration
 from combat.display.words import override_in_words
 from combat.fight import Fight
 from combat.models import Encounter
@@ -27,6 +28,8 @@ from engine.rounds.state import State
 from engine.words import Text
 from web.refusals import Refusal
 from web.stored import dump
+
+_WORDINGS_TRIED = 5
 
 
 def lock_round(viewer: Viewer, encounter: Encounter, rounds: int | None = None, number: int | None = None) -> None:
@@ -109,6 +112,19 @@ def refresh_sheets(viewer: Viewer, encounter: Encounter, number: int | None = No
             raise Refusal(_("Preview the round first."))
         amend(viewer, fight, lambda: _("The round was played again on the sheets as they are now."))
         freeze(fight)
+
+
+def reword(viewer: Viewer, encounter: Encounter, number: int | None = None) -> None:
+    """Draft the same facts in other words. No die changes, so it is no amendment."""
+    viewer.require_gm()
+    play_ahead(encounter)
+    with changing(viewer, encounter, number=number) as fight:
+        _require_preview(fight)
+        current, draft = fight.round, narration(fight)
+        # A short passage can come out the same by chance.
+        later = range(current.wording + 1, current.wording + 1 + _WORDINGS_TRIED)
+        current.wording = next((each for each in later if narration(fight, each) != draft), later[-1])
+        current.save(update_fields=["wording"])
 
 
 def set_deadline(viewer: Viewer, encounter: Encounter, deadline: datetime | None, number: int | None = None) -> None:

@@ -94,6 +94,9 @@ class Declaration(Shape):
         required=False, help_text="For the rounds without orders. It can be sent alone, and what is left out stays."
     )
     body = s.CharField(required=False, allow_blank=True, help_text="The in-character post that goes with it.")
+    flourish = s.CharField(
+        required=False, allow_blank=True, help_text="With `orders`: a sentence for the result, if the blow lands."
+    )
     round = _round_field()
 
 
@@ -114,6 +117,7 @@ class Offer(Shape):
     orders = DeclaredOrder(many=True, help_text="The declaration so far, or else the standing order.")
     plan = ValuesField(help_text="What the piece does in rounds without orders, and when its player is called back.")
     plan_fields = DescribedField(many=True)
+    flourish = s.CharField(allow_blank=True)
 
 
 class Direction(Shape):
@@ -212,7 +216,13 @@ def declaration(request: Request, encounter_id: str, piece_id: str) -> Reply:
     piece = access.commanded_declarer(viewer, fight, piece_id)
     fields = fields_of_plan(fight, piece)
     plan = {field.key: field.initial for field in fields}
-    return {"slots": fight.offer(piece), "orders": fight.orders_of(piece), "plan": plan, "plan_fields": fields}
+    return {
+        "slots": fight.offer(piece),
+        "orders": fight.orders_of(piece),
+        "plan": plan,
+        "plan_fields": fields,
+        "flourish": fight.flourish_of(piece.id),
+    }
 
 
 @api("PUT encounters/<encounter_id>/pieces/<piece_id>/declaration/", takes=Declaration, gives=Encounter)
@@ -220,10 +230,11 @@ def declare(request: Request, encounter_id: str, piece_id: str, sent: Sent) -> R
     """A refusal names `<slot>.<parameter>`, counting slots from 0."""
     viewer, fight = access.open_fight(request, encounter_id)
     story, number, plan = sent.get("body", ""), sent.get("round"), sent.get("plan")
+    flourish = sent.get("flourish", "")
     if "orders" in sent:
         orders = tuple(inputs.Order(**each) for each in sent["orders"])
-        declaring.declare(viewer, fight.encounter, piece_id, orders, story, number, plan)
-    elif plan and not story:
+        declaring.declare(viewer, fight.encounter, piece_id, orders, story, number, plan, flourish=flourish)
+    elif plan and not (story or flourish):
         declaring.set_plan(viewer, fight.encounter, piece_id, plan, number)
     else:
         raise Refusal(_("Send orders, or a plan alone."), "orders")

@@ -54,7 +54,7 @@ class Preview(Shape):
 
 
 class Step(Shape):
-    step = s.ChoiceField(["lock", "reopen", "refresh", "more", "cut"], default="lock")
+    step = s.ChoiceField(["lock", "reopen", "refresh", "more", "cut", "reword"], default="lock")
     rounds = s.IntegerField(
         required=False,
         min_value=1,
@@ -147,7 +147,7 @@ def preview(request: Request, encounter_id: str) -> Reply:
     return {
         **_describe_rounds(viewer, fight, fight.round.number, rounds, stop),
         "digest": fight.digest if after else None,
-        "narration": narration(played.resolution.events, viewer.campaign.language) if played else "",
+        "narration": narration(fight),
         "decided": bool(after and after.decided),
         "rulings": [ruling[0] for ruling in shown["rulings"]],
         "lost_overrides": [lost[0] for lost in shown["lost_overrides"]],
@@ -157,7 +157,10 @@ def preview(request: Request, encounter_id: str) -> Reply:
 
 @api("POST encounters/<encounter_id>/preview/", takes=Step, gives=Preview)
 def round_step(request: Request, encounter_id: str, sent: Sent) -> Reply:
-    """Lock the round and show its exchange, play one round more, cut it back, reopen it, or refresh its sheets."""
+    """Lock the round and show its exchange, play one round more, cut it back, reopen it, or refresh its sheets.
+
+    `reword` drafts the narration in other words, and changes nothing else.
+    """
     viewer, fight = access.open_fight_as_gm(request, encounter_id)
     encounter, rounds, number = fight.encounter, sent.get("rounds"), sent.get("round")
     played = len(fight.preview.rounds) if sent["step"] in ("more", "cut") and fight.preview else 0
@@ -172,6 +175,8 @@ def round_step(request: Request, encounter_id: str, sent: Sent) -> Reply:
             previewing.set_length(viewer, encounter, sent["rounds"], number)
         case "reopen":
             previewing.reopen_round(viewer, encounter, number)
+        case "reword":
+            previewing.reword(viewer, encounter, number)
         case "refresh":
             previewing.refresh_sheets(viewer, encounter, number)
     return preview(request, encounter_id)

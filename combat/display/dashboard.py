@@ -1,6 +1,5 @@
 """What the fight's templates are given."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -12,12 +11,13 @@ from campaigns.core.described.display import ChangeLine
 from campaigns.core.described.forms import controls
 from campaigns.core.viewers import Viewer
 from campaigns.models.imports import Claim
-from characters.timeline import timeline, totals
+from campaigns.posts.display.posts import present
+from characters.timeline import totals
 from combat.access import encounters as access
 from combat.actions.committing import ending_of, latest_result
 from combat.actions.declaring import npcs_of, question_token
 from combat.display.exchanges import exchange_title, placed_ruling_in_words, stop_known_to
-from combat.display.narration import narration
+from combat.display.narration import is_as_drafted, mark_of, narration
 from combat.display.roster import PieceView, by_side, pieces_for
 from combat.display.words import override_in_words, side_name
 from combat.fight import Fight
@@ -85,16 +85,12 @@ def _is_another_players(viewer: Viewer, fight: Fight, piece: Piece) -> bool:
 
 
 def latest_round(viewer: Viewer, fight: Fight, results: Sequence[RoundResult]) -> dict[str, object]:
-    """What the reader saw of the last round that stands. While there is a preview, that takes its place."""
+    """The story of the last exchange that stands. While there is a preview, that takes its place."""
     latest = next((result for result in reversed(results) if not result.retracted), None)
     if latest is None or (viewer.is_gm and fight.is_previewed):
         return {}
-    onlooker = access.onlooker_of(viewer, fight)
-    told = [
-        (played.title, [line.text for line in timeline(viewer.campaign, played.events, onlooker) if not line.minor])
-        for played in latest.rounds
-    ]
-    return {"latest": latest, "latest_rounds": told, "latest_stop": stop_known_to(viewer, latest)}
+    story = present(viewer, [latest.post])[0].story
+    return {"latest": latest, "latest_story": story, "latest_stop": stop_known_to(viewer, latest)}
 
 
 def gm_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
@@ -127,7 +123,7 @@ def record_context(viewer: Viewer, fight: Fight) -> dict[str, object]:
 
 def _preview_context(viewer: Viewer, fight: Fight, preview: Preview) -> dict[str, object]:
     resolution = preview.resolution
-    draft = narration(resolution.events, viewer.campaign.language)
+    draft = narration(fight)
     changed = [*totals(viewer.campaign, resolution.events, GM), *_fates(fight, resolution.state or fight.state)]
     changes = groupby(sorted(changed, key=itemgetter(0)), key=itemgetter(0))
     return {
@@ -166,11 +162,6 @@ def _turning_points_passed(fight: Fight, preview: Preview) -> list[tuple[Text, S
     return [(each.title, stop) for each in passed if (stop := turning_point(fight.rules, each.played, fight.players))]
 
 
-def mark_of(story: str) -> str:
-    """Return a hash of a narration's words, to tell later whether the GM touched the draft that a page had."""
-    return hashlib.sha256(" ".join(story.split()).encode()).hexdigest()[:16]
-
-
 def _undone_story(fight: Fight) -> str:
     """The narration that this round had when it was undone, if the GM wrote any of it."""
     if not fight.round.commits:
@@ -178,8 +169,7 @@ def _undone_story(fight: Fight) -> str:
     undone = fight.round.results.select_related("post").order_by("created_at").last()
     if undone is None or undone.post.deleted:
         return ""
-    drafted = narration(undone.events, fight.campaign.language)
-    return "" if undone.post.body.split() == drafted.split() else undone.post.body
+    return "" if is_as_drafted(undone, fight.campaign.language) else undone.post.body
 
 
 def _npc_orders_context(fight: Fight, npcs: list[Piece], known: State) -> dict[str, object]:

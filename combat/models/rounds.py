@@ -21,6 +21,8 @@ from engine.rounds.turning_points import Stop
 from engine.words import Text
 from web.stored import load
 
+LONGEST_FLOURISH = 160
+
 
 def round_secret() -> str:
     return secrets.token_hex(32)
@@ -52,6 +54,8 @@ class Round(Identified):
     # Players have learnt something of these dice, from a result or from a question.
     dice_seen = models.BooleanField(default=False)
     commits = models.PositiveIntegerField(default=0)
+    # Which wording its draft has. It is no input of the exchange, and no part of the digest.
+    wording = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["encounter", "number"], name="one_round_a_number")]
@@ -75,6 +79,8 @@ class Declaration(models.Model):
     stored_orders = models.JSONField(default=list)
     # The values of `plan_fields` that were sent.
     plan = models.JSONField(default=dict)
+    # The player's line for how the blow looks. It is sealed, and goes into the narration only if the blow lands.
+    flourish = models.CharField(max_length=LONGEST_FLOURISH, blank=True, default="")
     post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")
     declared_at = models.DateTimeField(default=timezone.now)
 
@@ -162,6 +168,8 @@ class RoundResult(Identified):
     format = models.PositiveSmallIntegerField(default=1)
     # Of the inputs that were committed, so that the same commit sent twice is known.
     digest = models.CharField(max_length=64)
+    # A hash of the drafted narration, to tell whether the post has any words of the GM's own.
+    draft_mark = models.CharField(max_length=16, blank=True, default="")
     amended = models.BooleanField(default=False)
     retracted = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)

@@ -22,6 +22,7 @@ from combat.display.roster import pieces_for
 from combat.display.words import idle_distances
 from combat.fight import Fight
 from combat.forms import draw_orders, draw_plan, read_orders
+from combat.models.rounds import LONGEST_FLOURISH
 from combat.plans import fields_of_plan, orders_by_tactic, plans_matter, problems_of_plan
 from combat.views.resolving import round_seen
 from engine.contract.tactics import PLAIN
@@ -55,6 +56,7 @@ class DeclarationFlow:
         self.story = request.POST.get("body", earlier_post.body if earlier_post else "")
         self.latest_version = version_of(earlier_post) if earlier_post else ""
         self.story_version = request.POST.get("version", self.latest_version)
+        self.flourish = request.POST.get("flourish", fight.flourish_of(piece.id))
         self.problems = declaration_problems(fight.rules, fight.state, piece, orders)
         plan_problems = problems_of_plan(fight, piece, self.plan)
         self.errors = reasons_by_field([*self.problems, *plan_problems]) if show_problems else {}
@@ -67,7 +69,15 @@ class DeclarationFlow:
         encounter, number = self.fight.encounter, round_seen(self.request)
         try:
             declaring.declare(
-                self.viewer, encounter, self.piece.id, self.orders, self.story, number, self.plan, self.story_version
+                self.viewer,
+                encounter,
+                self.piece.id,
+                self.orders,
+                self.story,
+                number,
+                self.plan,
+                self.story_version,
+                self.flourish,
             )
         except EditConflict:
             said = _("Your post has been edited since you opened this page. Send it again to replace that edit.")
@@ -79,7 +89,9 @@ class DeclarationFlow:
     def show(self, template: str, context: Mapping[str, object]) -> HttpResponse:
         """Render the page, with `context` laid over what every declare page is given."""
         # The errors of a slot have keys such as "0.target", and those of the plan such as "plan.ward".
-        general = (reasons for key, reasons in self.errors.items() if "." not in key and key != "body")
+        general = (
+            reasons for key, reasons in self.errors.items() if "." not in key and key not in ("body", "flourish")
+        )
         shared = {
             "viewer": self.viewer,
             "fight": self.fight,
@@ -129,6 +141,10 @@ def _declare_in_fight(request: HttpRequest, viewer: Viewer, fight: Fight, piece:
         "remarks": () if flow.problems else list(fight.rules.remarks(known, piece, orders)),
         "chances": () if flow.problems else order_chances(viewer, fight, piece, orders),
         "plan": draw_plan(plan_fields, plan, flow.errors),
+        "takes_flourish": piece.id in fight.live_players,
+        "flourish": flow.flourish,
+        "flourish_errors": flow.errors.get("flourish", ()),
+        "longest_flourish": LONGEST_FLOURISH,
         "partials": "orders tactic",
     }
     if not request.headers.get("HX-Target"):

@@ -10,12 +10,13 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaigns.core.viewers import Viewer
 from characters.timeline import RollLine
 from combat.access.encounters import open_fight_as_gm, visible_state
 from combat.actions import committing, previewing
 from combat.actions.changing import reloaded
-from combat.display.dashboard import mark_of
 from combat.display.kinds import dashboard
+from combat.display.narration import mark_of
 from combat.fight import Fight
 from combat.forms import OverrideForm, RulingForm
 from engine.rounds.inputs import Override
@@ -90,6 +91,32 @@ def ruling(request: HttpRequest, encounter_id: str) -> HttpResponse:
     return form_page(request, form, save, template="combat/ruling.html", back=_preview_url(fight), **context)
 
 
+def _own_story(request: HttpRequest) -> str:
+    """Return the narration that was sent, unless it is the page's draft untouched."""
+    story = request.POST.get("body", "")
+    return "" if mark_of(story) == request.POST.get("drafted") else story
+
+
+def _dashboard_again(request: HttpRequest, viewer: Viewer, fight: Fight, refusal: Refusal | None) -> HttpResponse:
+    """Answer the narration's form with the dashboard. The GM's own text stays; a draft gives way to the new one."""
+    template, context = dashboard(viewer, reloaded(fight.encounter))
+    if story := _own_story(request):
+        redrafted = request.POST.get("drafted") != context.get("draft_mark")
+        same_facts = request.POST.get("digest") == context.get("digest")
+        context |= {"own_story": story, "outdated": redrafted and not same_facts, "reworded": redrafted and same_facts}
+    return render(request, template, context | {"refusal": refusal}, status=400 if refusal else 200)
+
+
+@require_POST
+def reword(request: HttpRequest, encounter_id: str) -> HttpResponse:
+    viewer, fight = open_fight_as_gm(request, encounter_id)
+    try:
+        previewing.reword(viewer, fight.encounter, round_seen(request))
+    except Refusal as refusal:
+        return _dashboard_again(request, viewer, fight, refusal)
+    return _dashboard_again(request, viewer, fight, None) if _own_story(request) else redirect(_preview_url(fight))
+
+
 @require_POST
 def commit(request: HttpRequest, encounter_id: str) -> HttpResponse:
     viewer, fight = open_fight_as_gm(request, encounter_id)
@@ -97,12 +124,7 @@ def commit(request: HttpRequest, encounter_id: str) -> HttpResponse:
     try:
         result = committing.commit_round(viewer, fight.encounter, digest, story, end=bool(request.POST.get("end")))
     except Refusal as refusal:
-        template, context = dashboard(viewer, reloaded(fight.encounter))
-        drafted = request.POST.get("drafted")
-        # A draft that the GM had not touched gives way to the new one.
-        if story and mark_of(story) != drafted:
-            context |= {"own_story": story, "outdated": drafted != context.get("draft_mark")}
-        return render(request, template, context | {"refusal": refusal}, status=400)
+        return _dashboard_again(request, viewer, fight, refusal)
     messages.success(request, _("Posted in the scene: %(round)s.") % {"round": result.title.say(get_language())})
     return redirect(fight.encounter)
 
@@ -126,6 +148,7 @@ urlpatterns = [
     path("fights/<encounter_id>/round/", step, name="round-step"),
     path("fights/<encounter_id>/override/", override, name="override"),
     path("fights/<encounter_id>/ruling/", ruling, name="add-ruling"),
+    path("fights/<encounter_id>/reword/", reword, name="reword"),
     path("fights/<encounter_id>/commit/", commit, name="commit"),
     path("fights/<encounter_id>/results/<result_id>/undo/", undo, name="undo"),
 ]

@@ -7,7 +7,7 @@
 
   function basisOf(area) {
     const kept = JSON.parse(localStorage.getItem(keyOf(area)));
-    return kept?.text === area.dataset.keep ? kept.draft : undefined;
+    return kept?.text === area.dataset.keep ? kept : undefined;
   }
 
   // Counting repeats matters: "Ana misses." may be in two rounds, and change in only one.
@@ -25,9 +25,12 @@
     if (!area) return;
     const { draft } = area.dataset;
     if (area.value === draft) localStorage.removeItem(keyOf(area));
-    const basis = basisOf(area) ?? draft;
-    notice.querySelector("input").required = basis !== draft;
-    notice.hidden = basis === draft;
+    const kept = basisOf(area), basis = kept?.draft ?? draft;
+    // Under the same digest the facts are the same, and only their wording is new.
+    const reworded = basis !== draft && kept.digest === area.form.elements.digest.value;
+    document.getElementById("reworded").hidden = !reworded;
+    notice.hidden = basis === draft || reworded;
+    notice.querySelector("input").required = !notice.hidden;
     for (const [part, changed] of [["removed", missingFrom(basis, draft)], ["added", missingFrom(draft, basis)]]) {
       const place = notice.querySelector(`[data-${part}]`);
       place.hidden = !changed.length;
@@ -37,8 +40,8 @@
 
   document.addEventListener("input", ({ target }) => {
     if (target.id !== "narration") return;
-    const { keep: text, draft } = target.dataset;
-    if (basisOf(target) === undefined) localStorage.setItem(keyOf(target), JSON.stringify({ text, draft }));
+    const { keep: text, draft } = target.dataset, digest = target.form.elements.digest.value;
+    if (basisOf(target) === undefined) localStorage.setItem(keyOf(target), JSON.stringify({ text, draft, digest }));
     compare();
   });
   document.addEventListener("redrawn", () => setTimeout(compare));

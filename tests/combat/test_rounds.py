@@ -248,7 +248,7 @@ def test_joining_or_abandoning_after_the_preview_is_on_the_record(cast, fight):
 
 def test_the_result_is_drafted_in_the_campaign_s_language(cast, fight):
     update_campaign(cast.gm, language="es")
-    assert "Ana mantiene la posición." in quiet_round(cast, fight).post.body
+    assert "Ana y Luís" in quiet_round(cast, fight).post.body
 
 
 def test_the_gm_cannot_take_a_result_out_of_the_players_sight(cast, fight):

@@ -133,7 +133,7 @@ class Siege:
         """Commit the round, with `opening` before its report."""
         lock_round(self.game.gm, self.encounter)
         fight = reloaded(self.encounter)
-        told = narration(fight.resolution.events, "en") if report and fight.resolution else ""
+        told = narration(fight) if report else ""
         commit_round(self.game.gm, self.encounter, fight.digest, f"{opening}\n\n{told}")
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -13,10 +12,12 @@ from campaigns.core.viewers import Viewer
 from campaigns.markup.tags import literal
 from campaigns.posts.display.chips import chip
 from combat.access.encounters import tells_of_amendments
+from engine.contract.story import Figure, Sentence, Subject
 from engine.dice import Roll
+from engine.narration.wording import Wording
 from engine.systems.d6 import war
 from engine.values import word
-from engine.words import text
+from engine.words import Text, text
 from warfare.access.battles import rules_of
 from warfare.access.houses import keeps
 from warfare.aftermath import PendingAftermath
@@ -118,8 +119,12 @@ def headlines(pending: PendingAftermath) -> list[str]:
         kept = _("%(house)s takes %(domain)s, and must garrison it for %(months)d months.")
         left = _("%(house)s marches away, and leaves %(domain)s to its owners.")
         lines.append((kept if aftermath.domain else left) % (names | {"months": aftermath.garrison_months}))
-    dead = (pending.fight.stored.piece(key).name for share in aftermath.shares.values() for key in share.dead_leaders)
-    return lines + [_("%(name)s lies among the dead.") % {"name": name} for name in dead]
+    return lines + [_("%(name)s lies among the dead.") % {"name": name} for name in _dead_leaders(pending)]
+
+
+def _dead_leaders(pending: PendingAftermath) -> list[str]:
+    shares = pending.aftermath.shares.values()
+    return [pending.fight.stored.piece(key).name for share in shares for key in share.dead_leaders]
 
 
 def verdict(pending: PendingAftermath) -> str:
@@ -141,9 +146,19 @@ def reminder(viewer: Viewer, pending: PendingAftermath) -> dict[str, object]:
 
 
 def proclamation(pending: PendingAftermath) -> str:
-    """The first draft of the post that goes with the aftermath."""
-    with translation.override(pending.fight.campaign.language):
-        return " ".join(map(literal, headlines(pending)))
+    """The first draft of the post that goes with the aftermath. It tells what the headlines do."""
+    aftermath, fight = pending.aftermath, pending.fight
+    houses: dict[str, Subject] = {
+        "a" if side == pending.winner else "b": (Figure(army.house.name),) for side, army in pending.armies.items()
+    }
+    kinds = ("aftermath-won", "aftermath-lost") if pending.winner else ("aftermath-drawn",)
+    sentences = [Sentence((kind,), houses) for kind in kinds]
+    if pending.prize and not pending.awaits_choice:
+        terms = {"domain": Text.plain(pending.prize.name), "months": Text.plain(str(aftermath.garrison_months))}
+        sentences.append(Sentence(("aftermath-kept" if aftermath.domain else "aftermath-left",), houses | terms))
+    if dead := _dead_leaders(pending):
+        sentences.append(Sentence(("aftermath-dead",), {"a": tuple(map(Figure, dead))}))
+    return literal(Wording(fight.campaign.language, seed=fight.encounter.id).paragraph(sentences))
 
 
 def fate_in_words(fate: war.Fate) -> str:

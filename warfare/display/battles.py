@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from campaigns.core.access.scenes import can_read
 from campaigns.core.viewers import Viewer
+from campaigns.posts.display.posts import present
 from characters.templatetags.characters import life_bar
-from characters.timeline import timeline
 from combat.access.encounters import onlooker_of, reads_orders, visible_results
 from combat.display.roster import PieceView
 from combat.fight import Fight
@@ -148,13 +148,9 @@ def battle_context(viewer: Viewer, fight: Fight, pieces: list[PieceView]) -> dic
     missing = (view for view in pieces if view.declared is False and not _is_left_to_plan(viewer, fight, view))
     awaited = [view for view in missing if not (USES_TACTICS.of(state) and (view.late or view.away))]
 
-    def dispatches() -> list[str]:
-        latest = visible_results(viewer, fight.encounter).filter(retracted=False).last()
-        return (
-            [line.text for line in timeline(viewer.campaign, latest.events, onlooker) if not line.minor]
-            if latest
-            else []
-        )
+    def dispatches() -> str:
+        latest = visible_results(viewer, fight.encounter).filter(retracted=False).select_related("post").last()
+        return present(viewer, [latest.post])[0].story if latest else ""
 
     return {
         "battle": battle,

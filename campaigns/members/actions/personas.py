@@ -26,6 +26,7 @@ GM_ONLY = {"gm_notes", "hidden", "player"}
 
 class PersonaDetails(TypedDict, total=False):
     name: str
+    pronouns: str
     description: str
     portrait: "File[bytes] | None"
     remove_portrait: bool

@@ -10,6 +10,7 @@ from campaigns.core.access.personas import open_persona, visible_personas
 from campaigns.core.viewers import Viewer, campaign_viewer
 from campaigns.members.actions.personas import create_persona, update_persona
 from campaigns.posts.actions.pictures import upload_picture
+from engine.contract.story import PRONOUNS
 from web.api.base import Reply, Sent, Shape, fields_of, for_gm
 from web.api.routes import Routes
 from web.refusals import Refusal
@@ -19,6 +20,7 @@ api = Routes()
 
 class PersonaDetails(Shape):
     name = s.CharField(max_length=60)
+    pronouns = s.ChoiceField(PRONOUNS, required=False, allow_blank=True, help_text="For narration. Blank for none.")
     description = s.CharField(max_length=10_000, required=False, allow_blank=True)
     gm_notes = s.CharField(max_length=50_000, required=False, allow_blank=True)
     hidden = s.BooleanField(required=False)
@@ -54,7 +56,7 @@ def _with_player(viewer: Viewer, sent: Sent) -> Sent:
 def describe(viewer: Viewer, persona: models.Persona) -> Reply:
     """Build the `Persona` reply for someone who may see it."""
     return {
-        **fields_of(persona, "id", "name", "description", "retired"),
+        **fields_of(persona, "id", "name", "pronouns", "description", "retired"),
         **for_gm(viewer.is_gm, persona, "gm_notes", "hidden"),
         "player": persona.player and persona.player.username,
         "mine": persona.player_id == viewer.user.id,

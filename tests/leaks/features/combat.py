@@ -18,7 +18,8 @@ def plant(world):
     set_length(world.gm, fight, 2)
     result = game.resolve(fight)
     world.secret(reloaded(fight).round.secret, gm=False)
-    declare(world.viewer("ana"), fight, ana, (Order("other", {"text": marker("sealed-order", "ana")}),))
+    sealed = (Order("other", {"text": marker("sealed-order", "ana")}),)
+    declare(world.viewer("ana"), fight, ana, sealed, flourish=marker("flourish", "ana"))
     lock_round(world.gm, fight, 3)
     set_length(world.gm, fight, 2)
     add_ruling(world.gm, fight, Ruling(ana, condition=marker("later-ruling")), reloaded(fight).round.number + 1)
@@ -27,7 +28,7 @@ def plant(world):
     add_ruling(world.gm, fight, Ruling(ana, condition=marker("uncommitted-ruling")))
 
     world.cover("encounter", fight, targets=["fight"])
-    world.cover("add-combatants fight-settings end-fight direct-npcs answer-question add-ruling commit", fight)
+    world.cover("add-combatants fight-settings end-fight direct-npcs answer-question add-ruling commit reword", fight)
     world.cover("resume-fight api:encounter-settings", fight)
     world.cover("set-plan", fight, data={"piece": hidden, "tactic": "tactic=hold_ground"})
     lineup = {f"{lurker.id}-{key}": value for key, value in (("side", "foes"), ("copies", 1))}
