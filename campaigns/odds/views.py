@@ -44,7 +44,7 @@ def roll_form_odds(request: HttpRequest, campaign_id: str) -> HttpResponse:
     if form.is_valid() and (form.cleaned_data["check"] or form.cleaned_data["expression"]):
         try:
             odds = roll_odds(viewer, persona if persona and controls(viewer, persona) else None, form.order())
-            context = {"views": [OddsView(odds)] if odds else [], "unfolded": True}
+            context = {"views": [OddsView(odds)] if odds else []}
         except Refusal as refusal:
             context = {"refusal": refusal}
     return render(request, "odds/chances.html", context)

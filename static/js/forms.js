@@ -7,6 +7,7 @@
   const ROW_LIMIT = 400;
 
   document.addEventListener("click", ({ target }) => {
+    if (!target.closest(".bar-more")) document.querySelector(".bar-more")?.removeAttribute("open");
     if (target.matches("[data-select]")) target.select();
     const button = target.closest("button");
     if (!button) return;

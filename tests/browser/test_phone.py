@@ -40,4 +40,5 @@ def test_the_odds_are_in_view_with_the_button_that_rolls(visit, cast):
     page.get_by_text("Roll dice").click()
     page.fill("[name=roll-expression]", "1d20 vs 11")
     expect(odds).to_contain_text("50% to succeed")
+    page.get_by_role("button", name="Roll now").evaluate("(button) => button.scrollIntoView(false)")
     assert odds.evaluate(UNCOVERED)
