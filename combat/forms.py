@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
 
 from campaigns.core.described import forms as described
 from campaigns.core.viewers import Viewer
@@ -19,12 +20,13 @@ from combat.fight import Fight
 from combat.models import Combatant
 from engine.contract.tactics import PROTECT
 from engine.fields import Field, with_defaults
+from engine.narration.epithets import as_label
 from engine.rounds.events import EventRoll
 from engine.rounds.inputs import NO_ORDER, Action, Declaration, Order, Override, Ruling, Slot, find_action
 from engine.rounds.morale import rank_field
 from engine.rounds.state import Piece
 from engine.values import Values
-from engine.words import text
+from engine.words import Text, contracted, text
 
 MAX_DICE_OVERRIDDEN = 60
 
@@ -92,12 +94,18 @@ def draw_orders(
         slot_errors = [
             reason for key, reasons in own.items() if all(f.key != key for f in fields) for reason in reasons
         ]
-        asked = (field for field in fields if prefix + field.key not in left_out)
+        asked = (_with_labels(field) for field in fields if prefix + field.key not in left_out)
         controls = described.controls(asked, order.parameters, own, prefix)
         shown = [control for control in controls if control.field.key not in fine_print]
         folded = [control for key in fine_print for control in controls if control.field.key == key]
         drawn.append(SlotForm(prefix, slot, action, shown, slot_errors, folded))
     return drawn
+
+
+def _with_labels(field: Field) -> Field:
+    """Give a capital to the choices that are epithets."""
+    choices = (replace(c, label=Text(as_label(c.label.en), as_label(c.label.es))) for c in field.choices)
+    return replace(field, choices=tuple(choices), columns=tuple(map(_with_labels, field.columns)))
 
 
 @dataclass(frozen=True)
@@ -114,7 +122,9 @@ class PlanForm:
 def draw_plan(fields: Sequence[Field], sent: Values, errors: Mapping[str, Sequence[str]]) -> PlanForm | None:
     """Build the form for a plan, or return None if there are no `fields` to ask for."""
     own = {key.removeprefix("plan."): reasons for key, reasons in errors.items() if key.startswith("plan.")}
-    drawn = {control.field.key: control for control in described.controls(fields, sent, own, "plan.")}
+    drawn = {
+        control.field.key: control for control in described.controls(map(_with_labels, fields), sent, own, "plan.")
+    }
     if not drawn:
         return None
     if "ward" in drawn:
@@ -310,10 +320,12 @@ class RulingForm(forms.Form):
     def __init__(self, data: Any, fight: Fight, pieces: Sequence[Piece]) -> None:
         super().__init__(data)
         language = get_language()
-        turns = [(p.id, _("After %(name)s's turn") % {"name": p.name}) for p in pieces if p.id in fight.declarers]
+        turns = [
+            (p.id, contracted(_("After %(name)s's turn") % {"name": p.name})) for p in pieces if p.id in fight.declarers
+        ]
         effects = {effect.key: effect.name.say(language) for piece in pieces for effect in piece.effects}
         options = {
-            "piece": [(piece.id, piece.name) for piece in pieces],
+            "piece": [(piece.id, as_label(piece.name)) for piece in pieces],
             "moment": [("start", _("At the start of the round")), *turns, ("end", _("At the end of the round"))],
             "track": [(track.value, track.label.say(language)) for track in fight.rules.tracks()],
             "lift": [("", "—"), *effects.items()] if effects else [],

@@ -1,6 +1,5 @@
 """Starting a fight, and who is in it."""
 
-import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,6 +20,7 @@ from campaigns.pace.actions.reminders import set_alarm
 from campaigns.scenes.actions.scenes import add_to_cast
 from combat.actions.changing import amend, changing, store_state
 from combat.actions.clocks import start_clock
+from combat.copies import names_for_copies
 from combat.display.words import change_in_words, side_name, sides
 from combat.entries import (
     TAKEN_OUT,
@@ -39,6 +39,7 @@ from combat.plans import plans_matter
 from engine.contract.system import FIGHT
 from engine.contract.tactics import USES_TACTICS
 from engine.fields import Field
+from engine.narration.epithets import as_label
 from engine.rounds.morale import rank_field
 from engine.rounds.ranks import ARRIVING, YIELDED, is_npc
 from engine.rounds.state import GONE, HIDDEN, SURPRISED, Piece, State
@@ -46,8 +47,6 @@ from engine.values import Values, flag
 from engine.words import Text
 from web.refusals import Refusal
 from web.stored import dump
-
-_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ def _arrival_marks(fight: Fight) -> Values:
 
 
 def _arrival_in_words(piece: Piece) -> str:
-    return _("%(name)s was added to the fight.") % {"name": piece.name}
+    return as_label(_("%(name)s was added to the fight.") % {"name": piece.name})
 
 
 def enlist(viewer: Viewer, encounter: Encounter, persona: Persona, piece_id: str | None = None) -> Combatant:
@@ -133,13 +132,8 @@ def _new_pieces(viewer: Viewer, fight: Fight, state: State, entry: Entry) -> Ite
             raise Refusal(said % {"name": persona.name})
         yield Piece(enlist(viewer, fight.encounter, persona).id, persona.name, entry.side, marks=marks)
         return
-    # Copies take random letters, since numbers would count the hidden ones.
-    taken = {piece.name for piece in state.pieces}
-    free = [name for letter in _LETTERS if (name := f"{persona.name} {letter}") not in taken]
-    if entry.copies > len(free):
-        raise Refusal(_("A fight has room for 24 copies of %(name)s at most.") % {"name": persona.name})
-    sheet = copied_sheet(viewer.campaign, persona)
-    for name in sorted(secrets.SystemRandom().sample(free, entry.copies)):
+    sheet, taken = copied_sheet(viewer.campaign, persona), {piece.name for piece in state.pieces}
+    for name in names_for_copies(viewer.campaign, persona, entry.copies, taken):
         copy = Combatant.objects.create(encounter=fight.encounter, persona=persona, is_copy=True)
         yield Piece(copy.id, name, entry.side, sheet, marks)
 

@@ -9,6 +9,7 @@ from combat.board.drawing import Drawing, Look, Token
 from combat.board.sights import Sight
 from combat.display.words import side_name, sides
 from engine.board import Board, Square
+from engine.narration.epithets import as_label
 from engine.rounds.state import Piece
 from engine.words import Text, text
 from web.pages import url_for
@@ -54,7 +55,7 @@ def _token(sight: Sight, board: Board, piece: Piece, square: Square) -> Token:
     return Token(
         piece.id,
         square,
-        piece.name,
+        as_label(piece.name),
         piece.side,
         state=", ".join([vitals.state.say(language), *conditions]),
         look=look,

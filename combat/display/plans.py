@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 
 from engine.contract.tactics import PROTECT
 from engine.fields import Field
+from engine.narration.epithets import as_label
 from engine.values import Values
+from engine.words import contracted
 
 # The option that changes nothing, for NPCs whose plans differ.
 VARIOUS = ""
@@ -58,7 +60,7 @@ def _tactic_picker(fields: dict[str, Field]) -> Picker:
     if ward:
         for ally in (each for each in ward.choices if each.value):
             value = urlencode({"tactic": PROTECT, "ward": ally.value})
-            options[value] = _("Protect %(name)s") % {"name": ally.label.say(language)}
+            options[value] = contracted(_("Protect %(name)s") % {"name": ally.label.say(language)})
             if (tactic.initial, ward.initial) == (PROTECT, ally.value):
                 chosen = value
         # Protecting nobody cannot be chosen. It is what is left when the ally falls.
@@ -78,6 +80,8 @@ def _target_picker(fields: dict[str, Field]) -> Picker:
     options = {by_rule(each.value): each.label.say(language) for each in rule.choices}
     # The first rule is to pick a foe and stay on them.
     options[by_rule(rule.choices[0].value)] = target.choices[0].label.say(language)
-    options |= {urlencode({"target": each.value}): each.label.say(language) for each in target.choices if each.value}
+    options |= {
+        urlencode({"target": each.value}): as_label(each.label.say(language)) for each in target.choices if each.value
+    }
     chosen = urlencode({"target": target.initial}) if target.initial else by_rule(rule.initial)
     return Picker("target", target.label.say(language), options, chosen)

@@ -83,7 +83,6 @@ def _piece_view(
         orders = orders_in_words(fight, declarer, fight.orders_of(declarer), known)
     deadline, missing = fight.round.deadline, declared is False and not is_npc
     directed = with_orders and own and is_npc and fight.encounter.kind == FIGHT and fight.rules.can_be_forecast
-    departure = _departure(fight, piece)
     return PieceView(
         id=piece.id,
         side=piece.side,
@@ -92,7 +91,7 @@ def _piece_view(
         active=fight.rules.is_active(piece),
         hidden=piece.hidden,
         square=str(piece.square) if piece.square else None,
-        conditions=_conditions(piece, departure, vitals.conditions if numbers else ()),
+        conditions=_conditions(fight, piece, vitals.conditions if numbers else ()),
         bars=vitals.bars if numbers else (),
         is_npc=is_npc,
         declared=declared,
@@ -101,7 +100,7 @@ def _piece_view(
         orders=orders,
         may_declare=bool(declarer) and own and viewer.can_play and (viewer.is_gm or not fight.round.locked),
         rank=RANK.of(piece) if RANK.is_set(piece) and (onlooker.is_gm or is_leader(piece)) else "",
-        departure=departure,
+        departure=_departure(fight, piece),
         plan=fields_of_plan(fight, declarer) if declarer and directed else (),
     )
 
@@ -116,12 +115,19 @@ def _departure(fight: Fight, piece: Piece) -> str:
     return "fled" if known and not TAKEN_OUT.of(piece) else ""
 
 
-def _conditions(piece: Piece, departure: str, from_sheet: Iterable[Text]) -> list[str]:
+def departure_in_words(fight: Fight, piece: Piece) -> str:
+    """Say how a piece left the fight, or nothing if it has not."""
+    if not piece.gone:
+        return ""
+    return {"fled": _("fled"), "yielded": _("yielded")}.get(_departure(fight, piece)) or _("out of the fight")
+
+
+def _conditions(fight: Fight, piece: Piece, from_sheet: Iterable[Text]) -> list[str]:
     language, conditions = get_language(), []
     if piece.surprised:
         conditions.append(_("surprised"))
     if piece.gone:
-        conditions.append({"fled": _("fled"), "yielded": _("yielded")}.get(departure) or _("out of the fight"))
+        conditions.append(departure_in_words(fight, piece))
     for effect in piece.effects:
         name = effect.name.say(language)
         if effect.until:

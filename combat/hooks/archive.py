@@ -14,6 +14,7 @@ from campaigns.extensions import add_sections, arithmetic_of, gm_export_restrict
 from characters.timeline import steps_of
 from combat import archive
 from combat.access.encounters import onlooker_of, tells_of_amendments, visible_results
+from combat.display.standing import standing_after
 from combat.fight import Fight
 from combat.models import Amendment, Combatant, Declaration, Encounter, Round, RoundResult
 from combat.models.board import Backdrop
@@ -130,12 +131,15 @@ def round_arithmetic(viewer: Viewer, post_id: str) -> Arithmetic | None:
     result = visible_results(viewer, encounter).filter(post=post_id).first() if encounter else None
     if encounter is None or result is None:
         return None
-    onlooker, rounds = onlooker_of(viewer, Fight(encounter)), result.rounds
+    fight = Fight(encounter)
+    onlooker, rounds = onlooker_of(viewer, fight), result.rounds
     steps = []
     for played in rounds:
         if len(rounds) > 1:
             steps.append(Step(f"— {played.title.say(get_language())} —"))
         steps += steps_of(viewer, played.events, onlooker)
+    for side, stances in standing_after(viewer, fight, result):
+        steps.append(Step(f"{side}: {'; '.join(stance.in_words for stance in stances)}."))
     return Arithmetic(result.title.say(get_language()), steps, result.amended and tells_of_amendments(viewer))
 
 

@@ -1,9 +1,12 @@
 """Fights as they show in a scene, under their result posts and on the campaign's page."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import cast
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.functional import SimpleLazyObject
 from django.utils.safestring import mark_safe
 
 from campaigns import extensions
@@ -16,7 +19,8 @@ from combat.access.encounters import tells_of_amendments, visible_encounters
 from combat.display.exchanges import stop_known_to
 from combat.display.kinds import panel
 from combat.display.roster import pieces_for
-from combat.fight import Fight
+from combat.display.standing import picture_context
+from combat.fight import Fight, encounter_with_id
 from combat.models import Combatant, Encounter, RoundResult
 from web.extensions import fills, public_parts, public_routes
 
@@ -43,14 +47,20 @@ def fights_in_campaign(request: HttpRequest, viewer: Viewer) -> str:
 
 
 def result_footers(viewer: Viewer, posts: Sequence[Post]) -> dict[str, str]:
-    results = RoundResult.objects.filter(post__in=posts).select_related("round").defer("stored_events", "stored_state")
+    """Set out what goes under each result. Only the last has its picture at once: the rest fetch theirs when seen."""
+    found = RoundResult.objects.filter(post__in=posts).select_related("round").defer("stored_events", "stored_state")
+    results = sorted(found, key=lambda result: result.created_at)
     told = tells_of_amendments(viewer)
 
     def footer(result: RoundResult) -> str:
         context = {"result": result, "amended": told and result.amended, "stop": stop_known_to(viewer, result)}
+        if result is results[-1] and not result.retracted:
+            fight = Fight(*encounter_with_id(result.round.encounter_id))
+            context |= picture_context(viewer, fight, result, with_board=False)
         return render_to_string("combat/footer.html", context)
 
-    return {result.post_id: footer(result) for result in results}
+    # Some who present a post, such as the book, never use its footer.
+    return {result.post_id: cast(str, SimpleLazyObject(partial(footer, result))) for result in results}
 
 
 def portrays_a_combatant(viewer: Viewer, picture: Picture) -> bool:
@@ -70,5 +80,5 @@ def fighting_in(campaign: Campaign) -> list[str]:
 
 engagements.append(fighting_in)
 
-public_routes.update({"encounter", "round-result"})
+public_routes.update({"encounter", "round-result", "round-standing"})
 public_parts.update({fights_in_campaign, fights_in_scene, portrays_a_combatant})

@@ -199,6 +199,6 @@ class RoundResult(Identified):
         ends = [*starts[1:], None]
         return [ResultRound(self, p.title, start, end) for p, start, end in zip(parts, starts, ends, strict=True)]
 
-    @property
+    @cached_property
     def state(self) -> State:
         return load(self.stored_state, State)

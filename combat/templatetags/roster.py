@@ -14,12 +14,14 @@ from characters.templatetags.characters import life_bar
 from combat.display.plans import Picker, pickers, shared_pickers
 from combat.display.roster import PieceView
 from combat.fight import Fight
+from engine.narration.epithets import as_label
 from engine.rounds.ranks import LEADER, MINION
 from engine.words import text
 from web.pages import url_for
 from web.templatetags.page import icon
 
 register = template.Library()
+register.filter("as_label", as_label)
 
 
 def badge(html: str, style: str = "") -> str:
@@ -52,7 +54,7 @@ class _RosterRenderer:
         return f'<ul class="fighters" data-parts>{"".join(lines)}</ul>'
 
     def line(self, piece: PieceView, lists: Sequence[Picker]) -> str:
-        name = escape(piece.speaker.name)
+        name = escape(as_label(piece.speaker.name))
         body = f'{portrait(piece.speaker)}<div class="fighter">{self.facts(piece)}</div>{self.edit_link(piece)}'
         body += self.orders(piece)
         if lists:
@@ -61,7 +63,7 @@ class _RosterRenderer:
         return f"<li>{body}</li>\n" if piece.active else f'<li class="down">{body}</li>\n'
 
     def facts(self, piece: PieceView) -> str:
-        _, speaker, name = self.gettext, piece.speaker, escape(piece.speaker.name)
+        _, speaker, name = self.gettext, piece.speaker, escape(as_label(piece.speaker.name))
         if speaker.persona_id:
             facts = [f'<a class="title" href="{url_for("persona", speaker.persona_id)}">{name}</a>']
         else:

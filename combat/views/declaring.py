@@ -26,10 +26,12 @@ from combat.models.rounds import LONGEST_FLOURISH
 from combat.plans import fields_of_plan, orders_by_tactic, plans_matter, problems_of_plan
 from combat.views.resolving import round_seen
 from engine.contract.tactics import PLAIN
+from engine.narration.epithets import as_label
 from engine.rounds.declaring import declaration_problems, known_to
 from engine.rounds.inputs import Declaration
 from engine.rounds.state import Piece
 from engine.values import Values
+from engine.words import contracted
 from web.pages import go_back, page
 from web.refusals import Refusal, reasons_by_field
 
@@ -132,7 +134,7 @@ def _declare_in_fight(request: HttpRequest, viewer: Viewer, fight: Fight, piece:
     plan = read_values(plan_fields, request.POST, "plan.")
     flow = DeclarationFlow(request, viewer, fight, piece, orders, plan=plan, show_problems=request.method == "POST")
     if flow.submit():
-        messages.success(request, _("%(name)s's action is declared.") % {"name": piece.name})
+        messages.success(request, as_label(contracted(_("%(name)s's action is declared.") % {"name": piece.name})))
         return redirect(fight.encounter if viewer.is_gm else f"{fight.encounter.scene.get_absolute_url()}#panels")
     known, idle = known_to(fight.rules, fight.state, piece), idle_distances(fight, piece, orders)
     context: dict[str, object] = {

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -18,6 +18,7 @@ from combat.actions.committing import end_fight, resume_fight
 from combat.actions.previewing import set_deadline
 from combat.display.forecast import forecast_view
 from combat.display.kinds import dashboard
+from combat.display.standing import picture_context, standing_after
 from combat.entries import npc_sides
 from combat.forecasting import Position, advance
 from combat.forms import EntriesForm, PieceForm, SettingsForm
@@ -47,9 +48,19 @@ def result(request: HttpRequest, encounter_id: str, result_id: str) -> HttpRespo
         "fight": fight,
         "encounter": fight.encounter,
         "result": found,
+        "picture": None if request.headers.get("HX-Request") else standing_after(viewer, fight, found),
         "amendments": found.round.amendments.filter(created_at__lte=found.created_at) if onlooker.is_gm else (),
     }
     return page(request, "combat/result.html", context, fragment="arithmetic")
+
+
+def standing(request: HttpRequest, encounter_id: str, result_id: str) -> HttpResponse:
+    """Draw the small picture that goes under a result's post."""
+    viewer, fight = access.open_fight(request, encounter_id)
+    found = get_object_or_404(access.visible_results(viewer, fight.encounter).select_related("round"), id=result_id)
+    if not request.headers.get("HX-Request"):
+        return redirect("round-result", encounter_id, result_id)
+    return render(request, "combat/standing.html", picture_context(viewer, fight, found, with_board=True))
 
 
 def new_fight(request: HttpRequest, scene_id: str) -> HttpResponse:
@@ -184,6 +195,7 @@ urlpatterns = [
     path("scenes/<scene_id>/fights/new/", new_fight, name="new-fight"),
     path("fights/<encounter_id>/", encounter, name="encounter"),
     path("fights/<encounter_id>/results/<result_id>/", result, name="round-result"),
+    path("fights/<encounter_id>/results/<result_id>/standing/", standing, name="round-standing"),
     path("fights/<encounter_id>/add/", add_combatants, name="add-combatants"),
     path("fights/<encounter_id>/pieces/<piece_id>/", edit_piece, name="edit-piece"),
     path("fights/<encounter_id>/settings/", settings, name="fight-settings"),

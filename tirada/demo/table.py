@@ -81,8 +81,10 @@ class Game:
         return write_post(self.viewer(persona.player if persona else None), scene, draft)
 
     def piece(self, encounter: Encounter, name: str, index: int = 0) -> str:
-        """Return the id of a piece whose name starts with `name`."""
-        return [piece.id for piece in reloaded(encounter).stored.pieces if piece.name.startswith(name)][index]
+        """Return the id of a piece whose name, or whose template's, starts with `name`."""
+        copies = {each.id for each in encounter.combatants.filter(is_copy=True, persona__name__startswith=name)}
+        pieces = reloaded(encounter).stored.pieces
+        return [piece.id for piece in pieces if piece.name.startswith(name) or piece.id in copies][index]
 
     def resolve(self, encounter: Encounter, rounds: int | None = None) -> RoundResult:
         """Preview at a tempo of `rounds` and commit, taking the first answer to any question."""

@@ -26,6 +26,7 @@ from campaigns.posts.actions.composing import Composition
 from campaigns.posts.actions.rolling import ParsedRoll
 from campaigns.posts.display.chips import RollView
 from engine.contract.checks import Attempt
+from engine.narration.epithets import without_article
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def present(viewer: Viewer, posts: Sequence[Post]) -> list[PostView]:
 
 def initials(name: str) -> str:
     """Two letters for a portrait or a token. The last word tells copies apart, as in "Guard K"."""
-    words = name.split()
+    words = without_article(name).split()
     return (words[0][0] + words[-1][0]).upper() if len(words) > 1 else name.strip()[:2]
 
 

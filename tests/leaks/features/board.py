@@ -37,4 +37,5 @@ def plant(world):
     world.cover("replay", fight, targets=["replay"])
     world.cover("replay", fight, query="?step=1")
     world.cover("round-result", fight, result, targets=["arithmetic"])
+    world.cover("round-standing", fight, result, targets=["standing"])
     world.cover("declare", fight, own)

@@ -38,5 +38,6 @@ def plant(world):
     rolled = (roll.address for event in reloaded(fight).resolution.events for roll in event.rolls)
     world.cover("override", fight, query=f"?roll={next(address for address in rolled if hidden not in address)}")
     world.cover("round-result undo", fight, result, targets=["arithmetic"])
+    world.cover("round-standing", fight, result, targets=["standing"])
     for piece in (ana, game.piece(fight, "Luís"), hidden):
         world.cover("declare edit-piece", fight, piece, targets=["orders", "tactic"], data={"0.action": "melee"})

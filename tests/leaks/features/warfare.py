@@ -41,6 +41,7 @@ def _cover_battle(world, war, result=None):
         world.cover("declare", war.encounter, war.general(side), targets=["orders"], data={"intent": "redraw"})
     if result:
         world.cover("round-result", war.encounter, result, targets=["arithmetic"])
+        world.cover("round-standing", war.encounter, result, targets=["standing"])
         world.cover("api:result", war.encounter, result)
 
 
@@ -75,6 +76,7 @@ def _between_players(world, game):
         war.declare(side, Order("other", {"text": marker(f"{role}-battle-order", role)}))
     _cover_battle(world, war, result)
     world.cover("round-result", war.encounter, deployed)
+    world.cover("round-standing", war.encounter, deployed, targets=["standing"])
     world.cover("scene", war.battle.parley)
 
 
