@@ -8,6 +8,8 @@ from django.utils.translation import get_language
 from campaigns.core.viewers import Viewer
 from combat.access.encounters import knows_numbers, onlooker_of
 from combat.board import sights
+from combat.board.drawing import Drawing
+from combat.board.shapes import UNIT
 from combat.board.svg import layout
 from combat.display.roster import departure_in_words
 from combat.display.words import side_name
@@ -21,7 +23,10 @@ from engine.rounds.state import Piece
 
 # On a larger side, those with no sheet of their own are counted and not named.
 MOST_NAMED = 8
-_LOOKS = ("well", "hurt", "hurt", "failing")
+# In squares, around the tokens.
+_MARGIN = 3
+# By how hurt a piece looks, from unhurt and scratched up.
+_LOOKS = ("well", "well", "hurt", "failing")
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,20 @@ def picture_context(viewer: Viewer, fight: Fight, result: RoundResult, *, with_b
         "sides": standing_after(viewer, fight, result),
         "has_board": has_board,
         "board": layout(drawing, f"small-{result.id}") if drawing else None,
+        "view": _view(drawing) if drawing else "",
     }
+
+
+def _view(drawing: Drawing) -> str:
+    """Frame the part of the board that the reader's tokens are on, as an SVG `viewBox`."""
+
+    def span(places: list[int], size: int) -> tuple[int, int]:
+        first, last = max(1, min(places, default=1) - _MARGIN), min(size, max(places, default=size) + _MARGIN)
+        return (first - 1) * UNIT, (last - first + 1) * UNIT
+
+    left, width = span([token.square.x for token in drawing.tokens], drawing.width)
+    top, height = span([token.square.y for token in drawing.tokens], drawing.height)
+    return f"{left} {top} {width} {height}"
 
 
 def _side(fight: Fight, onlooker: Onlooker, pieces: list[Piece]) -> list[Stance]:
