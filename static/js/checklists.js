@@ -13,7 +13,9 @@ for (const checklist of document.querySelectorAll(".checklist")) {
 
   // A row's list is shown only where it says something that its group's switch does not.
   function describe(group) {
-    const taken = group.querySelector("[data-take-bundle]")?.checked, ticked = tickedIn(group);
+    const toggle = group.querySelector("[data-take-bundle]"), ticked = tickedIn(group);
+    if (toggle && members(group.dataset.bundle).length) toggle.checked = true;
+    const taken = toggle?.checked;
     group.querySelector("[data-chosen]").textContent = ticked.map((tick) => tick.getAttribute("aria-label")).join(", ");
     for (const tick of ticked) {
       const implied = listOf(tick).value === (taken ? group.dataset.bundle : alone(tick));
@@ -24,7 +26,6 @@ for (const checklist of document.querySelectorAll(".checklist")) {
 
   for (const group of checklist.querySelectorAll(".tick-group")) {
     const { bundle } = group.dataset, taken = group.querySelector("[data-take-bundle]");
-    if (taken) taken.checked = members(bundle).length > 0;
     describe(group);
 
     group.addEventListener("input", ({ target }) => {

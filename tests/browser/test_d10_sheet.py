@@ -18,8 +18,9 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(
 
 
 def open_group(page, name):
-    page.locator(".tick-group > summary", has_text=name).click()
-    return page.locator(".tick-group", has=page.locator("summary", has_text=name))
+    group = page.locator(f".tick-group:has(> summary > b:text-is('{name}'))")
+    group.locator("summary").click()
+    return group
 
 
 def skill(page, name):
@@ -138,7 +139,9 @@ def test_a_group_is_picked_and_its_skills_ticked(visit):
     assert bought(bruna) == dict.fromkeys(["swim", "climb", "ride", "hunt", "listen"], "hunter") | {"track": "single"}
 
     page.goto(f"{url}#step-skills")
-    open_group(page, "Hunter").get_by_role("switch").uncheck()
+    bundle = open_group(page, "Hunter").get_by_role("switch")
+    expect(bundle).to_be_checked()
+    bundle.uncheck()
     skill(page, "Swim").get_by_role("checkbox").uncheck()
     press(page, "Save as a draft")
     expect(page.locator("#sheet")).to_be_visible()

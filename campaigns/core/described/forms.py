@@ -128,6 +128,10 @@ class TickGroup:
     ticks: list[Tick]
 
     @property
+    def offered(self) -> list[str]:
+        return [tick.label for tick in self.ticks]
+
+    @property
     def chosen(self) -> list[str]:
         return [tick.label for tick in self.ticks if tick.ticked]
 
