@@ -6,6 +6,7 @@ from typing import IO, Any
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
+from msgspec.structs import asdict
 from rest_framework import serializers as s
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
@@ -14,7 +15,6 @@ from rest_framework.views import APIView
 
 from campaigns.core.described.api import ValuesField
 from campaigns.core.viewers import campaign_viewer
-from characters import character_files
 from characters.access.sheets import open_own_sheet
 from characters.character_files import MAX_BYTES
 from characters.portable import character_file, import_character
@@ -52,9 +52,10 @@ class Unparsed(BaseParser):
 
 
 @api("GET personas/<persona_id>/export/", gives=CharacterFile)
-def export_character(request: Request, persona_id: str) -> character_files.CharacterFile:
+def export_character(request: Request, persona_id: str) -> dict[str, object]:
     """For its player or the GM."""
-    return character_file(*open_own_sheet(request, persona_id))
+    file = asdict(character_file(*open_own_sheet(request, persona_id)))
+    return {key: value for key, value in file.items() if value or key != "pronouns"}
 
 
 class ImportCharacter(APIView):

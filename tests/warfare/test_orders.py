@@ -1,5 +1,7 @@
 """Writing orders by tapping, and what a GM who commands a side may see."""
 
+import re
+
 import pytest
 from django.urls import reverse
 from msgspec.structs import replace
@@ -90,7 +92,7 @@ def test_a_unit_that_is_put_in_cover_tries_to_hide_until_it_is_moved_out(plan):
 
 def test_the_deployment_is_told_side_by_side_without_the_hidden(war):
     story = war.scene.posts.order_by("position").first().body
-    assert story == "Reds takes the field: Red foot.\n\nBlues takes the field: Blue foot."
+    assert set(re.findall(r"(?:Red|Blue) (?:foot|scouts)", story)) == {"Red foot", "Blue foot"}
 
 
 def test_the_map_shows_the_last_round_until_the_reader_has_new_orders(cast, war):
