@@ -22,7 +22,19 @@ _HEALING = ("treats", "healed", "breathes", "rises")
 # These come after all that happened before them, whomever they are about.
 _TURNS_OF_THE_TIDE = ("holds-nerve", "breaks", "runs", "yields", "leader-stays")
 # Never left out, and never merged with the same thing at another time.
-_MOMENTOUS = (*_ENTRANCES, *_TURNS_OF_THE_TIDE, *FALLS, "flees", "tries", "harmed", "healed", "afflicted", "acts")
+_MOMENTOUS = (
+    *_ENTRANCES,
+    *_TURNS_OF_THE_TIDE,
+    *FALLS,
+    "flees",
+    "tries",
+    "harmed",
+    "healed",
+    "worse-off",
+    "better-off",
+    "afflicted",
+    "acts",
+)
 _ASIDES = ("opening", "loses-turn", "gives-way", "assists", "talks", "recovers-from", "no-better")
 _PLAIN_WEAPONS = ("blade", "point", "blunt", "shot")
 _OFTEN = 3

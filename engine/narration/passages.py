@@ -90,7 +90,9 @@ def _closing(story: Story, told: set[str]) -> Iterator[Sentence]:
     if story.decided or not players:
         return
     tottering = [foe for foe in foes if foe.hurt >= _BADLY_HURT]
-    if len(foes) == 1:
+    if len(foes) == 1 == sum(figure.side not in own_sides for figure in figures):
+        yield from _about("end-tottering" if tottering else "end-lone", foes)
+    elif len(foes) == 1:
         yield from _about("end-last-tottering" if tottering else "end-last", foes)
     elif foes:
         yield from _about("end-foes" if len(foes) <= _NAMED else "end-crowd", foes)

@@ -2,11 +2,14 @@
 
 import re
 import tomllib
+from collections import Counter
+from collections.abc import Collection
 from functools import cache
 
 import msgspec
 from msgspec import Struct
 
+from engine.contract.story import Figure
 from engine.words import Text, data_files, fold
 
 # An event of this kind has no place in the story.
@@ -26,6 +29,7 @@ class Phrasebook(Struct, forbid_unknown_fields=True):
     # By kind of weapon, the words that give one away in its name.
     weapons: dict[str, tuple[str, ...]] = {}
     phrases: dict[str, Phrases] = {}
+    names: dict[str, tuple[str, ...]] = {}
 
 
 @cache
@@ -35,6 +39,7 @@ def phrasebook() -> Phrasebook:
     for path in data_files("narration*.toml"):
         part = msgspec.convert(tomllib.loads(path.read_text("utf-8")), Phrasebook)
         whole.events |= part.events
+        whole.names |= part.names
         for kind, words in part.weapons.items():
             whole.weapons[kind] = (*whole.weapons.get(kind, ()), *words)
         for kind, phrases in part.phrases.items():
@@ -52,3 +57,22 @@ def weapon_kind(name: Text) -> str:
     """Tell a blade from a bow by the words of its name, which serves for a GM's own weapons too. "" is unknown."""
     words = {word for said in (name.en, name.es) for word in re.findall(r"\w+", fold(said))}
     return next((kind for kind, signs in phrasebook().weapons.items() if not words.isdisjoint(signs)), "")
+
+
+def short_names(figures: Collection[Figure]) -> dict[str, str]:
+    """Return, by whole name, the first name that a player's character goes by once introduced, where that is safe."""
+    words = Counter(word for figure in figures for word in set(fold(figure.name).split()))
+    short = {}
+    for figure in figures:
+        first, *rest = figure.name.split() or [""]
+        is_title = fold(first).rstrip(".") in phrasebook().names["titles"]
+        if (
+            figure.is_player
+            and rest
+            and first.istitle()
+            and first.isalpha()
+            and not is_title
+            and words[fold(first)] == 1
+        ):
+            short[figure.name] = first
+    return short

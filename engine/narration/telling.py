@@ -8,6 +8,7 @@ from msgspec import Struct
 from engine.contract.conflict import ConflictRules
 from engine.contract.story import Figure, Paragraph, Sentence, Story
 from engine.narration.passages import plan_fight
+from engine.narration.phrases import short_names
 from engine.narration.wording import Wording
 from engine.rounds.audience import PUBLIC
 from engine.rounds.declaring import visible_to
@@ -81,7 +82,7 @@ def _worded(story: Story, plan: list[Paragraph], language: str | None, seed: str
     """Word a plan, leaving out its lightest sentences until it is short enough."""
     most = min(LONGEST, MOST_WORDS + WORDS_A_ROUND * (len(story.rounds) - 1))
     while True:
-        wording = Wording(language, seed)
+        wording = Wording(language, seed, short_names(story.figures.values()))
         paragraphs = [said for paragraph in plan if (said := wording.paragraph(paragraph))]
         if sum(len(said.split()) for said in paragraphs) <= most or (spare := _lightest(story, plan)) is None:
             return paragraphs

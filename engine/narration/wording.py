@@ -8,7 +8,7 @@ form for them is not used.
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.contract.story import HE, PRONOUNS, SHE, Figure, Paragraph, Sentence, Subject
@@ -40,10 +40,13 @@ def _are_blows(*clauses: _Clause) -> bool:
 class Wording:
     """Words one passage. `seed` decides among the phrases that suit equally, so a passage always reads the same."""
 
-    def __init__(self, language: str | None, seed: str) -> None:
+    def __init__(self, language: str | None, seed: str, short_names: Mapping[str, str] | None = None) -> None:
         self.spanish = bool(language and language.startswith("es"))
         self.language, self.seed = language, seed
         self.said: Counter[str] = Counter()
+        self._short_names = short_names or {}
+        # The short name of each figure that has been named in full.
+        self._introduced: dict[str, str] = {}
 
     def paragraph(self, sentences: Paragraph) -> str:
         """Word some sentences, running short ones together and not naming one subject twice in a row."""
@@ -82,6 +85,7 @@ class Wording:
         clause.is_short = len(clause.text.split()) <= _SHORT and not re.search("[,;:]", clause.text)
         if phrase.startswith("{a} ") and isinstance(subject := sentence.subjects["a"], tuple):
             clause.subject, clause.predicate = subject, filled(phrase.removeprefix("{a} "))
+        self._introduced |= {name: short for name, short in self._short_names.items() if name in clause.text}
         return clause
 
     def _has_and(self, *clauses: _Clause) -> bool:
@@ -99,7 +103,7 @@ class Wording:
 
     def _names(self, figures: Sequence[Figure], before: str) -> str:
         """List some names. Spanish repeats "a" or "de" for each that has an article: "a Iria y al tuerto"."""
-        names = [figure.name for figure in figures]
+        names = [self._introduced.get(figure.name, figure.name) for figure in figures]
         if self.spanish and (preposition := re.search(r"\b(a|de) $", before)):
             names[1:] = (f"{preposition[1]} {name}" if name.startswith(("el ", "la ")) else name for name in names[1:])
         *most, last = names

@@ -52,13 +52,6 @@ def life(page):
     return page.locator("#sheet .vitals .life b")
 
 
-def commit(gm):
-    """Commit the previewed exchange, however long the dice made it. Return whether it ends the fight."""
-    ends = gm.locator("[name=end]").is_checked()
-    press(gm, re.compile(r"^\s*Commit"))
-    return ends
-
-
 def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     gm = visit()
     sign_up(gm, "gm")
@@ -129,7 +122,7 @@ def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     assert int(wounded) < 32
     gm.fill("#narration", "The thugs come on.")
     ana.goto(sheets["Ana"])
-    commit(gm)
+    press(gm, "Commit the round")
     expect(life(ana)).to_have_text(wounded)
     expect(luis.locator("#posts")).to_contain_text("The thugs come on.")
     expect(luis.locator("#posts")).to_contain_text("The GM changed something after the preview")
@@ -137,17 +130,19 @@ def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     expect(luis.locator(".arithmetic")).to_contain_text("hits Ana")
     expect(luis.locator(".arithmetic")).not_to_contain_text("Ana · Life")
 
-    press(gm, re.compile(r"^\s*Undo the last"))
+    press(gm, "Undo the last round")
     press(gm, "Undo")
     expect(life(ana)).to_have_text("32")
     expect(luis.locator("#posts")).to_contain_text("Retracted")
-    is_over = commit(gm)
+    press(gm, "Commit the round")
     expect(life(ana)).to_have_text(wounded)
 
-    while not is_over:
+    for _ in range(30):
         press(gm, "Lock and preview")
-        is_over = commit(gm)
+        last = gm.get_by_label("End the fight with this round").is_checked()
+        press(gm, "Commit the round")
+        if last:
+            break
     expect(gm.locator("#fight-head")).to_contain_text("This fight is over.")
+    expect(luis.locator("#posts")).to_contain_text("Only one side is left standing.")
     expect(luis.locator("#panels")).not_to_contain_text("Brawl")
-    luis.locator(".arithmetic summary").last.click()
-    expect(luis.locator(".arithmetic").last).to_contain_text("Only one side is left standing.")

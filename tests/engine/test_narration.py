@@ -12,7 +12,7 @@ from engine.dice import KeyedDice
 from engine.narration import Voice, narrate, narrate_events, telling
 from engine.narration.blows import BLOWS, CHARGES, VERDICTS
 from engine.narration.passages import plan_fight
-from engine.narration.phrases import SKIP, kind_of, phrasebook, weapon_kind
+from engine.narration.phrases import SKIP, kind_of, phrasebook, short_names, weapon_kind
 from engine.narration.telling import public_story
 from engine.narration.wording import Wording
 from engine.rounds.audience import GM_ONLY, PUBLIC
@@ -213,3 +213,14 @@ def test_another_wording_says_it_differently():
 def test_an_event_with_no_phrases_is_told_in_its_own_words():
     event = Event("round.trigger", message("round.trigger-comes", piece="Iria"))
     assert narrate_events([event], "es") == [event.message.say("es")]
+
+
+def test_a_players_character_goes_by_a_first_name_once_introduced_unless_that_is_a_title_or_is_shared():
+    names = ("Bruna Salcedo", "Doctor Marlow", "Ana Ruiz", "Ana Gil", "Pip")
+    figures = [*(Figure(name, is_player=True) for name in names), Figure("Black Dog")]
+    assert short_names(figures) == {"Bruna Salcedo": "Bruna"}
+    wording, aims = Wording("en", "", short_names(figures)), Sentence(("aims",), {"a": (figures[0],)})
+    assert [wording.paragraph([aims]) for _ in range(2)] == [
+        "Bruna Salcedo takes careful aim.",
+        "Bruna takes careful aim.",
+    ]

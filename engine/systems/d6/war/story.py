@@ -51,10 +51,13 @@ class _Attack:
 
 def plan_battle(story: Story) -> list[Paragraph]:
     attacks, others = _read(story)
+    # A rout says all that is needed of the flight that follows it, and of how that unit stands.
+    routed = {attack.target for attack in attacks if attack.fate == "routed"}
+    others = [each for each in others if each[1] != "streams-away" or _name(each[2], "unit") not in routed]
     beats = [*_attack_beats(story, attacks), *_other_beats(story, others)]
     busy = {attack.attacker for attack in attacks}
     beats += _marches(story, [(time, kind, event) for time, kind, event in others if _name(event, "unit") not in busy])
-    return [*lay_out(sorted(beats, key=lambda beat: beat.time)), list(_closing(story, fought=bool(attacks)))]
+    return [*lay_out(sorted(beats, key=lambda beat: beat.time)), list(_closing(story, routed, fought=bool(attacks)))]
 
 
 def _name(event: Event, argument: str) -> str:
@@ -158,12 +161,12 @@ def _marches(story: Story, others: Sequence[tuple[int, str, Event]]) -> Iterator
         yield Beat(-1, Sentence((f"war-{'line-' if whole_line else ''}{kind}",), subjects, weight=IDLE))
 
 
-def _closing(story: Story, *, fought: bool) -> Iterator[Sentence]:
+def _closing(story: Story, routed: set[str], *, fought: bool) -> Iterator[Sentence]:
     """Say who is wavering, and how many each side has in the field."""
     if story.decided or not fought:
         return
     on_the_field = [figure for figure in story.figures.values() if figure.square]
-    if shaken := tuple(figure for figure in on_the_field if figure.hurt):
+    if shaken := tuple(figure for figure in on_the_field if figure.hurt and figure.name not in routed):
         yield Sentence(("war-end-shaken" if len(shaken) <= _NAMED else "war-end-many-shaken",), {"a": shaken})
     armies = [(name, tuple(each for each in on_the_field if each.side == side)) for side, name in story.sides.items()]
     if (
