@@ -47,7 +47,9 @@ def test_applying_moves_the_domain_and_kills_the_fallen_and_undoing_puts_all_bac
     assert [(d.name, d.garrison_months) for d in reds.domains] == [("Vale", 3)]
     assert (reds.forts[0].name, reds.amount("lands"), reds.glory) == ("Watchtower", 60, 1)
     assert (blues.domains, blues.forts, blues.units, blues.amount("power")) == ((), (), (), 41)
-    assert is_dead(won) and "Reds takes Vale" in cast.page("spectator", won.scene.get_absolute_url())
+    proclaimed = won.scene.posts.get(kind="spoils").body
+    assert all(fact in proclaimed for fact in ("Reds", "Vale", "3 months", "Blues general"))
+    assert is_dead(won) and proclaimed in cast.page("spectator", won.scene.get_absolute_url())
 
     settling.undo_aftermath(cast.gm, won.encounter)
     assert [won.sheet(side) for side in won.houses] == before and not is_dead(won)
