@@ -40,7 +40,7 @@ def test_the_forecast_follows_the_form_and_the_fight_starts_with_its_leader(cast
 def test_targets_change_in_their_rows_one_by_one_or_all_at_once(cast, visit):
     fight = cast.fight()
     gm = visit(cast.users["gm"], fight.get_absolute_url())
-    orders, targets = gm.locator("#side-2 .orders"), gm.get_by_label(re.compile("^Target: Thug"))
+    orders, targets = gm.locator("#side-2 .orders"), gm.get_by_label(re.compile("^Target: The .* thug"))
     targets.first.select_option(label="Luís")
     expect(orders).to_contain_text(["Luís", "Ana"])
     gm.get_by_label("Target: All these NPCs").select_option(label="Ana")

@@ -52,6 +52,11 @@ def life(page):
     return page.locator("#sheet .vitals .life b")
 
 
+def commit(gm):
+    gm.locator("#commit button.primary").click()
+    expect(gm.get_by_text("Posted in the scene")).to_be_visible()
+
+
 def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     gm = visit()
     sign_up(gm, "gm")
@@ -122,7 +127,7 @@ def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     assert int(wounded) < 32
     gm.fill("#narration", "The thugs come on.")
     ana.goto(sheets["Ana"])
-    press(gm, "Commit the round")
+    commit(gm)
     expect(life(ana)).to_have_text(wounded)
     expect(luis.locator("#posts")).to_contain_text("The thugs come on.")
     expect(luis.locator("#posts")).to_contain_text("The GM changed something after the preview")
@@ -130,19 +135,20 @@ def test_a_campaign_is_played_from_sign_up_to_the_end_of_a_fight(visit):
     expect(luis.locator(".arithmetic")).to_contain_text("hits Ana")
     expect(luis.locator(".arithmetic")).not_to_contain_text("Ana · Life")
 
-    press(gm, "Undo the last round")
+    gm.get_by_role("link", name="Undo the last").click()
     press(gm, "Undo")
     expect(life(ana)).to_have_text("32")
     expect(luis.locator("#posts")).to_contain_text("Retracted")
-    press(gm, "Commit the round")
+    commit(gm)
     expect(life(ana)).to_have_text(wounded)
 
+    # Any exchange can be the last, even the first.
     for _ in range(30):
-        press(gm, "Lock and preview")
-        last = gm.get_by_label("End the fight with this round").is_checked()
-        press(gm, "Commit the round")
-        if last:
+        if "This fight is over." in gm.locator("#fight-head").inner_text():
             break
+        press(gm, "Lock and preview")
+        commit(gm)
     expect(gm.locator("#fight-head")).to_contain_text("This fight is over.")
-    expect(luis.locator("#posts")).to_contain_text("Only one side is left standing.")
+    luis.locator("#posts article").last.scroll_into_view_if_needed()
+    expect(luis.locator("#posts .standing").last.locator(".down").first).to_be_visible()
     expect(luis.locator("#panels")).not_to_contain_text("Brawl")
