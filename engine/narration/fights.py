@@ -262,11 +262,12 @@ class _Planner:
     def idle(self, told: set[str]) -> Iterator[Beat]:
         """Say what those did who have done nothing else. Each is told by the last such thing that they did."""
         latest = {each.name("piece"): each for each in self.record.happenings if each.kind in _IDLE}
-        groups: defaultdict[str, list[Happening]] = defaultdict(list)
+        groups: defaultdict[tuple[str, str], list[Happening]] = defaultdict(list)
         for name, each in latest.items():
             if name not in told:
-                groups[self.way_of_moving(each) if each.kind == "moves" else each.kind].append(each)
-        for kind, group in groups.items():
+                kind = self.way_of_moving(each) if each.kind == "moves" else each.kind
+                groups[kind, self.story.figure(name).side].append(each)
+        for (kind, _), group in groups.items():
             figures = self.figures(each.name("piece") for each in group)
             many = len(figures) > _NAMED and kind == "closes" and not any(each.is_player for each in figures)
             sentence = Sentence(("crowd-closes" if many else kind,), {"a": figures}, weight=IDLE)

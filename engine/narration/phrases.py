@@ -60,7 +60,10 @@ def weapon_kind(name: Text) -> str:
 
 
 def short_names(figures: Collection[Figure]) -> dict[str, str]:
-    """Return, by whole name, the first name that a player's character goes by once introduced, where that is safe."""
+    """Return, by whole name, what each figure goes by once introduced, where something shorter is safe.
+
+    A player's character goes by a first name. A Spanish epithet drops its noun: "el bandido tuerto" is "el tuerto".
+    """
     words = Counter(word for figure in figures for word in set(fold(figure.name).split()))
     short = {}
     for figure in figures:
@@ -75,4 +78,6 @@ def short_names(figures: Collection[Figure]) -> dict[str, str]:
             and words[fold(first)] == 1
         ):
             short[figure.name] = first
+        elif first in ("el", "la") and len(rest) == 2 and words[fold(rest[1])] == 1 < words[fold(rest[0])]:
+            short[figure.name] = f"{first} {rest[1]}"
     return short

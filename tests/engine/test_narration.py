@@ -219,6 +219,8 @@ def test_a_players_character_goes_by_a_first_name_once_introduced_unless_that_is
     names = ("Bruna Salcedo", "Doctor Marlow", "Ana Ruiz", "Ana Gil", "Pip")
     figures = [*(Figure(name, is_player=True) for name in names), Figure("Black Dog")]
     assert short_names(figures) == {"Bruna Salcedo": "Bruna"}
+    bandits = [Figure("el bandido tuerto"), Figure("el bandido flaco"), Figure("el perro negro")]
+    assert short_names(bandits) == {"el bandido tuerto": "el tuerto", "el bandido flaco": "el flaco"}
     wording, aims = Wording("en", "", short_names(figures)), Sentence(("aims",), {"a": (figures[0],)})
     assert [wording.paragraph([aims]) for _ in range(2)] == [
         "Bruna Salcedo takes careful aim.",

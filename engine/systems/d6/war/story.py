@@ -32,6 +32,7 @@ _SHARED = (
     "scales",
     "saps-in-vain",
 )
+_AT_THE_WALLS = ("scales", "fails-to-scale", "gate-holds", "gate-gives", "gate-breaks")
 _ASIDES = ("reforms", "keeps-nerve", "streams-away", "changes-formation", "gear-holds", "gear-damaged")
 _DISPENSABLE = ("gate-holds", "fails-to-scale", "saps-in-vain", "braced", "burns", "singes", "rallies", "loses-nerve")
 # More units than this are counted and not named.
@@ -55,7 +56,9 @@ def plan_battle(story: Story) -> list[Paragraph]:
     routed = {attack.target for attack in attacks if attack.fate == "routed"}
     others = [each for each in others if each[1] != "streams-away" or _name(each[2], "unit") not in routed]
     beats = [*_attack_beats(story, attacks), *_other_beats(story, others)]
-    busy = {attack.attacker for attack in attacks}
+    busy = {attack.attacker for attack in attacks} | {
+        _name(e, "unit") for _, kind, e in others if kind in _AT_THE_WALLS
+    }
     beats += _marches(story, [(time, kind, event) for time, kind, event in others if _name(event, "unit") not in busy])
     return [*lay_out(sorted(beats, key=lambda beat: beat.time)), list(_closing(story, routed, fought=bool(attacks)))]
 
@@ -145,7 +148,7 @@ def _other_beats(story: Story, others: Sequence[tuple[int, str, Event]]) -> Iter
                 subjects[name] = Text.plain(str(value))
         weight = ASIDE if kind in _ASIDES else NOTABLE if kind in _DISPENSABLE else None
         sentence = Sentence((f"war-{kind}",), subjects, verbatim=event.message.as_text(), weight=weight)
-        yield Beat(time, sentence, is_turn=kind in ("gate-breaks", "fort-falls"))
+        yield Beat(time, sentence, is_turn=kind in ("takes-the-field", "gate-breaks", "fort-falls"))
 
 
 def _marches(story: Story, others: Sequence[tuple[int, str, Event]]) -> Iterator[Beat]:
