@@ -1,1 +1,1 @@
-"""A campaign as a zip, and back. docs/export-format.md describes the format."""
+"""A campaign as a zip, and back. docs/archive.md describes the format."""
