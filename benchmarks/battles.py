@@ -84,6 +84,9 @@ def _in_the_engine(units: int) -> partial:
 def on_the_site(name: str, arrange: Callable[[State], State]) -> RepeatedRound:
     """Start a battle between two players, so that the GM's preview shows everything."""
     game = new_table(name).campaign("The Toll", "d6", "en", "")
+    # The targets are for one round.
+    game.campaign.tempo = 1
+    game.campaign.save(update_fields=["tempo"])
     rivals = []
     for side, player in zip(SIDES, (game.table.one, game.table.two), strict=True):
         general = game.character(player, f"The {side}", "", GENERAL)

@@ -120,9 +120,9 @@ def test_a_d10_fight_is_played_on_the_board_with_a_power_a_joint_attack_and_a_he
     expect(gm.locator("#fight-board .board-arrows .attack")).to_have_count(3)
     press(gm, "Commit the round")
 
-    expect(luis.locator("#posts")).to_contain_text("fall on Troll together")
-    expect(luis.locator("#posts")).to_contain_text("Luís spends a hero point to act again. Luís uses Fire.")
     luis.click(".arithmetic summary")
+    for line in ("fall on Troll together", "Luís spends a hero point to act again.", "Luís uses Fire."):
+        expect(luis.locator(".arithmetic")).to_contain_text(line)
     expect(luis.locator(".arithmetic .board-arrows .attack")).to_have_count(3)
     press(luis, "Step through all the rounds")
     expect(luis.locator(".board-arrows .attack")).to_have_count(0)

@@ -34,23 +34,27 @@ def declare_and_preview(gm, ana):
     press(gm, "Lock and preview")
 
 
-def commit(gm, ana, told):
+def commit(gm, ana, number, *told):
+    """Commit that round, and find each line in the arithmetic of the player's result."""
     press(gm, "Commit the round")
-    expect(ana.locator("#posts article").last).to_contain_text(told)
+    ana.get_by_text(f"Round {number}: the arithmetic").click()
+    for line in told:
+        expect(ana.locator(".arithmetic").last).to_contain_text(line)
 
 
 def test_a_crossbow_is_drawn_shot_and_reloaded_and_its_owner_flees(duel):
     gm, ana = duel
-    for action, told in (
+    rounds = (
         ("Draw or pick up a weapon", "Ana readies a weapon (Light crossbow)."),
         ("Attack", "Ana attacks Troll (Light crossbow) and misses."),
         ("Reload", "Ana reloads (Light crossbow)."),
         ("Flee", "Ana flees."),
-    ):
+    )
+    for number, (action, told) in enumerate(rounds, 1):
         press(ana, "Declare for Ana")
         choose(ana, 0, action)
         declare_and_preview(gm, ana)
-        commit(gm, ana, told)
+        commit(gm, ana, number, told)
     expect(gm.locator("#fight-head")).to_contain_text("This fight is over.")
 
 
@@ -65,4 +69,4 @@ def test_an_attack_waits_for_its_trigger_and_asks_about_a_hero_point(duel):
     expect(gm.locator("#roster")).to_contain_text("When: After Troll acts")
     expect(gm.locator("#round")).to_contain_text("Their player has been asked.")
     press(ana, "Spend it")
-    commit(gm, ana, "Troll stays on guard. Ana spends a hero point to roll again.")
+    commit(gm, ana, 1, "Troll stays on guard.", "Ana spends a hero point to roll again.")

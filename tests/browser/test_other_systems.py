@@ -42,7 +42,8 @@ def test_a_duel_waits_on_an_ask_me_wound_which_downtime_then_treats(visit):
     question.get_by_role("button", name=re.compile("wound", re.I)).first.click()
     gm.get_by_label("End the fight with this round").check()
     press(gm, "Commit the round")
-    expect(luis.locator("#posts")).to_contain_text(re.compile("Ana .* wound"))
+    luis.click(".arithmetic summary")
+    expect(luis.locator(".arithmetic")).to_contain_text(re.compile("Ana .* wound"))
     ana.goto(cast.ana.get_absolute_url())
     expect(ana.locator("#field-wounds .value")).to_have_text("1")
 
@@ -59,8 +60,8 @@ def test_a_duel_waits_on_an_ask_me_wound_which_downtime_then_treats(visit):
     expect(ana.locator("#field-wounds")).to_have_count(0)
     expect(luis.locator("#posts")).to_contain_text("A week in bed.")
     luis.locator(".arithmetic summary").last.click()
-    expect(luis.locator(".arithmetic .timeline")).to_contain_text("Ana")
-    expect(luis.locator(".arithmetic .timeline")).not_to_contain_text("Ana · Wounds")
+    expect(luis.locator(".arithmetic .timeline").last).to_contain_text("Ana")
+    expect(luis.locator(".arithmetic .timeline").last).not_to_contain_text("Ana · Wounds")
 
 
 def test_a_freeform_sheet_is_designed_filled_in_and_played_for_a_round(visit):
