@@ -248,7 +248,9 @@ def test_joining_or_abandoning_after_the_preview_is_on_the_record(cast, fight):
 
 def test_the_result_is_drafted_in_the_campaign_s_language(cast, fight):
     update_campaign(cast.gm, language="es")
-    assert "Ana y Luís" in quiet_round(cast, fight).post.body
+    body = quiet_round(cast, fight).post.body
+    # They are named in the order of their initiative, which is rolled.
+    assert "Ana y Luís" in body or "Luís y Ana" in body
 
 
 def test_the_gm_cannot_take_a_result_out_of_the_players_sight(cast, fight):
