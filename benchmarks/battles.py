@@ -10,6 +10,7 @@ from benchmarks.rounds import RepeatedRound
 from benchmarks.run import Run
 from benchmarks.stories import new_table
 from benchmarks.timing import medians, timed
+from campaigns.members.actions.campaigns import update_campaign
 from campaigns.scenes.actions.scenes import create_scene
 from combat.actions.changing import reloaded, store_state
 from engine import systems
@@ -85,8 +86,7 @@ def on_the_site(name: str, arrange: Callable[[State], State]) -> RepeatedRound:
     """Start a battle between two players, so that the GM's preview shows everything."""
     game = new_table(name).campaign("The Toll", "d6", "en", "")
     # The targets are for one round.
-    game.campaign.tempo = 1
-    game.campaign.save(update_fields=["tempo"])
+    update_campaign(game.gm, tempo=1)
     rivals = []
     for side, player in zip(SIDES, (game.table.one, game.table.two), strict=True):
         general = game.character(player, f"The {side}", "", GENERAL)

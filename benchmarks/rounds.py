@@ -9,6 +9,7 @@ from benchmarks.findings import Finding, NotMeasured, require, within
 from benchmarks.run import Run
 from benchmarks.stories import FIGHTER, new_story, new_table
 from benchmarks.timing import cpu_seconds, medians
+from campaigns.members.actions.campaigns import update_campaign
 from combat.actions.changing import reloaded
 from combat.actions.committing import latest_result, undo_round
 from combat.actions.previewing import lock_round, reopen_round
@@ -49,8 +50,7 @@ class RepeatedRound:
 def brawl(name: str, fighters: int, tempo: int) -> RepeatedRound:
     story = new_story(new_table(name), posts=3)
     game = story.game
-    game.campaign.tempo = tempo
-    game.campaign.save(update_fields=["tempo"])
+    update_campaign(game.gm, tempo=tempo)
     ally, thug = (game.character(None, name, "", FIGHTER) for name in ("Miller", "Thug"))
     entries = [Entry(story.ana, "party"), Entry(ally, "party", fighters // 2 - 1), Entry(thug, "foes", fighters // 2)]
     return RepeatedRound(game, start_fight(game.gm, story.scene, "Brawl", entries))
